@@ -1,0 +1,11 @@
+packages:
+  - packages/*
+  - examples/*
+  - e2e
+allowBuilds:
+  better-sqlite3: true
+  esbuild: false
+  msgpackr-extract: false
+  protobufjs: false
+engineStrict: true
+updateNotifier: false

@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const packages = fileURLToPath(new URL("packages", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    // Tests import the source. Only the processes that they spawn run the build.
+    alias: [
+      { find: "@iii-ts/core/protocol", replacement: `${packages}/core/src/protocol/index.ts` },
+      { find: /^@iii-ts\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+    ],
+  },
+  test: {
+    include: ["{packages,examples,e2e}/**/*.test.ts"],
+    // Generous, because they only bound a failure: tests wait for conditions.
+    testTimeout: 60_000,
+    hookTimeout: 90_000,
+    expect: { poll: { timeout: 30_000, interval: 10 } },
+    maxWorkers: 3,
+  },
+});
