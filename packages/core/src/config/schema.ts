@@ -1,0 +1,60 @@
+import ms from "ms";
+import { z } from "zod";
+import { isJsonObject } from "../json/codec.ts";
+import { ConfigError } from "./config-error.ts";
+
+/** YAML reads a key with nothing after it as null. */
+function withoutNulls(input: unknown): unknown {
+  if (!isJsonObject(input)) return input ?? {};
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+}
+
+/** A block of settings. An empty block or key counts as absent, and an unknown key is an error that lists the known. */
+export function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const known = Object.keys(shape).join(", ");
+  const block = z.strictObject(shape, {
+    error: ({ code }) => {
+      if (!known) return "No settings are allowed here.";
+      return `${code === "unrecognized_keys" ? "Unknown key" : "Expected a block of settings"}. Allowed keys: ${known}.`;
+    },
+  });
+  return z.preprocess(withoutNulls, block).prefault({}) as z.ZodType<z.output<z.ZodObject<Shape>>>;
+}
+
+/** A whole number, which may be quoted, as one from an environment variable often is. */
+export function integer(min: number, max: number = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
+  const error = `Expected a whole number ${max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`}.`;
+  return z.preprocess(
+    (input) => (typeof input === "string" && /^\d+$/.test(input) ? Number(input) : input),
+    z.int({ error }).min(min, { error }).max(max, { error }),
+  );
+}
+
+/** `true` or `false`, which may be quoted. */
+export function flag(): z.ZodType<boolean> {
+  return z.union([z.boolean(), z.stringbool()], { error: "Expected true or false." });
+}
+
+/** Milliseconds, or a text such as `90s`, `12h` or `7d`. */
+export function duration(): z.ZodType<number> {
+  const error = "Expected milliseconds, or a length of time such as 90s, 12h or 7d.";
+  const text = z
+    .string()
+    .min(1)
+    .transform((input) => ms(input as ms.StringValue));
+  return z.union([z.number(), text], { error }).pipe(z.number({ error }).positive({ error }));
+}
+
+/** Throws a `ConfigError` for the first fault. A missing or null config is an empty one. */
+export function parseConfig<Config>(schema: z.ZodType<Config>, input: unknown): Config {
+  const parsed = schema.safeParse(input ?? {});
+  if (parsed.success) return parsed.data;
+  // A misspelt key also makes the right one look missing, so it explains more.
+  const { issues } = parsed.error;
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
+  const path = issue.path.filter((step) => typeof step !== "symbol");
+  throw new ConfigError(
+    issue.code === "unrecognized_keys" ? [...path, ...issue.keys.slice(0, 1)] : path,
+    issue.message,
+  );
+}

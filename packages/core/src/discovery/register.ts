@@ -1,0 +1,2 @@
+import type { Engine } from "../engine/engine.ts";
+export function registerDiscovery(_engine: Engine): void {}

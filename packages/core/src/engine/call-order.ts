@@ -1,0 +1,48 @@
+import { Outstanding } from "../timing/outstanding.ts";
+import { Turnstile } from "../timing/turnstile.ts";
+
+/** What a call does, which decides what it waits for among the earlier calls of its connection. */
+export type CallKind =
+  /** Waits for nothing here: the state worker keeps the calls on one key in order. */
+  | "key-read"
+  | "state-write"
+  /** Waits for state writes. */
+  | "scope-read"
+  /** Enqueues or publishes. Waits for state writes, and starts after the sends before it. */
+  | "job-send"
+  /** Reads or changes a queue. Waits for sends, and later sends wait for it. */
+  | "queue-command";
+
+/** Gives one connection's calls the effects of the order sent, awaited or not, while the rest overlap. */
+export class CallOrder {
+  readonly #writes = new Outstanding();
+  readonly #queueCalls = new Outstanding();
+  readonly #queueCommands = new Outstanding();
+  readonly #queueLine = new Turnstile();
+
+  run<T>(kind: CallKind, start: () => Promise<T>): Promise<T> {
+    switch (kind) {
+      case "key-read":
+        return start();
+      case "state-write":
+        return track(start(), this.#writes);
+      case "scope-read":
+        return this.#writes.settled()?.then(start) ?? start();
+      case "job-send":
+        return track(this.#joinQueueLine(this.#queueCommands, start), this.#queueCalls);
+      case "queue-command":
+        return track(track(this.#joinQueueLine(this.#queueCalls, start), this.#queueCalls), this.#queueCommands);
+    }
+  }
+
+  #joinQueueLine<T>(earlier: Outstanding, start: () => Promise<T>): Promise<T> {
+    const writes = this.#writes.settled();
+    const others = earlier.settled();
+    return this.#queueLine.pass(writes && others ? Promise.all([writes, others]) : (writes ?? others), start);
+  }
+}
+
+function track<T>(work: Promise<T>, outstanding: Outstanding): Promise<T> {
+  outstanding.add(work);
+  return work;
+}

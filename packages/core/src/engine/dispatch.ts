@@ -1,0 +1,52 @@
+import { codeOf, EngineError, messageOf, recode } from "../errors.ts";
+import type { CallAction } from "../protocol/messages.ts";
+import type { Engine } from "./engine.ts";
+import { functionNotFound } from "./function-table.ts";
+import type { Invocation, Peer } from "./peer.ts";
+
+export const ENQUEUE_FUNCTION = "engine::queue::enqueue";
+
+/** Past this, a worker is not keeping up, and holding more of its calls would only use memory. */
+const MOST_CALLS_PER_WORKER = 100_000;
+
+export interface Dispatched {
+  result: Promise<unknown>;
+  /** Absent when the call failed before it reached anyone. */
+  executor?: Peer;
+}
+
+function send(engine: Engine, invocation: Invocation): Dispatched {
+  const executor = engine.functions.choose(invocation.functionId, invocation.context.caller);
+  if (!executor) return { result: Promise.reject(functionNotFound(invocation.functionId)) };
+  if (executor.load >= MOST_CALLS_PER_WORKER) {
+    const message = `The function's worker is running ${MOST_CALLS_PER_WORKER} calls, which is the limit. Send fewer at once, or use a queue.`;
+    return { result: Promise.reject(new EngineError("OVERLOADED", message)) };
+  }
+  return { result: executor.invoke(invocation).result, executor };
+}
+
+function asEnqueueError(error: unknown): never {
+  const code = codeOf(error);
+  if (code === "function_not_found") {
+    throw new EngineError("enqueue_error", "This engine runs no queue worker. Add iii-queue to its config.");
+  }
+  throw code === "UNSUPPORTED" || code === "enqueue_error" ? error : recode(error, "enqueue_error");
+}
+
+/** Starts a call before returning, so that calls start in the order they were made. */
+export function dispatch(engine: Engine, invocation: Invocation, action: CallAction | undefined): Dispatched {
+  if (!action) return send(engine, invocation);
+  const { functionId, payload, context } = invocation;
+  if (action.type === "enqueue") {
+    const job = { ...action, function_id: functionId, data: payload };
+    const { result, executor } = send(engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
+    return { result: result.catch(asEnqueueError), executor };
+  }
+  const { result, executor } = send(engine, invocation);
+  result.catch((error: unknown) => logVoidFailure(engine, functionId, error));
+  return { result: Promise.resolve(undefined), executor };
+}
+
+export function logVoidFailure(engine: Engine, functionId: string | undefined, error: unknown): void {
+  engine.log.warn({ function_id: functionId, code: codeOf(error), error: messageOf(error) }, "A void call failed");
+}

@@ -1,0 +1,149 @@
+import { randomUUID } from "node:crypto";
+import { JobDirectory } from "../jobs/directory.ts";
+import { toValue } from "../json/raw.ts";
+import type { Logger } from "../logger.ts";
+import type { CallAction, FunctionDetails, TraceContext } from "../protocol/messages.ts";
+import type { AdapterKind, Adapters } from "../registry/adapters.ts";
+import { Session } from "../session/session.ts";
+import type { Transport } from "../session/transport.ts";
+import type { Clock } from "../timing/clock.ts";
+import { type AdapterResolver, type AdapterSelection, type Backend, prepareBackend } from "./backends.ts";
+import { dispatch } from "./dispatch.ts";
+import { FunctionTable } from "./function-table.ts";
+import { Lifecycle } from "./lifecycle.ts";
+import { Listeners } from "./listeners.ts";
+import { type FunctionHandler, LocalPeer } from "./local-peer.ts";
+import { NO_TRACE } from "./peer.ts";
+import { TriggerTable, type TriggerType } from "./trigger-table.ts";
+
+export interface EngineOptions {
+  log: Logger;
+  clock: Clock;
+  /** The folder that relative paths in the config start from. */
+  baseDir: string;
+  /** How long running handlers get to finish at shutdown. */
+  shutdownTimeoutMs: number;
+  resolveAdapter?: AdapterResolver;
+}
+
+export interface CallOptions {
+  action?: CallAction;
+  metadata?: unknown;
+  trace?: TraceContext;
+}
+
+export interface TriggerRequest {
+  type: string;
+  function_id: string;
+  config?: unknown;
+  metadata?: unknown;
+}
+
+export type WorkerEvent = "worker_connected" | "worker_metadata_updated" | "worker_disconnected";
+
+const DEFAULT_ADAPTER: AdapterSelection = { name: "file" };
+const OWN_WORKER_NAME = "iii-engine-functions";
+
+/** Routes calls and triggers between workers, in this process or connected to it. `EngineBuilder` makes one. */
+export class Engine {
+  readonly log: Logger;
+  readonly clock: Clock;
+  readonly baseDir: string;
+  readonly functions = new FunctionTable();
+  readonly triggers: TriggerTable;
+  readonly jobs: JobDirectory = new JobDirectory(this);
+  readonly local = new LocalPeer();
+  /** Connected workers, by id. */
+  readonly sessions = new Map<string, Session>();
+  readonly workerEvents = new Listeners<[event: WorkerEvent, workerId: string]>();
+  readonly lifecycle: Lifecycle;
+  /** The adapters that workers have opened. */
+  readonly backends: Backend[] = [];
+  /** The URLs that workers serve. Each adds its own. */
+  readonly addresses: string[] = [];
+  readonly #resolveAdapter: AdapterResolver | undefined;
+
+  constructor({ log, clock, baseDir, shutdownTimeoutMs, resolveAdapter }: EngineOptions) {
+    this.log = log;
+    this.clock = clock;
+    this.baseDir = baseDir;
+    this.triggers = new TriggerTable(log);
+    this.lifecycle = new Lifecycle(log, shutdownTimeoutMs, () => this.#isBusy());
+    this.#resolveAdapter = resolveAdapter;
+  }
+
+  /** Calls any function, built in or on a connected worker. It has no timeout. */
+  // biome-ignore lint/suspicious/noExplicitAny: as in the SDK, a result is usable without a type argument.
+  async call<Result = any>(functionId: string, payload?: unknown, options: CallOptions = {}): Promise<Result> {
+    const context = this.local.context(options.trace ?? NO_TRACE, options.metadata);
+    const { result } = dispatch(this, { functionId, payload, context }, options.action);
+    return toValue(await result) as Result;
+  }
+
+  /** Runs a function in this process. No connected worker can take its id. Returns the function that removes it. */
+  registerFunction(
+    id: string,
+    handler: FunctionHandler,
+    options: FunctionDetails & { worker?: string } = {},
+  ): () => void {
+    const { worker = OWN_WORKER_NAME, ...details } = options;
+    this.functions.add(id, this.local, details, worker);
+    this.local.handlers.set(id, handler);
+    return () => {
+      this.functions.remove(id, this.local);
+      this.local.handlers.delete(id);
+    };
+  }
+
+  registerTriggerType(type: TriggerType, worker: string = OWN_WORKER_NAME): void {
+    this.triggers.provide({ type, peer: this.local, builtInWorker: worker });
+  }
+
+  /** Binds a trigger for as long as the engine runs. Rejects if its type refuses it. */
+  registerTrigger({ type, config = {}, ...rest }: TriggerRequest): Promise<{ id: string; unregister(): void }> {
+    const id = randomUUID();
+    const unregister = (): void => void this.triggers.remove(id, this.local, "unregistered");
+    return new Promise((resolve, reject) => {
+      void this.triggers
+        .add({ ...rest, id, trigger_type: type, config }, this.local, reject)
+        .then(() => resolve({ id, unregister }));
+    });
+  }
+
+  /** For a worker's `create`: checks its `adapter` setting now, and gives the function that opens it in `start`. */
+  async prepareBackend<Kind extends AdapterKind>(
+    kind: Kind,
+    selection = DEFAULT_ADAPTER,
+  ): Promise<() => Promise<Backend<Kind>>> {
+    const open = await prepareBackend(this, this.#resolveAdapter, kind, selection, ["adapter"]);
+    return async () => {
+      const backend = await open();
+      this.backends.push(backend);
+      return backend;
+    };
+  }
+
+  /** For a wrapping adapter: opens the one named by its `inner_adapter` setting. The wrapper destroys it. */
+  async openAdapter<Kind extends AdapterKind>(
+    kind: Kind,
+    selection: AdapterSelection | string,
+  ): Promise<Adapters[Kind]> {
+    const named = typeof selection === "string" ? { name: selection } : selection;
+    const open = await prepareBackend(this, this.#resolveAdapter, kind, named, ["inner_adapter"]);
+    return (await open()).adapter;
+  }
+
+  /** Serves one worker over anything that carries text frames. */
+  connect(transport: Transport): Session {
+    return new Session(this, transport);
+  }
+
+  /** Takes no new work, lets running handlers finish within the timeout, releases the rest, and closes everything. */
+  shutdown(): Promise<void> {
+    return this.lifecycle.shutdown();
+  }
+
+  #isBusy(): boolean {
+    return this.local.load > 0 || [...this.sessions.values()].some((session) => session.isBusy);
+  }
+}

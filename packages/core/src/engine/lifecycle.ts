@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { underPath } from "../config/config-error.ts";
+import { messageOf } from "../errors.ts";
+import type { Logger } from "../logger.ts";
+import type { Worker } from "../registry/workers.ts";
+import { deferred, settlesWithin } from "../timing/promises.ts";
+
+/** After the deadline, for storing the releases of the jobs that were cut short. */
+const RELEASE_GRACE_MS = 1000;
+const IDLE_CHECK_MS = 5;
+
+/** Takes the engine's workers through their phases. */
+export class Lifecycle {
+  readonly workers: { name: string; worker: Worker }[] = [];
+  readonly #log: Logger;
+  readonly #timeoutMs: number;
+  readonly #isBusy: () => boolean;
+  #phase: "starting" | "serving" | "draining" | "stopped" = "starting";
+  #stopped: Promise<void> | undefined;
+
+  constructor(log: Logger, timeoutMs: number, isBusy: () => boolean) {
+    this.#log = log;
+    this.#timeoutMs = timeoutMs;
+    this.#isBusy = isBusy;
+  }
+
+  get phase(): "starting" | "serving" | "draining" | "stopped" {
+    return this.#phase;
+  }
+
+  /** A failure leaves nothing open. */
+  async start(): Promise<void> {
+    try {
+      for (const step of ["start", "serve"] as const) {
+        for (const [index, { worker }] of this.workers.entries()) {
+          await underPath(["workers", index, "config"], () => worker[step]?.());
+        }
+      }
+      this.#phase = "serving";
+    } catch (error) {
+      await this.shutdown();
+      throw error;
+    }
+  }
+
+  shutdown(): Promise<void> {
+    this.#stopped ??= this.#drainThenStop();
+    return this.#stopped;
+  }
+
+  async #drainThenStop(): Promise<void> {
+    this.#phase = "draining";
+    const deadline = deferred();
+    const drained = Promise.all(
+      this.workers.map(({ name, worker }) => this.#attempt(name, () => worker.drain?.(deadline.promise))),
+    );
+    const isOnTime = await settlesWithin(
+      drained.then(() => this.#idle()),
+      this.#timeoutMs,
+    );
+    deadline.resolve();
+    if (!isOnTime) {
+      this.#log.warn(
+        { shutdown_timeout_ms: this.#timeoutMs },
+        "Handlers outlasted the shutdown timeout; their jobs will run again",
+      );
+      await settlesWithin(drained, RELEASE_GRACE_MS);
+    }
+    this.#phase = "stopped";
+    for (const { name, worker } of this.workers.toReversed()) await this.#attempt(name, () => worker.stop?.());
+  }
+
+  /** Polled, so that calls pay nothing for it while the engine is serving. */
+  async #idle(): Promise<void> {
+    while (this.#phase === "draining" && this.#isBusy()) await sleep(IDLE_CHECK_MS);
+  }
+
+  async #attempt(worker: string, step: () => void | Promise<void>): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      this.#log.error({ worker, error: messageOf(error) }, "A worker failed to shut down cleanly");
+    }
+  }
+}

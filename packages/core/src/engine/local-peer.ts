@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import { toValue } from "../json/raw.ts";
+import type { TraceContext } from "../protocol/messages.ts";
+import { ignore } from "../timing/promises.ts";
+import { CallOrder } from "./call-order.ts";
+import type { CallContext, Invocation, Peer, RunningCall } from "./peer.ts";
+
+// biome-ignore lint/suspicious/noExplicitAny: a handler states its own payload type, or reads fields without one.
+export type FunctionHandler<Payload = any> = (payload: Payload, context: CallContext) => unknown;
+
+/** The engine's own process: it runs the built-in functions, and is the caller behind `engine.call`. */
+export class LocalPeer implements Peer {
+  readonly id: string = randomUUID();
+  readonly status = "live";
+  readonly isInDoubt = false;
+  readonly handlers = new Map<string, FunctionHandler>();
+  readonly probe = ignore;
+  readonly disconnect = ignore;
+  load = 0;
+  readonly #order = new CallOrder();
+
+  context(trace: TraceContext, metadata: unknown): CallContext {
+    return { caller: this, trace, metadata, inOrder: (kind, start) => this.#order.run(kind, start) };
+  }
+
+  invoke({ functionId, payload, context }: Invocation): RunningCall {
+    let cancel: RunningCall["cancel"] = ignore;
+    const result = new Promise<unknown>((resolve, reject) => {
+      cancel = reject;
+      const handler = this.handlers.get(functionId) as FunctionHandler;
+      const outcome = Promise.resolve(handler(toValue(payload), context));
+      this.load++;
+      outcome.then(
+        (value) => {
+          this.load--;
+          resolve(value);
+        },
+        (error: unknown) => {
+          this.load--;
+          reject(error);
+        },
+      );
+    });
+    return { result, cancel };
+  }
+}

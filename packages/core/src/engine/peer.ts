@@ -1,0 +1,60 @@
+import type { EngineError } from "../errors.ts";
+import type { TraceContext } from "../protocol/messages.ts";
+import type { CallKind } from "./call-order.ts";
+
+/** What a worker said about itself in `engine::workers::register`. */
+export interface WorkerProfile {
+  name?: string;
+  description?: string;
+  runtime?: string;
+  version?: string;
+  os?: string;
+  pid?: number;
+  isolation?: string;
+}
+
+/** Where a call comes from. */
+export interface CallOrigin {
+  readonly caller: Peer;
+  /**
+   * Runs `start` in its turn among the caller's calls. Until it settles, the call counts against the caller's
+   * share of the engine, so `start` must not wait for a worker. Call this before the handler's first `await`.
+   */
+  inOrder<T>(kind: CallKind, start: () => Promise<T>): Promise<T>;
+}
+
+export interface CallContext extends CallOrigin {
+  readonly trace: TraceContext;
+  readonly metadata: unknown;
+}
+
+export interface Invocation {
+  functionId: string;
+  /** Like a result, it may be `RawJson`. */
+  payload: unknown;
+  context: CallContext;
+}
+
+export interface RunningCall {
+  readonly result: Promise<unknown>;
+  /** Rejects `result` now. The handler may go on running. */
+  cancel(reason: EngineError): void;
+}
+
+/** A party that makes and runs calls: a connected worker, or the engine's own process. */
+export interface Peer {
+  readonly id: string;
+  /** `draining` takes calls only from itself. `left` closed its socket properly, and `lost` did not. */
+  readonly status: "live" | "draining" | "left" | "lost";
+  /** Calls that it is running. */
+  readonly load: number;
+  /** Whether it owes an answer to a ping, and so may be a dead socket. */
+  readonly isInDoubt: boolean;
+  invoke(invocation: Invocation): RunningCall;
+  /** Asks for a sign of life. */
+  probe(): void;
+  /** Drops its connection, so that it reconnects and registers afresh. */
+  disconnect(): void;
+}
+
+export const NO_TRACE: TraceContext = {};

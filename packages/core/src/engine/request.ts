@@ -1,0 +1,21 @@
+import type { z } from "zod";
+import { EngineError } from "../errors.ts";
+
+function describe(issue: z.core.$ZodIssue): string {
+  return issue.path.length > 0 ? `${issue.path.join(".")}: ${issue.message}` : issue.message;
+}
+
+/** Checks the payload of a built-in function. Fields that the schema does not name are dropped, as iii drops them. */
+export function parseRequest<Request>(schema: z.ZodType<Request>, payload: unknown): Request {
+  const parsed = schema.safeParse(payload ?? {});
+  if (parsed.success) return parsed.data;
+  throw new EngineError("deserialization_error", parsed.error.issues.slice(0, 3).map(describe).join("; "));
+}
+
+/** Clients in other languages send null for a field that they leave out. */
+export function optional<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodType<Value | undefined>> {
+  return schema
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
+}

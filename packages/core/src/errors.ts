@@ -1,0 +1,77 @@
+/** An error as it travels: in a reply, and in a dead letter. */
+export interface ErrorBody {
+  code: string;
+  message: string;
+  stacktrace?: string;
+  /** The underlying code, where `code` is one of iii's catch-all codes. */
+  reason?: string;
+}
+
+/** Match by `code`, never by class: two copies of this package may be loaded. */
+export class EngineError extends Error {
+  override readonly name: string = "EngineError";
+  readonly code: string;
+  readonly stacktrace: string | undefined;
+  readonly reason: string | undefined;
+
+  constructor(code: string, message: string, details: { cause?: unknown; stacktrace?: string; reason?: string } = {}) {
+    super(message, details.cause === undefined ? undefined : { cause: details.cause });
+    this.code = code;
+    this.stacktrace = details.stacktrace;
+    this.reason = details.reason;
+  }
+}
+
+/** The backend certainly did not apply the operation, so repeating it is safe. */
+export function notApplied(message: string, cause?: unknown): EngineError {
+  return new EngineError("NOT_APPLIED", message, { cause });
+}
+
+/** The backend may have applied the operation, or may still apply it. */
+export function outcomeUnknown(message: string, cause?: unknown): EngineError {
+  return new EngineError("OUTCOME_UNKNOWN", message, { cause });
+}
+
+export function unsupported(adapterName: string, feature: string): EngineError {
+  return new EngineError(
+    "UNSUPPORTED",
+    `The "${adapterName}" adapter does not support ${feature}. Do without it, or choose an adapter that does.`,
+  );
+}
+
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function isEngineError(error: unknown): error is EngineError {
+  return error instanceof Error && error.name === "EngineError";
+}
+
+/** Puts an error under one of iii's catch-all codes. Its own code stays readable, also by clients that keep only the message. */
+export function recode(error: unknown, code: string): EngineError {
+  const reason = isEngineError(error) ? error.code : "OUTCOME_UNKNOWN";
+  return new EngineError(code, `${reason}: ${messageOf(error)}`, { cause: error, reason });
+}
+
+export function toErrorBody(error: unknown): ErrorBody {
+  if (isEngineError(error)) {
+    return { code: error.code, message: error.message, stacktrace: error.stacktrace, reason: error.reason };
+  }
+  const stacktrace = error instanceof Error ? error.stack : undefined;
+  return { code: "invocation_failed", message: messageOf(error), stacktrace };
+}
+
+/** Accepts whatever another program sent as an error. */
+export function fromErrorBody(body: unknown): EngineError {
+  const { code, message, stacktrace, reason } = Object(body) as Record<string, unknown>;
+  const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  return new EngineError(text(code) ?? "invocation_failed", text(message) ?? text(body) ?? "The function failed.", {
+    stacktrace: text(stacktrace),
+    reason: text(reason),
+  });
+}

@@ -1,0 +1,11 @@
+/** What a backend promises for acknowledged data. The engine reports it at start. */
+export interface Guarantees {
+  /** The worst failure that loses nothing. */
+  survives: "nothing" | "process-kill" | "power-loss" | "unknown";
+  /** Whether several engines may use it at once and see the same data. */
+  shared: boolean;
+  /** Where the data is, without secrets. */
+  location?: string;
+  /** Whole sentences on anything else an operator should know. */
+  notes?: readonly string[];
+}

@@ -1,0 +1,61 @@
+export { z } from "zod";
+export { NameClaims, namePatterns } from "./config/claims.ts";
+export { ConfigError, type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
+export { duration, flag, integer, parseConfig, settings } from "./config/schema.ts";
+export { type AdapterResolver, type AdapterSelection, adapterSelection, type Backend } from "./engine/backends.ts";
+export { EngineBuilder } from "./engine/builder.ts";
+export type { CallKind } from "./engine/call-order.ts";
+export { ENQUEUE_FUNCTION } from "./engine/dispatch.ts";
+export type { CallOptions, Engine, EngineOptions, TriggerRequest } from "./engine/engine.ts";
+export type { FunctionHandler } from "./engine/local-peer.ts";
+export type { CallContext, Peer } from "./engine/peer.ts";
+export { optional, parseRequest } from "./engine/request.ts";
+export type { Trigger, TriggerEnd, TriggerType } from "./engine/trigger-table.ts";
+export { isEngineError, notApplied, outcomeUnknown, recode, unsupported } from "./errors.ts";
+export type { Guarantees } from "./guarantees.ts";
+export { digest, newJobId } from "./ids.ts";
+export { encodeValue } from "./json/codec.ts";
+export { type RawJson, rawJson } from "./json/raw.ts";
+export { exceedsBytes, MIB } from "./limits.ts";
+export { consoleLogger, type Logger, silentLogger } from "./logger.ts";
+export * from "./protocol/index.ts";
+export * from "./queue/adapter.ts";
+export { JobPump } from "./queue/pump/job-pump.ts";
+export type * from "./queue/pump/job-store.ts";
+export {
+  type AdapterDefinition,
+  type AdapterKind,
+  type Adapters,
+  findAdapter,
+  registerAdapter,
+  registeredAdapters,
+} from "./registry/adapters.ts";
+export {
+  findWorker,
+  registeredWorkers,
+  registerWorker,
+  type Worker,
+  type WorkerDefinition,
+} from "./registry/workers.ts";
+export type { Session } from "./session/session.ts";
+export type { Transport } from "./session/transport.ts";
+export type * from "./state/adapter.ts";
+export { deriveStateAdapter, type TransactionalBackend } from "./state/derive.ts";
+export { compareKeys } from "./state/key-order.ts";
+export {
+  type Applied,
+  type ChangeObserver,
+  type Draft,
+  type KeyChange,
+  keyId,
+  type Mutation,
+} from "./state/pipeline/draft.ts";
+export { WritePipeline } from "./state/pipeline/write-pipeline.ts";
+export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
+export { applyUpdateOps } from "./state/update/apply.ts";
+export { isInt64 } from "./state/update/integers.ts";
+export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";
+export { type Clock, systemClock } from "./timing/clock.ts";
+export { Outstanding } from "./timing/outstanding.ts";
+export { ignore, recoveryDelayMs } from "./timing/promises.ts";
+export { Turnstile } from "./timing/turnstile.ts";

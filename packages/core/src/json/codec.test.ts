@@ -1,0 +1,37 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { encodeValue, parseJson, stringifyJson } from "./codec.ts";
+
+test.each([
+  "9007199254740993",
+  "-9223372036854775808",
+  '{"__proto__":{"id":18446744073709551615},"toJSON":"x","isLosslessNumber":true,"text":"123n"}',
+  '[1152921504606846976,[],{},null,0.30000000000000004,1e+300,"\\ud800"]',
+])("%s comes back unchanged", (text) => {
+  expect(stringifyJson(parseJson(text))).toBe(text);
+});
+
+test("any JSON beside a long integer comes back unchanged", () => {
+  const roundTrips = fc.property(fc.json({ stringUnit: "binary" }), (json) => {
+    const text = `[${json},9007199254740993]`;
+    expect(stringifyJson(parseJson(text))).toBe(text);
+  });
+  fc.assert(roundTrips, { seed: 1, numRuns: 300 });
+});
+
+test("a number that JavaScript sent stays a number", () => {
+  expect(parseJson(JSON.stringify([2 ** 60, 1e20]))).toEqual([2 ** 60, 1e20]);
+});
+
+test("what cannot be written back is refused", () => {
+  const nested = (levels) => "[".repeat(levels) + "]".repeat(levels);
+  expect(() => parseJson("[1e400]")).toThrow(/not finite/);
+  expect(() => parseJson(nested(100_000))).toThrow(/128 levels/);
+  expect(encodeValue(JSON.parse(nested(128)), 1000)).toBe(nested(128));
+  expect(() => encodeValue(JSON.parse(nested(129)), 1000)).toThrow(/128 levels/);
+});
+
+test("size is counted in UTF-8 bytes", () => {
+  expect(encodeValue("éé", 6)).toBe('"éé"');
+  expect(() => encodeValue("ééé", 6)).toThrow(/8 bytes/);
+});

@@ -1,0 +1,20 @@
+type LogMethod = (fields: Record<string, unknown>, message: string) => void;
+
+/** The part of pino's interface that the engine uses. Users' text goes in `fields`, never in `message`. */
+export interface Logger {
+  debug: LogMethod;
+  info: LogMethod;
+  warn: LogMethod;
+  error: LogMethod;
+}
+
+const discard: LogMethod = () => {};
+
+export const silentLogger: Logger = { debug: discard, info: discard, warn: discard, error: discard };
+
+/** The default of an embedded engine: problems only. */
+export const consoleLogger: Logger = {
+  ...silentLogger,
+  warn: (fields, message) => console.warn("[iii]", message, fields),
+  error: (fields, message) => console.error("[iii]", message, fields),
+};

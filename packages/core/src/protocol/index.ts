@@ -1,0 +1,17 @@
+// What a client needs. Importing it loads neither the engine nor zod.
+export { codeOf, EngineError, type ErrorBody, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
+export { checkValue, isJsonObject, type JsonObject, type JsonText, parseJson, stringifyJson } from "../json/codec.ts";
+export { checkName, LIMITS } from "../limits.ts";
+export type { UpdateOp, UpdateOpError } from "../state/update/ops.ts";
+export { type Deferred, deferred, settlesWithin } from "../timing/promises.ts";
+export { corkedWriter } from "./corked-writer.ts";
+export {
+  type DecodedFrame,
+  decodeFrame,
+  encodeFailure,
+  encodeFrame,
+  encodeInvocation,
+  encodeResult,
+} from "./frames.ts";
+export { noRetryMessage, retryAfterMessage } from "./job-signals.ts";
+export * from "./messages.ts";

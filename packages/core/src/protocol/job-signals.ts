@@ -1,0 +1,20 @@
+// A handler steers its job through the start of its error's message, which is all that iii's clients pass on.
+
+/** The message of an error that dead-letters its job at once. */
+export function noRetryMessage(reason: string): string {
+  return `NO_RETRY: ${reason}`;
+}
+
+/** The message of an error that replaces the backoff before its job's next attempt. */
+export function retryAfterMessage(delayMs: number, reason: string): string {
+  return `RETRY_AFTER ${Math.max(Math.ceil(delayMs), 0)}: ${reason}`;
+}
+
+export function forbidsRetry(message: string): boolean {
+  return /^NO_RETRY(:|$)/.test(message);
+}
+
+export function requestedDelayMs(message: string): number | undefined {
+  const digits = /^RETRY_AFTER (\d{1,12})(:|$)/.exec(message)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

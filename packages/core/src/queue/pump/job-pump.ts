@@ -1,0 +1,107 @@
+import type { Logger } from "../../logger.ts";
+import type { Clock } from "../../timing/clock.ts";
+import {
+  type Consumer,
+  type Deliver,
+  type FullQueueAdapter,
+  type Inbox,
+  inboxKey,
+  type QueueFeature,
+  type SubscribeOptions,
+} from "../adapter.ts";
+import type { JobStore, StoreSignals } from "./job-store.ts";
+import { JobWatchers } from "./job-watchers.ts";
+import { PumpConsumer } from "./pump-consumer.ts";
+
+const EVERY_FEATURE: ReadonlySet<QueueFeature> = new Set<QueueFeature>([
+  "group",
+  "blockGroup",
+  "runAt",
+  "priority",
+  "dedupKey",
+  "rateLimit",
+  "retry",
+  "routing",
+]);
+
+/** Turns a store's batches of claims into deliveries. Give the store `signals`, then call `adapt` with it. */
+export class JobPump {
+  readonly #consumers = new Map<string, Set<PumpConsumer>>();
+  readonly #host: { clock: Clock; log: Logger };
+
+  readonly signals: StoreSignals = {
+    ready: (inbox) => {
+      for (const consumer of this.#consumers.get(inboxKey(inbox)) ?? []) consumer.wake();
+    },
+    revoked: (inbox) => {
+      for (const consumer of this.#consumers.get(inboxKey(inbox)) ?? []) consumer.renew();
+    },
+  };
+
+  constructor(host: { clock: Clock; log: Logger }) {
+    this.#host = host;
+  }
+
+  /** For a store that may have missed signals, as after a reconnect. */
+  wakeAll(): void {
+    for (const consumers of this.#consumers.values()) for (const consumer of consumers) consumer.renew();
+  }
+
+  adapt(store: JobStore): FullQueueAdapter {
+    const watchers = new JobWatchers(store.guarantees.shared);
+    const { control } = store;
+    return {
+      guarantees: store.guarantees,
+      honours: EVERY_FEATURE,
+      enqueue: (jobs) => store.enqueue(jobs),
+      subscribe: (inbox, deliver, options = {}) => this.#subscribe(store, watchers, inbox, deliver, options),
+      unsubscribe: (subscription) => store.unsubscribe(subscription),
+      destroy: () => {
+        for (const consumers of this.#consumers.values()) for (const consumer of consumers) consumer.stop();
+        return store.destroy();
+      },
+      deadLetters: store.deadLetters,
+      inspect: store.inspect,
+      control: {
+        get: (inbox, id) => control.get(inbox, id),
+        list: (inbox, status, page) => control.list(inbox, status, page),
+        watch: (inbox, id, listener) => watchers.watch(inboxKey(inbox), id, listener),
+        cancel: (inbox, id) => control.cancel(inbox, id).finally(() => watchers.notify(inboxKey(inbox), id)),
+        purge: (inbox) => control.purge(inbox).finally(() => watchers.notifyAll(inboxKey(inbox))),
+        setProgress: (inbox, id, progress) => control.setProgress(inbox, id, progress),
+        setPaused: (inbox, paused) => control.setPaused(inbox, paused),
+      },
+    };
+  }
+
+  async #subscribe(
+    store: JobStore,
+    watchers: JobWatchers,
+    inbox: Inbox,
+    deliver: Deliver,
+    { serial = false, rateLimit }: SubscribeOptions,
+  ): Promise<Consumer> {
+    const key = inboxKey(inbox);
+    const siblings = this.#consumers.get(key) ?? new Set<PumpConsumer>();
+    const consumer: PumpConsumer = new PumpConsumer({
+      store,
+      inbox,
+      deliver,
+      rateLimit,
+      clock: this.#host.clock,
+      log: this.#host.log,
+      onStored: (jobId) => watchers.notify(key, jobId),
+      onClosed: () => {
+        if (siblings.delete(consumer) && siblings.size === 0) this.#consumers.delete(key);
+      },
+    });
+    this.#consumers.set(key, siblings.add(consumer));
+    try {
+      await store.attach(inbox, consumer.id, serial);
+    } catch (error) {
+      consumer.stop();
+      throw error;
+    }
+    return consumer;
+  }
+}

@@ -1,0 +1,173 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../../errors.ts";
+import type { Logger } from "../../logger.ts";
+import type { Clock } from "../../timing/clock.ts";
+import { type Deferred, deferred, ignore, recoveryDelayMs } from "../../timing/promises.ts";
+import type { Consumer, Deliver, Demand, Inbox, Lease, RateLimit } from "../adapter.ts";
+import type { Claim, Exchanged, JobStore, Settlement } from "./job-store.ts";
+
+export interface PumpConsumerOptions {
+  store: JobStore;
+  inbox: Inbox;
+  deliver: Deliver;
+  rateLimit: RateLimit | undefined;
+  clock: Clock;
+  log: Logger;
+  onStored(jobId: string): void;
+  onClosed(): void;
+}
+
+const NO_DEMAND: Demand = { jobs: 0, bytes: 0 };
+const MOST_CLAIMS_PER_EXCHANGE = 500;
+
+class HeldLease implements Lease {
+  lose: () => void = ignore;
+
+  onLost(listener: () => void): void {
+    this.lose = listener;
+  }
+}
+
+/**
+ * Feeds one consumer, with one exchange in flight at a time. Each exchange stores the outcomes gathered since
+ * the last and refills the slots that they freed, so batches grow with the load and an idle inbox costs nothing.
+ */
+export class PumpConsumer implements Consumer {
+  readonly id: string = randomUUID();
+  readonly #options: PumpConsumerOptions;
+  readonly #held = new Map<string, HeldLease>();
+  #heldBytes = 0;
+  #answered: (Settlement & { jobId: string })[] = [];
+  #demand = NO_DEMAND;
+  #phase: "idle" | "exchanging" | "stopped" = "idle";
+  #isExchangeWanted = false;
+  #isRenewalWanted = false;
+  #failures = 0;
+  #cancelDueTimer: () => void = ignore;
+  #heartbeat: NodeJS.Timeout | undefined;
+  #recovery: NodeJS.Timeout | undefined;
+  #closed: Deferred<void> | undefined;
+
+  constructor(options: PumpConsumerOptions) {
+    this.#options = options;
+    const { heartbeatMs } = options.store;
+    if (heartbeatMs) this.#heartbeat = setInterval(() => this.renew(), heartbeatMs);
+  }
+
+  want(demand: Demand): void {
+    if (this.#closed) return;
+    this.#demand = demand;
+    this.wake();
+  }
+
+  close(): Promise<void> {
+    this.#demand = NO_DEMAND;
+    this.#closed ??= deferred();
+    if (this.#phase === "stopped") this.#closed.resolve();
+    this.wake();
+    return this.#closed.promise;
+  }
+
+  /** Abandons the deliveries in hand. The store takes them back as it would from an engine that died. */
+  stop(): void {
+    this.#phase = "stopped";
+    this.#cancelDueTimer();
+    clearInterval(this.#heartbeat);
+    clearTimeout(this.#recovery);
+    this.#options.onClosed();
+    this.#closed?.resolve();
+  }
+
+  renew(): void {
+    this.#isRenewalWanted = true;
+    this.wake();
+  }
+
+  wake(): void {
+    this.#isExchangeWanted = true;
+    if (this.#phase !== "idle") return;
+    this.#phase = "exchanging";
+    const { store } = this.#options;
+    const run = (): void => void this.#exchange();
+    if (store.schedule) store.schedule(run);
+    else setImmediate(run);
+  }
+
+  get #isStopped(): boolean {
+    return this.#phase === "stopped";
+  }
+
+  async #exchange(): Promise<void> {
+    if (this.#isStopped) return;
+    const { store, inbox, rateLimit } = this.#options;
+    const settle = this.#answered;
+    const renew = this.#isRenewalWanted ? [...this.#held.keys()] : [];
+    this.#answered = [];
+    this.#isExchangeWanted = this.#isRenewalWanted = false;
+    let reply: Exchanged;
+    try {
+      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, demand: this.#room(), rateLimit });
+    } catch (error) {
+      this.#answered = settle.concat(this.#answered);
+      this.#recover(error);
+      return;
+    }
+    if (this.#isStopped) return;
+    this.#failures = 0;
+    for (const { jobId } of settle) this.#options.onStored(jobId);
+    this.#accept(reply);
+    if (this.#closed && this.#held.size === 0 && this.#answered.length === 0) return this.#detach();
+    this.#phase = "idle";
+    if (this.#isExchangeWanted) this.wake();
+  }
+
+  #room(): Demand {
+    const bytes = Math.max(this.#demand.bytes - this.#heldBytes, 0);
+    const freeSlots = bytes > 0 ? Math.max(this.#demand.jobs - this.#held.size, 0) : 0;
+    return { jobs: Math.min(freeSlots, MOST_CLAIMS_PER_EXCHANGE), bytes, functions: this.#demand.functions };
+  }
+
+  #accept({ claims, lost, dueInMs }: Exchanged): void {
+    for (const lease of lost) this.#held.get(lease)?.lose();
+    for (const claim of claims) this.#deliver(claim);
+    if (claims.length === MOST_CLAIMS_PER_EXCHANGE) this.#isExchangeWanted = true;
+    this.#cancelDueTimer();
+    this.#cancelDueTimer = dueInMs === undefined ? ignore : this.#options.clock.after(dueInMs, () => this.wake());
+  }
+
+  #deliver({ job, lease }: Claim): void {
+    if (this.#closed) {
+      this.#answer({ lease, jobId: job.id, outcome: { type: "release", interrupted: false } });
+      return;
+    }
+    const held = new HeldLease();
+    this.#held.set(lease, held);
+    this.#heldBytes += job.body.length;
+    void this.#options.deliver(job, held).then((outcome) => {
+      this.#held.delete(lease);
+      this.#heldBytes -= job.body.length;
+      this.#answer({ lease, jobId: job.id, outcome });
+    });
+  }
+
+  #answer(settlement: Settlement & { jobId: string }): void {
+    this.#answered.push(settlement);
+    this.wake();
+  }
+
+  #recover(error: unknown): void {
+    if (this.#isStopped) return;
+    const { log, inbox } = this.#options;
+    if (++this.#failures === 1) log.warn({ ...inbox, error: messageOf(error) }, "Deliveries wait for the backend");
+    this.#recovery = setTimeout(() => {
+      this.#phase = "idle";
+      this.renew();
+    }, recoveryDelayMs(this.#failures));
+  }
+
+  async #detach(): Promise<void> {
+    // A consumer that fails to detach is forgotten like one whose engine died.
+    await this.#options.store.detach(this.#options.inbox, this.id).catch(ignore);
+    this.stop();
+  }
+}

@@ -1,0 +1,37 @@
+import type { z } from "zod";
+import type { Engine } from "../engine/engine.ts";
+import { type Named, Registry } from "./registry.ts";
+
+/** A part of the engine. Each phase runs for all workers before the next begins. */
+export interface Worker {
+  /** Opens backends and registers functions. */
+  start?(): void | Promise<void>;
+  /** Begins to take work, from sockets or from backlogs. */
+  serve?(): void | Promise<void>;
+  /** Takes no new work, and resolves once the work in hand is finished, or released because `deadline` resolved. */
+  drain?(deadline: Promise<void>): void | Promise<void>;
+  /** Closes everything, in reverse order of the workers. Also runs after a start that failed or never came. */
+  stop?(): void | Promise<void>;
+}
+
+export interface WorkerDefinition<Config = unknown> extends Named {
+  /** Checks the entry's `config`, which is `{}` when absent or null. Without a schema, no settings are allowed. */
+  schema?: z.ZodType<Config>;
+  /** Checks what the schema cannot, and opens nothing, so that a config can be checked without side effects. */
+  create(engine: Engine, config: Config): Worker | Promise<Worker>;
+}
+
+const registry = new Registry<WorkerDefinition>("worker");
+
+/** Makes a worker selectable by `name` or `class` in every engine. A package calls this when it is imported. */
+export function registerWorker<Config = Record<string, never>>(definition: WorkerDefinition<Config>): void {
+  registry.add(definition, registerWorker);
+}
+
+export function findWorker(name: string): WorkerDefinition | undefined {
+  return registry.find(name);
+}
+
+export function registeredWorkers(): WorkerDefinition[] {
+  return registry.all();
+}

@@ -1,0 +1,143 @@
+import { type CallKind, CallOrder } from "../engine/call-order.ts";
+import { dispatch, logVoidFailure } from "../engine/dispatch.ts";
+import type { Engine } from "../engine/engine.ts";
+import { type CallContext, NO_TRACE } from "../engine/peer.ts";
+import { EngineError, toErrorBody } from "../errors.ts";
+import { checkValue, isJsonObject, type JsonObject } from "../json/codec.ts";
+import { checkName, MIB } from "../limits.ts";
+import { encodeFailure, encodeResult } from "../protocol/frames.ts";
+import type { CallAction, TraceContext } from "../protocol/messages.ts";
+import type { Intake } from "./intake.ts";
+import { RemotePeer } from "./remote-peer.ts";
+
+/** A read's reply can dwarf its request, so few run at once. */
+const LEAST_WEIGHT: Partial<Record<CallKind, number>> = {
+  "key-read": MIB / 4,
+  "scope-read": 8 * MIB,
+  "queue-command": MIB,
+};
+const UNREAD_REPLY_BYTES = 128 * MIB;
+const SMALL_REPLY_BYTES = 4096;
+const LONGEST_TRACE_FIELD = 8192;
+
+function traceField(value: unknown): string | undefined {
+  return typeof value === "string" && value.length <= LONGEST_TRACE_FIELD ? value : undefined;
+}
+
+function traceOf({ traceparent, baggage }: JsonObject): TraceContext {
+  return traceparent || baggage ? { traceparent: traceField(traceparent), baggage: traceField(baggage) } : NO_TRACE;
+}
+
+function actionOf({ action }: JsonObject): CallAction | undefined {
+  if (action === undefined || action === null) return undefined;
+  if (isJsonObject(action) && (action.type === "void" || action.type === "enqueue")) return action as CallAction;
+  throw new EngineError("deserialization_error", 'action: expected { type: "void" } or { type: "enqueue", queue }.');
+}
+
+/** The calls that one worker makes, from frame to reply. */
+export class IncomingCalls {
+  readonly #engine: Engine;
+  readonly #peer: RemotePeer;
+  readonly #intake: Intake;
+  readonly #order = new CallOrder();
+  /** A fading maximum of recent replies, which sizes the window. It starts wary. */
+  #expectedReplyBytes = MIB;
+
+  constructor(engine: Engine, peer: RemotePeer, intake: Intake) {
+    this.#engine = engine;
+    this.#peer = peer;
+    this.#intake = intake;
+  }
+
+  receive(call: JsonObject, frameBytes: number): void {
+    const { phase } = this.#engine.lifecycle;
+    // A worker that is running a handler may still have to write that handler's results.
+    if (phase === "stopped" || (phase === "draining" && this.#peer.load === 0)) {
+      this.fail(
+        call,
+        new EngineError(
+          "SHUTTING_DOWN",
+          "The engine is shutting down, and the call was not applied. Send it again after reconnecting.",
+        ),
+      );
+    } else if (this.#intake.isOverflowing) {
+      this.fail(
+        call,
+        new EngineError(
+          "OVERLOADED",
+          "This connection's backlog of calls is full and not moving, so the call was not applied. Send fewer at once.",
+        ),
+      );
+    } else {
+      this.#intake.offer(frameBytes, () => this.#start(call, frameBytes));
+    }
+  }
+
+  fail(call: JsonObject, error: unknown): void {
+    const functionId = typeof call.function_id === "string" ? call.function_id.slice(0, 1024) : undefined;
+    const id = invocationIdOf(call);
+    if (id === undefined) logVoidFailure(this.#engine, functionId, error);
+    else this.#peer.sendFrame(encodeFailure(id, functionId, toErrorBody(error)));
+  }
+
+  #start(call: JsonObject, frameBytes: number): void {
+    try {
+      const { function_id: functionId, data: payload } = call;
+      if (typeof functionId !== "string")
+        throw new EngineError("deserialization_error", "function_id: expected a string.");
+      checkName("function id", functionId);
+      const action = actionOf(call);
+      // Built-in functions check the values inside their requests, which sit a few levels down.
+      if (!this.#engine.local.handlers.has(functionId)) checkValue(payload);
+      const { result, executor } = dispatch(
+        this.#engine,
+        { functionId, payload, context: this.#contextOf(call, frameBytes) },
+        action,
+      );
+      const congestion = executor instanceof RemotePeer ? executor.congestion() : undefined;
+      if (congestion) this.#intake.hold(frameBytes, congestion);
+      // The reply is built later, and must not keep the payload alive meanwhile.
+      call.data = undefined;
+      result.then(
+        (value) => this.#reply(call, functionId, value),
+        (error: unknown) => this.fail(call, error),
+      );
+    } catch (error) {
+      this.fail(call, error);
+    }
+  }
+
+  #contextOf(call: JsonObject, frameBytes: number): CallContext {
+    return {
+      caller: this.#peer,
+      trace: traceOf(call),
+      metadata: call.metadata,
+      inOrder: (kind, start) => {
+        const work = this.#order.run(kind, start);
+        this.#intake.hold(Math.max(frameBytes, this.#expectedReplyBytes, LEAST_WEIGHT[kind] ?? 0), work);
+        return work;
+      },
+    };
+  }
+
+  #reply(call: JsonObject, functionId: string, result: unknown): void {
+    const id = invocationIdOf(call);
+    try {
+      const frame = id === undefined ? "" : encodeResult(id, functionId, result);
+      this.#expectedReplyBytes = Math.max(frame.length, Math.floor(this.#expectedReplyBytes * 0.8));
+      if (frame.length > SMALL_REPLY_BYTES && this.#peer.transport.unsentBytes > UNREAD_REPLY_BYTES) {
+        throw new EngineError(
+          "REPLY_DROPPED",
+          `The call succeeded, but this connection has over ${UNREAD_REPLY_BYTES} bytes of unread replies. Send fewer large calls at once.`,
+        );
+      }
+      if (frame) this.#peer.sendFrame(frame);
+    } catch (error) {
+      this.fail(call, error);
+    }
+  }
+}
+
+export function invocationIdOf({ invocation_id: id }: JsonObject): string | undefined {
+  return typeof id === "string" && id.length <= 1024 ? id : undefined;
+}

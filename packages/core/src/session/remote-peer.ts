@@ -1,0 +1,119 @@
+import { randomUUID } from "node:crypto";
+import type { Invocation, Peer, RunningCall, WorkerProfile } from "../engine/peer.ts";
+import { EngineError, toErrorBody } from "../errors.ts";
+import { MIB } from "../limits.ts";
+import { abridge, encodeFrame, encodeInvocation } from "../protocol/frames.ts";
+import type { EngineMessage } from "../protocol/messages.ts";
+import { type Deferred, deferred, ignore } from "../timing/promises.ts";
+import type { Transport } from "./transport.ts";
+
+const CONGESTED_BYTES = 4 * MIB;
+/** Reached only by a client that keeps sending and never reads. */
+const ABANDONED_BYTES = 512 * MIB;
+
+/** The sending half of a connection, and the calls that its worker is running. */
+export class RemotePeer implements Peer {
+  readonly id: string = randomUUID();
+  readonly connectedAt: number = Date.now();
+  readonly transport: Transport;
+  status: Peer["status"] = "live";
+  isInDoubt = false;
+  profile: WorkerProfile | undefined;
+  readonly introduced: Deferred<void> = deferred();
+  readonly #running = new Map<string, Deferred<unknown>>();
+  readonly #invocationIdPrefix = this.id.slice(0, 24);
+  #invocationsMade = 0;
+  #flushed: Deferred<void> | undefined;
+
+  constructor(transport: Transport) {
+    this.transport = transport;
+  }
+
+  get load(): number {
+    return this.#running.size;
+  }
+
+  get isClosed(): boolean {
+    return this.status === "left" || this.status === "lost";
+  }
+
+  /** While the worker is behind with reading: resolves once it has caught up or gone. */
+  congestion(): Promise<void> | undefined {
+    if (this.isClosed || this.transport.unsentBytes < CONGESTED_BYTES) return undefined;
+    this.#flushed ??= deferred();
+    return this.#flushed.promise;
+  }
+
+  flushed(): void {
+    this.#flushed?.resolve();
+    this.#flushed = undefined;
+  }
+
+  sendFrame(frame: string): void {
+    if (this.isClosed) return;
+    if (this.transport.unsentBytes > ABANDONED_BYTES) this.disconnect();
+    else this.transport.send(frame);
+  }
+
+  send(message: EngineMessage): void {
+    this.sendFrame(encodeFrame(message));
+  }
+
+  invoke({ functionId, payload, context: { trace, metadata } }: Invocation): RunningCall {
+    // Shaped like a UUID, because iii's clients in other languages parse it as one.
+    const id = this.#invocationIdPrefix + (this.#invocationsMade++).toString(16).padStart(12, "0");
+    let frame: string;
+    try {
+      const { traceparent, baggage } = trace;
+      frame = encodeInvocation({
+        invocation_id: id,
+        function_id: functionId,
+        data: payload,
+        metadata,
+        traceparent,
+        baggage,
+      });
+    } catch (error) {
+      return { result: Promise.reject(error), cancel: ignore };
+    }
+    const call = deferred<unknown>();
+    this.#running.set(id, call);
+    this.sendFrame(frame);
+    return { result: call.promise, cancel: (reason) => this.#cancel(id, reason) };
+  }
+
+  /** An unknown id is a late answer, or one meant for an earlier connection. */
+  takeCall(invocationId: string): Deferred<unknown> | undefined {
+    const call = this.#running.get(invocationId);
+    this.#running.delete(invocationId);
+    return call;
+  }
+
+  probe(): void {
+    if (this.isInDoubt) return;
+    this.isInDoubt = true;
+    this.transport.ping();
+  }
+
+  disconnect(): void {
+    this.transport.terminate();
+  }
+
+  close(status: "left" | "lost"): void {
+    this.status = status;
+    const stopped = new EngineError(
+      "invocation_stopped",
+      "The worker disconnected during the call, which may have had effects.",
+    );
+    for (const call of this.#running.values()) call.reject(stopped);
+    this.#running.clear();
+    this.flushed();
+  }
+
+  #cancel(invocationId: string, reason: EngineError): void {
+    const call = this.takeCall(invocationId);
+    if (!call) return;
+    call.reject(reason);
+    this.send({ type: "cancelinvocation", invocation_id: invocationId, error: abridge(toErrorBody(reason)) });
+  }
+}

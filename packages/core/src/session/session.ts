@@ -1,0 +1,144 @@
+import { randomUUID } from "node:crypto";
+import type { Engine } from "../engine/engine.ts";
+import { EngineError, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
+import type { JsonObject } from "../json/codec.ts";
+import { abridge, decodeFrame } from "../protocol/frames.ts";
+import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
+import { Intake } from "./intake.ts";
+import { Registrations } from "./registrations.ts";
+import { RemotePeer } from "./remote-peer.ts";
+import type { Transport } from "./transport.ts";
+
+/** One worker's connection, speaking iii's protocol. No frame makes a method throw, or closes the connection. */
+export class Session {
+  readonly peer: RemotePeer;
+  readonly #engine: Engine;
+  readonly #intake: Intake;
+  readonly #calls: IncomingCalls;
+  readonly #registrations: Registrations;
+  readonly #reattachToken = randomUUID();
+
+  constructor(engine: Engine, transport: Transport) {
+    this.#engine = engine;
+    this.peer = new RemotePeer(transport);
+    this.#intake = new Intake(this.peer);
+    this.#calls = new IncomingCalls(engine, this.peer, this.#intake);
+    this.#registrations = new Registrations(engine, this.peer);
+    engine.sessions.set(this.peer.id, this);
+    this.peer.send({ type: "workerregistered", worker_id: this.peer.id, reattach_token: this.#reattachToken });
+    engine.workerEvents.emit("worker_connected", this.peer.id);
+  }
+
+  get isBusy(): boolean {
+    return this.peer.load > 0 || this.#intake.hasBacklog;
+  }
+
+  receive(frame: string): void {
+    if (this.peer.isClosed) return;
+    this.heard();
+    const { fields, problem } = decodeFrame(frame);
+    if (fields.type === "invocationresult") this.#acceptResult(fields, problem);
+    else if (fields.type === "invokefunction") {
+      if (problem) this.#calls.fail(fields, problem);
+      else this.#calls.receive(fields, frame.length);
+    } else if (problem) this.#refuse(problem);
+    else if (fields.type === "ping") this.peer.send({ type: "pong" });
+    else this.#intake.offer(frame.length, () => this.#control(fields));
+  }
+
+  /** The transport saw a sign of life, such as a pong. */
+  heard(): void {
+    this.peer.isInDoubt = false;
+  }
+
+  /** The transport has no unsent bytes left. */
+  flushed(): void {
+    this.peer.flushed();
+  }
+
+  /** `isClean` means that the worker chose to go, so the jobs it leaves do not count as interrupted. */
+  closed(isClean: boolean): void {
+    const { peer } = this;
+    const { functions, triggers, sessions, workerEvents, lifecycle } = this.#engine;
+    if (peer.isClosed) return;
+    peer.close(isClean || lifecycle.phase === "stopped" ? "left" : "lost");
+    functions.removeAll(peer);
+    // Void calls that arrived before the close still apply, under the triggers they were sent under.
+    this.#intake.offer(0, () => {
+      triggers.removeAll(peer);
+      sessions.delete(peer.id);
+      workerEvents.emit("worker_disconnected", peer.id);
+    });
+  }
+
+  #acceptResult(fields: JsonObject, problem: unknown): void {
+    const call = this.peer.takeCall(invocationIdOf(fields) ?? "");
+    if (problem) call?.reject(problem);
+    else if (fields.error) call?.reject(fromErrorBody(fields.error));
+    else call?.resolve(fields.result);
+  }
+
+  #control(frame: JsonObject): void {
+    const registrations = this.#registrations;
+    try {
+      switch (frame.type) {
+        case "registerfunction":
+          registrations.addFunction(frame);
+          break;
+        case "unregisterfunction":
+          registrations.removeFunction(frame);
+          break;
+        case "registertrigger":
+          registrations.addTrigger(frame);
+          break;
+        case "unregistertrigger":
+          registrations.removeTrigger(frame);
+          break;
+        case "registertriggertype":
+          registrations.addTriggerType(frame);
+          break;
+        case "unregistertriggertype":
+          registrations.removeTriggerType(frame);
+          break;
+        case "triggerregistrationresult":
+          registrations.acceptAnswer(frame);
+          break;
+        case "reattach":
+          this.#replace(frame);
+          break;
+        case "drain":
+          this.#drain();
+          break;
+        case "registerservice":
+        case "pong":
+          break;
+        default:
+          throw new EngineError(
+            "deserialization_error",
+            `Unknown message type ${JSON.stringify(String(frame.type).slice(0, 64))}.`,
+          );
+      }
+    } catch (error) {
+      this.#refuse(error);
+    }
+  }
+
+  #replace({ previous_worker_id: previousId, reattach_token: token }: JsonObject): void {
+    const previous = typeof previousId === "string" ? this.#engine.sessions.get(previousId) : undefined;
+    if (!previous || previous === this || previous.#reattachToken !== token) return;
+    previous.closed(false);
+    previous.peer.disconnect();
+  }
+
+  #drain(): void {
+    if (this.peer.status === "live") this.peer.status = "draining";
+    this.#engine.functions.changed();
+    this.peer.send({ type: "drained" });
+  }
+
+  #refuse(problem: unknown): void {
+    const { id, profile } = this.peer;
+    this.#engine.log.warn({ worker: profile?.name ?? id, error: messageOf(problem) }, "A message was refused");
+    this.peer.send({ type: "error", error: abridge(toErrorBody(problem)) });
+  }
+}

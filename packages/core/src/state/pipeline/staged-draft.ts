@@ -1,0 +1,90 @@
+import { randomBytes } from "node:crypto";
+import type { JsonText } from "../../json/codec.ts";
+import type { NewJob } from "../../queue/adapter.ts";
+import type { Entry, Key, Version } from "../adapter.ts";
+import { type ChangeObserver, type Draft, keyId } from "./draft.ts";
+
+/** One key during a batch. */
+export interface Cell {
+  key: Key;
+  stored: Entry | undefined;
+  /** Starts as `stored`, even if that has expired, and follows the batch's mutations. */
+  current: Entry | undefined;
+}
+
+const VERSION_PREFIX = randomBytes(9).toString("base64url");
+let versionsMade = 0;
+
+function newVersion(): Version {
+  return VERSION_PREFIX + (versionsMade++).toString(36);
+}
+
+/** Holds one mutation's effects apart from the batch until it has run without throwing. */
+export class StagedDraft implements Draft {
+  readonly now: number;
+  readonly writes = new Map<Cell, Entry | undefined>();
+  readonly jobs: NewJob[] = [];
+  bytes = 0;
+  readonly #cells: ReadonlyMap<string, Cell>;
+  readonly #observer: ChangeObserver | undefined;
+  readonly #headers: JsonText | undefined;
+
+  constructor(now: number, cells: ReadonlyMap<string, Cell>, observer?: ChangeObserver, headers?: JsonText) {
+    this.now = now;
+    this.#cells = cells;
+    this.#observer = observer;
+    this.#headers = headers;
+  }
+
+  get(key: Key): Entry | undefined {
+    const entry = this.#latest(this.#cell(key));
+    return entry && !this.#hasExpired(entry) ? entry : undefined;
+  }
+
+  put(key: Key, value: JsonText, expiresAt?: number): Entry {
+    const entry = { value, version: newVersion(), expiresAt };
+    this.#write(key, entry);
+    this.bytes += value.length;
+    return entry;
+  }
+
+  delete(key: Key): void {
+    this.#write(key, undefined);
+  }
+
+  enqueue(job: NewJob): void {
+    this.jobs.push(job);
+    this.bytes += job.body.length;
+  }
+
+  #write(key: Key, after: Entry | undefined): void {
+    const cell = this.#cell(key);
+    let before = this.#latest(cell);
+    if (before && this.#hasExpired(before)) {
+      this.#record(cell, before, undefined, true);
+      before = undefined;
+    }
+    if (before || after) this.#record(cell, before, after, false);
+  }
+
+  #record(cell: Cell, before: Entry | undefined, after: Entry | undefined, isExpiry: boolean): void {
+    this.writes.set(cell, after);
+    const { scope, key } = cell.key;
+    const jobs = this.#observer?.jobsFor({ scope, key, before, after, isExpiry }, isExpiry ? undefined : this.#headers);
+    if (jobs) for (const job of jobs) this.enqueue(job);
+  }
+
+  #cell(key: Key): Cell {
+    const cell = this.#cells.get(keyId(key));
+    if (!cell) throw new Error("A mutation touched a key that it did not declare.");
+    return cell;
+  }
+
+  #latest(cell: Cell): Entry | undefined {
+    return this.writes.has(cell) ? this.writes.get(cell) : cell.current;
+  }
+
+  #hasExpired({ expiresAt }: Entry): boolean {
+    return expiresAt !== undefined && expiresAt <= this.now;
+  }
+}

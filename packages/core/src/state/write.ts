@@ -1,0 +1,36 @@
+import type { JsonText } from "../json/codec.ts";
+import type { Key, UpdateOptions, UpdateResult } from "./adapter.ts";
+import type { Draft } from "./pipeline/draft.ts";
+import { applyUpdateOps } from "./update/apply.ts";
+import type { UpdateOp } from "./update/ops.ts";
+
+/** A set without `ttlMs` clears the key's lifetime; an update keeps it. */
+export type Write = Key &
+  (
+    | { type: "set"; value: JsonText; ttlMs?: number }
+    | { type: "update"; ops: readonly UpdateOp[]; options: UpdateOptions; ttlMs?: number }
+    | { type: "delete" }
+  );
+
+export function isUpdateStored({ errors }: UpdateResult, { skipFailed }: UpdateOptions): boolean {
+  return skipFailed || errors.length === 0;
+}
+
+export function applyWrite(draft: Draft, write: Write): UpdateResult {
+  const entry = draft.get(write);
+  const before = entry?.value;
+  if (write.type === "delete") {
+    draft.delete(write);
+    return { before, after: undefined, errors: [] };
+  }
+  const expiresAt = write.ttlMs === undefined ? undefined : draft.now + write.ttlMs;
+  if (write.type === "set") {
+    draft.put(write, write.value, expiresAt);
+    return { before, after: write.value, errors: [] };
+  }
+  const result = applyUpdateOps(before, write.ops, write.options);
+  if (result.after !== undefined && isUpdateStored(result, write.options)) {
+    draft.put(write, result.after, expiresAt ?? entry?.expiresAt);
+  }
+  return result;
+}
