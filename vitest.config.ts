@@ -4,6 +4,12 @@ import { defineConfig } from "vitest/config";
 const packages = fileURLToPath(new URL("packages", import.meta.url));
 
 export default defineConfig({
+  plugins: [
+    {
+      name: "lua-as-text",
+      transform: (text, id) => (id.endsWith(".lua") ? `export default ${JSON.stringify(text)};` : undefined),
+    },
+  ],
   resolve: {
     // Tests import the source. Only the processes that they spawn run the build.
     alias: [
