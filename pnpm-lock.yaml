@@ -229,6 +229,19 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/adapter-rabbitmq:
+    dependencies:
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
+    devDependencies:
+      '@iii-ts/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/adapter-redis:
     dependencies:
       ioredis:
@@ -301,6 +314,9 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
     devDependencies:
+      '@iii-ts/adapter-rabbitmq':
+        specifier: workspace:^
+        version: link:../adapter-rabbitmq
       '@iii-ts/adapter-redis':
         specifier: workspace:^
         version: link:../adapter-redis
@@ -1019,6 +1035,10 @@ packages:
     resolution: {integrity: sha512-UlXz1bm+5jr58+6wbIbp2doUeFW8j+aQzLQjdP5o3jymYJ4GzQcYgqEKrMXG+4GSaQ3UB6pF6TmtxQwLmLq6gA==}
     engines: {node: '>=0.4.0'}
     hasBin: true
+
+  amqplib@2.4.4:
+    resolution: {integrity: sha512-IY11nvnVG1rGFqWt6Wb6HST5DjEF0lkstjqonhyfVFn4ASsQwcAqPUdgP0lpCxHRYU8w+BaVz8ZCqkxrhrnI4Q==}
+    engines: {node: '>=18'}
 
   ansi-colors@4.1.3:
     resolution: {integrity: sha512-/6w/C21Pm1A7aZitlI5Ni/2J6FFQN8i1Cvz3kHABAAbw93v/NlvKdVOqz7CCWz/3iv/JplRSEEZ83XION15ovw==}
@@ -2487,6 +2507,8 @@ snapshots:
       tinyrainbow: 3.2.1
 
   acorn@8.19.2: {}
+
+  amqplib@2.4.4: {}
 
   ansi-colors@4.1.3: {}
 
