@@ -224,6 +224,10 @@ importers:
         version: 9.6.0
 
   packages/adapter-memory:
+    dependencies:
+      '@js-sdsl/ordered-map':
+        specifier: ^4.4.2
+        version: 4.4.2
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^
@@ -267,6 +271,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@js-sdsl/ordered-map':
+        specifier: ^4.4.2
+        version: 4.4.2
       lossless-json:
         specifier: ^4.3.3
         version: 4.3.3
@@ -673,6 +680,9 @@ packages:
 
   '@jridgewell/trace-mapping@0.3.31':
     resolution: {integrity: sha512-zzNR+SdQSDJzc8joaeP8QQoCQr8NuYx2dIIytl1QeBEZHJ9uW6hebsrYgbz8hJwUQao3TWCMtmfV8Nu1twOLAw==}
+
+  '@js-sdsl/ordered-map@4.4.2':
+    resolution: {integrity: sha512-iUKgm52T8HOE/makSxjqoWhe95ZJA1/G1sYsGev2JDKUSS14KAgg1LHb+Ba+IPow0xflbnSkOsZcO08C7w1gYw==}
 
   '@manypkg/find-root@1.1.0':
     resolution: {integrity: sha512-mki5uBvhHzO8kYYix/WRy2WX8S3B5wdVSc9D6KcU5lQNglP2yt58/VfLuAK49glRXChosY8ap2oJ1qgma3GUVA==}
@@ -2257,6 +2267,8 @@ snapshots:
     dependencies:
       '@jridgewell/resolve-uri': 3.1.3
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  '@js-sdsl/ordered-map@4.4.2': {}
 
   '@manypkg/find-root@1.1.0':
     dependencies:

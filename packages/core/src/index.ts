@@ -20,6 +20,7 @@ export { exceedsBytes, MIB } from "./limits.ts";
 export { consoleLogger, type Logger, silentLogger } from "./logger.ts";
 export * from "./protocol/index.ts";
 export * from "./queue/adapter.ts";
+export { openMemoryQueue } from "./queue/memory/memory-queue.ts";
 export { JobPump } from "./queue/pump/job-pump.ts";
 export type * from "./queue/pump/job-store.ts";
 export {

@@ -1,0 +1,23 @@
+import type { RateLimit } from "../adapter.ts";
+
+/** The times of the deliveries that still count against a rate limit, oldest first. */
+export class RateWindow {
+  readonly #times: number[] = [];
+
+  /** How many deliveries may start now. */
+  room({ max, perMs }: RateLimit, now: number): number {
+    const firstCounted = this.#times.findIndex((time) => time + perMs > now);
+    this.#times.splice(0, firstCounted < 0 ? this.#times.length : firstCounted);
+    return max - this.#times.length;
+  }
+
+  record(now: number): void {
+    this.#times.push(now);
+  }
+
+  /** When a full window next has room. */
+  opensAt({ max, perMs }: RateLimit): number | undefined {
+    const time = this.#times.at(-max);
+    return time === undefined ? undefined : time + perMs;
+  }
+}
