@@ -35,3 +35,8 @@ test("size is counted in UTF-8 bytes", () => {
   expect(encodeValue("éé", 6)).toBe('"éé"');
   expect(() => encodeValue("ééé", 6)).toThrow(/8 bytes/);
 });
+
+test("indentation is the same with and without a long integer", () => {
+  expect(stringifyJson({ ids: [1] }, 2)).toBe('{\n  "ids": [\n    1\n  ]\n}');
+  expect(stringifyJson({ ids: [1n] }, 2)).toBe('{\n  "ids": [\n    1\n  ]\n}');
+});

@@ -64,12 +64,12 @@ export function parseJson(text: JsonText): unknown {
 }
 
 /** `JSON.stringify` that also writes bigints. What JSON cannot express at the top level becomes `null`. */
-export function stringifyJson(value: unknown): JsonText {
+export function stringifyJson(value: unknown, indent?: number): JsonText {
   try {
-    return JSON.stringify(value) ?? "null";
+    return JSON.stringify(value, null, indent) ?? "null";
   } catch (error) {
     if (!(error instanceof TypeError && error.message.includes("BigInt"))) throw error;
-    return stringifyExactly(value) ?? "null";
+    return stringifyExactly(value, null, indent) ?? "null";
   }
 }
 
