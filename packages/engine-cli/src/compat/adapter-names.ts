@@ -1,0 +1,59 @@
+import { type AdapterSelection, ConfigError } from "@iii-ts/core";
+import { isJsonObject } from "@iii-ts/core/protocol";
+
+const OLD_CLASSES = new Map([
+  ["modules::state::adapters::KvStore", "kv"],
+  ["modules::state::adapters::RedisAdapter", "redis"],
+  ["modules::state::adapters::Bridge", "bridge"],
+  ["modules::queue::BuiltinQueueAdapter", "builtin"],
+  ["modules::queue::RedisAdapter", "redis"],
+  ["modules::queue::RabbitMQAdapter", "rabbitmq"],
+  ["modules::queue::adapters::Bridge", "bridge"],
+]);
+
+/** iii has one local adapter with two `store_method`s. Its tutorials also use those as adapter names. */
+const STORE_METHODS = new Map([
+  ["file_based", "file"],
+  ["in_memory", "memory"],
+]);
+
+const OBSOLETE_KEYS = ["save_interval_ms", "poll_interval_ms"];
+
+export function currentAdapterName(name: string): string {
+  return OLD_CLASSES.get(name) ?? name;
+}
+
+export function isLocalAdapterOfIii(name: string): boolean {
+  return name === "kv" || name === "builtin" || STORE_METHODS.has(name);
+}
+
+function chooseStore(name: string, storeMethod: unknown): string {
+  const named = STORE_METHODS.get(name);
+  if (storeMethod === undefined || storeMethod === null) return named ?? "file";
+  const store = typeof storeMethod === "string" && STORE_METHODS.get(storeMethod);
+  if (!store) throw new ConfigError(["config", "store_method"], "Expected file_based or in_memory.");
+  if (named && named !== store) {
+    throw new ConfigError(["config", "store_method"], `This contradicts the adapter's name, ${name}. Change one.`);
+  }
+  return store;
+}
+
+/** Turns iii's spelling of an adapter into ours. Keys that have no effect here are added to `unneeded`. */
+export function translateAdapter(selection: AdapterSelection, unneeded: Set<string>): AdapterSelection {
+  const name = currentAdapterName(selection.name);
+  const given = selection.config ?? {};
+  if (!isLocalAdapterOfIii(name)) return { ...selection, name };
+  if (!isJsonObject(given)) throw new ConfigError(["config"], "Expected a block of settings, such as store_method.");
+
+  const { store_method: storeMethod, ...config } = given;
+  const store = chooseStore(name, storeMethod);
+  for (const key of store === "memory" ? [...OBSOLETE_KEYS, "file_path"] : OBSOLETE_KEYS) {
+    if (key in config) unneeded.add(key);
+    delete config[key];
+  }
+  const unknownKey = Object.keys(config).find((key) => key !== "file_path");
+  if (unknownKey !== undefined) {
+    throw new ConfigError(["config", unknownKey], "Unknown key. Allowed keys: store_method, file_path.");
+  }
+  return { name: store, config };
+}

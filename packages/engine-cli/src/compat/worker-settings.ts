@@ -1,0 +1,80 @@
+import { ConfigError, type ConfigPath } from "@iii-ts/core";
+import { isJsonObject, type JsonObject } from "@iii-ts/core/protocol";
+import type { WorkerEntry } from "../config/entry.ts";
+import { currentAdapterName, isLocalAdapterOfIii } from "./adapter-names.ts";
+
+/** iii always runs these, so its configs often list them. No application calls on them for its data. */
+export const HOUSEKEEPING_WORKERS: ReadonlySet<string> = new Set([
+  "configuration",
+  "iii-engine-functions",
+  "iii-observability",
+  "iii-telemetry",
+  "modules::observability::OtelModule",
+  "modules::telemetry::TelemetryModule",
+]);
+
+/** From the key in iii's adapter config to the key in `subscriber_defaults`. */
+const LOCAL_TOPIC_KEYS = {
+  max_attempts: "max_retries",
+  backoff_ms: "backoff_ms",
+  concurrency: "concurrency",
+  mode: "type",
+};
+const RABBITMQ_TOPIC_KEYS = { max_attempts: "max_retries", prefetch_count: "concurrency", queue_mode: "type" };
+
+const QUEUE_TYPES = new Map<unknown, string>([
+  ["concurrent", "standard"],
+  ["standard", "standard"],
+  ["fifo", "fifo"],
+]);
+
+/** The entry's adapter, then each one that it wraps. */
+function* adapterChain(selection: unknown, path: ConfigPath): Generator<[JsonObject, ConfigPath]> {
+  if (!isJsonObject(selection)) return;
+  yield [selection, path];
+  const { config } = selection;
+  if (isJsonObject(config)) yield* adapterChain(config.inner_adapter, [...path, "config", "inner_adapter"]);
+}
+
+function renameClass(entry: WorkerEntry, adapter: JsonObject, path: ConfigPath): void {
+  if (!("class" in adapter) || "name" in adapter) return;
+  adapter.name = adapter.class;
+  delete adapter.class;
+  entry.recordOrigin([...path, "name"], entry.pathInFile([...path, "class"]));
+}
+
+function setSubscriberDefault(entry: WorkerEntry, key: string, value: unknown, origin: ConfigPath): void {
+  entry.settings.subscriber_defaults ??= {};
+  const defaults = entry.settings.subscriber_defaults;
+  if (!isJsonObject(defaults)) return;
+  if ((defaults[key] ?? null) !== null) {
+    throw new ConfigError(origin, `subscriber_defaults.${key} sets the same thing. Keep one of the two.`);
+  }
+  if (key === "type" && !QUEUE_TYPES.has(value))
+    throw new ConfigError(origin, "Expected concurrent, standard or fifo.");
+  defaults[key] = key === "type" ? QUEUE_TYPES.get(value) : value;
+  entry.recordOrigin(["subscriber_defaults", key], origin);
+}
+
+function moveTopicDefaults(entry: WorkerEntry, { name, config }: JsonObject, path: ConfigPath): void {
+  if (typeof name !== "string" || !isJsonObject(config)) return;
+  const current = currentAdapterName(name);
+  const keys = current === "rabbitmq" ? RABBITMQ_TOPIC_KEYS : isLocalAdapterOfIii(current) ? LOCAL_TOPIC_KEYS : {};
+  for (const [theirs, ours] of Object.entries<string>(keys)) {
+    const value = config[theirs] ?? null;
+    delete config[theirs];
+    if (value !== null) setSubscriberDefault(entry, ours, value, entry.pathInFile([...path, "config", theirs]));
+  }
+}
+
+/** Rewrites what iii spells differently in a worker's settings. Adapters' names are translated as they are opened. */
+export function translateWorkerSettings(entry: WorkerEntry, unneeded: Set<string>): void {
+  for (const [adapter, path] of adapterChain(entry.settings.adapter, ["adapter"])) {
+    renameClass(entry, adapter, path);
+    if (entry.is("iii-queue")) moveTopicDefaults(entry, adapter, path);
+  }
+  if (entry.is("iii-state") && "save_interval_ms" in entry.settings) {
+    delete entry.settings.save_interval_ms;
+    unneeded.add("save_interval_ms");
+  }
+}

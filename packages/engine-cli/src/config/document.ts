@@ -1,0 +1,89 @@
+import { type ConfigPath, isConfigError } from "@iii-ts/core";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+} from "yaml";
+import type { Environment } from "../environment.ts";
+import { Failure } from "../failure.ts";
+import { Variables } from "./variables.ts";
+import { describeYamlProblem } from "./yaml-problems.ts";
+
+function offsetOf(node: unknown): number | undefined {
+  return isNode(node) ? node.range?.[0] : undefined;
+}
+
+/** As `workers[0].config.port`. A missing space makes `token:secret` one key, so a key is cut at such a sign. */
+export function formatPath(path: ConfigPath): string {
+  const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
+  const last = steps.pop()?.replace(/(?<!:)([:=\s])(?!:).+/s, "$1…") ?? "";
+  return `${steps.join("")}${last}`.replace(/^\./, "");
+}
+
+/** A parsed config file, with its variables filled in, that knows the line of each key. */
+export class ConfigDocument {
+  readonly value: unknown;
+  readonly #file: string;
+  readonly #lines = new LineCounter();
+  readonly #yaml: Document;
+
+  constructor(file: string, text: string, env: Environment) {
+    const variables = new Variables(text.replaceAll(/\r\n?/g, "\n"), env);
+    this.#file = file;
+    this.#yaml = parseDocument(variables.markedText, { lineCounter: this.#lines, merge: true, stringKeys: true });
+    const [fault] = [...this.#yaml.errors, ...this.#yaml.warnings];
+    if (fault) throw this.#failureAt(fault.pos[0], describeYamlProblem(fault.code));
+    visit(this.#yaml, {
+      Alias: (_, alias) => {
+        if (!alias.resolve(this.#yaml)) throw this.#failureAt(offsetOf(alias), describeYamlProblem("BAD_ALIAS"));
+      },
+      Scalar: (role, scalar, ancestors) => {
+        const parent = ancestors.at(-1);
+        this.#fill(variables, scalar, role === "value" && isPair(parent) ? String(parent.key) : undefined);
+      },
+    });
+    this.value = this.#yaml.toJS();
+  }
+
+  /** Points at the key, or at the nearest block around it when the file does not have it. */
+  failure(path: ConfigPath, problem: string): Failure {
+    let node: unknown = this.#yaml.contents;
+    let offset = offsetOf(node);
+    for (const step of path) {
+      const child = this.#child(node, step);
+      if (!child) break;
+      node = child.value;
+      offset = offsetOf(child.key) ?? offset;
+    }
+    return this.#failureAt(offset, path.length > 0 ? `${formatPath(path)}: ${problem}` : problem);
+  }
+
+  #failureAt(offset: number | undefined, problem: string): Failure {
+    return new Failure(`${this.#file}:${this.#lines.linePos(offset ?? 0).line}: ${problem}`);
+  }
+
+  #fill(variables: Variables, scalar: Scalar, key: string | undefined): void {
+    if (typeof scalar.value !== "string") return;
+    try {
+      const mayBeTyped = key !== undefined && scalar.type === "PLAIN" && !scalar.tag;
+      scalar.value = mayBeTyped ? variables.fillUnquoted(scalar.value, key) : variables.fillText(scalar.value);
+    } catch (error) {
+      if (!isConfigError(error)) throw error;
+      throw this.#failureAt(offsetOf(scalar), key ? `${formatPath([key])}: ${error.problem}` : error.problem);
+    }
+  }
+
+  #child(parent: unknown, step: string | number): { key: unknown; value: unknown } | undefined {
+    const node = isAlias(parent) ? parent.resolve(this.#yaml) : parent;
+    if (isSeq(node)) return { key: node.items[Number(step)], value: node.items[Number(step)] };
+    return isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === String(step)) : undefined;
+  }
+}

@@ -1,0 +1,48 @@
+import { findWorker, type Logger, underPath } from "@iii-ts/core";
+import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
+import type { Environment } from "../environment.ts";
+import { importListed } from "../packages/import-package.ts";
+import { loadWorker } from "../packages/workers.ts";
+import { WorkerEntry } from "./entry.ts";
+import { applyListenerDefaults, LISTENER } from "./listeners.ts";
+import type { Outline } from "./outline.ts";
+
+export interface LoadContext {
+  baseDir: string;
+  env: Environment;
+  log: Logger;
+  /** Collects the entries and keys of iii's that mean nothing here. */
+  unneeded: Set<string>;
+}
+
+const DEFAULT_WORKERS = ["iii-state", "iii-queue"];
+
+/** Imports what the config selects, and gives the workers to run, with their settings in our own spelling. */
+export async function loadEntries(outline: Outline, context: LoadContext): Promise<WorkerEntry[]> {
+  const { baseDir, env, log, unneeded } = context;
+  for (const [index, specifier] of outline.imports.entries()) {
+    await underPath(["imports", index], () => importListed(specifier, baseDir));
+  }
+
+  const entries: WorkerEntry[] = [];
+  for (const { path, nameKey, name, config } of outline.workers ?? []) {
+    if (HOUSEKEEPING_WORKERS.has(name) && !findWorker(name)) {
+      unneeded.add(name);
+      continue;
+    }
+    const entry = new WorkerEntry(await underPath([...path, nameKey], () => loadWorker(name, baseDir)), config, path);
+    translateWorkerSettings(entry, unneeded);
+    entries.push(entry);
+  }
+
+  const unlisted = outline.workers ? [] : [...DEFAULT_WORKERS];
+  if (!entries.some((entry) => entry.is(LISTENER))) unlisted.push(LISTENER);
+  for (const name of unlisted) entries.push(new WorkerEntry(await loadWorker(name, baseDir), {}));
+
+  const listeners = entries.filter((entry) => entry.is(LISTENER));
+  applyListenerDefaults(listeners, outline.port, env, log);
+  if (listeners.length === entries.length) {
+    log.warn({}, `Only listed workers run, so there is no state and no queue. List ${DEFAULT_WORKERS.join(" and ")}`);
+  }
+  return entries;
+}

@@ -1,0 +1,52 @@
+import type { ConfigPath, WorkerDefinition } from "@iii-ts/core";
+import { findWorker } from "@iii-ts/core";
+import { isJsonObject, type JsonObject } from "@iii-ts/core/protocol";
+
+/** Where the user wrote a setting: a path in the file, or the name of an environment variable. */
+export type Origin = ConfigPath | string;
+
+/** A copy that shares no block with another, as YAML anchors do. */
+function unshared(value: unknown): unknown {
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, unshared(child)]));
+}
+
+/** A worker to run. Its settings can be rewritten, and an error still points at what the user wrote. */
+export class WorkerEntry {
+  readonly definition: WorkerDefinition;
+  readonly config: unknown;
+  readonly #path: ConfigPath | undefined;
+  readonly #origins: { path: ConfigPath; origin: Origin }[] = [];
+
+  /** `path` is absent for a worker that the file does not list. */
+  constructor(definition: WorkerDefinition, config: unknown, path?: ConfigPath) {
+    this.definition = definition;
+    this.config = unshared(config ?? {});
+    this.#path = path;
+  }
+
+  /** The settings, to change in place. If they are not a block, the worker's schema will say so. */
+  get settings(): JsonObject {
+    return isJsonObject(this.config) ? this.config : {};
+  }
+
+  /** Whether this is the first-party worker `name`, whatever name it was registered under. */
+  is(name: string): boolean {
+    const original = findWorker(name);
+    return original !== undefined && original.schema === this.definition.schema;
+  }
+
+  /** The path in the file of `path` in the settings. */
+  pathInFile(path: ConfigPath): ConfigPath {
+    return this.#path ? [...this.#path, "config", ...path] : [];
+  }
+
+  recordOrigin(path: ConfigPath, origin: Origin): void {
+    this.#origins.push({ path, origin });
+  }
+
+  originOf(path: ConfigPath): Origin {
+    const moved = this.#origins.find((entry) => entry.path.every((step, index) => step === path[index]));
+    return moved?.origin ?? this.pathInFile(path);
+  }
+}

@@ -1,0 +1,74 @@
+import { dirname, resolve } from "node:path";
+import { type ConfigPath, type Engine, EngineBuilder, isConfigError, type Logger } from "@iii-ts/core";
+import { translateAdapter } from "../compat/adapter-names.ts";
+import type { Environment } from "../environment.ts";
+import { Failure } from "../failure.ts";
+import { loadAdapter } from "../packages/adapters.ts";
+import { ConfigDocument } from "./document.ts";
+import { loadEntries } from "./entries.ts";
+import type { Origin, WorkerEntry } from "./entry.ts";
+import { type ConfigChoice, findConfigFile, readConfigText } from "./find.ts";
+import { readOutline } from "./outline.ts";
+
+/** An `EngineBuilder` filled from a config. Its errors name the file, the line and the key. */
+export interface LoadedConfig {
+  shutdownTimeoutMs: number;
+  /** Opens no backend and no port. */
+  check(): Promise<void>;
+  build(): Promise<Engine>;
+}
+
+/** A builder's paths are `workers`, the index of the entry, `config`, and then a path in its settings. */
+function originInEntries(entries: readonly WorkerEntry[], [, index, , ...path]: ConfigPath): Origin {
+  return entries[Number(index)]?.originOf(path) ?? [];
+}
+
+async function locatingErrors<T>(
+  document: ConfigDocument | undefined,
+  originOf: (path: ConfigPath) => Origin,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!isConfigError(error)) throw error;
+    const origin = originOf(error.path);
+    if (typeof origin === "string") throw new Failure(`${origin}: ${error.problem}`);
+    throw document && origin.length > 0 ? document.failure(origin, error.problem) : new Failure(error.problem);
+  }
+}
+
+export async function loadConfig(
+  choice: ConfigChoice,
+  { cwd, env, log }: { cwd: string; env: Environment; log: Logger },
+): Promise<LoadedConfig> {
+  const file = findConfigFile(choice, cwd, log);
+  const document = file === undefined ? undefined : new ConfigDocument(file, await readConfigText(file, cwd), env);
+  const baseDir = file === undefined ? cwd : dirname(resolve(cwd, file));
+  const inFile = <T>(work: () => T | Promise<T>): Promise<T> => locatingErrors(document, (path) => path, work);
+
+  const outline = await inFile(() => readOutline(document?.value));
+  if (file && !outline.workers) log.info({ file }, "The config lists no workers, so the default ones run");
+  const unneeded = new Set(outline.obsoleteKeys);
+  const entries = await inFile(() => loadEntries(outline, { baseDir, env, log, unneeded }));
+
+  const { shutdownTimeoutMs } = outline;
+  const builder = new EngineBuilder({
+    log,
+    baseDir,
+    shutdownTimeoutMs,
+    resolveAdapter: (kind, selection) => loadAdapter(kind, translateAdapter(selection, unneeded), baseDir),
+  });
+  for (const { definition, config } of entries) builder.addWorker(definition.name, config);
+
+  async function assemble<T>(work: () => Promise<T>): Promise<T> {
+    const result = await locatingErrors(document, (path) => originInEntries(entries, path), work);
+    if (unneeded.size > 0) log.info({ skipped: [...unneeded] }, "Skipped parts of the config that only iii needs");
+    return result;
+  }
+  return {
+    shutdownTimeoutMs,
+    check: () => assemble(() => builder.check()),
+    build: () => assemble(() => builder.build()),
+  };
+}

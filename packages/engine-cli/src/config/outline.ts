@@ -1,0 +1,62 @@
+import { ConfigError, type ConfigPath, integer, parseConfig, settings, z } from "@iii-ts/core";
+
+export interface ListedWorker {
+  /** Where the file has the entry. */
+  path: ConfigPath;
+  nameKey: "name" | "class";
+  name: string;
+  config: unknown;
+}
+
+/** The top level of a config. Each worker checks its own `config`. */
+export interface Outline {
+  /** `undefined` when the file has no list, which is not the same as an empty one. */
+  workers: ListedWorker[] | undefined;
+  imports: string[];
+  port: unknown;
+  shutdownTimeoutMs: number;
+  obsoleteKeys: string[];
+}
+
+const DEFAULT_SHUTDOWN_TIMEOUT_MS = 8000;
+const LONGEST_SHUTDOWN_TIMEOUT_MS = 86_400_000;
+
+const workerName = z.string({ error: "Expected the name of a worker, such as iii-state." }).optional();
+const workerList = z
+  .array(settings({ name: workerName, class: workerName, config: z.unknown().optional() }), {
+    error: 'Expected a list, with entries such as "- name: iii-state".',
+  })
+  .optional();
+const importError = "Expected a list of packages and files, such as [my-package, ./adapter.js].";
+
+const topLevel = settings({
+  workers: workerList,
+  modules: workerList,
+  imports: z.array(z.string({ error: importError }).min(1, { error: importError }), { error: importError }).default([]),
+  shutdown_timeout_ms: integer(0, LONGEST_SHUTDOWN_TIMEOUT_MS).default(DEFAULT_SHUTDOWN_TIMEOUT_MS),
+  port: z.unknown().optional(),
+  registration_namespace_grace_ms: z.unknown().optional(),
+});
+
+function listed(key: string, entries: z.output<typeof workerList> = []): ListedWorker[] {
+  return entries.map((entry, index) => {
+    const path = [key, index];
+    const name = entry.name ?? entry.class;
+    if (name === undefined) throw new ConfigError(path, 'The entry needs a "name", such as iii-state.');
+    if (entry.name !== undefined && entry.class !== undefined) {
+      throw new ConfigError([...path, "class"], 'An entry has a "name" or a "class", not both.');
+    }
+    return { path, nameKey: entry.name === undefined ? "class" : "name", name, config: entry.config };
+  });
+}
+
+export function readOutline(value: unknown): Outline {
+  const top = parseConfig(topLevel, value);
+  return {
+    workers: (top.workers ?? top.modules) && [...listed("workers", top.workers), ...listed("modules", top.modules)],
+    imports: top.imports,
+    port: top.port,
+    shutdownTimeoutMs: top.shutdown_timeout_ms,
+    obsoleteKeys: top.registration_namespace_grace_ms === undefined ? [] : ["registration_namespace_grace_ms"],
+  };
+}

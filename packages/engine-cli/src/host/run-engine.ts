@@ -1,0 +1,29 @@
+import { settlesWithin } from "@iii-ts/core";
+import type { ConfigChoice } from "../config/find.ts";
+import { loadConfig } from "../config/load.ts";
+import { createLog } from "./log.ts";
+import { reportStart } from "./report.ts";
+
+/** Starts an engine, and resolves once it has stopped. */
+export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJS.Signals>): Promise<void> {
+  const log = await createLog(process.env);
+  const stopped = stopRequest.then((signal) => log.info({ signal }, "Shutting down"));
+
+  const config = await Promise.race([stopped, loadConfig(choice, { cwd: process.cwd(), env: process.env, log })]);
+  if (!config) return;
+
+  const starting = config.build();
+  const engine = await Promise.race([stopped, starting]);
+  if (!engine) {
+    // A backend that is slow to open must not hold the exit up. Once the engine serves, it drains like any other.
+    const isSettled = await settlesWithin(starting, config.shutdownTimeoutMs);
+    if (isSettled) await (await starting.catch(() => undefined))?.shutdown();
+    return;
+  }
+
+  // People and scripts wait for the report, so only `silent` holds it back.
+  reportStart(log.level === "silent" ? log : log.child({}, { level: "info" }), engine);
+  await stopped;
+  await engine.shutdown();
+  log.info({}, "Stopped");
+}

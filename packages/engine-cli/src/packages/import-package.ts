@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve as resolvePath } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ConfigError } from "@iii-ts/core";
+import { codeOf, messageOf } from "@iii-ts/core/protocol";
+import { resolve } from "import-meta-resolve";
+
+function packageOf(specifier: string): string {
+  return specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+}
+
+function resolveFrom(parentUrl: string, specifier: string): string | undefined {
+  try {
+    return resolve(specifier, parentUrl);
+  } catch (error) {
+    // An installed package without its main file has the same code, but the message names a path.
+    const isAbsent = codeOf(error) === "ERR_MODULE_NOT_FOUND" && messageOf(error).includes(`'${packageOf(specifier)}'`);
+    if (isAbsent) return undefined;
+    throw error;
+  }
+}
+
+async function loading<T>(specifier: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    throw new ConfigError([], `${specifier} failed to load: ${String(cause)}`, { cause });
+  }
+}
+
+/** Looks from the config's folder, then beside the CLI. Gives false only when the package is in neither place. */
+export function importPackage(specifier: string, baseDir: string): Promise<boolean> {
+  return loading(specifier, async () => {
+    const project = pathToFileURL(join(baseDir, "package.json")).href;
+    const url = resolveFrom(project, specifier) ?? resolveFrom(import.meta.url, specifier);
+    if (url) await import(url);
+    return url !== undefined;
+  });
+}
+
+export function notInstalled(specifier: string, baseDir: string): string {
+  const name = packageOf(specifier);
+  return `${name} is not installed. In ${baseDir}, run: npm install ${name}`;
+}
+
+/** Imports one item of `imports`: a package, or a file relative to the config. */
+export async function importListed(specifier: string, baseDir: string): Promise<void> {
+  const file = resolvePath(baseDir, specifier);
+  if (specifier.startsWith(".") || isAbsolute(specifier)) {
+    if (!existsSync(file)) throw new ConfigError([], `There is no file ${file}.`);
+    await loading(specifier, () => import(pathToFileURL(file).href));
+  } else if (!(await importPackage(specifier, baseDir))) {
+    const meansFile = existsSync(file) || /\.[cm]?js$/.test(specifier);
+    const hint = meansFile ? `To import a file, write ./${specifier}. As a package, ` : "";
+    throw new ConfigError([], hint + notInstalled(specifier, baseDir));
+  }
+}
