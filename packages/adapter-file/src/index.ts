@@ -1,1 +1,20 @@
-export {};
+import { registerAdapter, settings, z } from "@iii-ts/core";
+import { openQueueAdapter } from "./jobs/adapter.ts";
+import { openStateAdapter } from "./state/adapter.ts";
+
+const error = "Expected the path of a folder, such as ./data.";
+const schema = settings({ file_path: z.string({ error }).min(1, { error }).optional() });
+
+registerAdapter({
+  kind: "state",
+  name: "file",
+  schema,
+  create: (engine, config) => openStateAdapter(engine, config.file_path),
+});
+
+registerAdapter({
+  kind: "queue",
+  name: "file",
+  schema,
+  create: (engine, config) => openQueueAdapter(engine, config.file_path),
+});

@@ -1,0 +1,150 @@
+import { type Guarantees, type Logger, notApplied } from "@iii-ts/core";
+import type Sqlite from "better-sqlite3";
+import { failedWith, failureBeforeCommit, failureOfCommit, isStorageFault } from "./failures.ts";
+import { SpaceReclaimer } from "./space-reclaimer.ts";
+
+export type Statement<Row = unknown> = Sqlite.Statement<unknown[], Row>;
+
+interface Operation {
+  work(): unknown;
+  result: unknown;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * One connection, with one transaction per turn of the event loop. A transaction begins and ends within one
+ * synchronous call, so no read can see it half done, and its callers are answered only after its sync.
+ */
+export class Database {
+  readonly guarantees: Guarantees;
+  readonly #sqlite: Sqlite.Database;
+  readonly #log: Logger;
+  readonly #reclaimer: SpaceReclaimer;
+  readonly #begin: Statement;
+  readonly #commit: Statement;
+  #operations: Operation[] = [];
+  #scheduled: (() => void)[] = [];
+  #beforeCommit: (() => void)[] = [];
+  #undo: (() => void)[] = [];
+  #turn: NodeJS.Immediate | undefined;
+  #isFailing = false;
+
+  constructor(sqlite: Sqlite.Database, log: Logger) {
+    this.guarantees = { survives: "power-loss", shared: false, location: sqlite.name };
+    this.#sqlite = sqlite;
+    this.#log = log;
+    this.#reclaimer = new SpaceReclaimer(sqlite);
+    this.#begin = this.prepare("BEGIN");
+    this.#commit = this.prepare("COMMIT");
+  }
+
+  prepare<Row = unknown>(sql: string): Statement<Row> {
+    return this.#sqlite.prepare<unknown[], Row>(sql);
+  }
+
+  /** Runs `work` at once, on what is committed. */
+  async read<T>(work: () => T): Promise<T> {
+    if (!this.#sqlite.open) throw this.#closedError();
+    try {
+      return work();
+    } catch (error) {
+      throw isStorageFault(error) ? failureBeforeCommit(this.#sqlite.name, error) : error;
+    }
+  }
+
+  /** Runs `work` in this turn's transaction, in the order of the calls. After a rollback it may run again. */
+  write<T>(work: () => T): Promise<T> {
+    if (!this.#sqlite.open) return Promise.reject(this.#closedError());
+    return new Promise<T>((resolve, reject) => {
+      this.#operations.push({ work, result: undefined, resolve, reject });
+      this.#requestTurn();
+    });
+  }
+
+  /** Calls `callback` after this turn's writes and before their commit, which its own writes join. */
+  schedule(callback: () => void): void {
+    this.#scheduled.push(callback);
+    this.#requestTurn();
+  }
+
+  /** For use within a write: runs `step` as the last part of its transaction. */
+  beforeCommit(step: () => void): void {
+    this.#beforeCommit.push(step);
+  }
+
+  /** For use within a write: `undo` puts memory right if its transaction fails. The latest runs first. */
+  onRollback(undo: () => void): void {
+    this.#undo.push(undo);
+  }
+
+  /** Commits the writes that are waiting, then closes. */
+  async close(): Promise<void> {
+    if (!this.#sqlite.open) return;
+    this.#runTurn();
+    this.#reclaimer.stop();
+    this.#sqlite.close();
+  }
+
+  #closedError(): Error {
+    return notApplied(`${this.#sqlite.name} is closed, because its engine has stopped.`);
+  }
+
+  #requestTurn(): void {
+    this.#turn ??= setImmediate(() => this.#runTurn());
+  }
+
+  #runTurn(): void {
+    clearImmediate(this.#turn);
+    while (this.#sqlite.open && this.#operations.length + this.#scheduled.length > 0) this.#transact();
+    this.#turn = undefined;
+  }
+
+  #transact(): void {
+    const operations = this.#operations;
+    let running: Operation | undefined;
+    let toFailure = failureBeforeCommit;
+    try {
+      this.#begin.run();
+      for (let next = 0; next < operations.length || this.#runScheduled(next); next++) {
+        running = operations[next] as Operation;
+        running.result = running.work();
+        running = undefined;
+      }
+      for (const step of this.#beforeCommit) step();
+      toFailure = failureOfCommit;
+      this.#commit.run();
+      this.#isFailing = false;
+      for (const { resolve, result } of operations.splice(0)) resolve(result);
+      this.#reclaimer.watch();
+    } catch (error) {
+      this.#rollBack();
+      const failure = toFailure(this.#sqlite.name, error);
+      // An operation that is itself at fault fails alone, and the others run again.
+      if (running && !isStorageFault(error)) operations.splice(operations.indexOf(running), 1)[0]?.reject(failure);
+      else this.#failAll(failure);
+    }
+    this.#beforeCommit = [];
+    this.#undo = [];
+  }
+
+  /** Tells whether the callbacks added to the `known` operations. */
+  #runScheduled(known: number): boolean {
+    while (this.#scheduled.length > 0) for (const callback of this.#scheduled.splice(0)) callback();
+    return this.#operations.length > known;
+  }
+
+  #rollBack(): void {
+    for (const undo of this.#undo.reverse()) undo();
+    // After some faults SQLite has rolled back already.
+    if (this.#sqlite.inTransaction) this.#sqlite.exec("ROLLBACK");
+  }
+
+  #failAll(failure: Error): void {
+    if (!this.#isFailing) this.#log.error({ error: failure.message }, "Writes are failing");
+    this.#isFailing = true;
+    for (const { reject } of this.#operations.splice(0)) reject(failure);
+    if (failedWith(failure.cause, "FULL")) this.#reclaimer.reuseLog();
+    this.#runScheduled(0);
+  }
+}

@@ -1,0 +1,97 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { isConfigError } from "@iii-ts/core";
+import { damaged, refusal, unusable } from "./refusals.ts";
+
+const DEFAULT_FOLDER = "data";
+const III_DEFAULT_FOLDER = "kv_store_data.db";
+
+export interface Location {
+  baseDir: string;
+  /** The `file_path` setting. */
+  filePath: string | undefined;
+  fileName: string;
+}
+
+/**
+ * Gives the path of a writable database file, made from `emptyImage` if there is none.
+ * It never opens an existing one: closing it again would drop this process's lock on it.
+ */
+export function ensureFile({ baseDir, filePath, fileName }: Location, emptyImage: () => Buffer): string {
+  const folder = resolve(baseDir, filePath ?? DEFAULT_FOLDER);
+  const path = join(folder, fileName);
+  try {
+    if (statOf(folder)?.isDirectory() === false) {
+      throw refusal(`${folder} is a file. Set file_path to a folder, in which the engine keeps ${fileName}.`);
+    }
+    if (!statOf(path)) {
+      if (statOf(`${path}-wal`)) throw damaged(path, "it is missing, and its -wal file is not");
+      refuseIiiData(
+        filePath === undefined ? [folder, join(baseDir, III_DEFAULT_FOLDER), ...pathsIn(folder)] : [folder],
+      );
+      makeFolder(folder);
+      createWhole(path, emptyImage());
+    }
+    // SQLite would take an empty file for a new database, and open one that it cannot write as read-only.
+    if (fs.statSync(path).size === 0) throw damaged(path, "it is empty");
+    for (const target of [folder, path]) fs.accessSync(target, fs.constants.R_OK | fs.constants.W_OK);
+    syncFolder(folder);
+    return path;
+  } catch (error) {
+    throw isConfigError(error) ? error : unusable(folder, error);
+  }
+}
+
+function statOf(path: string): fs.Stats | undefined {
+  return fs.statSync(path, { throwIfNoEntry: false });
+}
+
+/** Nothing for what is not a readable folder, such as a volume's `lost+found`. */
+function pathsIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+function refuseIiiData(folders: readonly string[]): void {
+  const found = folders.flatMap(pathsIn).find((path) => path.endsWith(".bin"));
+  if (found === undefined) return;
+  throw refusal(
+    `${dirname(found)} holds data of the original iii (${found}), which this engine cannot read. Copy what you need out through iii, then move the .bin files away or set file_path to another folder.`,
+  );
+}
+
+/** A new folder survives power loss only once the folder above it is synced. */
+function makeFolder(folder: string): void {
+  if (statOf(folder)) return;
+  makeFolder(dirname(folder));
+  fs.mkdirSync(folder, { recursive: true });
+  syncFolder(dirname(folder));
+}
+
+function syncFolder(folder: string): void {
+  // Windows cannot sync a folder.
+  if (process.platform === "win32") return;
+  const descriptor = fs.openSync(folder, "r");
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** The file appears complete or not at all. Unlike a rename, a link cannot replace what another engine just made. */
+function createWhole(path: string, content: Buffer): void {
+  const draft = `${path}.${randomUUID()}.tmp`;
+  try {
+    fs.writeFileSync(draft, content, { flush: true, mode: 0o600 });
+    fs.linkSync(draft, path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,89 @@
+import type { Claim, Exchange, Exchanged, Inbox } from "@iii-ts/core";
+import type { Statement } from "../database/database.ts";
+import type { OpenInbox } from "./inboxes.ts";
+import type { JobTable, Parts } from "./job-table.ts";
+import type { Lanes } from "./lanes.ts";
+import { RateWindow } from "./rate-window.ts";
+import { JOB_COLUMNS, type JobRow, type Place, toJob } from "./rows.ts";
+import { Stage } from "./schema.ts";
+import type { Sweeper } from "./sweeper.ts";
+
+/** Settles and claims for consumers, and keeps their leases. A lease is a job's `seq` and a number of its own. */
+export class Exchanger {
+  readonly #parts: Parts;
+  readonly #table: JobTable;
+  readonly #lanes: Lanes;
+  readonly #sweeper: Sweeper;
+  readonly #window: RateWindow;
+  readonly #load: Statement<JobRow>;
+  #leasesIssued = 0;
+
+  constructor(parts: Parts, table: JobTable, lanes: Lanes, sweeper: Sweeper) {
+    this.#parts = parts;
+    this.#table = table;
+    this.#lanes = lanes;
+    this.#sweeper = sweeper;
+    this.#window = new RateWindow(parts);
+    this.#load = parts.database.prepare<JobRow>(`SELECT ${JOB_COLUMNS} FROM jobs WHERE seq = ?`).raw();
+  }
+
+  exchange(address: Inbox, request: Exchange): Exchanged {
+    const { inboxes, clock, signals } = this.#parts;
+    const inbox = inboxes.find(address);
+    if (!inbox) return { claims: [], lost: [...request.renew] };
+    for (const { lease, outcome } of request.settle) {
+      const place = this.#placeOf(inbox, lease);
+      if (!place) continue;
+      this.endLease(inbox, place.seq);
+      this.#table.settle(inbox, place, outcome);
+    }
+    const lost = request.renew.filter((lease) => !this.#placeOf(inbox, lease));
+    const now = clock.now();
+    let dueAt = this.#sweeper.sweep(inbox, now);
+    const claims = this.#claim(inbox, request, now);
+    if (request.rateLimit && this.#canClaim(inbox, request)) {
+      dueAt = Math.min(dueAt, this.#window.opensAt(inbox, request.rateLimit));
+    }
+    if (dueAt <= now) signals.ready(address);
+    return dueAt > now && dueAt < Infinity ? { claims, lost, dueInMs: dueAt - now } : { claims, lost };
+  }
+
+  endLease({ leases }: OpenInbox, seq: number): void {
+    const held = leases.get(seq);
+    if (!held) return;
+    leases.delete(seq);
+    this.#parts.database.onRollback(() => leases.set(seq, held));
+  }
+
+  #placeOf(inbox: OpenInbox, lease: string): Place | undefined {
+    const held = inbox.leases.get(Number.parseInt(lease, 10));
+    return held?.lease === lease ? held : undefined;
+  }
+
+  #canClaim({ row }: OpenInbox, { demand }: Exchange): boolean {
+    return demand.jobs > 0 && demand.bytes > 0 && row.waiting > 0 && !row.paused;
+  }
+
+  #claim(inbox: OpenInbox, request: Exchange, now: number): Claim[] {
+    const claims: Claim[] = [];
+    if (!this.#canClaim(inbox, request)) return claims;
+    const { demand, rateLimit } = request;
+    const limit = rateLimit ? Math.min(demand.jobs, this.#window.room(inbox, rateLimit, now)) : demand.jobs;
+    const seqs = this.#lanes.nextReady(inbox, demand.functions, limit);
+    this.#parts.database.onRollback(() => {
+      for (const seq of seqs) inbox.leases.delete(seq);
+    });
+    let bytes = 0;
+    for (const seq of seqs) {
+      const job = toJob(this.#load.get(seq) as JobRow);
+      const lease = `${seq}:${++this.#leasesIssued}`;
+      this.#table.start(inbox, seq);
+      inbox.leases.set(seq, { seq, stage: Stage.running, group: job.group ?? null, lease });
+      claims.push({ job, lease });
+      bytes += job.body.length;
+      if (bytes >= demand.bytes) break;
+    }
+    if (rateLimit && claims.length > 0) this.#window.record(inbox, claims.length, now);
+    return claims;
+  }
+}

@@ -1,0 +1,60 @@
+import { type InboxStats, type Inspect, ignore } from "@iii-ts/core";
+import type { OpenInbox } from "./inboxes.ts";
+import type { Parts } from "./job-table.ts";
+import { CHUNK_JOBS, PLACE_COLUMNS, type SizedPlace, withinChunk } from "./rows.ts";
+import type { Sweeper } from "./sweeper.ts";
+
+export function createInspect({ database, inboxes, clock, signals }: Parts, sweeper: Sweeper): Inspect {
+  const someJobs = database.prepare<SizedPlace>(
+    `SELECT ${PLACE_COLUMNS} FROM jobs WHERE inbox = ? LIMIT ${CHUNK_JOBS}`,
+  );
+  const deleteJob = database.prepare("DELETE FROM jobs WHERE seq = ?");
+  const deleteAdmissions = database.prepare(`DELETE FROM admissions WHERE inbox = ? LIMIT ${CHUNK_JOBS}`);
+  const deleteInbox = database.prepare("DELETE FROM inboxes WHERE id = ?");
+
+  /** Tells whether more is left. */
+  const eraseChunk = (inboxId: number): boolean => {
+    const places = withinChunk(someJobs.all(inboxId));
+    for (const { seq } of places) deleteJob.run(seq);
+    if (places.length + deleteAdmissions.run(inboxId).changes > 0) return true;
+    deleteInbox.run(inboxId);
+    return false;
+  };
+
+  /** The inbox is already gone for its users. If this fails, the next open goes on with it. */
+  const erase = async (inboxId: number): Promise<void> => {
+    while (await database.write(() => eraseChunk(inboxId)).catch(ignore));
+  };
+
+  const statsOf = ({ address, row }: OpenInbox): InboxStats => {
+    const { waiting, delayed, running, dead, idle_since: idleSince } = row;
+    const consumers = inboxes.consumerCount(address);
+    const idle = consumers === 0 && idleSince !== null ? { idleMs: Math.max(clock.now() - idleSince, 0) } : {};
+    return { collecting: !!row.collecting, paused: !!row.paused, consumers, ...idle, waiting, delayed, running, dead };
+  };
+
+  for (const inboxId of inboxes.halfRemoved) void erase(inboxId);
+
+  return {
+    inboxes: () => database.read(() => inboxes.all().map(({ address }) => ({ ...address }))),
+
+    async stats(address) {
+      await sweeper.catchUp(inboxes.find(address));
+      return database.read(() => {
+        const inbox = inboxes.find(address);
+        return inbox && statsOf(inbox);
+      });
+    },
+
+    async remove(address) {
+      const inboxId = await database.write(() => {
+        const inbox = inboxes.find(address);
+        if (!inbox) return undefined;
+        inboxes.retire(inbox);
+        signals.revoked(address);
+        return inbox.row.id;
+      });
+      if (inboxId !== undefined) await erase(inboxId);
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import { type Job, MIB, type Page, type PageRequest, type StoredJob } from "@iii-ts/core";
+import { NO_FUNCTION, STATUS_OF, Stage } from "./schema.ts";
+
+/** What it takes to move or delete a job. */
+export interface Place {
+  seq: number;
+  stage: Stage;
+  /** The group in which it holds a place. */
+  group: string | null;
+}
+
+export type SizedPlace = Place & { bytes: number };
+
+/** Selects a `SizedPlace`, without loading the texts that it measures. */
+export const PLACE_COLUMNS = `seq, stage, iif(holds_place, group_name, NULL) AS "group",
+  octet_length(body) + ifnull(octet_length(result), 0) AS bytes`;
+
+/** How much of a bulk operation or a sweep one turn does. */
+export const CHUNK_JOBS = 500;
+const CHUNK_BYTES = 8 * MIB;
+
+export function withinChunk<Sized extends SizedPlace>(places: Sized[]): Sized[] {
+  let bytes = 0;
+  const last = places.findIndex((place) => {
+    bytes += place.bytes;
+    return bytes >= CHUNK_BYTES;
+  });
+  return last < 0 ? places : places.slice(0, last + 1);
+}
+
+/** Selects a `JobRow`. */
+export const JOB_COLUMNS =
+  "id, body, headers, enqueued_at, function_id, group_name, run_at, priority, dedup_key, attempts, interruptions";
+
+export type JobRow = [
+  id: string,
+  body: string,
+  headers: string | null,
+  enqueuedAt: number,
+  functionId: string,
+  group: string | null,
+  runAt: number | null,
+  priority: number,
+  dedupKey: string | null,
+  attempts: number,
+  interruptions: number,
+];
+
+export function toJob(row: JobRow): Job {
+  const [id, body, headers, enqueuedAt, functionId, group, runAt, priority, dedupKey, attempts, interruptions] = row;
+  const job: Job = { id, body, enqueuedAt, attempts, interruptions };
+  if (headers !== null) job.headers = headers;
+  if (functionId !== NO_FUNCTION) job.functionId = functionId;
+  if (group !== null) job.group = group;
+  if (runAt !== null) job.runAt = runAt;
+  if (priority !== 0) job.priority = priority;
+  if (dedupKey !== null) job.dedupKey = dedupKey;
+  return job;
+}
+
+/** Selects a `StoredRow`. */
+export const STORED_COLUMNS = `stage, due_at, error, failed_at, progress, result, ${JOB_COLUMNS}`;
+
+export type StoredRow = [
+  stage: Stage,
+  dueAt: number | null,
+  error: string | null,
+  failedAt: number | null,
+  progress: string | null,
+  result: string | null,
+  ...job: JobRow,
+];
+
+/** The job as it is at `now`, whether or not a sweep has reached it: nothing for an expired result. */
+export function toStoredJob(row: StoredRow, now: number): StoredJob | undefined {
+  const [stage, dueAt, error, failedAt, progress, result, ...content] = row;
+  const isDue = dueAt !== null && dueAt <= now;
+  if (isDue && stage === Stage.done) return undefined;
+  const job: StoredJob = { ...toJob(content), status: isDue ? "waiting" : STATUS_OF[stage] };
+  if (error !== null) job.error = error;
+  if (failedAt !== null) job.failedAt = failedAt;
+  if (progress !== null) job.progress = progress;
+  if (result !== null) job.result = result;
+  return job;
+}
+
+/** Loads jobs until the page is full. `positions` holds one more than the limit, unless there are no more. */
+export function fillPage<Item extends Job & Pick<StoredJob, "error" | "progress" | "result">>(
+  positions: readonly number[],
+  { limit, maxBytes }: PageRequest,
+  load: (position: number) => Item | undefined,
+): Page<Item> {
+  const items: Item[] = [];
+  let bytes = 0;
+  for (const [index, position] of positions.entries()) {
+    if (index >= limit || (bytes > 0 && bytes >= maxBytes)) return { items, cursor: String(positions[index - 1]) };
+    const item = load(position);
+    if (!item) continue;
+    items.push(item);
+    for (const text of [item.body, item.error, item.progress, item.result]) bytes += text?.length ?? 0;
+  }
+  return { items };
+}

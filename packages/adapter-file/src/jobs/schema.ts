@@ -1,0 +1,79 @@
+import type { JobStatus } from "@iii-ts/core";
+
+/**
+ * Where a job is. Only the head of a group gets past `behind`, so a claim never meets a job that cannot run.
+ * The codes all take one byte, unlike 0 and 1, which lets SQLite change a stage without rewriting a large body.
+ */
+export const Stage = { behind: 2, ready: 3, delayed: 4, running: 5, dead: 6, done: 7 } as const;
+export type Stage = (typeof Stage)[keyof typeof Stage];
+
+export const STATUS_OF: Record<Stage, JobStatus> = {
+  [Stage.behind]: "waiting",
+  [Stage.ready]: "waiting",
+  [Stage.delayed]: "delayed",
+  [Stage.running]: "running",
+  [Stage.dead]: "dead",
+  [Stage.done]: "done",
+};
+
+/** The `function_id` of a job that has none. */
+export const NO_FUNCTION = "";
+
+/** A plain job enters only the first two indexes of `jobs`, and each near its end. */
+export const JOBS_SCHEMA = `
+  CREATE TABLE inboxes (
+    id INTEGER PRIMARY KEY,
+    address TEXT,                   -- JSON. NULL once removed, until its jobs are deleted.
+    collecting INTEGER NOT NULL,
+    paused INTEGER NOT NULL,
+    serial INTEGER NOT NULL,
+    attended INTEGER NOT NULL,      -- Whether it has a consumer.
+    idle_since REAL,
+    deaths INTEGER NOT NULL,        -- The latest jobs.death.
+    admitted INTEGER NOT NULL,      -- The sum of its admissions.
+    waiting INTEGER NOT NULL,
+    delayed INTEGER NOT NULL,
+    running INTEGER NOT NULL,
+    dead INTEGER NOT NULL,
+    done INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE jobs (
+    seq INTEGER PRIMARY KEY,        -- Enqueue order.
+    inbox INTEGER NOT NULL,
+    stage INTEGER NOT NULL,
+    function_id TEXT NOT NULL,
+    priority INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    group_name TEXT,
+    holds_place INTEGER NOT NULL,   -- Whether later jobs of its group wait for it.
+    dedup_key TEXT,
+    holds_key INTEGER NOT NULL,
+    enqueued_at REAL NOT NULL,
+    run_at REAL,
+    due_at REAL,                    -- When a delay or a kept result ends.
+    attempts INTEGER NOT NULL DEFAULT 0,
+    interruptions INTEGER NOT NULL DEFAULT 0,
+    death INTEGER,                  -- Order among the inbox's dead letters.
+    failed_at REAL,
+    headers TEXT,
+    body TEXT NOT NULL,
+    error TEXT,
+    progress TEXT,
+    result TEXT
+  ) STRICT;
+  CREATE UNIQUE INDEX jobs_by_id ON jobs (inbox, id);
+  CREATE INDEX jobs_by_stage ON jobs (inbox, stage, function_id, priority DESC);
+  CREATE INDEX jobs_by_group ON jobs (inbox, group_name) WHERE holds_place;
+  CREATE INDEX jobs_by_dedup_key ON jobs (inbox, dedup_key) WHERE holds_key;
+  CREATE INDEX jobs_by_due_time ON jobs (inbox, due_at) WHERE due_at IS NOT NULL;
+  CREATE INDEX jobs_by_death ON jobs (inbox, death) WHERE death IS NOT NULL;
+
+  -- The deliveries that a rate limit still counts.
+  CREATE TABLE admissions (
+    inbox INTEGER NOT NULL,
+    at REAL NOT NULL,
+    jobs INTEGER NOT NULL,
+    PRIMARY KEY (inbox, at)
+  ) STRICT, WITHOUT ROWID;
+`;

@@ -1,0 +1,54 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Commit, deriveStateAdapter, type StateAdapter } from "@iii-ts/core";
+import { type Format, type Host, openDatabase } from "../database/open.ts";
+import { createQueue } from "../jobs/adapter.ts";
+import { JOBS_SCHEMA } from "../jobs/schema.ts";
+import { ENTRIES_SCHEMA, Entries } from "./entries.ts";
+
+const FORMAT: Format = {
+  fileName: "state.sqlite",
+  applicationId: Buffer.from("iiiS").readInt32BE(),
+  schema: ENTRIES_SCHEMA + JOBS_SCHEMA,
+};
+
+const SCOPES_PER_TURN = 1000;
+
+export function openStateAdapter(host: Host, filePath: string | undefined): Promise<StateAdapter> {
+  return openDatabase(host, filePath, FORMAT, async (database) => {
+    const { clock } = host;
+    const entries = new Entries(database);
+    const { adapter: outbox, add } = await createQueue(database, host);
+
+    const apply = ({ checks, writes, jobs }: Commit): boolean => {
+      if (!checks.every((check) => entries.versionOf(check) === check.version)) return false;
+      for (const write of writes) entries.write(write, write.entry);
+      for (const job of jobs) add(job);
+      return true;
+    };
+
+    return deriveStateAdapter({
+      guarantees: database.guarantees,
+      transactional: {
+        outbox,
+        read: (keys, maxBytes) => database.read(() => ({ now: clock.now(), entries: entries.read(keys, maxBytes) })),
+        scan: (scope, request) => database.read(() => ({ now: clock.now(), ...entries.scan(scope, request) })),
+        expiring: (limit) => database.read(() => ({ now: clock.now(), entries: entries.expiring(limit) })),
+        commit: (batch) =>
+          database.write(() => {
+            database.onRollback(() => entries.forgetSeen());
+            return batch.map(apply);
+          }),
+      },
+      async listGroups() {
+        const scopes: string[] = [];
+        for (;;) {
+          const page = await database.read(() => entries.scopesAfter(scopes.at(-1), SCOPES_PER_TURN));
+          scopes.push(...page);
+          if (page.length < SCOPES_PER_TURN) return scopes;
+          await nextTurn();
+        }
+      },
+      destroy: () => outbox.destroy(),
+    });
+  });
+}
