@@ -58,6 +58,14 @@ export function recode(error: unknown, code: string): EngineError {
   return new EngineError(code, `${reason}: ${messageOf(error)}`, { cause: error, reason });
 }
 
+/** A rejection handler that reports a backend's failure under the code that iii uses, and any other error as it is. */
+export function backendFailureAs(code: string): (error: unknown) => never {
+  return (error) => {
+    const isRefusal = isEngineError(error) && error.code !== "NOT_APPLIED" && error.code !== "OUTCOME_UNKNOWN";
+    throw isRefusal ? error : recode(error, code);
+  };
+}
+
 export function toErrorBody(error: unknown): ErrorBody {
   if (isEngineError(error)) {
     return { code: error.code, message: error.message, stacktrace: error.stacktrace, reason: error.reason };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ConfigError } from "./config-error.ts";
+import { ConfigError, type ConfigPath } from "./config-error.ts";
 
 /** Exact names, and prefixes that end in `*`. */
 export const namePatterns: z.ZodType<string[]> = z.array(
@@ -27,27 +27,34 @@ export class NameClaims<Owner> {
   /** Without `patterns`, claims every name that no other entry lists. */
   claim(owner: Owner, patterns: readonly string[] | undefined): void {
     const setting = this.#setting;
-    if (!patterns) {
-      if (this.#ownerOfRest !== undefined) {
-        throw new ConfigError(
-          [],
-          `Two entries of this worker take the same ${setting}. List "${setting}" on at least one.`,
-        );
-      }
+    if (patterns) {
+      for (const [index, pattern] of patterns.entries()) this.claimOne(owner, pattern, [setting, index]);
+    } else if (this.#ownerOfRest === undefined) {
       this.#ownerOfRest = owner;
-    }
-    patterns?.forEach((pattern, index) => {
-      const rival = this.#claims.find(
-        (claim) => claim.owner !== owner && (covers(claim.pattern, pattern) || covers(pattern, claim.pattern)),
+    } else {
+      throw new ConfigError(
+        [],
+        `Two entries of this worker take the same ${setting}. List "${setting}" on at least one.`,
       );
-      if (rival) {
-        throw new ConfigError(
-          [setting, index],
-          `"${pattern}" overlaps "${rival.pattern}" of an earlier entry. Give each name to one entry.`,
-        );
-      }
-      this.#claims.push({ pattern, owner });
-    });
+    }
+  }
+
+  /** `path` is where the config says so. */
+  claimOne(owner: Owner, pattern: string, path: ConfigPath): void {
+    const rival = this.#claims.find(
+      (claim) => claim.owner !== owner && (covers(claim.pattern, pattern) || covers(pattern, claim.pattern)),
+    );
+    if (rival) {
+      throw new ConfigError(
+        path,
+        `"${pattern}" overlaps "${rival.pattern}" of an earlier entry. Give each name to one entry.`,
+      );
+    }
+    this.#claims.push({ pattern, owner });
+  }
+
+  isListed(name: string): boolean {
+    return this.#claims.some(({ pattern }) => covers(pattern, name));
   }
 
   ownerOf(name: string): Owner | undefined {

@@ -1,6 +1,7 @@
 import ms from "ms";
 import { z } from "zod";
 import { isJsonObject } from "../json/codec.ts";
+import { LIMITS, MIB } from "../limits.ts";
 import { ConfigError } from "./config-error.ts";
 
 /** YAML reads a key with nothing after it as null. */
@@ -58,3 +59,6 @@ export function parseConfig<Config>(schema: z.ZodType<Config>, input: unknown): 
     issue.message,
   );
 }
+
+/** The `max_value_bytes` setting. Two values of the largest size still fit in one trigger event. */
+export const maxValueBytes: z.ZodType<number> = integer(1, LIMITS.messageBytes / 2 - MIB).default(LIMITS.valueBytes);

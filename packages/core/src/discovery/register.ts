@@ -1,2 +1,98 @@
+import { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
-export function registerDiscovery(_engine: Engine): void {}
+import type { FunctionHandler } from "../engine/local-peer.ts";
+import type { Peer } from "../engine/peer.ts";
+import { optional, parseRequest } from "../engine/request.ts";
+import { settlesWithin } from "../timing/promises.ts";
+import { registerAvailabilityTriggers } from "./availability.ts";
+import { functionInfo, triggerInfo, triggerTypeInfo, workerInfo } from "./info.ts";
+import * as lists from "./lists.ts";
+import * as oldLists from "./lists-0.11.ts";
+
+/** iii's clients introduce themselves just after the calls that they buffered while connecting. */
+const INTRODUCTION_WAIT_MS = 250;
+
+const text = optional(z.string().max(1024));
+const profile = z.object({
+  name: text,
+  description: optional(z.string()),
+  runtime: text,
+  version: text,
+  os: text,
+  pid: optional(z.number()),
+  isolation: text,
+  sdk: text,
+});
+const newTrigger = z.object({
+  trigger_type: z.string(),
+  function_id: z.string(),
+  config: optional(z.unknown()),
+  metadata: optional(z.unknown()),
+});
+const triggerId = z.object({ id: z.string() });
+const logRecord = z.object({
+  message: z.string(),
+  data: optional(z.unknown()),
+  trace_id: text,
+  span_id: text,
+  service_name: text,
+});
+
+type Lister = (engine: Engine, wanted: lists.Filters) => object;
+
+async function expectsOldShapes(engine: Engine, caller: Peer): Promise<boolean> {
+  const peer = engine.sessions.get(caller.id)?.peer;
+  if (peer && !peer.profile) await settlesWithin(peer.introduced.promise, INTRODUCTION_WAIT_MS);
+  return peer?.profile?.sdk === undefined && /^0\.(\d|1[01])\./.test(peer?.profile?.version ?? "");
+}
+
+/** The functions and trigger types that every engine has. */
+export function registerDiscovery(engine: Engine): void {
+  const provide = (id: string, description: string, handler: FunctionHandler<unknown>): void =>
+    void engine.registerFunction(`engine::${id}`, handler, { description });
+  const list = (id: string, description: string, current: Lister, old: Lister = current): void =>
+    provide(`${id}::list`, description, async (payload, { caller }) =>
+      ((await expectsOldShapes(engine, caller)) ? old : current)(engine, lists.filtersIn(payload)),
+    );
+
+  provide("workers::register", "Records the calling worker's name and runtime", (payload, { caller }) => {
+    const peer = engine.sessions.get(caller.id)?.peer;
+    if (!peer) return { success: false };
+    peer.profile = parseRequest(profile, payload);
+    peer.introduced.resolve();
+    engine.workerEvents.emit("worker_metadata_updated", peer.id);
+    return { success: true };
+  });
+
+  list("functions", "Lists functions", lists.listFunctions, oldLists.listFunctions);
+  list("workers", "Lists workers", lists.listWorkers, oldLists.listWorkers);
+  list("triggers", "Lists trigger types; for iii-sdk 0.11, triggers", lists.listTriggerTypes, oldLists.listTriggers);
+  list("trigger-types", "Lists trigger types", oldLists.listTriggerTypes);
+  list("registered-triggers", "Lists triggers", lists.listTriggers);
+  provide("functions::info", "Describes a function", (payload) => functionInfo(engine, payload));
+  provide("workers::info", "Describes a worker", (payload) => workerInfo(engine, payload));
+  provide("triggers::info", "Describes a trigger type", (payload) => triggerTypeInfo(engine, payload));
+  provide("registered-triggers::info", "Describes a trigger", (payload) => triggerInfo(engine, payload));
+
+  const removers = new Map<string, () => void>();
+  provide("register_trigger", "Registers a trigger that outlives the caller's connection", async (payload) => {
+    const { trigger_type, ...request } = parseRequest(newTrigger, payload);
+    const { id, unregister } = await engine.registerTrigger({ ...request, type: trigger_type });
+    removers.set(id, unregister);
+    return { id };
+  });
+  provide("unregister_trigger", "Removes a trigger made by engine::register_trigger", (payload) => {
+    const { id } = parseRequest(triggerId, payload);
+    removers.get(id)?.();
+    return { removed: removers.delete(id) };
+  });
+
+  for (const level of ["trace", "debug", "info", "warn", "error"] as const) {
+    provide(`log::${level}`, "Writes to the engine's log", (payload) => {
+      const { message, ...fields } = parseRequest(logRecord, payload);
+      engine.log[level === "trace" ? "debug" : level]({ text: message, ...fields }, "A worker logged");
+    });
+  }
+
+  registerAvailabilityTriggers(engine);
+}

@@ -10,7 +10,9 @@ export type CallKind =
   | "scope-read"
   /** Enqueues or publishes. Waits for state writes, and starts after the sends before it. */
   | "job-send"
-  /** Reads or changes a queue. Waits for sends, and later sends wait for it. */
+  /** Waits for sends and commands. */
+  | "queue-read"
+  /** Changes a queue. Waits for sends and commands, and later ones wait for it. */
   | "queue-command";
 
 /** Gives one connection's calls the effects of the order sent, awaited or not, while the rest overlap. */
@@ -30,15 +32,21 @@ export class CallOrder {
         return this.#writes.settled()?.then(start) ?? start();
       case "job-send":
         return track(this.#joinQueueLine(this.#queueCommands, start), this.#queueCalls);
+      case "queue-read":
+        return this.#writesAnd(this.#queueCalls)?.then(start) ?? start();
       case "queue-command":
         return track(track(this.#joinQueueLine(this.#queueCalls, start), this.#queueCalls), this.#queueCommands);
     }
   }
 
   #joinQueueLine<T>(earlier: Outstanding, start: () => Promise<T>): Promise<T> {
+    return this.#queueLine.pass(this.#writesAnd(earlier), start);
+  }
+
+  #writesAnd(earlier: Outstanding): Promise<unknown> | undefined {
     const writes = this.#writes.settled();
     const others = earlier.settled();
-    return this.#queueLine.pass(writes && others ? Promise.all([writes, others]) : (writes ?? others), start);
+    return writes && others ? Promise.all([writes, others]) : (writes ?? others);
   }
 }
 

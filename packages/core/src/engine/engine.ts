@@ -49,6 +49,7 @@ export class Engine {
   readonly log: Logger;
   readonly clock: Clock;
   readonly baseDir: string;
+  readonly startedAt: number = Date.now();
   readonly functions = new FunctionTable();
   readonly triggers: TriggerTable;
   readonly jobs: JobDirectory = new JobDirectory(this);

@@ -4,6 +4,7 @@ import { messageOf } from "../errors.ts";
 import type { Logger } from "../logger.ts";
 import type { Worker } from "../registry/workers.ts";
 import { deferred, settlesWithin } from "../timing/promises.ts";
+import { Listeners } from "./listeners.ts";
 
 /** After the deadline, for storing the releases of the jobs that were cut short. */
 const RELEASE_GRACE_MS = 1000;
@@ -12,6 +13,8 @@ const IDLE_CHECK_MS = 5;
 /** Takes the engine's workers through their phases. */
 export class Lifecycle {
   readonly workers: { name: string; worker: Worker }[] = [];
+  /** Fires at shutdown once no job is running. Calls that only wait must end now. */
+  readonly drained = new Listeners();
   readonly #log: Logger;
   readonly #timeoutMs: number;
   readonly #isBusy: () => boolean;
@@ -26,6 +29,10 @@ export class Lifecycle {
 
   get phase(): "starting" | "serving" | "draining" | "stopped" {
     return this.#phase;
+  }
+
+  get isShuttingDown(): boolean {
+    return this.#phase === "draining" || this.#phase === "stopped";
   }
 
   /** A failure leaves nothing open. */
@@ -72,7 +79,10 @@ export class Lifecycle {
 
   /** Polled, so that calls pay nothing for it while the engine is serving. */
   async #idle(): Promise<void> {
-    while (this.#phase === "draining" && this.#isBusy()) await sleep(IDLE_CHECK_MS);
+    while (this.#phase === "draining" && this.#isBusy()) {
+      this.drained.emit();
+      await sleep(IDLE_CHECK_MS);
+    }
   }
 
   async #attempt(worker: string, step: () => void | Promise<void>): Promise<void> {

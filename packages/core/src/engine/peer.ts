@@ -11,6 +11,8 @@ export interface WorkerProfile {
   os?: string;
   pid?: number;
   isolation?: string;
+  /** Set by clients other than iii's, whose `version` is their own. */
+  sdk?: string;
 }
 
 /** Where a call comes from. */

@@ -73,18 +73,13 @@ export function stringifyJson(value: unknown, indent?: number): JsonText {
   }
 }
 
-export function checkValueSize(text: JsonText, maxBytes: number): void {
-  if (!exceedsBytes(text, maxBytes)) return;
-  throw new EngineError(
-    "VALUE_TOO_LARGE",
-    `The value is ${Buffer.byteLength(text)} bytes and max_value_bytes is ${maxBytes}. Split it, or store it elsewhere and keep a reference.`,
-  );
-}
-
 /** The text to store for a state value or a job's payload, if it is within the limits. */
-export function encodeValue(value: unknown, maxBytes: number): JsonText {
+export function encodeValue(value: unknown, maxBytes: number, limitName = "max_value_bytes"): JsonText {
   checkValue(value);
   const text = stringifyJson(value);
-  checkValueSize(text, maxBytes);
-  return text;
+  if (!exceedsBytes(text, maxBytes)) return text;
+  throw new EngineError(
+    "VALUE_TOO_LARGE",
+    `The value is ${Buffer.byteLength(text)} bytes and ${limitName} is ${maxBytes}. Split it, or store it elsewhere and keep a reference.`,
+  );
 }

@@ -14,4 +14,5 @@ export {
   encodeResult,
 } from "./frames.ts";
 export { noRetryMessage, retryAfterMessage } from "./job-signals.ts";
+export type { JobView } from "./job-view.ts";
 export * from "./messages.ts";

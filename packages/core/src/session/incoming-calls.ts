@@ -14,7 +14,7 @@ import { RemotePeer } from "./remote-peer.ts";
 const LEAST_WEIGHT: Partial<Record<CallKind, number>> = {
   "key-read": MIB / 4,
   "scope-read": 8 * MIB,
-  "queue-command": MIB,
+  "queue-read": MIB,
 };
 const UNREAD_REPLY_BYTES = 128 * MIB;
 const SMALL_REPLY_BYTES = 4096;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Clock, systemClock } from "./clock.ts";
 
 export interface Deferred<T> {
@@ -32,4 +33,21 @@ export function settlesWithin(work: Promise<unknown>, ms: number, clock: Clock =
 /** The wait before try number `failures + 1` at a backend that is failing. */
 export function recoveryDelayMs(failures: number): number {
   return Math.min(50 * 2 ** (failures - 1), 1000);
+}
+
+/** Repeats `work` until it succeeds or is no longer wanted. Never rejects, and never keeps the process alive. */
+export async function keepTrying(
+  work: () => Promise<unknown>,
+  isWanted: () => boolean,
+  onFirstFailure: (error: unknown) => void,
+): Promise<void> {
+  for (let failures = 1; isWanted(); failures++) {
+    try {
+      await work();
+      return;
+    } catch (error) {
+      if (failures === 1) onFirstFailure(error);
+      await sleep(recoveryDelayMs(failures), undefined, { ref: false });
+    }
+  }
 }

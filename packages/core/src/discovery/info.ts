@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { Engine } from "../engine/engine.ts";
+import type { FunctionRecord } from "../engine/function-table.ts";
+import { parseRequest } from "../engine/request.ts";
+import type { Provider } from "../engine/trigger-table.ts";
+import { EngineError } from "../errors.ts";
+import { functionRow, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
+
+const byId = z.object({ id: z.string() });
+const byName = z.object({ name: z.string() });
+const byFunctionIds = z.union([
+  z.object({ function_ids: z.array(z.string()).max(32) }),
+  z.object({ function_id: z.string() }),
+]);
+
+function found<Thing>(thing: Thing | undefined, role: string, name: string): Thing {
+  if (thing === undefined)
+    throw new EngineError("NOT_FOUND", `There is no ${role} ${JSON.stringify(name)} on this engine.`);
+  return thing;
+}
+
+function describeFunction(engine: Engine, record: FunctionRecord): object {
+  const triggers = engine.triggers.all().filter(({ function_id }) => function_id === record.id);
+  return {
+    ...functionRow(engine, record),
+    request_schema: record.details.request_format,
+    response_schema: record.details.response_format,
+    registered_triggers: triggers.map(({ id, trigger_type, config }) => ({ id, trigger_type, config })),
+  };
+}
+
+function describeTriggerType(engine: Engine, provider: Provider): object {
+  return {
+    ...triggerTypeRow(engine, provider),
+    configuration_schema: provider.type.trigger_request_format,
+    request_schema: provider.type.call_request_format,
+    instance_count: engine.triggers.all().filter(({ trigger_type }) => trigger_type === provider.type.id).length,
+  };
+}
+
+export function functionInfo(engine: Engine, payload: unknown): object {
+  const request = parseRequest(byFunctionIds, payload);
+  const describe = (id: string): object => describeFunction(engine, found(engine.functions.find(id), "function", id));
+  return "function_ids" in request ? { functions: request.function_ids.map(describe) } : describe(request.function_id);
+}
+
+export function triggerTypeInfo(engine: Engine, payload: unknown): object {
+  const { id } = parseRequest(byId, payload);
+  return describeTriggerType(engine, found(engine.triggers.providerOf(id), "trigger type", id));
+}
+
+export function triggerInfo(engine: Engine, payload: unknown): object {
+  const { id } = parseRequest(byId, payload);
+  const trigger = found(
+    engine.triggers.all().find((each) => each.id === id),
+    "trigger",
+    id,
+  );
+  const { config_summary: _summary, ...row } = triggerRow(engine, trigger);
+  const provider = engine.triggers.providerOf(trigger.trigger_type);
+  const record = engine.functions.find(trigger.function_id);
+  return {
+    ...row,
+    metadata: trigger.metadata,
+    trigger: provider ? describeTriggerType(engine, provider) : null,
+    function: record ? describeFunction(engine, record) : null,
+  };
+}
+
+export function workerInfo(engine: Engine, payload: unknown): object {
+  const { name } = parseRequest(byName, payload);
+  const { row, functions } = found(
+    workerFacts(engine).find((facts) => facts.row.name === name),
+    "worker",
+    name,
+  );
+  const isOwn = ({ worker_name }: { worker_name: string }): boolean => worker_name === name;
+  return {
+    worker: row,
+    functions: functions.map((record) => functionRow(engine, record)),
+    trigger_types: engine.triggers
+      .providers()
+      .map((provider) => triggerTypeRow(engine, provider))
+      .filter(isOwn),
+    registered_triggers: engine.triggers
+      .all()
+      .map((trigger) => triggerRow(engine, trigger))
+      .filter(isOwn),
+  };
+}

@@ -1,0 +1,129 @@
+import type { Engine } from "../engine/engine.ts";
+import type { FunctionRecord } from "../engine/function-table.ts";
+import type { Peer } from "../engine/peer.ts";
+import type { Provider, Trigger } from "../engine/trigger-table.ts";
+import { isJsonObject, stringifyJson } from "../json/codec.ts";
+
+// The rows of the discovery functions, in the shapes of iii 0.19.
+
+export interface FunctionRow {
+  function_id: string;
+  worker_name: string;
+  description?: string;
+  metadata?: unknown;
+}
+
+export interface TriggerTypeRow {
+  id: string;
+  worker_name: string;
+  description: string;
+}
+
+export interface TriggerRow {
+  id: string;
+  trigger_type: string;
+  function_id: string;
+  worker_name: string;
+  config: unknown;
+  config_summary: string;
+}
+
+export interface WorkerRow {
+  id: string;
+  name: string | null;
+  description: string | null;
+  runtime: string | null;
+  version: string | null;
+  os: string | null;
+  ip_address: string | null;
+  status: "connected" | "available";
+  connected_at_ms: number;
+  function_count: number;
+  active_invocations: number;
+  isolation: string | null;
+}
+
+/** A worker's row, with what other shapes need. */
+export interface WorkerFacts {
+  row: WorkerRow;
+  pid?: number;
+  functions: FunctionRecord[];
+}
+
+export function isInternalId(id: string): boolean {
+  return id.startsWith("engine::") && !id.startsWith("engine::queue::");
+}
+
+export function isInternalFunction({ id, details: { metadata } }: FunctionRecord): boolean {
+  return isInternalId(id) || (isJsonObject(metadata) && metadata.internal === true);
+}
+
+function workerName(engine: Engine, peer: Peer | undefined): string {
+  return peer === engine.local ? "engine" : (engine.sessions.get(peer?.id ?? "")?.peer.profile?.name ?? peer?.id ?? "");
+}
+
+export function functionRow(engine: Engine, { id, builtInWorker, replicas, details }: FunctionRecord): FunctionRow {
+  const worker_name = builtInWorker ?? workerName(engine, replicas[0]);
+  return { function_id: id, worker_name, description: details.description, metadata: details.metadata };
+}
+
+export function triggerTypeRow(engine: Engine, { type, builtInWorker, peer }: Provider): TriggerTypeRow {
+  return { id: type.id, worker_name: builtInWorker ?? workerName(engine, peer), description: type.description ?? "" };
+}
+
+export function triggerRow(engine: Engine, { id, trigger_type, function_id, config, owner }: Trigger): TriggerRow {
+  const config_summary = stringifyJson(config).slice(0, 80).toWellFormed();
+  return { id, trigger_type, function_id, worker_name: workerName(engine, owner), config, config_summary };
+}
+
+/** Built-in workers, then the connected workers that have introduced themselves. */
+export function workerFacts(engine: Engine): WorkerFacts[] {
+  const records = engine.functions.all();
+  const builtInNames = [
+    ...engine.lifecycle.workers.map(({ name }) => name),
+    ...records.flatMap(({ builtInWorker }) => builtInWorker ?? []),
+  ];
+  const builtIn = [...new Set(builtInNames)].map((name): WorkerFacts => {
+    const functions = records.filter(({ builtInWorker }) => builtInWorker === name);
+    const identity = {
+      id: name,
+      name,
+      description: null,
+      runtime: "engine",
+      version: null,
+      os: null,
+      ip_address: null,
+    };
+    const activity = { connected_at_ms: engine.startedAt, function_count: functions.length, active_invocations: 0 };
+    return { row: { ...identity, ...activity, status: "available", isolation: "in-process" }, functions };
+  });
+  const connected = [...engine.sessions.values()].flatMap(({ peer }): WorkerFacts[] => {
+    if (!peer.profile || peer.isClosed) return [];
+    const {
+      name = null,
+      description = null,
+      runtime = null,
+      version = null,
+      os = null,
+      isolation = null,
+      pid,
+    } = peer.profile;
+    const functions = records.filter(({ replicas }) => replicas.includes(peer));
+    const identity = {
+      id: peer.id,
+      name,
+      description,
+      runtime,
+      version,
+      os,
+      ip_address: peer.transport.remoteAddress ?? null,
+    };
+    const activity = {
+      connected_at_ms: peer.connectedAt,
+      function_count: functions.length,
+      active_invocations: peer.load,
+    };
+    return [{ row: { ...identity, ...activity, status: "connected", isolation }, pid, functions }];
+  });
+  return [...builtIn, ...connected];
+}

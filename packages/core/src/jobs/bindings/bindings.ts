@@ -1,0 +1,129 @@
+import type { Engine } from "../../engine/engine.ts";
+import type { Trigger, TriggerEnd } from "../../engine/trigger-table.ts";
+import { notApplied } from "../../errors.ts";
+import { type InboxStats, type Inspect, inboxKey, type Subscription } from "../../queue/adapter.ts";
+import { Outstanding } from "../../timing/outstanding.ts";
+import { ignore, settlesWithin } from "../../timing/promises.ts";
+import { repeat } from "../../timing/repeat.ts";
+import type { QueueBackend } from "../backend.ts";
+import { functionIdOf, isEphemeral } from "../subscription-names.ts";
+import { Binding, type BindingPlan } from "./binding.ts";
+
+export interface BindingsOptions {
+  engine: Engine;
+  backend: QueueBackend;
+  offlineRetentionMs: number;
+  /** Whether a topic in this backend is this worker's to look after. */
+  owns(topic: string): boolean;
+  /** Undoes a plan's `announce`, unless the inbox is collecting again. */
+  retract?(inbox: Subscription): Promise<void>;
+}
+
+const LONGEST_WAIT_MS = 5000;
+const SWEEP_MS = 30_000;
+/** Time for workers to reconnect to an engine that just started, and for an engine to reach its backend again. */
+const RECONNECT_GRACE_MS = 60_000;
+
+/** The durable triggers of one backend. A binding is shared by the triggers that hold it, and outlives them. */
+export class Bindings {
+  readonly #options: BindingsOptions;
+  readonly #bindings = new Map<string, { inbox: Subscription; binding: Binding }>();
+  readonly #heldBy = new Map<Trigger, Binding>();
+  readonly #changes = new Outstanding();
+  #stopSweeping: () => void = ignore;
+
+  constructor(options: BindingsOptions) {
+    this.#options = options;
+  }
+
+  inboxes(): Subscription[] {
+    return [...this.#bindings.values()].map(({ inbox }) => inbox);
+  }
+
+  find(inbox: Subscription): Binding | undefined {
+    return this.#bindings.get(inboxKey(inbox))?.binding;
+  }
+
+  /** Resolves once the binding is durably collecting. */
+  hold(trigger: Trigger, plan: BindingPlan): Promise<void> {
+    const binding = this.#bindingOf(plan.inbox);
+    this.#heldBy.set(trigger, binding);
+    const held = binding.hold(trigger, plan);
+    this.#changes.add(held);
+    return held;
+  }
+
+  release(trigger: Trigger, end: TriggerEnd): void {
+    const released = this.#heldBy.get(trigger)?.release(trigger, end);
+    this.#heldBy.delete(trigger);
+    if (released && end === "unregistered") this.#changes.add(released);
+  }
+
+  /** What a write or a publish waits for, so that it meets every trigger registered before it. Bounded. */
+  whenCurrent(): Promise<void> | undefined {
+    const settled = this.#changes.settled();
+    if (!settled) return undefined;
+    return settlesWithin(settled, LONGEST_WAIT_MS).then((isOnTime) => {
+      if (!isOnTime) throw notApplied("A trigger registered before this call is still waiting for the backend.");
+    });
+  }
+
+  /** Begins to stop the bindings that nobody has held for the retention time. */
+  serve(): void {
+    const { engine, backend, offlineRetentionMs } = this.#options;
+    const { inspect } = backend.adapter;
+    if (!inspect) return;
+    const graceEndsAt = engine.clock.now() + Math.min(offlineRetentionMs, RECONNECT_GRACE_MS);
+    const sweep = (): Promise<void> => this.#sweep(inspect, engine.clock.now() >= graceEndsAt);
+    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 2, SWEEP_MS), sweep, engine.clock);
+  }
+
+  async drain(deadline: Promise<void>): Promise<void> {
+    this.#stopSweeping();
+    await Promise.all([...this.#bindings.values()].map(({ binding }) => binding.runner.drain(deadline)));
+  }
+
+  #bindingOf(inbox: Subscription): Binding {
+    const found = this.find(inbox);
+    if (found) return found;
+    const { engine, backend, retract } = this.#options;
+    const onUnused = (): void => void (this.find(inbox) === binding && this.#bindings.delete(inboxKey(inbox)));
+    const binding: Binding = new Binding({ engine, backend, inbox, retract, onUnused });
+    this.#bindings.set(inboxKey(inbox), { inbox, binding });
+    return binding;
+  }
+
+  async #sweep(inspect: Inspect, isGraceOver: boolean): Promise<void> {
+    const { engine, owns, retract } = this.#options;
+    const stored = (await inspect.inboxes()).filter(
+      (inbox): inbox is Subscription => "topic" in inbox && owns(inbox.topic),
+    );
+    for (const inbox of new Map([...stored, ...this.inboxes()].map((each) => [inboxKey(each), each])).values()) {
+      const wasSettled = this.find(inbox)?.isSettled;
+      const stats = await inspect.stats(inbox);
+      const binding = this.find(inbox);
+      if (engine.lifecycle.isShuttingDown) return;
+      if (binding?.isHeld) {
+        if (wasSettled && binding.isSettled && !stats?.collecting) binding.restore();
+      } else if (stats && this.#isAbandoned(inbox, stats, isGraceOver)) {
+        await this.#bindingOf(inbox).stopCollecting();
+        if (isEphemeral(inbox)) continue;
+        const fields = { topic: inbox.topic, function_id: functionIdOf(inbox), backlog: stats.waiting };
+        engine.log.warn(
+          fields,
+          "A trigger had no worker for offline_retention, so it stopped collecting; its backlog is kept",
+        );
+      } else if (stats?.collecting === false) {
+        // An engine may have died between stopping it and telling the writers.
+        await retract?.(inbox);
+      }
+    }
+  }
+
+  #isAbandoned(inbox: Subscription, { consumers, collecting, idleMs }: InboxStats, isGraceOver: boolean): boolean {
+    const { backend, offlineRetentionMs } = this.#options;
+    if (consumers > 0 || idleMs === undefined) return false;
+    if (isEphemeral(inbox)) return !backend.adapter.guarantees?.shared || idleMs >= RECONNECT_GRACE_MS;
+    return collecting && isGraceOver && idleMs >= offlineRetentionMs;
+  }
+}

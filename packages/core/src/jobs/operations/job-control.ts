@@ -1,0 +1,103 @@
+import { z } from "zod";
+import type { Engine } from "../../engine/engine.ts";
+import { parseRequest } from "../../engine/request.ts";
+import { EngineError } from "../../errors.ts";
+import { encodeValue } from "../../json/codec.ts";
+import type { Located } from "../directory.ts";
+import { awaitJob } from "./await-job.ts";
+import { addressIn, controlOf } from "./job-address.ts";
+import { viewOf } from "./job-view.ts";
+import { listJobs } from "./list-jobs.ts";
+import { nameIn, OPERATIONS_WORKER, registerOperation, sumOver } from "./operation.ts";
+
+const PROGRESS_BYTES = 65_536;
+const reporting = z.object({ progress: z.unknown() });
+
+/** A queue that has had no job yet can still be paused. */
+async function inboxesIn(engine: Engine, name: string): Promise<Located[]> {
+  const found = await engine.jobs.named(name);
+  const unused = found.length === 0 ? engine.jobs.queue(name) : undefined;
+  if (unused?.source.accepts?.(name)) return [unused];
+  if (found.length > 0) return found;
+  throw new EngineError(
+    "QUEUE_NOT_FOUND",
+    `No queue or topic is named ${JSON.stringify(name)}. engine::queue::list_topics lists them.`,
+  );
+}
+
+export function registerJobControl(engine: Engine): void {
+  engine.registerFunction("iii::queue::await_job", (payload, context) => awaitJob(engine, payload, context), {
+    description: "Waits until a job is done or dead",
+    worker: OPERATIONS_WORKER,
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::get_job",
+    description: "Gives a job's status, progress and result",
+    kind: "queue-read",
+    async run(payload) {
+      const address = await addressIn(engine, payload);
+      const job = await address?.control.get(address.inbox, address.id);
+      return address && job && viewOf(address.inbox, job);
+    },
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::list_jobs",
+    description: "Gives a page of the jobs with one status",
+    kind: "queue-read",
+    run: (payload) => listJobs(engine, payload),
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::report_progress",
+    description: "Stores a running job's progress",
+    kind: "job-send",
+    async run(payload) {
+      const progress = encodeValue(parseRequest(reporting, payload).progress, PROGRESS_BYTES, "the limit for progress");
+      const address = await addressIn(engine, payload);
+      return { stored: (await address?.control.setProgress(address.inbox, address.id, progress)) ?? false };
+    },
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::cancel_job",
+    description: "Removes a waiting, delayed or running job",
+    kind: "queue-command",
+    async run(payload) {
+      const address = await addressIn(engine, payload);
+      return { cancelled: (await address?.control.cancel(address.inbox, address.id)) ?? false };
+    },
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::purge",
+    description: "Removes the waiting and delayed jobs of a queue or topic",
+    kind: "queue-command",
+    async run(payload) {
+      const queue = nameIn(payload);
+      return {
+        queue,
+        purged: await sumOver(await inboxesIn(engine, queue), (each) => controlOf(each).purge(each.inbox)),
+      };
+    },
+  });
+
+  for (const [verb, paused, description] of [
+    ["pause", true, "Stops the deliveries of a queue or topic on every engine"],
+    ["resume", false, "Starts the deliveries of a paused queue or topic again"],
+  ] as const) {
+    registerOperation(engine, {
+      id: `iii::queue::${verb}`,
+      description,
+      kind: "queue-command",
+      async run(payload) {
+        const queue = nameIn(payload);
+        await Promise.all(
+          (await inboxesIn(engine, queue)).map((each) => controlOf(each).setPaused(each.inbox, paused)),
+        );
+        return { queue, paused };
+      },
+    });
+  }
+}

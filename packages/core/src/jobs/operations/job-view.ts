@@ -1,0 +1,29 @@
+import { parseJson } from "../../json/codec.ts";
+import type { JobView } from "../../protocol/job-view.ts";
+import type { Inbox, StoredJob } from "../../queue/adapter.ts";
+import { nameOf } from "../backend.ts";
+import { failureOf } from "../envelope.ts";
+import { functionIdOf, publicJobId } from "../subscription-names.ts";
+
+function parsed(text: string | undefined): unknown {
+  return text === undefined ? undefined : parseJson(text);
+}
+
+export function viewOf(inbox: Inbox, job: StoredJob): JobView {
+  const { attempts = job.attempts, ...error } = job.error === undefined ? {} : failureOf({ ...job, error: job.error });
+  return {
+    message_id: publicJobId(inbox, job.id),
+    queue: nameOf(inbox),
+    function_id: "queue" in inbox ? (job.functionId ?? "") : functionIdOf(inbox),
+    status: job.status,
+    data: parsed(job.body),
+    failed_attempts: job.status === "dead" ? attempts : job.attempts,
+    enqueued_at: job.enqueuedAt,
+    run_at: job.status === "delayed" ? job.runAt : undefined,
+    priority: job.priority || undefined,
+    dedup_key: job.dedupKey,
+    progress: parsed(job.progress),
+    result: parsed(job.result),
+    error: "code" in error ? error : undefined,
+  };
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import type { Engine } from "../../engine/engine.ts";
+import { optional, parseRequest } from "../../engine/request.ts";
+import { EngineError } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import type { JobView } from "../../protocol/job-view.ts";
+import { inboxKey } from "../../queue/adapter.ts";
+import { compareKeys } from "../../state/key-order.ts";
+import { controlOf } from "./job-address.ts";
+import { viewOf } from "./job-view.ts";
+import { nameIn } from "./operation.ts";
+
+const listing = z.object({
+  status: z.enum(["waiting", "delayed", "running", "dead", "done"]),
+  cursor: optional(z.string()),
+  limit: optional(z.int().min(1).max(1000)),
+});
+const position = z.tuple([z.string(), z.string().nullable()]);
+
+function decodePosition(cursor: string): z.output<typeof position> {
+  try {
+    return position.parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
+  } catch {
+    throw new EngineError("deserialization_error", "cursor: not one that list_jobs gave. Leave it out to start again.");
+  }
+}
+
+/** Pages through the inboxes of one name in turn. The cursor names an inbox and a place in it. */
+export async function listJobs(engine: Engine, payload: unknown): Promise<{ jobs: JobView[]; cursor?: string }> {
+  const { status, cursor, limit = 100 } = parseRequest(listing, payload);
+  const [firstKey, firstCursor] = cursor ? decodePosition(cursor) : ["", null];
+  const remaining = (await engine.jobs.named(nameIn(payload)))
+    .map((located) => ({ located, key: inboxKey(located.inbox) }))
+    .filter(({ key }) => compareKeys(key, firstKey) >= 0)
+    .sort((a, b) => compareKeys(a.key, b.key));
+  for (const [index, { located, key }] of remaining.entries()) {
+    const request = { cursor: (key === firstKey && firstCursor) || undefined, limit, maxBytes: LIMITS.valueBytes };
+    const page = await controlOf(located).list(located.inbox, status, request);
+    if (page.items.length === 0 && page.cursor === undefined) continue;
+    const nextKey = page.cursor === undefined ? remaining[index + 1]?.key : key;
+    return {
+      jobs: page.items.map((job) => viewOf(located.inbox, job)),
+      cursor: nextKey && Buffer.from(JSON.stringify([nextKey, page.cursor ?? null])).toString("base64url"),
+    };
+  }
+  return { jobs: [] };
+}

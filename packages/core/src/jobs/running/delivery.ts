@@ -1,0 +1,191 @@
+import type { Peer } from "../../engine/peer.ts";
+import { codeOf, EngineError, messageOf } from "../../errors.ts";
+import { isJsonObject } from "../../json/codec.ts";
+import { rawJson, toJsonText } from "../../json/raw.ts";
+import type { JobMetadata } from "../../protocol/messages.ts";
+import type { Job, Outcome } from "../../queue/adapter.ts";
+import { ignore, keepTrying } from "../../timing/promises.ts";
+import { DEAD_TWIN_SUFFIX, honours, nameOf } from "../backend.ts";
+import { headersOf, type JobHeaders } from "../envelope.ts";
+import { publicJobId } from "../subscription-names.ts";
+import {
+  afterFailure,
+  afterInterruption,
+  DONE,
+  INTERRUPTIONS_BEFORE_QUARANTINE,
+  MOST_INTERRUPTIONS,
+  RELEASED,
+  tooOftenInterrupted,
+} from "./outcomes.ts";
+import type { RunPlan, RunSite } from "./plan.ts";
+import { Quarantine } from "./quarantine.ts";
+
+/** Thrown to hand a job back without using an attempt. */
+const HANDED_BACK = new Error("The job was handed back.");
+
+/** One job in this engine's hands, from its arrival to its outcome. */
+export class Delivery {
+  readonly job: Job;
+  /** The worker that is running its handler or its condition. */
+  executor: Peer | undefined;
+  /** Whether it may start nothing more. */
+  isWithdrawn = false;
+  readonly #site: RunSite;
+  readonly #plan: RunPlan;
+  readonly #headers: JobHeaders;
+  #isAborted = false;
+  #cancelCall: (reason: EngineError) => void = ignore;
+  #endWait: () => void = ignore;
+
+  constructor(site: RunSite, plan: RunPlan, job: Job) {
+    this.job = job;
+    this.#site = site;
+    this.#plan = plan;
+    this.#headers = headersOf(job);
+  }
+
+  /** Lets a running call finish, and otherwise hands the job back. */
+  withdraw(): void {
+    this.isWithdrawn = true;
+    this.#endWait();
+  }
+
+  /** Hands the job back now, and tells its handler why. */
+  abort(reason: EngineError): void {
+    this.#isAborted = true;
+    this.withdraw();
+    this.#cancelCall(reason);
+  }
+
+  /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. */
+  async run(): Promise<Outcome> {
+    const { engine, backend } = this.#site;
+    for (let attempt = this.job.attempts + 1; ; attempt++) {
+      const outcome = await this.#attempt(attempt);
+      if (outcome.type === "dead") return this.#bury(outcome);
+      if (outcome.type !== "retry" || honours(backend, "retry")) return outcome;
+      await this.#wait((resume) => engine.clock.after(outcome.at - engine.clock.now(), resume));
+      if (this.isWithdrawn) return RELEASED;
+    }
+  }
+
+  async #attempt(attempt: number): Promise<Outcome> {
+    const { job } = this;
+    const { policy, target } = this.#plan;
+    const { clock, functions } = this.#site.engine;
+    if (job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(policy, job);
+    const handlerId = target?.functionId ?? job.functionId ?? "";
+    let running = target?.conditionId ?? handlerId;
+    try {
+      if (target?.conditionId && (await this.#call(running, undefined, attempt)) === false) return DONE;
+      running = handlerId;
+      const result = await this.#call(running, target?.onlyOn?.(), attempt);
+      const keepMs = this.#headers.keep_ms;
+      return keepMs ? { type: "done", keep: { result: toJsonText(result), until: clock.now() + keepMs } } : DONE;
+    } catch (error) {
+      const { executor } = this;
+      if (error === HANDED_BACK || this.#isAborted || executor?.status === "left") return RELEASED;
+      if (executor?.status === "lost") return afterInterruption(policy, job);
+      // The worker unregistered the function while the call was on its way.
+      if (executor && codeOf(error) === "function_not_found" && !functions.canRun(running, executor)) return RELEASED;
+      return afterFailure(policy, error, attempt, clock.now());
+    } finally {
+      this.executor = undefined;
+    }
+  }
+
+  /** With a worker free, invokes before returning, so that the next job sees that worker as busier. */
+  async #call(functionId: string, onlyOn: Peer | undefined, attempt: number): Promise<unknown> {
+    const { functions, clock } = this.#site.engine;
+    this.executor = undefined;
+    while (!this.isWithdrawn) {
+      const peer = onlyOn ?? functions.choose(functionId);
+      if (!peer || !functions.canRun(functionId, peer)) {
+        if (this.#plan.target || honours(this.#site.backend, "routing")) break;
+        await this.#wait((resume) => functions.changes.add(resume));
+        continue;
+      }
+      const quarantine = Quarantine.of(peer, clock);
+      const alone = this.job.interruptions >= INTERRUPTIONS_BEFORE_QUARANTINE ? quarantine.enterAlone() : undefined;
+      const closed = alone ? undefined : quarantine.enter();
+      if (closed) {
+        await this.#waitFor(closed);
+        continue;
+      }
+      try {
+        if (alone) await this.#waitFor(alone.turn);
+        if (!this.isWithdrawn && functions.canRun(functionId, peer))
+          return await this.#invoke(peer, functionId, attempt);
+      } finally {
+        (alone ?? quarantine).leave();
+      }
+    }
+    throw HANDED_BACK;
+  }
+
+  async #invoke(peer: Peer, functionId: string, attempt: number): Promise<unknown> {
+    const { engine } = this.#site;
+    const { timeout_ms } = this.#plan.policy;
+    const { traceparent, baggage } = this.#headers;
+    const context = engine.local.context({ traceparent, baggage }, this.#metadata(attempt));
+    this.executor = peer;
+    const call = peer.invoke({ functionId, payload: rawJson(this.job.body), context });
+    this.#cancelCall = call.cancel;
+    const cancelTimeout = engine.clock.after(timeout_ms, () =>
+      call.cancel(new EngineError("JOB_TIMEOUT", `The attempt ran longer than timeout_ms (${timeout_ms}).`)),
+    );
+    try {
+      return await call.result;
+    } finally {
+      cancelTimeout();
+    }
+  }
+
+  #metadata(attempt: number): JobMetadata {
+    const { inbox } = this.#site;
+    const own = { job_id: publicJobId(inbox, this.job.id), attempt, queue: nameOf(inbox) };
+    const fromTrigger = this.#plan.target?.metadata;
+    const fromJob = this.#headers.metadata;
+    if (fromTrigger === undefined && fromJob === undefined) return own;
+    const spread = isJsonObject(fromTrigger) || fromTrigger === undefined ? fromTrigger : { trigger: fromTrigger };
+    return { ...spread, ...fromJob, ...own };
+  }
+
+  async #bury(outcome: Outcome & { type: "dead" }): Promise<Outcome> {
+    const { engine, backend, inbox } = this.#site;
+    const { body, headers, enqueuedAt, functionId = this.#plan.target?.functionId } = this.job;
+    const id = publicJobId(inbox, this.job.id);
+    const { message: error } = JSON.parse(outcome.error);
+    engine.log.warn({ queue: nameOf(inbox), function_id: functionId, job_id: id, error }, "A job was dead-lettered");
+    if (backend.adapter.deadLetters) return outcome;
+    let buried = RELEASED;
+    const twin = { to: { queue: nameOf(inbox) + DEAD_TWIN_SUFFIX }, id, body, headers, enqueuedAt, functionId };
+    await keepTrying(
+      async () => {
+        await backend.adapter.enqueue([twin]);
+        buried = DONE;
+      },
+      () => !this.#isAborted,
+      (failure) => engine.log.warn({ job_id: id, error: messageOf(failure) }, "A dead letter waits for the backend"),
+    );
+    return buried;
+  }
+
+  /** Ends early when the delivery is withdrawn. `listen` returns the function that stops listening. */
+  async #wait(listen: (resume: () => void) => () => void): Promise<void> {
+    if (this.isWithdrawn) return;
+    let stopListening: () => void = ignore;
+    await new Promise<void>((resume) => {
+      this.#endWait = resume;
+      stopListening = listen(resume);
+    });
+    stopListening();
+  }
+
+  #waitFor(event: Promise<void>): Promise<void> {
+    return this.#wait((resume) => {
+      void event.then(resume);
+      return ignore;
+    });
+  }
+}

@@ -1,0 +1,117 @@
+import type { Peer } from "../../engine/peer.ts";
+import { EngineError } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Consumer, Demand, Job, Lease, Outcome } from "../../queue/adapter.ts";
+import { Outstanding } from "../../timing/outstanding.ts";
+import { honours } from "../backend.ts";
+import { Delivery } from "./delivery.ts";
+import { RELEASED } from "./outcomes.ts";
+import type { RunPlan, RunSite } from "./plan.ts";
+
+/** One subscription to the inbox. */
+interface Stint {
+  plan: RunPlan;
+  isSerial: boolean;
+  opened?: Promise<Consumer>;
+  consumer?: Consumer;
+  demand?: Demand;
+  stopListening(): void;
+}
+
+/** Runs one inbox's jobs on this engine's workers. Queues, topics and state triggers all run through it. */
+export class JobRunner {
+  readonly #site: RunSite;
+  readonly #deliveries = new Set<Delivery>();
+  /** Still running from a closed stint. They count against the concurrency of the next. */
+  readonly #carriedOver = new Set<Delivery>();
+  readonly #closings = new Outstanding();
+  #stint: Stint | undefined;
+
+  constructor(site: RunSite) {
+    this.#site = site;
+  }
+
+  get isIdle(): boolean {
+    return this.#deliveries.size === 0;
+  }
+
+  /** Resolves once the inbox is collecting. Called again, it applies a new plan. */
+  async open(plan: RunPlan): Promise<void> {
+    const isSerial = plan.target !== undefined && plan.policy.type === "fifo";
+    if (this.#stint?.consumer && this.#stint.isSerial === isSerial) {
+      this.#stint.plan = plan;
+      return this.#stateDemand();
+    }
+    void this.close();
+    const { engine, backend, inbox } = this.#site;
+    const stint: Stint = { plan, isSerial, stopListening: engine.functions.changes.add(() => this.#stateDemand()) };
+    this.#stint = stint;
+    const deliver = (job: Job, lease: Lease): Promise<Outcome> => this.#deliver(stint, job, lease);
+    stint.opened = backend.adapter.subscribe(inbox, deliver, { serial: isSerial, rateLimit: plan.policy.rate_limit });
+    stint.consumer = await stint.opened;
+    this.#stateDemand();
+  }
+
+  /** Starts nothing more, and resolves once the outcomes of the running jobs are stored. */
+  async close(): Promise<void> {
+    const stint = this.#stint;
+    this.#stint = undefined;
+    stint?.stopListening();
+    if (stint?.opened) this.#closings.add(stint.consumer?.close() ?? stint.opened.then((consumer) => consumer.close()));
+    for (const delivery of this.#deliveries) {
+      this.#carriedOver.add(delivery);
+      delivery.withdraw();
+    }
+    await this.#closings.settled();
+  }
+
+  /** Hands back the running jobs, without using an attempt or counting an interruption. */
+  abort(reason: EngineError): void {
+    for (const delivery of this.#deliveries) delivery.abort(reason);
+  }
+
+  /** Closes, and aborts whatever still runs at `deadline`. */
+  drain(deadline: Promise<void>): Promise<void> {
+    void deadline.then(() => this.abort(new EngineError("SHUTTING_DOWN", "The engine is shutting down.")));
+    return this.close();
+  }
+
+  isRunning(group: string | undefined, peer: Peer): boolean {
+    return [...this.#deliveries].some(({ job, executor }) => executor === peer && job.group === group);
+  }
+
+  async #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
+    if (stint !== this.#stint) return RELEASED;
+    const delivery = new Delivery(this.#site, stint.plan, job);
+    this.#deliveries.add(delivery);
+    lease.onLost(() =>
+      delivery.abort(new EngineError("JOB_CANCELLED", "The job was cancelled, or taken over by another engine.")),
+    );
+    const outcome = await delivery.run();
+    this.#deliveries.delete(delivery);
+    if (this.#carriedOver.delete(delivery)) this.#stateDemand();
+    return outcome;
+  }
+
+  #stateDemand(): void {
+    const stint = this.#stint;
+    if (!stint?.consumer) return;
+    const { engine, backend } = this.#site;
+    const { plan, isSerial, demand } = stint;
+    const slots = (isSerial ? 1 : plan.policy.concurrency) - this.#carriedOver.size;
+    const jobs = this.#canDeliver(plan) ? Math.max(slots, 0) : 0;
+    const functions = !plan.target && honours(backend, "routing") ? engine.functions.available : undefined;
+    if (demand?.jobs === jobs && demand.functions === functions) return;
+    stint.demand = { jobs, bytes: LIMITS.messageBytes, functions };
+    stint.consumer.want(stint.demand);
+  }
+
+  #canDeliver({ target }: RunPlan): boolean {
+    const { functions, lifecycle } = this.#site.engine;
+    if (lifecycle.isShuttingDown) return false;
+    if (!target) return true;
+    if (target.conditionId && !functions.available.has(target.conditionId)) return false;
+    const onlyOn = target.onlyOn?.();
+    return onlyOn ? functions.canRun(target.functionId, onlyOn) : functions.available.has(target.functionId);
+  }
+}
