@@ -9,7 +9,7 @@ export { ENQUEUE_FUNCTION } from "./engine/dispatch.ts";
 export type { CallOptions, Engine, EngineOptions, TriggerRequest } from "./engine/engine.ts";
 export type { FunctionHandler } from "./engine/local-peer.ts";
 export type { CallContext, Peer } from "./engine/peer.ts";
-export { optional, parseRequest } from "./engine/request.ts";
+export { inItem, optional, parseRequest } from "./engine/request.ts";
 export type { Trigger, TriggerEnd, TriggerType } from "./engine/trigger-table.ts";
 export { backendFailureAs, isEngineError, notApplied, outcomeUnknown, recode, unsupported } from "./errors.ts";
 export type { Guarantees } from "./guarantees.ts";

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { EngineError } from "../errors.ts";
+import { EngineError, isEngineError } from "../errors.ts";
 
 function describe(issue: z.core.$ZodIssue): string {
   return issue.path.length > 0 ? `${issue.path.join(".")}: ${issue.message}` : issue.message;
@@ -18,4 +18,13 @@ export function optional<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodTy
     .nullable()
     .transform((value) => value ?? undefined)
     .optional();
+}
+
+/** Runs `work` on one item of a request's list, so that an error says which. */
+export function inItem<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw isEngineError(error) ? new EngineError(error.code, `${path}: ${error.message}`) : error;
+  }
 }

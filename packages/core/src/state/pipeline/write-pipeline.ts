@@ -6,6 +6,8 @@ import { Batch, type Pending, type Unit } from "./batch.ts";
 import { type Applied, type ChangeObserver, keyId, type Mutation } from "./draft.ts";
 import type { Cell } from "./staged-draft.ts";
 
+type Store = Pick<Transactional, "read" | "commit">;
+
 const MOST_MUTATIONS = 1024;
 const READ_BYTES = 2 * LIMITS.messageBytes;
 const WRITE_BYTES = LIMITS.valueBytes;
@@ -17,13 +19,13 @@ const MOST_CONFLICTS = 1000;
  * Whatever another engine overtook runs again at the head of the next round.
  */
 export class WritePipeline {
-  readonly #store: Transactional;
+  readonly #store: Store;
   readonly #observer: ChangeObserver | undefined;
   #queue: Pending[] = [];
   #submitted = 0;
   #running: Promise<void> | undefined;
 
-  constructor(store: Transactional, observer?: ChangeObserver) {
+  constructor(store: Store, observer?: ChangeObserver) {
     this.#store = store;
     this.#observer = observer;
   }

@@ -1,0 +1,81 @@
+import {
+  type AdapterSelection,
+  adapterSelection,
+  checkName,
+  duration,
+  integer,
+  type JobPolicy,
+  maxValueBytes,
+  messageOf,
+  namePatterns,
+  offlineRetention,
+  parseConfig,
+  policySettings,
+  settings,
+  z,
+} from "@iii-ts/core";
+
+export const HIGHEST_PRIORITY = 255;
+
+export interface QueueSettings extends JobPolicy {
+  message_group_field?: string;
+  priority_field?: string;
+  max_priority: number;
+  result_ttl_ms: number;
+}
+
+export interface QueueWorkerConfig {
+  adapter?: AdapterSelection;
+  queues?: string[];
+  topics?: string[];
+  queue_configs: Record<string, QueueSettings>;
+  subscriber_defaults: JobPolicy;
+  max_value_bytes: number;
+  offline_retention: number;
+}
+
+const fieldName = z.string({ error: "Expected the name of a top-level field of the payload." }).min(1);
+
+const queueSettings: z.ZodType<QueueSettings> = settings({
+  ...policySettings,
+  message_group_field: fieldName.optional(),
+  priority_field: fieldName.optional(),
+  max_priority: integer(1, HIGHEST_PRIORITY).default(HIGHEST_PRIORITY),
+  rate_limit: settings({ max: integer(1), per_ms: integer(1) })
+    .transform(({ max, per_ms }) => ({ max, perMs: per_ms }))
+    .optional(),
+  result_ttl_ms: duration().default(60 * 60_000),
+}).superRefine(({ type, message_group_field, on_dead }, context) => {
+  const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+  if (type === "fifo") {
+    if (!message_group_field)
+      refuse("type", "A fifo queue needs message_group_field: the payload's field that names a job's group.");
+  } else if (message_group_field)
+    refuse("message_group_field", "Only a fifo queue has groups. Add type: fifo, or remove this.");
+  else if (on_dead === "block")
+    refuse("on_dead", "Only a fifo queue has groups to block. Add type: fifo, or remove this.");
+});
+
+export const DEFAULT_QUEUE_SETTINGS: QueueSettings = parseConfig(queueSettings, {});
+
+const queueConfigs = z
+  .record(z.string(), queueSettings, { error: "Expected queue names, each with its block of settings." })
+  .superRefine((queues, context) => {
+    for (const name of Object.keys(queues)) {
+      try {
+        checkName("queue name", name);
+      } catch (error) {
+        context.addIssue({ code: "custom", path: [name], message: messageOf(error) });
+      }
+    }
+  });
+
+export const queueWorkerConfig: z.ZodType<QueueWorkerConfig> = settings({
+  adapter: adapterSelection.optional(),
+  queues: namePatterns.optional(),
+  topics: namePatterns.optional(),
+  queue_configs: queueConfigs.default({}),
+  subscriber_defaults: settings(policySettings),
+  max_value_bytes: maxValueBytes,
+  offline_retention: offlineRetention,
+});

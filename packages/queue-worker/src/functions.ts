@@ -1,0 +1,100 @@
+import {
+  backendFailureAs,
+  checkPolicy,
+  ENQUEUE_FUNCTION,
+  type Engine,
+  inItem,
+  LIMITS,
+  optional,
+  parseDurableTrigger,
+  parseRequest,
+  subscriptionFor,
+  type Trigger,
+  z,
+} from "@iii-ts/core";
+import type { Partition } from "./partition.ts";
+import { Preparer } from "./prepare.ts";
+import type { Router } from "./router.ts";
+
+export const WORKER_NAME = "iii-queue";
+
+const batchRequest = z.object({
+  jobs: z
+    .array(z.unknown())
+    .max(LIMITS.transactionItems, `A batch holds at most ${LIMITS.transactionItems} jobs. Split it.`),
+});
+const subscriberKeys = z.object({ topic: optional(z.string()) });
+
+export function registerProducers(engine: Engine, router: Router): void {
+  const prepare = new Preparer(router, engine.clock);
+  const described = (description: string): { description: string; worker: string } => ({
+    description,
+    worker: WORKER_NAME,
+  });
+  const asEnqueueError = backendFailureAs("enqueue_error");
+
+  engine.jobs.producer = {
+    prepareJob: (request, trace) => prepare.job(request, trace).job,
+    prepareMessage: (request, trace) => prepare.message(request, trace).job,
+    submit: (jobs) => router.submit(jobs),
+  };
+
+  engine.registerFunction(
+    ENQUEUE_FUNCTION,
+    (payload, context) => {
+      const { partition, job } = prepare.job(payload, context.trace);
+      return context
+        .inOrder("job-send", () => partition.submit([job]))
+        .then((ids) => ({ messageReceiptId: ids[0] }), asEnqueueError);
+    },
+    described("Stores a job in a named queue"),
+  );
+
+  engine.registerFunction(
+    "engine::queue::enqueue_batch",
+    async (payload, context) => {
+      const jobs = parseRequest(batchRequest, payload).jobs.map((request, index) =>
+        inItem(`jobs.${index}`, () => prepare.job(request, context.trace).job),
+      );
+      const ids = await context.inOrder("job-send", () => router.submit(jobs)).catch(asEnqueueError);
+      return { receipts: ids.map((messageReceiptId) => ({ messageReceiptId })) };
+    },
+    described("Stores many jobs, or none if any is refused"),
+  );
+
+  engine.registerFunction(
+    "iii::durable::publish",
+    async (payload, context) => {
+      const { partition, job } = prepare.message(payload, context.trace);
+      await context.inOrder("job-send", () => partition.submit([job])).catch(backendFailureAs("publish_failed"));
+    },
+    described("Stores a copy of a message for each subscriber of a topic"),
+  );
+}
+
+export function registerSubscriberTrigger(engine: Engine, router: Router): void {
+  const homes = new WeakMap<Trigger, Partition>();
+  engine.registerTriggerType(
+    {
+      id: "durable:subscriber",
+      description: "Runs a function for each message published to a topic",
+      register(trigger) {
+        const { topic = "" } = parseRequest(subscriberKeys, trigger.config);
+        const partition = router.forTopic(topic);
+        const { conditionId, policy } = parseDurableTrigger(
+          engine,
+          trigger,
+          subscriberKeys,
+          partition.config.subscriber_defaults,
+        );
+        checkPolicy(partition.backend, policy);
+        homes.set(trigger, partition);
+        const { function_id: functionId, metadata } = trigger;
+        const inbox = subscriptionFor(topic, functionId, [conditionId]);
+        return partition.subscriptions.hold(trigger, { inbox, policy, target: { functionId, conditionId, metadata } });
+      },
+      unregister: (trigger, end) => homes.get(trigger)?.subscriptions.release(trigger, end),
+    },
+    WORKER_NAME,
+  );
+}

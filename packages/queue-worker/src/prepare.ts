@@ -1,0 +1,175 @@
+import {
+  type Clock,
+  checkName,
+  EngineError,
+  encodeHeaders,
+  encodeValue,
+  groupName,
+  isJsonObject,
+  LIMITS,
+  type NewJob,
+  newJobId,
+  optional,
+  parseRequest,
+  requireFeature,
+  requirePart,
+  stringifyJson,
+  type TraceContext,
+  z,
+} from "@iii-ts/core";
+import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
+import type { Partition } from "./partition.ts";
+import type { Router } from "./router.ts";
+
+/** About 30 years, which keeps every sum of times exact in any store. */
+const LONGEST_SPAN_MS = 10 ** 12;
+
+const span = z.number().min(0).max(LONGEST_SPAN_MS).transform(Math.ceil);
+const time = z.union(
+  [
+    z
+      .number()
+      .min(0)
+      .max(10 ** 13)
+      .transform(Math.ceil),
+    z.iso.datetime({ offset: true }).transform(Date.parse),
+  ],
+  {
+    error:
+      "Expected milliseconds since the Unix epoch, or an ISO 8601 time with an offset, such as 2030-01-31T09:00:00Z.",
+  },
+);
+
+const jobRequest = z.object({
+  queue: z.string(),
+  function_id: z.string().min(1),
+  data: z.unknown().optional(),
+  messageReceiptId: optional(z.string().min(1)),
+  traceparent: optional(z.string().max(8192)),
+  baggage: optional(z.string().max(8192)),
+  delay_ms: optional(span),
+  run_at: optional(time),
+  priority: optional(z.int().min(0).max(HIGHEST_PRIORITY)),
+  dedup_key: optional(z.string().min(1)),
+  keep_result: optional(z.union([z.boolean(), span])),
+});
+const messageRequest = z.object({ topic: z.string(), data: z.unknown() });
+
+type JobRequest = z.output<typeof jobRequest>;
+
+export interface Prepared {
+  partition: Partition;
+  job: NewJob;
+}
+
+function fieldOf(data: unknown, field: string): unknown {
+  return isJsonObject(data) && Object.hasOwn(data, field) ? (data[field] ?? undefined) : undefined;
+}
+
+function groupOf({ queue, data }: JobRequest, { message_group_field: field }: QueueSettings): string | undefined {
+  if (field === undefined) return undefined;
+  const value = fieldOf(data, field);
+  if (value === undefined) {
+    throw new EngineError(
+      "GROUP_MISSING",
+      `The FIFO queue ${JSON.stringify(queue)} groups jobs by the payload's field ${JSON.stringify(field)}, which is absent or null.`,
+    );
+  }
+  // 7 and "7" are one group: producers in different languages may disagree on an id's type.
+  return groupName(stringifyJson(typeof value === "object" ? withSortedFields(value) : String(value)));
+}
+
+function withSortedFields(value: unknown): unknown {
+  if (!isJsonObject(value)) return Array.isArray(value) ? value.map(withSortedFields) : value;
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((name) => [name, withSortedFields(value[name])]),
+  );
+}
+
+function priorityOf(
+  { priority, data }: JobRequest,
+  { priority_field: field, max_priority }: QueueSettings,
+): number | undefined {
+  const wanted = priority ?? (field === undefined ? undefined : fieldOf(data, field)) ?? 0;
+  if (typeof wanted !== "number" || !Number.isInteger(wanted) || wanted < 0) {
+    throw new EngineError(
+      "deserialization_error",
+      `data.${field}: this queue's priority_field must hold a whole number of at least 0.`,
+    );
+  }
+  return Math.min(wanted, max_priority) || undefined;
+}
+
+function runAtOf({ delay_ms, run_at }: JobRequest, now: number): number | undefined {
+  if (delay_ms !== undefined && run_at !== undefined) {
+    throw new EngineError("deserialization_error", "Give delay_ms or run_at, not both.");
+  }
+  const runAt = run_at ?? now + (delay_ms ?? 0);
+  return runAt > now ? runAt : undefined;
+}
+
+function limitNameOf({ maxPayloadBytes, config, backend }: Partition): string | undefined {
+  return maxPayloadBytes < config.max_value_bytes ? `the "${backend.name}" adapter's limit` : undefined;
+}
+
+/** Turns requests into jobs, or throws what the queue would refuse them with. Stores nothing. */
+export class Preparer {
+  readonly #router: Router;
+  readonly #clock: Clock;
+
+  constructor(router: Router, clock: Clock) {
+    this.#router = router;
+    this.#clock = clock;
+  }
+
+  job(payload: unknown, trace: TraceContext): Prepared {
+    const request = parseRequest(jobRequest, payload);
+    const { queue, function_id: functionId, messageReceiptId, dedup_key: dedupKey, keep_result } = request;
+    const partition = this.#router.forQueue(queue);
+    if (!partition.accepts(queue)) {
+      throw new EngineError(
+        "QUEUE_NOT_FOUND",
+        `The queue ${JSON.stringify(queue)} is not in queue_configs. Declare it there, or use one of: ${partition.declaredQueues.join(", ")}.`,
+      );
+    }
+    checkName("function id", functionId);
+    if (messageReceiptId) checkName("messageReceiptId", messageReceiptId);
+    if (dedupKey) checkName("dedup_key", dedupKey, LIMITS.keyBytes);
+    const settings = partition.settingsOf(queue);
+    const enqueuedAt = this.#clock.now();
+    const keep_ms = (keep_result === true ? settings.result_ttl_ms : keep_result) || undefined;
+    const job: NewJob = {
+      to: { queue },
+      id: messageReceiptId ?? newJobId(),
+      body: encodeValue(request.data, partition.maxPayloadBytes, limitNameOf(partition)),
+      headers: encodeHeaders({
+        traceparent: request.traceparent ?? trace.traceparent,
+        baggage: request.baggage ?? trace.baggage,
+        keep_ms,
+      }),
+      enqueuedAt,
+      functionId,
+      group: groupOf(request, settings),
+      runAt: runAtOf(request, enqueuedAt),
+      priority: priorityOf(request, settings),
+      dedupKey,
+    };
+    if (job.runAt) requireFeature(partition.backend, "runAt");
+    if (job.priority) requireFeature(partition.backend, "priority");
+    if (dedupKey) requireFeature(partition.backend, "dedupKey");
+    if (keep_ms) requirePart(partition.backend, "control");
+    return { partition, job };
+  }
+
+  message(payload: unknown, trace: TraceContext): Prepared {
+    const { topic, data } = parseRequest(messageRequest, payload);
+    const partition = this.#router.forTopic(topic);
+    const body = encodeValue(data, partition.maxPayloadBytes, limitNameOf(partition));
+    return {
+      partition,
+      job: { to: { topic }, id: newJobId(), body, headers: encodeHeaders(trace), enqueuedAt: this.#clock.now() },
+    };
+  }
+}

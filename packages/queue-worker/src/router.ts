@@ -1,0 +1,67 @@
+import { checkName, EngineError, messageOf, NameClaims, type NewJob, outcomeUnknown } from "@iii-ts/core";
+import type { QueueWorkerConfig } from "./config.ts";
+import type { Partition, Share } from "./partition.ts";
+
+/** An entry of the worker. Its partition exists from the engine's start. */
+export interface Entry {
+  partition?: Partition;
+}
+
+/** Gives each queue and topic to one of the engine's queue workers. */
+export class Router {
+  readonly #queues = new NameClaims<Entry>("queues");
+  readonly #topics = new NameClaims<Entry>("topics");
+
+  /** An entry that lists `queues` or `topics` has only those and its declared queues. One other may have the rest. */
+  claim(entry: Entry, { queues, topics, queue_configs }: QueueWorkerConfig): Share {
+    const nothing = queues || topics ? [] : undefined;
+    this.#queues.claim(entry, queues ?? nothing);
+    this.#topics.claim(entry, topics ?? nothing);
+    for (const name of Object.keys(queue_configs)) this.#queues.claimOne(entry, name, ["queue_configs", name]);
+    return {
+      ownsQueue: (name) => this.#queues.ownerOf(name) === entry,
+      ownsTopic: (name) => this.#topics.ownerOf(name) === entry,
+      listsQueue: (name) => this.#queues.isListed(name),
+    };
+  }
+
+  forQueue(queue: string): Partition {
+    return ownerIn(this.#queues, "queue", queue);
+  }
+
+  forTopic(topic: string): Partition {
+    return ownerIn(this.#topics, "topic", topic);
+  }
+
+  /** Jobs for several backends are stored by each on its own, so a failure may leave some stored. */
+  async submit(jobs: readonly NewJob[]): Promise<string[]> {
+    const shares = new Map<Partition, NewJob[]>();
+    for (const job of jobs) {
+      const partition = "queue" in job.to ? this.forQueue(job.to.queue) : this.forTopic(job.to.topic);
+      const share = shares.get(partition) ?? [];
+      share.push(job);
+      shares.set(partition, share);
+    }
+    const receipts = new Map<NewJob, string | undefined>();
+    await Promise.all(
+      [...shares].map(async ([partition, share]) => {
+        const ids = await partition.submit(share);
+        for (const [index, job] of share.entries()) receipts.set(job, ids[index]);
+      }),
+    ).catch((cause: unknown) => {
+      throw shares.size > 1 ? outcomeUnknown(`One of several backends failed: ${messageOf(cause)}`, cause) : cause;
+    });
+    return jobs.map((job) => receipts.get(job) ?? job.id);
+  }
+}
+
+function ownerIn(claims: NameClaims<Entry>, role: "queue" | "topic", name: string): Partition {
+  if (name === "") throw new EngineError(`${role}_not_set`, `"${role}" is empty.`);
+  checkName(`${role} name`, name);
+  const partition = claims.ownerOf(name)?.partition;
+  if (partition) return partition;
+  throw new EngineError(
+    "QUEUE_NOT_FOUND",
+    `No iii-queue entry takes the ${role} ${JSON.stringify(name)}. Add it to an entry's "${role}s".`,
+  );
+}

@@ -1,0 +1,42 @@
+import type { Engine, QueueBackend, WorkerDefinition } from "@iii-ts/core";
+import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
+import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
+import { Partition } from "./partition.ts";
+import { type Entry, Router } from "./router.ts";
+
+const routers = new WeakMap<Engine, Router>();
+
+/** However many entries an engine has, the functions are registered once. */
+function routerOf(engine: Engine): Router {
+  let router = routers.get(engine);
+  if (!router) {
+    router = new Router();
+    routers.set(engine, router);
+    registerProducers(engine, router);
+    registerSubscriberTrigger(engine, router);
+  }
+  return router;
+}
+
+export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
+  name: WORKER_NAME,
+  aliases: ["queue", "modules::queue::QueueModule"],
+  package: "@iii-ts/queue-worker",
+  schema: queueWorkerConfig,
+  async create(engine, config) {
+    const entry: Entry = {};
+    const share = routerOf(engine).claim(entry, config);
+    const openBackend = await engine.prepareBackend("queue", config.adapter);
+    let backend: QueueBackend | undefined;
+    return {
+      async start() {
+        backend = await openBackend();
+        entry.partition = new Partition(engine, backend, config, share);
+        engine.jobs.add(entry.partition.asSource());
+      },
+      serve: () => entry.partition?.serve(),
+      drain: (deadline) => entry.partition?.drain(deadline),
+      stop: () => backend?.adapter.destroy(),
+    };
+  },
+};

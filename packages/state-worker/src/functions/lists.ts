@@ -1,0 +1,89 @@
+import {
+  type CallContext,
+  compareKeys,
+  EngineError,
+  type JsonText,
+  LIMITS,
+  optional,
+  parseRequest,
+  rawJson,
+  scanPage,
+  z,
+} from "@iii-ts/core";
+import type { Router } from "../router.ts";
+import { checkKey, isReserved } from "../scopes.ts";
+
+// The functions on many keys.
+
+const listRequest = z.object({ scope: z.string(), prefix: optional(z.string()) });
+const scanRequest = listRequest.extend({
+  cursor: optional(z.string().regex(/^k[\w-]*$/, "Not a cursor that state::scan gave. Leave it out to start again.")),
+  limit: optional(z.int().min(1).max(1000)),
+});
+
+/** Leaves room for the reply's envelope. */
+const LIST_BYTES = LIMITS.messageBytes - 4096;
+
+/** The JSON array of one text per entry. Stops reading at the message limit. */
+function collect(
+  router: Router,
+  payload: unknown,
+  context: CallContext,
+  textOf: (entry: { key: string; value: JsonText }) => JsonText,
+): Promise<JsonText> {
+  const { scope, prefix = "" } = parseRequest(listRequest, payload);
+  const { store } = router.forScope(scope);
+  checkKey(prefix, "prefix");
+  return context.inOrder("scope-read", async () => {
+    const texts: JsonText[] = [];
+    let bytes = 0;
+    for await (const entry of store.list(scope, prefix)) {
+      const text = textOf(entry);
+      texts.push(text);
+      bytes += Buffer.byteLength(text) + 1;
+      if (bytes > LIST_BYTES) {
+        throw new EngineError(
+          "MESSAGE_TOO_LARGE",
+          `The list is over the message limit of ${LIMITS.messageBytes} bytes. Read it in pages with state::scan, or narrow it with a prefix.`,
+        );
+      }
+    }
+    return `[${texts.join(",")}]`;
+  });
+}
+
+export async function list(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+  return rawJson(await collect(router, payload, context, ({ value }) => value));
+}
+
+export async function listKeys(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+  return rawJson(`{"keys":${await collect(router, payload, context, ({ key }) => JSON.stringify(key))}}`);
+}
+
+export function listGroups(router: Router, _payload: unknown, context: CallContext): Promise<unknown> {
+  return context.inOrder("scope-read", async () => {
+    const shares = router
+      .all()
+      .map(async (partition) =>
+        (await partition.store.scopes()).filter((scope) => !isReserved(scope) && router.owns(partition, scope)),
+      );
+    return { groups: [...new Set((await Promise.all(shares)).flat())].sort(compareKeys) };
+  });
+}
+
+export async function scan(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+  const { scope, prefix = "", cursor, limit = 100 } = parseRequest(scanRequest, payload);
+  const { backend } = router.forScope(scope).transactional("state::scan");
+  // The leading letter keeps the cursor of the empty key from being empty itself.
+  const after = cursor && Buffer.from(cursor.slice(1), "base64url").toString();
+  checkKey(prefix, "prefix");
+  checkKey(after ?? "", "cursor");
+  const page = await context.inOrder("scope-read", () =>
+    scanPage(backend, scope, { prefix, after, limit, maxBytes: LIMITS.valueBytes }),
+  );
+  const entries = page.entries.map(
+    ({ key, value, version }) => `{"key":${JSON.stringify(key)},"value":${value},"version":${JSON.stringify(version)}}`,
+  );
+  const next = page.after === undefined ? "" : `,"cursor":"k${Buffer.from(page.after).toString("base64url")}"`;
+  return rawJson(`{"entries":[${entries.join(",")}]${next}}`);
+}

@@ -1,0 +1,41 @@
+import { backendFailureAs, type CallContext, type Engine } from "@iii-ts/core";
+import { WORKER_NAME } from "../config.ts";
+import type { Router } from "../router.ts";
+import { compareAndSet, get, getEntry, write } from "./keys.ts";
+import { list, listGroups, listKeys, scan } from "./lists.ts";
+import type { WriteType } from "./requests.ts";
+import { transaction } from "./transaction.ts";
+
+type StateFunction = (router: Router, payload: unknown, context: CallContext) => Promise<unknown>;
+
+export function registerStateFunctions(engine: Engine, router: Router): void {
+  /** `failureCode` reports a failure of the backend. */
+  const provide = (name: string, description: string, failureCode: string, run: StateFunction): void => {
+    const onFailure = backendFailureAs(failureCode);
+    engine.registerFunction(`state::${name}`, (payload, context) => run(router, payload, context).catch(onFailure), {
+      description,
+      worker: WORKER_NAME,
+    });
+  };
+  const writing =
+    (type: WriteType): StateFunction =>
+    (_router, payload, context) =>
+      write(router, type, payload, context);
+
+  provide("get", "Reads a value", "GET_ERROR", get);
+  provide("get_entry", "Reads a value with its version and expiry", "GET_ERROR", getEntry);
+  provide("set", "Stores a value", "SET_ERROR", writing("set"));
+  provide("update", "Changes a value atomically with a list of ops", "UPDATE_ERROR", writing("update"));
+  provide("delete", "Removes a key", "DELETE_ERROR", writing("delete"));
+  provide("compare-and-set", "Stores a value if the current one is as expected", "CAS_ERROR", compareAndSet);
+  provide("list", "Lists a scope's values in key order", "LIST_ERROR", list);
+  provide("list_keys", "Lists a scope's keys in order", "LIST_KEYS_ERROR", listKeys);
+  provide("list_groups", "Lists the scopes that hold a key", "LIST_GROUPS_ERROR", listGroups);
+  provide("scan", "Reads a page of a scope's entries", "SCAN_ERROR", scan);
+  provide(
+    "transaction",
+    "Commits writes, jobs and messages together, or none of them",
+    "TRANSACTION_ERROR",
+    (_router, payload, context) => transaction(engine, router, payload, context),
+  );
+}

@@ -1,0 +1,96 @@
+import {
+  checkValue,
+  type Draft,
+  EngineError,
+  encodeValue,
+  isInt64,
+  type Key,
+  optional,
+  parseRequest,
+  type Version,
+  type Write,
+  z,
+} from "@iii-ts/core";
+import type { Partition } from "../partition.ts";
+import type { Router } from "../router.ts";
+import { checkKey } from "../scopes.ts";
+
+const nestedPath = z.union([z.string(), z.array(z.string())]).nullish();
+const step = z.custom<number | bigint>(isInt64, "Expected a whole number that fits in 64 bits.");
+const updateOp = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("set"), path: z.string(), value: z.unknown().optional() }),
+  z.object({ type: z.literal("remove"), path: z.string() }),
+  z.object({ type: z.literal("increment"), path: z.string(), by: step }),
+  z.object({ type: z.literal("decrement"), path: z.string(), by: step }),
+  z.object({ type: z.literal("merge"), path: nestedPath, value: z.unknown() }),
+  z.object({ type: z.literal("append"), path: nestedPath, value: z.unknown() }),
+]);
+const lifetime = optional(
+  z
+    .number()
+    .positive()
+    .max(10 ** 12)
+    .transform(Math.ceil),
+);
+
+export const keyRequest = z.object({ scope: z.string(), key: z.string() });
+export const version = z.string().nullable();
+const guarded = keyRequest.extend({ if_version: version.optional() });
+
+export const writeRequests = {
+  set: guarded.extend({ value: z.unknown().optional(), data: z.unknown().optional(), ttl_ms: lifetime }),
+  update: guarded.extend({ ops: z.array(updateOp), skip_failed: optional(z.boolean()), ttl_ms: lifetime }),
+  delete: guarded,
+};
+
+export type WriteType = keyof typeof writeRequests;
+
+export interface CheckedWrite {
+  partition: Partition;
+  write: Write;
+  /** `null` means that the key must be missing. */
+  ifVersion: Version | null | undefined;
+}
+
+export function locate(router: Router, { scope, key }: Key): Partition {
+  checkKey(key);
+  return router.forScope(scope);
+}
+
+export function checkWrite(router: Router, type: WriteType, payload: unknown): CheckedWrite {
+  const request = parseRequest<z.output<(typeof writeRequests)[WriteType]>>(writeRequests[type], payload);
+  const partition = locate(router, request);
+  return { partition, write: writeOf(type, request, partition.config.max_value_bytes), ifVersion: request.if_version };
+}
+
+type AnyRequest = Key & Partial<z.output<typeof writeRequests.set> & z.output<typeof writeRequests.update>>;
+
+function writeOf(type: WriteType, request: AnyRequest, maxValueBytes: number): Write {
+  const { scope, key, value, data, ops = [], skip_failed = false, ttl_ms: ttlMs } = request;
+  if (type === "delete") return { type, scope, key };
+  if (type === "update") {
+    for (const op of ops) if ("value" in op) checkValue(op.value);
+    return { type, scope, key, ops, options: { skipFailed: skip_failed, maxValueBytes }, ttlMs };
+  }
+  if ((value === undefined) === (data === undefined)) {
+    throw new EngineError(
+      "deserialization_error",
+      'Give exactly one of "value" and its alias "data". To store nothing, send null.',
+    );
+  }
+  return { type, scope, key, value: encodeValue(value === undefined ? data : value, maxValueBytes), ttlMs };
+}
+
+export function ttlOf(write: Write): number | undefined {
+  return write.type === "delete" ? undefined : write.ttlMs;
+}
+
+export function requireVersion(draft: Draft, key: Key, expected: Version | null | undefined): void {
+  const actual = draft.get(key)?.version ?? null;
+  if (expected === undefined || expected === actual) return;
+  const fault = expected === null ? "already exists" : actual === null ? "does not exist" : "has changed";
+  throw new EngineError(
+    "VERSION_CONFLICT",
+    `The key ${JSON.stringify(key.key)} in ${JSON.stringify(key.scope)} ${fault}, so nothing was written. Read it again with state::get_entry.`,
+  );
+}

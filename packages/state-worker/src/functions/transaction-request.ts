@@ -1,0 +1,81 @@
+import {
+  type Engine,
+  EngineError,
+  inItem,
+  type Key,
+  LIMITS,
+  type NewJob,
+  optional,
+  parseRequest,
+  type TraceContext,
+  type Version,
+  z,
+} from "@iii-ts/core";
+import type { Partition } from "../partition.ts";
+import type { Router } from "../router.ts";
+import { checkKey } from "../scopes.ts";
+import { type CheckedWrite, checkWrite, keyRequest, locate, version } from "./requests.ts";
+
+const items = optional(z.array(z.unknown()));
+// Strict, unlike iii's own functions: a misspelt "checks" or "idempotency_key" would silently drop a guarantee.
+const transactionRequest = z.strictObject({
+  checks: optional(z.array(keyRequest.extend({ version })).max(LIMITS.transactionItems)),
+  writes: optional(z.array(z.looseObject({ type: z.enum(["set", "update", "delete"]) }))),
+  enqueue: items,
+  publish: items,
+  idempotency_key: optional(z.string().min(1)),
+});
+
+export interface Transaction {
+  partition: Partition;
+  checks: (Key & { version: Version | null })[];
+  writes: CheckedWrite[];
+  /** What the queue worker made of `enqueue` and `publish`, or why it refused. A replay ignores a refusal. */
+  outgoing: { jobs: NewJob[]; messages: NewJob[] } | { refusal: unknown };
+  idempotencyKey: string | undefined;
+}
+
+function prepareOutgoing(
+  engine: Engine,
+  enqueue: unknown[],
+  publish: unknown[],
+  trace: TraceContext,
+): Transaction["outgoing"] {
+  const { producer } = engine.jobs;
+  if (enqueue.length + publish.length === 0) return { jobs: [], messages: [] };
+  if (!producer)
+    return {
+      refusal: new EngineError("enqueue_error", "This engine runs no queue worker. Add iii-queue to its config."),
+    };
+  try {
+    return {
+      jobs: enqueue.map((item, index) => inItem(`enqueue.${index}`, () => producer.prepareJob(item, trace))),
+      messages: publish.map((item, index) => inItem(`publish.${index}`, () => producer.prepareMessage(item, trace))),
+    };
+  } catch (refusal) {
+    return { refusal };
+  }
+}
+
+export function checkTransaction(engine: Engine, router: Router, payload: unknown, trace: TraceContext): Transaction {
+  const request = parseRequest(transactionRequest, payload);
+  const { checks = [], writes: writeItems = [], enqueue = [], publish = [], idempotency_key: idempotencyKey } = request;
+  const size = writeItems.length + enqueue.length + publish.length;
+  if (size > LIMITS.transactionItems) {
+    throw new EngineError(
+      "TRANSACTION_TOO_LARGE",
+      `The transaction has ${size} writes and jobs, and the limit is ${LIMITS.transactionItems}. Split it.`,
+    );
+  }
+  checkKey(idempotencyKey ?? "", "idempotency_key");
+  const writes = writeItems.map((item, index) => inItem(`writes.${index}`, () => checkWrite(router, item.type, item)));
+  const checked = checks.map((check, index) => inItem(`checks.${index}`, () => locate(router, check)));
+  const [partition = router.all()[0], other] = new Set([...writes.map((write) => write.partition), ...checked]);
+  if (!partition || other) {
+    throw new EngineError(
+      "UNSUPPORTED",
+      "A transaction's scopes must all belong to one iii-state entry. Split it, or move the scopes together.",
+    );
+  }
+  return { partition, checks, writes, outgoing: prepareOutgoing(engine, enqueue, publish, trace), idempotencyKey };
+}

@@ -1,0 +1,106 @@
+import {
+  applyWrite,
+  type CallContext,
+  type Draft,
+  type Engine,
+  EngineError,
+  encodeHeaders,
+  isUpdateStored,
+  type JsonText,
+  type Key,
+  LIMITS,
+  rawJson,
+} from "@iii-ts/core";
+import { laneOf, type Relay } from "../relay.ts";
+import type { Router } from "../router.ts";
+import { RESERVED } from "../scopes.ts";
+import { changeFields } from "./keys.ts";
+import { type CheckedWrite, requireVersion, ttlOf } from "./requests.ts";
+import { checkTransaction, type Transaction } from "./transaction-request.ts";
+
+/** What a transaction did. An idempotency record is this as JSON, so its shape is part of the data format. */
+interface Effects {
+  /** A JSON array. */
+  writes: JsonText;
+  /** `parcel` is set for a job with a dedup key, whose real receipt is known only after the hand-over. */
+  jobs: { id: string; parcel?: string }[];
+}
+
+/** Leaves room for the receipts, and for the escaping in an idempotency record. */
+const RESULT_BYTES = LIMITS.messageBytes / 2;
+
+function applyOne(draft: Draft, { write, ifVersion }: CheckedWrite, index: number): JsonText {
+  requireVersion(draft, write, ifVersion);
+  const result = applyWrite(draft, write);
+  if (write.type === "update" && !isUpdateStored(result, write.options)) {
+    const faults = result.errors.map(
+      ({ op_index, code, message }) => `writes.${index}.ops.${op_index}: ${code}: ${message}`,
+    );
+    throw new EngineError("UPDATE_FAILED", `Nothing was written. ${faults.join(" ")}`);
+  }
+  return `{${changeFields(result)},"version":${JSON.stringify(draft.get(write)?.version ?? null)}}`;
+}
+
+function applyAll(draft: Draft, { checks, writes, outgoing }: Transaction, relay: Relay): Effects {
+  if ("refusal" in outgoing) throw outgoing.refusal;
+  for (const check of checks) requireVersion(draft, check, check.version);
+  let bytes = 0;
+  const results = writes.map((write, index) => {
+    const result = applyOne(draft, write, index);
+    bytes += Buffer.byteLength(result);
+    if (bytes <= RESULT_BYTES) return result;
+    throw new EngineError(
+      "TRANSACTION_TOO_LARGE",
+      `The old and new values of this transaction are over the limit of ${RESULT_BYTES} bytes. Split it.`,
+    );
+  });
+  const jobs = outgoing.jobs.map((job) => {
+    const parcel = relay.parcel(job);
+    draft.enqueue(parcel);
+    return { id: job.id, parcel: job.dedupKey && parcel.id };
+  });
+  for (const message of outgoing.messages) draft.enqueue(relay.parcel(message));
+  return { writes: `[${results.join(",")}]`, jobs };
+}
+
+export async function transaction(
+  engine: Engine,
+  router: Router,
+  payload: unknown,
+  context: CallContext,
+): Promise<unknown> {
+  const checked = checkTransaction(engine, router, payload, context.trace);
+  const { partition, checks, writes, outgoing, idempotencyKey } = checked;
+  const store = partition.transactional("transactions");
+  const windowMs = partition.config.idempotency_window;
+  const record: Key | undefined = idempotencyKey ? { scope: RESERVED.idempotency, key: idempotencyKey } : undefined;
+
+  const apply = (draft: Draft): { effects: Effects; replayed: boolean } => {
+    const earlier = record && draft.get(record);
+    if (earlier) return { effects: JSON.parse(earlier.value), replayed: true };
+    const effects = applyAll(draft, checked, store.relay);
+    if (record) draft.put(record, JSON.stringify(effects), Math.ceil(draft.now + windowMs));
+    return { effects, replayed: false };
+  };
+  const keys = [...checks, ...writes.map(({ write }) => write), ...(record ? [record] : [])];
+  const lanes = "refusal" in outgoing ? [] : [...outgoing.jobs, ...outgoing.messages].map(laneOf);
+  const soonestExpiryMs = Math.min(
+    record ? windowMs : Infinity,
+    ...writes.map(({ write }) => ttlOf(write) ?? Infinity),
+  );
+
+  const { effects, replayed } = await partition.write(context, async () => {
+    const applied = await store
+      .submit({ keys, lanes, headers: encodeHeaders(context.trace), apply })
+      .finally(() => store.expiry.expectIn(soonestExpiryMs));
+    // Part of the write, so that an enqueue sent right behind it cannot overtake its jobs.
+    await store.relay.arrival(applied.jobs);
+    return applied;
+  });
+  const receipts = effects.jobs.map(async ({ id, parcel }) => ({
+    messageReceiptId: (parcel && (await store.relay.holderOf(parcel))) ?? id,
+  }));
+  return rawJson(
+    `{"writes":${effects.writes},"receipts":${JSON.stringify(await Promise.all(receipts))},"replayed":${replayed}}`,
+  );
+}

@@ -1,0 +1,74 @@
+import {
+  type Applied,
+  type Backend,
+  Bindings,
+  type CallContext,
+  type Engine,
+  type JobSource,
+  Turnstile,
+  unsupported,
+} from "@iii-ts/core";
+import type { StateWorkerConfig } from "./config.ts";
+import { PlainStore } from "./stores/plain-store.ts";
+import type { Store } from "./stores/store.ts";
+import { TransactionalStore } from "./stores/transactional-store.ts";
+import { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
+import { awaitFirstAttempts } from "./triggers/sync.ts";
+
+/** One entry of the worker, with its backend open. */
+export class Partition {
+  readonly config: StateWorkerConfig;
+  readonly store: Store;
+  readonly bindings: Bindings;
+  readonly #adapterName: string;
+  /** Keeps calls in order while some wait for a trigger's registration. */
+  readonly #line = new Turnstile();
+
+  constructor(engine: Engine, { name, adapter }: Backend<"state">, config: StateWorkerConfig) {
+    const { transactional } = adapter;
+    this.config = config;
+    this.store = transactional
+      ? new TransactionalStore(engine, adapter, transactional, config)
+      : new PlainStore(engine, adapter);
+    this.#adapterName = name;
+    this.bindings = new Bindings({
+      engine,
+      backend: { name, adapter: this.store.outbox },
+      offlineRetentionMs: config.offline_retention,
+      owns: (topic) => topic.startsWith(TOPIC_PREFIX),
+      retract: (inbox) => this.store.retract(inbox),
+    });
+  }
+
+  asSource(): JobSource {
+    return {
+      backend: { name: this.#adapterName, adapter: this.store.outbox },
+      owns: (inbox) => "topic" in inbox && inbox.topic.startsWith(TOPIC_PREFIX),
+      inUse: () => this.bindings.inboxes(),
+    };
+  }
+
+  /** Throws `UNSUPPORTED`, naming `feature`, for an adapter with only the required methods. */
+  transactional(feature: string): TransactionalStore {
+    if (this.store instanceof TransactionalStore) return this.store;
+    throw unsupported(this.#adapterName, feature);
+  }
+
+  read<T>(context: CallContext, start: () => Promise<T>): Promise<T> {
+    return context.inOrder("key-read", () => this.#line.pass(undefined, start));
+  }
+
+  /** Starts after the trigger registrations before it, and resolves after its sync triggers. */
+  async write<T>(context: CallContext, start: () => Promise<Applied<T>>): Promise<T> {
+    const { store, bindings } = this;
+    const { value, jobs } = await context.inOrder("state-write", () => this.#line.pass(bindings.whenCurrent(), start));
+    const syncEvents = jobs.filter((job) => store.rules.isSyncEvent(job));
+    if (syncEvents.length > 0) await awaitFirstAttempts(syncEvents, context.caller, store.outbox, bindings);
+    return value;
+  }
+
+  async serve(): Promise<void> {
+    this.bindings.serve();
+    if (this.store instanceof TransactionalStore) await this.store.serve();
+  }
+}

@@ -1,0 +1,37 @@
+import { EngineError, NameClaims } from "@iii-ts/core";
+import type { Partition } from "./partition.ts";
+import { checkScope } from "./scopes.ts";
+
+/** An entry of the worker. Its partition exists from the engine's start. */
+export interface Entry {
+  partition?: Partition;
+}
+
+/** Gives each scope to one of the engine's state workers. */
+export class Router {
+  readonly #entries: Entry[] = [];
+  readonly #scopes = new NameClaims<Entry>("scopes");
+
+  claim(entry: Entry, scopes: readonly string[] | undefined): void {
+    this.#scopes.claim(entry, scopes);
+    this.#entries.push(entry);
+  }
+
+  all(): Partition[] {
+    return this.#entries.flatMap(({ partition }) => partition ?? []);
+  }
+
+  owns(partition: Partition, scope: string): boolean {
+    return this.#scopes.ownerOf(scope)?.partition === partition;
+  }
+
+  forScope(scope: string): Partition {
+    checkScope(scope);
+    const partition = this.#scopes.ownerOf(scope)?.partition;
+    if (partition) return partition;
+    throw new EngineError(
+      "SCOPE_NOT_FOUND",
+      `No iii-state entry takes the scope ${JSON.stringify(scope)}. Add it to an entry's "scopes".`,
+    );
+  }
+}

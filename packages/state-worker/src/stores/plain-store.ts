@@ -1,0 +1,101 @@
+import {
+  type Applied,
+  type Engine,
+  type Entry,
+  type FullQueueAdapter,
+  ignore,
+  isUpdateStored,
+  type JsonText,
+  type Key,
+  keyId,
+  openMemoryQueue,
+  type StateAdapter,
+  type Subscription,
+  type UpdateResult,
+  type Write,
+} from "@iii-ts/core";
+import { type Rule, Rules } from "../triggers/rules.ts";
+import { EventBudget } from "./event-budget.ts";
+import { ruleKey, type Store } from "./store.ts";
+
+function entryOf(value: JsonText | undefined): Entry | undefined {
+  return value === undefined ? undefined : { value, version: "" };
+}
+
+/** Serves an adapter that has only the required methods. Its triggers see this engine's writes, and wait in memory. */
+export class PlainStore implements Store {
+  readonly outbox: FullQueueAdapter;
+  rules: Rules;
+  readonly #engine: Engine;
+  readonly #adapter: StateAdapter;
+  readonly #budget: EventBudget;
+  readonly #announced = new Map<string, Rule>();
+  /** The latest call on each busy key. */
+  readonly #lastCalls = new Map<string, Promise<unknown>>();
+
+  constructor(engine: Engine, adapter: StateAdapter) {
+    this.#engine = engine;
+    this.#adapter = adapter;
+    this.outbox = openMemoryQueue(engine);
+    this.rules = new Rules([], engine.clock);
+    this.#budget = new EventBudget(this.outbox);
+  }
+
+  get(key: Key): Promise<JsonText | undefined> {
+    return this.#inTurn(key, () => this.#adapter.get(key.scope, key.key));
+  }
+
+  write(write: Write, headers: JsonText | undefined): Promise<Applied<UpdateResult>> {
+    const { scope, key } = write;
+    const { rules } = this;
+    return this.#inTurn(write, async () => {
+      if (rules.matching(scope, key).length > 0) await this.#budget.requireRoom();
+      const value = await this.#apply(write);
+      const isChanged =
+        write.type === "update" ? isUpdateStored(value, write.options) : (value.before ?? value.after) !== undefined;
+      const change = { scope, key, before: entryOf(value.before), after: entryOf(value.after), isExpiry: false };
+      const jobs = isChanged ? rules.jobsFor(change, headers) : [];
+      if (jobs.length > 0) await this.#budget.enqueue(jobs);
+      return { value, jobs };
+    });
+  }
+
+  list(scope: string, prefix: string): AsyncIterable<{ key: string; value: JsonText }> {
+    return this.#adapter.list(scope, prefix);
+  }
+
+  scopes(): Promise<string[]> {
+    return this.#adapter.listGroups();
+  }
+
+  async announce(rule: Rule): Promise<void> {
+    this.#announced.set(ruleKey(rule.inbox), { ...rule, hasVersions: false });
+    this.rules = new Rules(this.#announced.values(), this.#engine.clock);
+  }
+
+  async retract(inbox: Subscription): Promise<void> {
+    if ((await this.outbox.inspect.stats(inbox))?.collecting) return;
+    if (this.#announced.delete(ruleKey(inbox))) this.rules = new Rules(this.#announced.values(), this.#engine.clock);
+  }
+
+  close(): Promise<void> {
+    return this.outbox.destroy();
+  }
+
+  async #apply(write: Write): Promise<UpdateResult> {
+    const { scope, key } = write;
+    if (write.type === "update") return this.#adapter.update(scope, key, write.ops, write.options);
+    const change = write.type === "set" ? this.#adapter.set(scope, key, write.value) : this.#adapter.delete(scope, key);
+    return { ...(await change), errors: [] };
+  }
+
+  #inTurn<T>(key: Key, call: () => Promise<T>): Promise<T> {
+    const id = keyId(key);
+    const result = Promise.resolve(this.#lastCalls.get(id)).then(call);
+    const ended: Promise<void> = result.catch(ignore).then(() => {
+      if (this.#lastCalls.get(id) === ended) this.#lastCalls.delete(id);
+    });
+    this.#lastCalls.set(id, ended);
+    return result;
+  }
+}

@@ -1,0 +1,25 @@
+import type { Applied, FullQueueAdapter, JsonText, Key, Subscription, UpdateResult, Write } from "@iii-ts/core";
+import type { Rule, Rules } from "../triggers/rules.ts";
+
+/** What the worker needs of any state adapter. Calls on one key apply in the order made, awaited or not. */
+export interface Store {
+  /** Holds the trigger events. */
+  readonly outbox: FullQueueAdapter;
+  readonly rules: Rules;
+  get(key: Key): Promise<JsonText | undefined>;
+  /** `headers` go on the events that it fires. */
+  write(write: Write, headers: JsonText | undefined): Promise<Applied<UpdateResult>>;
+  list(scope: string, prefix: string): AsyncIterable<{ key: string; value: JsonText }>;
+  scopes(): Promise<string[]>;
+  /** Every write that is applied after this resolves follows the rule. */
+  announce(rule: Rule): Promise<void>;
+  /** Does nothing while the inbox is collecting. */
+  retract(inbox: Subscription): Promise<void>;
+  /** Finishes what is pending. Leaves the adapter open. */
+  close(): Promise<void>;
+}
+
+/** A binding's name already holds its function and its filter. */
+export function ruleKey({ subscription }: Subscription): string {
+  return subscription;
+}

@@ -1,0 +1,96 @@
+import {
+  type Applied,
+  applyWrite,
+  type Engine,
+  type FullQueueAdapter,
+  type JsonText,
+  type Key,
+  type Mutation,
+  type StateAdapter,
+  type Subscription,
+  scanAll,
+  type Transactional,
+  type UpdateResult,
+  type Write,
+  WritePipeline,
+} from "@iii-ts/core";
+import type { StateWorkerConfig } from "../config.ts";
+import { Relay } from "../relay.ts";
+import type { Rule, Rules } from "../triggers/rules.ts";
+import { Expiry } from "./expiry.ts";
+import type { Store } from "./store.ts";
+import { StoredRules } from "./stored-rules.ts";
+
+/** Serves an adapter with a transactional part. Events and jobs commit with the writes that cause them. */
+export class TransactionalStore implements Store {
+  readonly backend: Transactional;
+  readonly outbox: FullQueueAdapter;
+  readonly expiry: Expiry;
+  readonly relay: Relay;
+  readonly #adapter: StateAdapter;
+  readonly #rules: StoredRules;
+  readonly #pipeline: WritePipeline;
+
+  constructor(engine: Engine, adapter: StateAdapter, backend: Transactional, config: StateWorkerConfig) {
+    this.backend = backend;
+    this.outbox = backend.outbox;
+    this.relay = new Relay(engine, backend.outbox, config.idempotency_window);
+    this.#adapter = adapter;
+    this.#rules = new StoredRules(backend, engine.clock);
+    this.#pipeline = new WritePipeline(
+      {
+        read: (keys, maxBytes) => backend.read(keys, maxBytes),
+        commit: (batch) => backend.commit(this.relay.bundle(batch)),
+      },
+      config.triggers_enabled ? this.#rules : undefined,
+    );
+    this.expiry = new Expiry(backend, this.#pipeline, engine.clock, adapter.guarantees?.shared ?? false);
+  }
+
+  get rules(): Rules {
+    return this.#rules.current;
+  }
+
+  async serve(): Promise<void> {
+    this.expiry.expectIn(0);
+    await this.relay.serve();
+  }
+
+  submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
+    return this.#pipeline.submit(mutation);
+  }
+
+  async get(key: Key): Promise<JsonText | undefined> {
+    return (await this.submit({ keys: [key], apply: (draft) => draft.get(key)?.value })).value;
+  }
+
+  write(write: Write, headers: JsonText | undefined): Promise<Applied<UpdateResult>> {
+    return this.submit({ keys: [write], headers, apply: (draft) => applyWrite(draft, write) });
+  }
+
+  list(scope: string, prefix: string): AsyncIterable<{ key: string; value: JsonText }> {
+    return scanAll(this.backend, scope, prefix);
+  }
+
+  async scopes(): Promise<string[]> {
+    const { now, entries } = await this.backend.expiring(1);
+    const stored = await this.#adapter.listGroups();
+    if (!entries.some(({ expiresAt }) => expiresAt <= now)) return stored;
+    // The sweep is behind, so a scope may hold nothing but expired keys.
+    const inUse: string[] = [];
+    for (const scope of stored) if (!(await scanAll(this.backend, scope, "").next()).done) inUse.push(scope);
+    return inUse;
+  }
+
+  announce(rule: Rule): Promise<void> {
+    return this.#rules.announce(this.#pipeline, rule);
+  }
+
+  retract(inbox: Subscription): Promise<void> {
+    return this.#rules.retract(this.#pipeline, inbox);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.expiry.stop(), this.#pipeline.idle(), this.relay.close()]);
+  }
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import {
+  DEFAULT_POLICY,
+  type Engine,
+  EngineError,
+  optional,
+  parseDurableTrigger,
+  subscriptionFor,
+  type Trigger,
+  z,
+} from "@iii-ts/core";
+import { WORKER_NAME } from "../config.ts";
+import type { Router } from "../router.ts";
+import { checkKey } from "../scopes.ts";
+import { EVENT_TYPES } from "./rules.ts";
+
+/** A state trigger's events, and so its dead letters, go by this and its function's id. */
+export const TOPIC_PREFIX = "state:";
+
+const stateTriggerKeys = z.object({
+  scope: optional(z.string()),
+  key: optional(z.string()),
+  key_prefix: optional(z.string()),
+  event_types: optional(z.array(z.enum(EVENT_TYPES)).min(1)),
+  sync: optional(z.boolean()),
+  delivery: optional(z.enum(["shared", "broadcast"])),
+});
+
+async function register(engine: Engine, router: Router, trigger: Trigger): Promise<void> {
+  const { own, conditionId, policy } = parseDurableTrigger(engine, trigger, stateTriggerKeys, DEFAULT_POLICY);
+  const { function_id: functionId, metadata } = trigger;
+  const { scope, key } = own;
+  const keyPrefix = own.key_prefix || undefined;
+  if (key !== undefined && keyPrefix)
+    throw new EngineError("deserialization_error", "Give key or key_prefix, not both.");
+  checkKey(key ?? keyPrefix ?? "");
+  const eventTypes = own.event_types && EVENT_TYPES.filter((type) => own.event_types?.includes(type));
+  const isBroadcast = own.delivery === "broadcast";
+  const identity = isBroadcast ? [randomUUID()] : [scope, key, keyPrefix, eventTypes, conditionId];
+  const inbox = subscriptionFor(TOPIC_PREFIX + functionId, functionId, identity, isBroadcast);
+  const onlyOn = isBroadcast && trigger.owner !== engine.local ? () => trigger.owner : undefined;
+  const partitions = scope === undefined ? router.all() : [router.forScope(scope)];
+  const firing = partitions.filter(({ config }) => config.triggers_enabled);
+  if (firing.length === 0) {
+    engine.log.warn({ function_id: functionId }, "A state trigger will not fire, because triggers_enabled is false");
+  }
+  await Promise.all(
+    firing.map(({ config, store, bindings }) => {
+      const isSync = own.sync ?? config.sync_triggers;
+      const rule = {
+        inbox,
+        scope,
+        key,
+        keyPrefix,
+        eventTypes,
+        isSync,
+        isSerial: policy.type === "fifo",
+        hasVersions: isBroadcast,
+      };
+      const target = { functionId, conditionId, metadata, onlyOn };
+      return bindings.hold(trigger, { inbox, policy, target, announce: () => store.announce(rule) });
+    }),
+  );
+}
+
+export function registerStateTrigger(engine: Engine, router: Router): void {
+  engine.registerTriggerType(
+    {
+      id: "state",
+      description: "Runs a function for each change to state",
+      register: (trigger) => register(engine, router, trigger),
+      unregister(trigger, end) {
+        for (const { bindings } of router.all()) bindings.release(trigger, end);
+      },
+    },
+    WORKER_NAME,
+  );
+}

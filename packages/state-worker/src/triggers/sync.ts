@@ -1,0 +1,38 @@
+import {
+  type Bindings,
+  type FullQueueAdapter,
+  type JobWait,
+  type NewJob,
+  type Peer,
+  type Subscription,
+  settlesWithin,
+  waitForJob,
+} from "@iii-ts/core";
+
+const LONGEST_WAIT_MS = 5000;
+
+export type SyncEvent = NewJob & { to: Subscription };
+
+/** Resolves once each event's first attempt has ended, or after 5 s. Never rejects: the write is already committed. */
+export async function awaitFirstAttempts(
+  events: readonly SyncEvent[],
+  writer: Peer,
+  outbox: FullQueueAdapter,
+  bindings: Bindings,
+): Promise<void> {
+  const waits: JobWait[] = [];
+  let isOver = false;
+  const follow = async ({ to, id, group }: SyncEvent): Promise<unknown> => {
+    const local = bindings.find(to);
+    // This event is queued behind the very handler that wrote it.
+    if (local?.runner.isRunning(group, writer)) return;
+    const isHeld = local?.isHeld || (outbox.guarantees?.shared && (await outbox.inspect.stats(to))?.consumers);
+    if (!isHeld || isOver) return;
+    const wait = waitForJob(outbox.control, to, id, ({ attempts }) => attempts > 0);
+    waits.push(wait);
+    return wait.result;
+  };
+  await settlesWithin(Promise.allSettled(events.map(follow)), LONGEST_WAIT_MS);
+  isOver = true;
+  for (const wait of waits) wait.fail(undefined);
+}
