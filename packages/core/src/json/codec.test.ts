@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { encodeValue, parseJson, stringifyJson } from "./codec.ts";
+import { checkValue, encodeValue, parseJson, stringifyJson } from "./codec.ts";
 
 test.each([
   "9007199254740993",
@@ -39,4 +39,17 @@ test("size is counted in UTF-8 bytes", () => {
 test("indentation is the same with and without a long integer", () => {
   expect(stringifyJson({ ids: [1] }, 2)).toBe('{\n  "ids": [\n    1\n  ]\n}');
   expect(stringifyJson({ ids: [1n] }, 2)).toBe('{\n  "ids": [\n    1\n  ]\n}');
+});
+
+test("a value is checked as its toJSON presents it", () => {
+  const model = { parent: {}, toJSON: () => ({ id: 1 }) };
+  model.parent = model;
+  expect(encodeValue(model, 100)).toBe('{"id":1}');
+  expect(() => checkValue({ toJSON: () => Number.NaN })).toThrow("not finite");
+});
+
+test("the levels of a wrapper can be allowed for", () => {
+  const wrapped = JSON.parse(`${"[".repeat(129)}${"]".repeat(129)}`);
+  expect(() => checkValue(wrapped)).toThrow("128 levels");
+  expect(() => checkValue(wrapped, 1)).not.toThrow();
 });

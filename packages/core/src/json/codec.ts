@@ -30,17 +30,19 @@ function survey(value: unknown, levelsLeft: number, found: Survey): void {
     if (levelsLeft === 0) {
       throw new EngineError(
         "NESTING_TOO_DEEP",
-        `The value nests deeper than the limit of ${LIMITS.nesting} levels. Flatten it.`,
+        `The value nests deeper than the limit of ${LIMITS.nesting} levels, or contains itself. Flatten it.`,
       );
     }
-    if (Array.isArray(value)) for (const item of value) survey(item, levelsLeft - 1, found);
+    const { toJSON } = value as JsonObject;
+    if (typeof toJSON === "function") survey(toJSON.call(value), levelsLeft - 1, found);
+    else if (Array.isArray(value)) for (const item of value) survey(item, levelsLeft - 1, found);
     else for (const name in value) survey((value as JsonObject)[name], levelsLeft - 1, found);
   }
 }
 
 /** Throws unless `value` has only finite numbers and is within the nesting limit. */
-export function checkValue(value: unknown): void {
-  survey(value, LIMITS.nesting, { hasLongNumber: false });
+export function checkValue(value: unknown, wrapperLevels = 0): void {
+  survey(value, LIMITS.nesting + wrapperLevels, { hasLongNumber: false });
 }
 
 /** A number where JavaScript prints the same digits back, so only integers that it would alter become bigints. */
