@@ -16,3 +16,4 @@ export {
 export { noRetryMessage, retryAfterMessage } from "./job-signals.ts";
 export type { JobView } from "./job-view.ts";
 export * from "./messages.ts";
+export { SOCKET_OPTIONS, watchSilence } from "./socket-rules.ts";
