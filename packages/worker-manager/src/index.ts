@@ -1,1 +1,15 @@
-export {};
+import { registerWorker, type WorkerDefinition } from "@iii-ts/core";
+import { type ListenerConfig, listenerConfig } from "./config.ts";
+import { Listener } from "./listener.ts";
+
+export { type AccessConfig, type AccessRequest, AccessRule, accessSettings, type Refusal } from "./access.ts";
+export type { ListenerConfig } from "./config.ts";
+
+export const workerManager: WorkerDefinition<ListenerConfig> = {
+  name: "iii-worker-manager",
+  aliases: ["modules::worker::WorkerModule"],
+  schema: listenerConfig,
+  create: (engine, config) => new Listener(engine, config),
+};
+
+registerWorker(workerManager);
