@@ -1,0 +1,123 @@
+import { randomUUID } from "node:crypto";
+import { type DecodedFrame, encodeInvocation } from "@iii-ts/core/protocol";
+import type { Connection } from "../connection/connection.ts";
+import type { Outbox, Outgoing } from "../connection/outbox.ts";
+import { type Failure, fromEngine, invalidArgument, neverSent, unanswered, unsendable } from "../failures.ts";
+import { numberOption, timerDelay } from "../options.ts";
+import { checkSendable } from "../sendable.ts";
+import { currentTrace } from "../trace.ts";
+import type { TriggerRequest } from "./request.ts";
+
+interface PendingCall {
+  functionId: string;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+  timer: NodeJS.Timeout;
+  /** Set if it was made offline. A call made online does not keep its frame alive. */
+  buffered: Outgoing | undefined;
+}
+
+function encode(request: TriggerRequest, id: string | undefined): string {
+  const { function_id, payload: data, action, metadata } = request;
+  const trace = request.traceparent === undefined ? currentTrace() : undefined;
+  checkSendable(data);
+  checkSendable(metadata);
+  checkSendable(action);
+  return encodeInvocation({
+    invocation_id: id,
+    function_id,
+    data,
+    action,
+    metadata,
+    traceparent: request.traceparent ?? trace?.traceparent,
+    baggage: request.baggage ?? trace?.baggage,
+  });
+}
+
+/** The calls that this program makes, from request to reply. */
+export class OutgoingCalls {
+  /** Void calls included. */
+  made = 0;
+  readonly #connection: Connection;
+  readonly #outbox: Outbox;
+  readonly #defaultTimeoutMs: number;
+  readonly #onSettled: () => void;
+  readonly #pending = new Map<unknown, PendingCall>();
+  /** A counter completes it to the shape of a UUID, which iii's own engine insists on. */
+  readonly #idPrefix = randomUUID().slice(0, 24);
+
+  constructor(connection: Connection, outbox: Outbox, defaultTimeoutMs: number, onSettled: () => void) {
+    this.#connection = connection;
+    this.#outbox = outbox;
+    this.#defaultTimeoutMs = defaultTimeoutMs;
+    this.#onSettled = onSettled;
+  }
+
+  get pending(): number {
+    return this.#pending.size;
+  }
+
+  /** Never throws. A `refusal` fails the call unsent. */
+  make(request: TriggerRequest, refusal: Failure | undefined): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const functionId = request?.function_id;
+      if (typeof functionId !== "string") throw invalidArgument("Call it as trigger({ function_id, payload }).");
+      if (refusal) throw neverSent(refusal, functionId);
+      const timeoutMs = numberOption("timeoutMs", request.timeoutMs, this.#defaultTimeoutMs);
+      const number = this.made++;
+      const id = request.action?.type === "void" ? undefined : this.#idPrefix + number.toString(16).padStart(12, "0");
+      const item = this.#post(request, id);
+      if (id === undefined) return resolve(this.#connection.congestion());
+      const timer = setTimeout(this.#expire, timerDelay(timeoutMs), id, timeoutMs);
+      const buffered = this.#connection.isOpen ? undefined : item;
+      this.#pending.set(id, { functionId, resolve, reject, timer, buffered });
+    });
+  }
+
+  /** An unknown id is the late reply to a call that timed out. */
+  acceptReply({ fields, problem }: DecodedFrame): void {
+    const call = this.#take(fields.invocation_id);
+    const error = problem ?? fields.error;
+    if (error) call?.reject(fromEngine(error, call.functionId));
+    else call?.resolve(fields.result);
+  }
+
+  failAll(failure: Failure): void {
+    for (const id of this.#pending.keys()) this.#fail(id, failure);
+  }
+
+  #post(request: TriggerRequest, id: string | undefined): Outgoing {
+    let frame: string;
+    try {
+      frame = encode(request, id);
+    } catch (error) {
+      throw neverSent(unsendable(error), request.function_id);
+    }
+    const overflow = this.#outbox.overflow(frame);
+    if (overflow) throw neverSent(overflow, request.function_id);
+    const item = { frame, isWorthWaitingFor: true };
+    this.#outbox.post(item);
+    return item;
+  }
+
+  readonly #expire = (id: string, timeoutMs: number): void => {
+    const awaited = this.#connection.isOpen ? "reply" : "connection to the engine";
+    this.#fail(id, { code: "TIMEOUT", message: `There was no ${awaited} within ${timeoutMs} ms.` });
+  };
+
+  #fail(id: unknown, failure: Failure): void {
+    const call = this.#take(id);
+    if (!call) return;
+    const explain = call.buffered && this.#outbox.withdraw(call.buffered) ? neverSent : unanswered;
+    call.reject(explain(failure, call.functionId));
+  }
+
+  #take(id: unknown): PendingCall | undefined {
+    const call = this.#pending.get(id);
+    if (!call) return undefined;
+    this.#pending.delete(id);
+    clearTimeout(call.timer);
+    this.#onSettled();
+    return call;
+  }
+}

@@ -1,0 +1,26 @@
+import type { CallAction, JobOptions, TraceContext } from "@iii-ts/core/protocol";
+
+/** `traceparent` and `baggage` default to those of the call that the current handler is serving. */
+export interface TriggerRequest<TInput = unknown> extends TraceContext {
+  function_id: string;
+  payload?: TInput;
+  /** Without one, the call waits for the function's result. */
+  action?: CallAction;
+  timeoutMs?: number;
+  /** The handler's second argument. */
+  metadata?: unknown;
+}
+
+export type EnqueueResult = { messageReceiptId: string };
+
+export type TriggerAction = CallAction;
+
+export const TriggerAction = {
+  /** The call resolves with an `EnqueueResult` once the job is stored. */
+  Enqueue: (options: { queue: string } & JobOptions): Extract<CallAction, { type: "enqueue" }> => ({
+    ...options,
+    type: "enqueue",
+  }),
+  /** The call resolves without an answer, so nothing confirms that it arrived. */
+  Void: (): { type: "void" } => ({ type: "void" }),
+} as const;

@@ -1,0 +1,143 @@
+import { type Deferred, deferred, settlesWithin } from "@iii-ts/core/protocol";
+import { InvocationError } from "../errors.ts";
+import { type IIIReconnectionConfig, timerDelay } from "../options.ts";
+import type { Dial, Link, LinkEnd } from "./link.ts";
+
+export type IIIConnectionState = "disconnected" | "connecting" | "connected" | "reconnecting" | "failed";
+
+export interface ConnectionObserver {
+  opened(): void;
+  received(frame: string): void;
+  /** An open link ended. */
+  lost(cause: string): void;
+  /** An attempt ended without opening. */
+  missed(): void;
+  report(error: InvocationError): void;
+}
+
+const LONG_OUTAGE_MS = 10_000;
+/** A link that ends sooner does not reset the backoff, so a server that accepts and closes is not hammered. */
+const STABLE_MS = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
+const CONGESTED_BYTES = 4 * 1024 * 1024;
+
+/** Keeps one link to the engine open, until `close`. */
+export class Connection {
+  state: IIIConnectionState = "connecting";
+  readonly #dial: Dial;
+  readonly #backoff: IIIReconnectionConfig;
+  readonly #observer: ConnectionObserver;
+  /** Open or opening. */
+  #link: Link | undefined;
+  #linkEnded: Deferred<void> = deferred();
+  #flushed: Deferred<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #retries = 0;
+  /** When the link last opened or was lost. */
+  #changedAt = performance.now();
+  /** The codes reported during this outage. */
+  readonly #reported = new Set<string>();
+
+  constructor(dial: Dial, backoff: IIIReconnectionConfig, observer: ConnectionObserver) {
+    this.#dial = dial;
+    this.#backoff = backoff;
+    this.#observer = observer;
+  }
+
+  get isOpen(): boolean {
+    return this.state === "connected";
+  }
+
+  get unsentBytes(): number {
+    return this.#link?.unsentBytes ?? 0;
+  }
+
+  /** Does nothing unless the link is open. */
+  send(frame: string): void {
+    if (this.isOpen) this.#link?.send(frame);
+  }
+
+  /** While the engine is behind with reading: resolves once it has caught up or gone. */
+  congestion(): Promise<void> | undefined {
+    if (this.unsentBytes < CONGESTED_BYTES) return undefined;
+    this.#flushed ??= deferred();
+    return this.#flushed.promise;
+  }
+
+  /** Tries now, unless a link is open or opening. */
+  connect(): void {
+    if (this.#link || this.state === "disconnected") return;
+    clearTimeout(this.#retry);
+    this.#linkEnded = deferred();
+    this.#link = this.#dial({
+      opened: () => this.#opened(),
+      received: (frame) => {
+        if (this.isOpen) this.#observer.received(frame);
+      },
+      flushed: () => this.#endCongestion(),
+      closed: (end) => this.#closed(end),
+    });
+  }
+
+  /** Leaves no timer and no socket. */
+  async close(): Promise<void> {
+    const { isOpen } = this;
+    const link = this.#link;
+    this.state = "disconnected";
+    clearTimeout(this.#retry);
+    if (!link) return;
+    if (isOpen) link.close();
+    if (!isOpen || !(await settlesWithin(this.#linkEnded.promise, CLOSE_TIMEOUT_MS))) link.terminate();
+    await this.#linkEnded.promise;
+  }
+
+  #opened(): void {
+    if (this.state === "disconnected") return;
+    this.state = "connected";
+    this.#changedAt = performance.now();
+    this.#reported.clear();
+    this.#observer.opened();
+  }
+
+  #endCongestion(): void {
+    this.#flushed?.resolve();
+    this.#flushed = undefined;
+  }
+
+  #closed(end: LinkEnd): void {
+    const wasOpen = this.isOpen;
+    this.#link = undefined;
+    this.#linkEnded.resolve();
+    this.#endCongestion();
+    if (this.state === "disconnected") return;
+    if (wasOpen) {
+      if (performance.now() - this.#changedAt >= STABLE_MS) this.#retries = 0;
+      this.state = "reconnecting";
+      this.#changedAt = performance.now();
+    }
+    this.#retry = setTimeout(() => this.connect(), this.#nextDelayMs());
+    if (wasOpen) this.#observer.lost(end.cause);
+    else this.#missed(end);
+  }
+
+  #nextDelayMs(): number {
+    const { initialDelayMs, maxDelayMs, backoffMultiplier, jitterFactor } = this.#backoff;
+    const delayMs = Math.min(Math.max(initialDelayMs, 1) * backoffMultiplier ** this.#retries++, maxDelayMs);
+    return timerDelay(delayMs * (1 + jitterFactor * (2 * Math.random() - 1)));
+  }
+
+  #missed({ cause, isRefusal }: LinkEnd): void {
+    const { maxRetries } = this.#backoff;
+    const isLong =
+      performance.now() - this.#changedAt >= LONG_OUTAGE_MS || (maxRetries >= 0 && this.#retries > maxRetries);
+    if (isRefusal) this.#reportOnce("CONNECTION_REFUSED", `The engine refused this client at ${cause}`);
+    else if (isLong) this.#reportOnce("ENGINE_UNREACHABLE", `Cannot reach the engine at ${cause} Is it running?`);
+    this.#observer.missed();
+  }
+
+  #reportOnce(code: string, problem: string): void {
+    if (this.#reported.has(code)) return;
+    this.#reported.add(code);
+    this.#observer.report(new InvocationError({ code, message: `${problem} This client keeps trying.` }));
+  }
+}

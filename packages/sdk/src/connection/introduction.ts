@@ -1,0 +1,22 @@
+import { arch, hostname, platform, release } from "node:os";
+import { encodeInvocation } from "@iii-ts/core/protocol";
+import { version } from "../../package.json";
+import { EngineFunctions } from "../compat/engine.ts";
+import type { InitOptions } from "../options.ts";
+
+/** The frame that tells the engine who this worker is. */
+export function introduction({ workerName, workerDescription }: InitOptions): string {
+  return encodeInvocation({
+    function_id: EngineFunctions.REGISTER_WORKER,
+    action: { type: "void" },
+    data: {
+      runtime: "node",
+      sdk: "iii-ts",
+      version,
+      name: workerName || process.env.III_WORKER_NAME || `${hostname()}:${process.pid}`,
+      description: workerDescription,
+      os: `${platform()} ${release()} (${arch()})`,
+      pid: process.pid,
+    },
+  });
+}

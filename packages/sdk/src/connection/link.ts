@@ -1,0 +1,30 @@
+/** One connection to an engine, carrying text frames. It is never reopened. */
+export interface Link {
+  send(frame: string): void;
+  /** Sent, but not yet handed to the network. */
+  readonly unsentBytes: number;
+  /** Sends what is left, and leaves in a way that tells the engine it was meant. */
+  close(): void;
+  /** Ends it at once, also while it is still opening. */
+  terminate(): void;
+}
+
+export interface LinkEnd {
+  /** For people. It holds no secret. */
+  cause: string;
+  /** The engine turned this client away, so retrying alone will not help. */
+  isRefusal?: boolean;
+}
+
+/** A link reports these from a later tick, never from inside `Dial` or one of its own methods. */
+export interface LinkEvents {
+  opened(): void;
+  received(frame: string): void;
+  /** `unsentBytes` is back to 0. */
+  flushed(): void;
+  /** The last event, however the link ends, and also if it never opened. */
+  closed(end: LinkEnd): void;
+}
+
+/** Starts one attempt to connect. */
+export type Dial = (events: LinkEvents) => Link;

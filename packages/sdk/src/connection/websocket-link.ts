@@ -1,0 +1,71 @@
+import { corkedWriter, DEFAULT_PORT, SOCKET_OPTIONS, watchSilence } from "@iii-ts/core/protocol";
+import { WebSocket } from "ws";
+import { invalidArgument } from "../failures.ts";
+import type { InitOptions } from "../options.ts";
+import type { Dial, Link, LinkEnd, LinkEvents } from "./link.ts";
+
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+const NORMAL_CLOSURE = 1000;
+const REMEDIES: Record<number, string> = {
+  401: "Pass the engine's token as the token option, or set III_TOKEN",
+  403: "Check allowed_hosts and allowed_origins in the engine's config",
+};
+
+function parseAddress(address: string): URL {
+  // The address is not repeated, because it may hold a token.
+  if (!/^(ws|http)s?:\/\//i.test(address) || !URL.canParse(address)) {
+    throw invalidArgument(`The engine's address is not a WebSocket URL. Write it like ws://127.0.0.1:${DEFAULT_PORT}.`);
+  }
+  return new URL(address);
+}
+
+function headersOf({ token, headers }: InitOptions): Record<string, string> {
+  const bearer = (text: string | undefined): Record<string, string> =>
+    text?.trim() ? { authorization: `Bearer ${text.trim()}` } : {};
+  const given = Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  return { ...bearer(token ?? process.env.III_TOKEN), ...Object.fromEntries(given), ...bearer(token) };
+}
+
+function openLink(url: URL, headers: Record<string, string>, events: LinkEvents): Link {
+  const socket = new WebSocket(url, { ...SOCKET_OPTIONS, headers, handshakeTimeout: HANDSHAKE_TIMEOUT_MS });
+  let write = (frame: string): void => socket.send(frame);
+  let end: LinkEnd | undefined;
+  const endWith = (cause: string, isRefusal = false): void => {
+    end ??= { cause: `${url.protocol}//${url.host}: ${cause}.`, isRefusal };
+  };
+
+  socket.on("upgrade", ({ socket: stream }) => {
+    write = corkedWriter(stream, write);
+    stream.on("drain", () => events.flushed());
+    socket.on("open", () => {
+      watchSilence(socket, stream, () => endWith("the engine went silent"));
+      events.opened();
+    });
+  });
+  socket.on("unexpected-response", (_request, { statusCode = 0 }) => {
+    const remedy = REMEDIES[statusCode];
+    endWith(remedy ? `HTTP ${statusCode}. ${remedy}` : `HTTP ${statusCode}`, remedy !== undefined);
+    socket.terminate();
+  });
+  socket.on("message", (data) => events.received(data.toString()));
+  socket.on("error", (error: NodeJS.ErrnoException) => endWith(error.code ?? error.message));
+  socket.on("close", (code) => {
+    endWith(`closed with code ${code}`);
+    events.closed(end as LinkEnd);
+  });
+
+  return {
+    send: (frame) => write(frame),
+    get unsentBytes() {
+      return socket.bufferedAmount;
+    },
+    close: () => socket.close(NORMAL_CLOSURE),
+    terminate: () => socket.terminate(),
+  };
+}
+
+export function webSocketDial(address: string | undefined, options: InitOptions): Dial {
+  const url = parseAddress(address || process.env.III_URL || `ws://127.0.0.1:${DEFAULT_PORT}`);
+  const headers = headersOf(options);
+  return (events) => openLink(url, headers, events);
+}

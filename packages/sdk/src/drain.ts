@@ -1,0 +1,87 @@
+import { type Deferred, deferred, encodeFrame } from "@iii-ts/core/protocol";
+import type { OutgoingCalls } from "./calls/outgoing-calls.ts";
+import type { Connection } from "./connection/connection.ts";
+import type { Outbox } from "./connection/outbox.ts";
+import type { Handlers } from "./handlers/handlers.ts";
+
+const DRAIN = encodeFrame({ type: "drain" });
+
+interface Parts {
+  connection: Connection;
+  outbox: Outbox;
+  calls: OutgoingCalls;
+  handlers: Handlers;
+}
+
+/**
+ * Finds the moment at which a client that is shutting down has nothing left to do.
+ * `drained` follows every invocation that the frames before `drain` caused, so asking again after the last call
+ * shows that void calls have arrived, and that those to this very worker have come back.
+ */
+export class Drain {
+  readonly #parts: Parts;
+  readonly #done: Deferred<void> = deferred();
+  readonly #othersDone: Deferred<void> = deferred();
+  #waitingHandlers = 0;
+  #unansweredRequests = 0;
+  #callsAtLastRequest: number | undefined;
+  #isEngineAbsent = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  get done(): Promise<void> {
+    return this.#done.promise;
+  }
+
+  /** For a handler that called `shutdown()`, and so cannot end first: resolves once only such handlers are left. */
+  doneButForCaller(): Promise<void> {
+    this.#waitingHandlers++;
+    this.check();
+    return this.#othersDone.promise;
+  }
+
+  request(): void {
+    this.#unansweredRequests++;
+    this.#callsAtLastRequest = this.#parts.calls.made;
+    this.#parts.connection.send(DRAIN);
+  }
+
+  acceptAnswer(): void {
+    this.#unansweredRequests--;
+    this.check();
+  }
+
+  connectionLost(): void {
+    this.#unansweredRequests = 0;
+    this.check();
+  }
+
+  /** A client that never reached an engine gives its waiting calls one attempt, not the whole deadline. */
+  attemptMissed(): void {
+    this.#isEngineAbsent = this.#parts.connection.state === "connecting";
+    this.check();
+  }
+
+  /** Deferred, so that the change which prompted it is complete. */
+  check(): void {
+    queueMicrotask(() => this.#checkNow());
+  }
+
+  #checkNow(): void {
+    const { connection, outbox, calls, handlers } = this.#parts;
+    if (handlers.running > this.#waitingHandlers) return;
+    if (connection.isOpen) {
+      if (calls.pending > 0 || this.#unansweredRequests > 0) return;
+      if (this.#callsAtLastRequest !== calls.made) {
+        this.request();
+        return;
+      }
+    } else if (outbox.isWorthWaitingFor && !this.#isEngineAbsent) {
+      return;
+    }
+    this.#othersDone.resolve();
+    if (handlers.running === 0) this.#done.resolve();
+  }
+}

@@ -1,0 +1,57 @@
+import { type ErrorBody, isJsonObject, noRetryMessage, retryAfterMessage } from "@iii-ts/core/protocol";
+
+export interface InvocationErrorInit extends ErrorBody {
+  function_id?: string;
+}
+
+/** How a call fails, and what `onError` receives. Match by `code` and `reason`. */
+export class InvocationError extends Error {
+  override readonly name: string = "InvocationError";
+  readonly code: string;
+  /** The underlying code, such as `NOT_APPLIED` or `OUTCOME_UNKNOWN`. */
+  readonly reason?: string;
+  readonly function_id?: string;
+  /** The stack of the handler that threw. */
+  readonly stacktrace?: string;
+
+  constructor({ code, message, reason, function_id, stacktrace }: InvocationErrorInit) {
+    super(`${code}: ${message}`);
+    this.code = code;
+    this.reason = reason;
+    this.function_id = function_id;
+    this.stacktrace = stacktrace;
+  }
+}
+
+export { InvocationError as IIIInvocationError, type InvocationErrorInit as IIIInvocationErrorInit };
+
+/** Thrown by a handler, it sends the job to the dead letters at once. */
+export class NoRetryError extends Error {
+  override readonly name: string = "NoRetryError";
+  readonly code = "NO_RETRY";
+  readonly reason: string;
+
+  constructor(reason: string, options?: { cause?: unknown }) {
+    super(noRetryMessage(reason), options);
+    this.reason = reason;
+  }
+}
+
+/** Thrown by a handler, it fails the attempt and sets the wait before the next one. */
+export class RetryAfterError extends Error {
+  override readonly name: string = "RetryAfterError";
+  readonly code = "RETRY_AFTER";
+  readonly delayMs: number;
+  readonly reason: string;
+
+  constructor(delayMs: number, reason: string, options?: { cause?: unknown }) {
+    super(retryAfterMessage(delayMs, reason), options);
+    this.delayMs = delayMs;
+    this.reason = reason;
+  }
+}
+
+export function isErrorBody(value: unknown): value is ErrorBody {
+  if (!isJsonObject(value)) return false;
+  return [value.code, value.message, value.stacktrace ?? ""].every((field) => typeof field === "string");
+}

@@ -1,0 +1,43 @@
+import type { JobMetadata, TraceContext } from "@iii-ts/core/protocol";
+import type { Unchecked } from "../unchecked.ts";
+
+/** What the caller or the trigger attached, beside `JobMetadata` when the call runs a job or an event. */
+export type CallMetadata = (Partial<JobMetadata> & Record<string, Unchecked>) | undefined;
+
+export interface HandlerContext {
+  /** Fires when nobody can use the result any more: the attempt timed out or was cancelled, or the connection ended. */
+  readonly signal: AbortSignal;
+  readonly trace: TraceContext | undefined;
+}
+
+export type FunctionHandler<TInput = Unchecked, TOutput = Unchecked, TMetadata = CallMetadata> = (
+  payload: TInput,
+  metadata: TMetadata,
+  context: HandlerContext,
+) => TOutput | Promise<TOutput>;
+
+/** One run of a handler. An AbortController is costly, so only a handler that reads `signal` gets one. */
+export class Run implements HandlerContext {
+  readonly trace: TraceContext | undefined;
+  #controller: AbortController | undefined;
+  #abortReason: Error | undefined;
+
+  constructor(trace: TraceContext | undefined) {
+    this.trace = trace;
+  }
+
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    if (this.#abortReason) this.#controller.abort(this.#abortReason);
+    return this.#controller.signal;
+  }
+
+  get isAborted(): boolean {
+    return this.#abortReason !== undefined;
+  }
+
+  abort(reason: Error): void {
+    this.#abortReason ??= reason;
+    this.#controller?.abort(reason);
+  }
+}

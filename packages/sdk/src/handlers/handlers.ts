@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import { type DecodedFrame, encodeFailure, encodeResult, type InvokeFunction } from "@iii-ts/core/protocol";
+import type { Connection } from "../connection/connection.ts";
+import { unsendable } from "../failures.ts";
+import { checkSendable } from "../sendable.ts";
+import { withTrace } from "../trace.ts";
+import { isCalledFrom } from "./call-stack.ts";
+import { type CallMetadata, type FunctionHandler, Run } from "./context.ts";
+import { describeThrown } from "./handler-error.ts";
+
+function encodeOutcome(id: string, functionId: string, result: unknown): string {
+  try {
+    checkSendable(result);
+    return encodeResult(id, functionId, result);
+  } catch (error) {
+    const { code, message } = unsendable(error);
+    return encodeFailure(id, functionId, {
+      code,
+      message: `The handler ran, but its result cannot be sent. ${message}`,
+    });
+  }
+}
+
+/** Runs this program's functions for the engine. */
+export class Handlers {
+  readonly byId = new Map<string, FunctionHandler>();
+  readonly #connection: Connection;
+  readonly #onFinished: () => void;
+  /** By invocation id, which the engine never reuses. */
+  readonly #runs = new Map<unknown, Run>();
+
+  constructor(connection: Connection, onFinished: () => void) {
+    this.#connection = connection;
+    this.#onFinished = onFinished;
+    // Tells this client's handlers from another's on a stack.
+    Object.defineProperty(this.#run, "name", { value: `runHandler_${randomUUID().slice(0, 8)}` });
+  }
+
+  get running(): number {
+    return this.#runs.size;
+  }
+
+  isCallerAHandler(): boolean {
+    return this.running > 0 && isCalledFrom(this.#run.name);
+  }
+
+  invoke({ fields, problem }: DecodedFrame): void {
+    const call = fields as unknown as Required<InvokeFunction>;
+    const { invocation_id: id, function_id: functionId, traceparent, baggage } = call;
+    const handler = this.byId.get(functionId);
+    if (handler && !problem) {
+      const trace = traceparent || baggage ? { traceparent, baggage } : undefined;
+      void withTrace(trace, () => this.#run(handler, call, new Run(trace)));
+      return;
+    }
+    const missing = { code: "function_not_found", message: "The worker has just unregistered this function." };
+    this.#connection.send(encodeFailure(id, functionId, problem ? unsendable(problem) : missing));
+  }
+
+  abort(invocationId: unknown, reason: Error): void {
+    this.#runs.get(invocationId)?.abort(reason);
+  }
+
+  abortAll(reason: Error): void {
+    for (const run of this.#runs.values()) run.abort(reason);
+  }
+
+  readonly #run = async (handler: FunctionHandler, call: Required<InvokeFunction>, run: Run): Promise<void> => {
+    const { invocation_id: id, function_id: functionId } = call;
+    this.#runs.set(id, run);
+    try {
+      const result = await handler(call.data, call.metadata as CallMetadata, run);
+      if (!run.isAborted) this.#connection.send(encodeOutcome(id, functionId, result));
+    } catch (thrown) {
+      if (!run.isAborted) this.#connection.send(encodeFailure(id, functionId, describeThrown(thrown)));
+    } finally {
+      this.#runs.delete(id);
+      this.#onFinished();
+    }
+  };
+}
