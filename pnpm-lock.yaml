@@ -229,6 +229,9 @@ importers:
         specifier: ^4.4.2
         version: 4.4.2
     devDependencies:
+      '@iii-ts/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core
@@ -261,6 +264,9 @@ importers:
 
   packages/adapter-testkit:
     dependencies:
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
       vitest:
         specifier: ^4.0.0
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))

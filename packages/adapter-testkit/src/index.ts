@@ -1,1 +1,2 @@
-export {};
+export { describeQueueAdapter, describeStateAdapter } from "./describe.ts";
+export type { Harness } from "./harness.ts";

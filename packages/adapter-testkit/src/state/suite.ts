@@ -1,0 +1,21 @@
+import type { StateAdapter } from "@iii-ts/core";
+import type { Suite } from "../case.ts";
+import { commitCases } from "./cases/commits.ts";
+import { listingCases } from "./cases/listing.ts";
+import { outageCases } from "./cases/outage.ts";
+import { restartCases } from "./cases/restart.ts";
+import { sharingCases } from "./cases/sharing.ts";
+import { snapshotCases } from "./cases/snapshots.ts";
+import { updateCases } from "./cases/updates.ts";
+import { valueCases } from "./cases/values.ts";
+
+export const stateSuite: Suite<StateAdapter> = {
+  values: valueCases,
+  updates: updateCases,
+  listing: listingCases,
+  commits: commitCases,
+  "reads, scans and lifetimes": snapshotCases,
+  restart: restartCases,
+  "several engines": sharingCases,
+  "lost connection": outageCases,
+};
