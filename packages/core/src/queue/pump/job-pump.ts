@@ -49,7 +49,9 @@ export class JobPump {
 
   adapt(store: JobStore): FullQueueAdapter {
     const watchers = new JobWatchers(store.guarantees.shared);
-    const { control } = store;
+    const { control, deadLetters, inspect } = store;
+    const thenNotifyAll = <T>(inbox: Inbox, change: Promise<T>): Promise<T> =>
+      change.finally(() => watchers.notifyAll(inboxKey(inbox)));
     return {
       guarantees: store.guarantees,
       honours: EVERY_FEATURE,
@@ -60,14 +62,22 @@ export class JobPump {
         for (const consumers of this.#consumers.values()) for (const consumer of consumers) consumer.stop();
         return store.destroy();
       },
-      deadLetters: store.deadLetters,
-      inspect: store.inspect,
+      deadLetters: {
+        list: (inbox, page) => deadLetters.list(inbox, page),
+        redrive: (inbox, ids) => deadLetters.redrive(inbox, ids),
+        discard: (inbox, ids) => thenNotifyAll(inbox, deadLetters.discard(inbox, ids)),
+      },
+      inspect: {
+        inboxes: () => inspect.inboxes(),
+        stats: (inbox) => inspect.stats(inbox),
+        remove: (inbox) => thenNotifyAll(inbox, inspect.remove(inbox)),
+      },
       control: {
         get: (inbox, id) => control.get(inbox, id),
         list: (inbox, status, page) => control.list(inbox, status, page),
         watch: (inbox, id, listener) => watchers.watch(inboxKey(inbox), id, listener),
         cancel: (inbox, id) => control.cancel(inbox, id).finally(() => watchers.notify(inboxKey(inbox), id)),
-        purge: (inbox) => control.purge(inbox).finally(() => watchers.notifyAll(inboxKey(inbox))),
+        purge: (inbox) => thenNotifyAll(inbox, control.purge(inbox)),
         setProgress: (inbox, id, progress) => control.setProgress(inbox, id, progress),
         setPaused: (inbox, paused) => control.setPaused(inbox, paused),
       },
