@@ -1,0 +1,73 @@
+import { randomBytes } from "node:crypto";
+import { type AdapterKind, type Engine, type Guarantees, ignore, type Logger, messageOf } from "@iii-ts/core";
+import type { LaneHost } from "./batch/lane.ts";
+import type { RedisConfig } from "./config.ts";
+import { createClient } from "./connection/client.ts";
+import { connect } from "./connection/connect.ts";
+import { Connection } from "./connection/connection.ts";
+import { checkData } from "./connection/data-checks.ts";
+import { type HintListener, listenForHints } from "./connection/hints.ts";
+import { checkServers } from "./connection/server-checks.ts";
+import { Layout } from "./layout.ts";
+
+export type Host = Pick<Engine, "baseDir" | "clock" | "log">;
+
+/** One adapter's link to a Redis that has passed the checks at start. */
+export interface Backend extends LaneHost {
+  /** Tells this adapter apart from all others. Always 8 characters. */
+  name: string;
+  layout: Layout;
+  guarantees: Guarantees;
+  log: Logger;
+  nextConsumerNumber(): number;
+  /** Closes the backend if it fails. */
+  listen(listener: HintListener): Promise<void>;
+  close(): void;
+}
+
+function counter(): () => number {
+  let count = 0;
+  return () => ++count;
+}
+
+export async function openBackend(host: Host, config: RedisConfig, kind: AdapterKind): Promise<Backend> {
+  const { baseDir, clock, log } = host;
+  const client = createClient(config, baseDir);
+  await connect(client, config);
+  const connection = new Connection(client, config, log);
+  const layout = new Layout(config.key_prefix);
+  const name = randomBytes(6).toString("base64url");
+  let stopListening: () => void = ignore;
+  const close = (): void => {
+    stopListening();
+    connection.close();
+  };
+  const closeAndThrow = (error: unknown): never => {
+    close();
+    throw error;
+  };
+  const guarantees = await checkServers(connection, config).catch(closeAndThrow);
+  await checkData(connection, layout, config, kind).catch(closeAndThrow);
+  // A restart or a failover may bring a server with other settings.
+  client.on("ready", () =>
+    checkServers(connection, config).catch((error) => {
+      if (!connection.isClosed) log.error({ error: messageOf(error) }, "Redis no longer passes the checks at start");
+    }),
+  );
+  return {
+    name,
+    connection,
+    layout,
+    guarantees,
+    clock,
+    log,
+    leaseMs: Math.ceil(config.lease_ms),
+    channel: layout.channel,
+    nextNumber: counter(),
+    nextConsumerNumber: counter(),
+    async listen(listener) {
+      stopListening = await listenForHints(config, host, layout.channel + name, listener).catch(closeAndThrow);
+    },
+    close,
+  };
+}

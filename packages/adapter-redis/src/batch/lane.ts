@@ -1,0 +1,175 @@
+import { type Clock, type Deferred, deferred, notApplied, outcomeUnknown } from "@iii-ts/core";
+import type { Connection, Reply } from "../connection/connection.ts";
+import { isRefusedWith, isScriptFault, mayHaveRun } from "../connection/failures.ts";
+import { SCRIPTS } from "../scripts.ts";
+import { BATCH_BYTES, BATCH_WEIGHT, bytesOf, type Operation, toLuaJson } from "./operation.ts";
+
+export interface LaneHost {
+  connection: Connection;
+  clock: Clock;
+  leaseMs: number;
+  channel: string;
+  /** Rises across all the engine's lanes, so a lane needs no memory of its past. */
+  nextNumber(): number;
+}
+
+export interface Shard {
+  keys: string[];
+  beforeCreatingInbox?: () => Promise<void>;
+  /** Never rejects. */
+  onInboxesChanged?(): Promise<void>;
+}
+
+/** What batch/request.lua reads. */
+interface Request {
+  /** The same on every try. */
+  batch: number;
+  /** Higher on every try, so a delayed copy of an earlier one is turned away. */
+  attempt: number;
+  /** On the server's clock. */
+  deadline: number;
+  now: number;
+  leaseMs: number;
+  channel: string;
+  isFull: boolean;
+  operations: [name: string, args: unknown, textOffset: number, needsMemory: boolean][];
+}
+
+interface Pending {
+  operation: Operation;
+  queuedAt: number;
+  result: Deferred<unknown>;
+}
+
+const REFUSED_AS_FULL = "full";
+const FULL_MESSAGE = "Redis has reached its maxmemory. Raise it, let queues drain, or delete state.";
+
+/**
+ * The operations on one shard, in call order. One batch is in flight at a time, and is resent until Redis answers
+ * or its deadline passes. The server enforces that deadline too, so what was given up on cannot apply later.
+ */
+export class Lane {
+  readonly #host: LaneHost;
+  readonly #shard: Shard;
+  #queue: Pending[] = [];
+  /** Waiting behind batches that Redis is answering does not count against a deadline. */
+  #lastAnswerAt = 0;
+  #failures = 0;
+
+  constructor(host: LaneHost, shard: Shard) {
+    this.#host = host;
+    this.#shard = shard;
+  }
+
+  get isEmpty(): boolean {
+    return this.#queue.length === 0;
+  }
+
+  /** The newest operation, while it is unsent and may still be added to. */
+  get last(): Operation | undefined {
+    return this.#failures === 0 ? this.#queue.at(-1)?.operation : undefined;
+  }
+
+  push(operation: Operation): Promise<unknown> {
+    const result = deferred<unknown>();
+    this.#queue.push({ operation, queuedAt: performance.now(), result });
+    return result.promise;
+  }
+
+  /** Never rejects. The caller lets it finish before it calls again. */
+  async sendBatch(): Promise<void> {
+    const batch = this.#takeBatch();
+    const { beforeCreatingInbox } = this.#shard;
+    try {
+      if (beforeCreatingInbox && batch.some(({ operation }) => operation.mayCreateInbox)) await beforeCreatingInbox();
+    } catch (error) {
+      for (const { result } of batch) result.reject(error);
+      return this.#expire(undefined);
+    }
+    await this.#deliver(batch);
+  }
+
+  async #deliver(batch: Pending[]): Promise<void> {
+    const { connection, nextNumber } = this.#host;
+    const id = nextNumber();
+    // Even an operation that has waited long gets a fair try, since the younger ones share its deadline.
+    const deadline = Math.max(this.#deadlineOf(batch[0] as Pending), performance.now() + connection.timeoutMs / 3);
+    let isInDoubt = false;
+    let isFull = false;
+    let failure: unknown;
+    while (!connection.isClosed && performance.now() < deadline) {
+      try {
+        const [, results, haveInboxesChanged] = await this.#send(batch, id, deadline, isFull);
+        if (haveInboxesChanged) await this.#shard.onInboxesChanged?.();
+        if (results) return this.#answer(batch, results as unknown[]);
+      } catch (error) {
+        if (!isFull && isRefusedWith("OOM", error)) {
+          isFull = true;
+          continue;
+        }
+        failure = error;
+        isInDoubt ||= mayHaveRun(error);
+        if (isScriptFault(error)) break;
+        await connection.recover(++this.#failures, deadline);
+      }
+      if (!isInDoubt) break;
+    }
+    if (isInDoubt) for (const { result } of batch) result.reject(outcomeUnknown(connection.explain(failure)));
+    else this.#queue = batch.concat(this.#queue);
+    this.#expire(failure);
+  }
+
+  #deadlineOf({ queuedAt }: Pending): number {
+    return Math.max(queuedAt, this.#lastAnswerAt) + this.#host.connection.timeoutMs;
+  }
+
+  #takeBatch(): Pending[] {
+    let [count, weight, bytes] = [0, 0, 0];
+    for (const { operation } of this.#queue) {
+      count++;
+      weight += operation.weight ?? 1;
+      bytes += bytesOf(operation);
+      if (weight >= BATCH_WEIGHT || bytes >= BATCH_BYTES) break;
+    }
+    return this.#queue.splice(0, count);
+  }
+
+  #send(batch: readonly Pending[], id: number, deadline: number, isFull: boolean): Promise<Reply> {
+    const { connection, clock, leaseMs, channel, nextNumber } = this.#host;
+    const args = [""];
+    const request: Request = {
+      batch: id,
+      attempt: nextNumber(),
+      deadline: connection.toServerTime(deadline),
+      now: Math.floor(clock.now()),
+      leaseMs,
+      channel,
+      isFull,
+      operations: [],
+    };
+    for (const { operation } of batch) {
+      request.operations.push([operation.name, operation.arguments, args.length, operation.needsMemory ?? false]);
+      for (const text of operation.texts ?? []) args.push(text);
+    }
+    args[0] = toLuaJson(request);
+    return connection.run(isFull ? SCRIPTS.batchWhenFull : SCRIPTS.batch, this.#shard.keys, args, deadline);
+  }
+
+  #answer(batch: readonly Pending[], results: readonly unknown[]): void {
+    this.#lastAnswerAt = performance.now();
+    this.#failures = 0;
+    batch.forEach(({ result }, index) => {
+      if (results[index] === REFUSED_AS_FULL) result.reject(notApplied(FULL_MESSAGE));
+      else result.resolve(results[index]);
+    });
+  }
+
+  /** Fails the operations whose time ran out before Redis could have seen them. */
+  #expire(failure: unknown): void {
+    const { connection } = this.#host;
+    const now = connection.isClosed ? Infinity : performance.now();
+    const firstAlive = this.#queue.findIndex((pending) => this.#deadlineOf(pending) > now);
+    const expired = this.#queue.splice(0, firstAlive < 0 ? Infinity : firstAlive);
+    for (const { result } of expired) result.reject(notApplied(connection.explain(failure)));
+  }
+}

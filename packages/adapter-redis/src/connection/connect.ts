@@ -1,0 +1,40 @@
+import { EngineError, ignore, settlesWithin } from "@iii-ts/core";
+import { locationOf, type RedisConfig } from "../config.ts";
+import type { Client } from "./client.ts";
+import { isReplyError, reasonOf } from "./failures.ts";
+
+export function unusable(config: RedisConfig, problem: string): EngineError {
+  return new EngineError("BACKEND_UNAVAILABLE", `Cannot use Redis at ${locationOf(config)}: ${problem}`);
+}
+
+/** Reports each failure of the client or of a cluster's nodes. Without a listener, ioredis would print them. */
+export function onFailure(client: Client, listener: (error: unknown) => void): void {
+  client.on("error", listener);
+  client.on("node error", listener);
+}
+
+/** Keeps trying for `connect_timeout_ms`, unless Redis itself refuses, as it does a wrong password or database. */
+export async function connect(client: Client, config: RedisConfig): Promise<void> {
+  let failure: unknown;
+  let refusal: unknown;
+  const outcome = new Promise<void>((resolve) => {
+    client.once("ready", resolve);
+    onFailure(client, (error) => {
+      // That the link closed says less than the error that closed it.
+      if (!failure || !reasonOf(error).includes("Connection is closed")) failure = error;
+      if (!isReplyError(error) || /^(LOADING|BUSY) /.test(error.message)) return;
+      refusal ??= error;
+      resolve();
+    });
+  });
+  client.connect().catch(ignore);
+  const isSettled = await settlesWithin(outcome, config.connect_timeout_ms);
+  if (isSettled && !refusal) return;
+  client.disconnect();
+  if (refusal) throw unusable(config, `it answered "${reasonOf(refusal)}". Check the adapter's settings.`);
+  throw unusable(
+    config,
+    `not ready after ${config.connect_timeout_ms} ms (${failure ? reasonOf(failure) : "no answer"}). ` +
+      "Check that it is running, and the adapter's address and TLS settings.",
+  );
+}

@@ -1,0 +1,60 @@
+import type { AdapterKind } from "@iii-ts/core";
+import type { RedisConfig } from "../config.ts";
+import { FORMAT_VERSION, type Layout } from "../layout.ts";
+import { SCRIPTS } from "../scripts.ts";
+import { serversOf } from "./client.ts";
+import { unusable } from "./connect.ts";
+import type { Connection } from "./connection.ts";
+
+/** The original iii keeps each scope in a hash named `state:<scope>`. */
+async function hasOriginalState(connection: Connection): Promise<boolean> {
+  const isOurs = (key: string): boolean => /:\{[^}]*\}:\w+$/.test(key);
+  for (const server of serversOf(connection.client, "master")) {
+    let cursor = "0";
+    do {
+      const [next, keys] = await connection.read(() =>
+        server.scan(cursor, "MATCH", "state:*", "COUNT", 10_000, "TYPE", "hash"),
+      );
+      if (!keys.every(isOurs)) return true;
+      cursor = next;
+    } while (cursor !== "0");
+  }
+  return false;
+}
+
+/** Refuses data that this adapter would misread or overlook, and marks the prefix as holding this format. */
+export async function checkData(
+  connection: Connection,
+  layout: Layout,
+  config: RedisConfig,
+  kind: AdapterKind,
+): Promise<void> {
+  const claim = async (field: string, value: string): Promise<unknown> =>
+    (await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSETNX", field, value]))[1];
+
+  const version = await claim("version", String(FORMAT_VERSION));
+  if (version !== String(FORMAT_VERSION)) {
+    throw unusable(
+      config,
+      `its data has format ${version}, and this adapter reads format ${FORMAT_VERSION}. ` +
+        "Upgrade @iii-ts/adapter-redis, or choose another key_prefix.",
+    );
+  }
+  if (kind === "queue") {
+    const wanted = config.cluster ? "a cluster" : "a single server";
+    const stored = await claim("queues", wanted);
+    if (stored === wanted) return;
+    throw unusable(config, `its queues were laid out for ${stored}. Drain them there, and choose another key_prefix.`);
+  }
+  const hasState = await connection.read((client) => client.exists(layout.stateKeys()[0] as string));
+  const wasStarted = hasState || (await connection.read((client) => client.hexists(layout.format, "state")));
+  if (!wasStarted && !config.ignore_iii_state && (await hasOriginalState(connection))) {
+    throw unusable(
+      config,
+      "it holds hashes named state:*, as the original iii writes them. This adapter has its own layout, so it " +
+        "would start empty. Set ignore_iii_state: true, which leaves them untouched, then copy each hash's fields " +
+        "in with state::set (the scope is the name after state:).",
+    );
+  }
+  await claim("state", "started");
+}

@@ -1,0 +1,36 @@
+import { type Engine, ignore } from "@iii-ts/core";
+import type { RedisConfig } from "../config.ts";
+import { type Client, createClient } from "./client.ts";
+import { connect, unusable } from "./connect.ts";
+import { reasonOf } from "./failures.ts";
+
+export interface HintListener {
+  onHint(message: string): void;
+  /** Some hints may have been lost. */
+  onGap(): void;
+}
+
+/** Listens on this engine's channel, on a connection of its own. The function returned stops. */
+export async function listenForHints(
+  config: RedisConfig,
+  { baseDir }: Pick<Engine, "baseDir">,
+  channel: string,
+  listener: HintListener,
+): Promise<() => void> {
+  const client: Client = createClient(config, baseDir);
+  await connect(client, config);
+  client.on("message", (_channel: string, message: string) => listener.onHint(message));
+  try {
+    await client.subscribe(channel);
+  } catch (error) {
+    client.disconnect();
+    throw unusable(config, `subscribing failed (${reasonOf(error)}). Its user needs the channels under key_prefix.`);
+  }
+  client.on("ready", () => client.subscribe(channel).then(listener.onGap, ignore));
+  // Only a request that goes unanswered exposes a half-open link. On Cluster, only this one takes that link.
+  const probe = setInterval(() => client.subscribe(channel).catch(ignore), config.call_timeout_ms);
+  return () => {
+    clearInterval(probe);
+    client.disconnect();
+  };
+}

@@ -1,0 +1,44 @@
+/** Raised with any change to the keys or records that an older engine would misread. */
+export const FORMAT_VERSION = 1;
+
+/** A shard is a fixed set of keys under one hash tag, so a script declares all that it touches. */
+export const STATE_TAG = "state";
+/** Holds every queue and topic, except on Cluster, where each has a tag of its own. */
+export const QUEUES_TAG = "queues";
+
+/** Every name that the adapter uses in Redis. */
+export class Layout {
+  readonly format: string;
+  /** On Cluster: the tags of all queues and topics. */
+  readonly catalog: string;
+  /** Followed by an engine's name. */
+  readonly channel: string;
+  readonly #prefix: string;
+
+  constructor(prefix: string) {
+    this.#prefix = prefix.replace(/:$/, "");
+    this.format = this.key("meta", "format");
+    this.catalog = this.key("meta", "catalog");
+    this.channel = `${this.#prefix}:wake:`;
+  }
+
+  key(tag: string, name: string): string {
+    return `${this.#prefix}:{${tag}}:${name}`;
+  }
+
+  /** In the order of batch/request.lua. */
+  batchKeys(tag: string, engine: string): string[] {
+    const keys = [`receipt:${engine}`, "records", "texts", "index"].map((name) => this.key(tag, name));
+    return tag === STATE_TAG ? keys.concat(this.stateKeys()) : keys;
+  }
+
+  stateKeys(): string[] {
+    return ["heads", "values", "keys", "expiries"].map((name) => this.key(STATE_TAG, name));
+  }
+}
+
+/** Encoded, because a brace in a name would end the tag. */
+export function ownTag(owner: { queue: string } | { topic: string }): string {
+  const [kind, name] = "queue" in owner ? ["queue", owner.queue] : ["topic", owner.topic];
+  return `${kind}:${name.replace(/[%{}]/g, encodeURIComponent)}`;
+}

@@ -1,0 +1,78 @@
+-- Adds jobs to inboxes and topics.
+-- A row is { target, id, function, body size, text number, [group, runAt, priority, dedup] } (`JobRow` in
+-- queue/job-codec.ts). A target is '@' and an inbox's key, or '#' and a topic.
+
+local SERIAL_GROUP = '=*'
+
+-- Calls `visit(inbox, row, group, row number)` for each copy that the rows make.
+local function eachCopy(rows, visit)
+  local target, isTopic, inboxes
+  for number, row in ipairs(rows) do
+    if row[1] ~= target then
+      target, isTopic = row[1], sub(row[1], 1, 1) == '#'
+      inboxes = isTopic and Inboxes.collectorsOf(sub(target, 2)) or { Inboxes.findOrCreate(sub(target, 2)) }
+    end
+    for i = 1, #inboxes do
+      visit(inboxes[i], row, isTopic and inboxes[i].stored.serial and SERIAL_GROUP or row[6] or '', number)
+    end
+  end
+end
+
+local function append(lists, owner, item)
+  local list = lists[owner]
+  if list then list[#list + 1] = item else lists[owner] = { item } end
+end
+
+-- Loads in a few commands everything that adding the rows will look up.
+local function preload(rows)
+  local ids, groupFields, fields = {}, {}, {}
+  eachCopy(rows, function(inbox, row, group)
+    append(ids, inbox, row[2])
+    if group ~= '' then
+      fields[#fields + 1] = groupField(inbox, group)
+      append(groupFields, inbox, fields[#fields])
+    end
+    if row[9] then fields[#fields + 1] = dedupField(inbox, row[9]) end
+  end)
+  Records.load(fields)
+  for inbox, ownFields in pairs(groupFields) do
+    for _, field in ipairs(ownFields) do append(ids, inbox, Records.get(field) or nil) end
+  end
+  for inbox, ownIds in pairs(ids) do Jobs.load(inbox, ownIds) end
+end
+
+-- Gives the job's id, or that of the job that holds its dedup key.
+local function addJob(inbox, row, group)
+  local id, dedup = row[2], row[9]
+  if inbox.jobs[id] and Moves.findLive(inbox, id) then return id end
+  if dedup then
+    local holder = Records.get(dedupField(inbox, dedup))
+    if holder then return holder end
+    Records.put(dedupField(inbox, dedup), id)
+  end
+  local job = {
+    id = id, field = inbox.prefix .. id, place = false, indexedPlace = false, rank = newRank(inbox, row[8] or 0),
+    functionId = row[3], size = row[4], attempts = 0, interruptions = 0, runAt = row[7] or 0, hasNotes = false,
+    isInLine = false, group = group, dedup = dedup or '', before = '', after = '',
+  }
+  inbox.jobs[id], changedTexts[job.field] = job, text(row[5])
+  Moves.joinGroup(inbox, job)
+  Moves.toWaitingOrDelayed(inbox, job)
+  return id
+end
+
+-- Returns: { { { row number, id of the job that holds its dedup key }, ... } for the rows that made no copy,
+--            { { topic, how many subscriptions collect it }, ... } }.
+function once.enqueue(rows)
+  preload(rows)
+  local holders, isStored, duplicates, fanOuts = {}, {}, {}, {}
+  eachCopy(rows, function(inbox, row, group, number)
+    local id = addJob(inbox, row, group)
+    if id == row[2] then isStored[number] = true else holders[number] = holders[number] or id end
+  end)
+  for number, id in pairs(holders) do
+    if not isStored[number] then duplicates[#duplicates + 1] = { number, id } end
+  end
+  for topic, collectors in pairs(collectorsByTopic) do fanOuts[#fanOuts + 1] = { topic, #collectors } end
+  return { duplicates, fanOuts }
+end

@@ -1,0 +1,129 @@
+-- One consumer's turn: settles, renews, then claims.
+-- Takes: `ExchangeArguments` in queue/consumer-session.ts. A lease is <holder><round><job id>.
+-- Returns: { lost leases, milliseconds until time next matters or false, claimed jobs as in `describeAll` },
+--          or false if the consumer has to say which leases it holds before it may claim.
+
+-- A delivery that counts against the rate limit has the index entry <prefix>l<time><round and holder><number>.
+local DELIVERIES = 'l'
+
+-- The jobs of those leases that are still held, by the lease's position.
+local function heldJobs(inbox, leases)
+  local ids, held = {}, {}
+  for i = 1, #leases do ids[i] = sub(leases[i], STAMP_WIDTH + 1) end
+  Jobs.load(inbox, ids)
+  for i = 1, #leases do
+    local job = inbox.jobs[ids[i]]
+    held[i] = job and job.place == RUNNING .. sub(leases[i], 1, STAMP_WIDTH) and job
+  end
+  return held
+end
+
+local function applyOutcome(inbox, job, outcome)
+  if outcome.error then
+    job.attempts = job.attempts + 1
+    Jobs.putNote(inbox, job, 'error:', text(outcome.error))
+  end
+  if outcome.type == 'release' then
+    Moves.release(inbox, job, outcome.interrupted)
+  elseif outcome.type == 'retry' then
+    job.runAt = outcome.at
+    Moves.toWaitingOrDelayed(inbox, job)
+  elseif outcome.type == 'dead' then
+    Moves.toDead(inbox, job, outcome.blockGroup)
+  else
+    Jobs.putNote(inbox, job, 'result:', text(outcome.result))
+    Moves.toKept(inbox, job, outcome.keptUntil)
+  end
+end
+
+-- An outcome of 0 is the common one: done, with nothing to keep.
+local function settle(inbox, leases, outcomes)
+  local held, jobs = heldJobs(inbox, leases), {}
+  for i = 1, #leases do jobs[#jobs + 1] = held[i] or nil end
+  Moves.loadNeighbours(inbox, jobs)
+  for i = 1, #leases do
+    local job = held[i]
+    -- A lease may be listed twice.
+    if job and job.place and statusOf(job) == RUNNING then
+      if outcomes[i] == 0 then Moves.delete(inbox, job) else applyOutcome(inbox, job, outcomes[i]) end
+    end
+  end
+end
+
+-- Puts back, at no cost to them, the jobs that are in the consumer's name without its knowledge: those of a claim
+-- whose reply was lost, and those whose settlement a failover undid.
+local function reconcile(inbox, consumer, arguments)
+  local isKnown = {}
+  for _, job in ipairs(heldJobs(inbox, arguments.held)) do isKnown[job] = true end
+  for _, job in ipairs(Consumers.runningJobs(inbox, arguments.holder)) do
+    if not isKnown[job] then Moves.release(inbox, job, false) end
+  end
+  if consumer.round > arguments.lastRound and consumer.deliveries then Index.drop(consumer.deliveries, consumer.deliveries) end
+end
+
+-- How many deliveries the limit allows now, and the time at which it next allows more.
+local function rateRoom(inbox, limit)
+  local first = inbox.prefix .. DELIVERIES
+  Index.drop(first, first .. hexTime(math.max(serverNow - limit.perMs - 1, 0)))
+  local oldest = Index.range(first, first, 1)[1]
+  local oldestAt = oldest and tonumber(sub(oldest, #first + 1, #first + TIME_WIDTH), 16) or serverNow
+  return limit.max - Index.count(first, first), oldestAt + limit.perMs + 1
+end
+
+local function countDeliveries(inbox, consumer, stamp, count)
+  local entries = {}
+  consumer.deliveries = inbox.prefix .. DELIVERIES .. hexTime(serverNow) .. stamp
+  for i = 1, count do entries[2 * i - 1], entries[2 * i] = '0', consumer.deliveries .. i end
+  callInChunks('ZADD', INDEX, entries)
+end
+
+-- `functions` holds names between NULs. The cost follows the shorter list: those names, or the tracks with jobs.
+local function wantedTracks(inbox, functions, functionCount)
+  local first = inbox.prefix .. 'w='
+  local tracks, wanted = Index.tracks(inbox, 'w=', functions and functionCount or math.huge), {}
+  if not functions then return tracks end
+  if tracks then
+    for _, track in ipairs(tracks) do
+      if string.find(functions, '\0' .. sub(track, #first + 1), 1, true) then wanted[#wanted + 1] = track end
+    end
+  else
+    for name in string.gmatch(sub(functions, 2), '[^%z]*%z') do wanted[#wanted + 1] = first .. name end
+  end
+  return wanted
+end
+
+local function claim(inbox, arguments, room)
+  if room <= 0 or arguments.bytes <= 0 or inbox.stored.paused then return {} end
+  local tracks = wantedTracks(inbox, arguments.functions, arguments.functionCount)
+  local jobs, place = withinBytes(Index.jobsByRank(inbox, tracks, '', room), arguments.bytes), RUNNING .. arguments.stamp
+  for i = 1, #jobs do Jobs.move(inbox, jobs[i], place) end
+  return jobs
+end
+
+function repeatable.exchange(arguments)
+  local inbox = Inboxes.find(arguments.inbox)
+  if not inbox then return { arguments.renew, false, {} } end
+  local consumer, lookAgainAt = Consumers.checkIn(inbox, arguments.holder, arguments.lastRound)
+  settle(inbox, arguments.settle, arguments.outcomes)
+  if arguments.held then
+    reconcile(inbox, consumer, arguments)
+  elseif consumer.round ~= arguments.lastRound then
+    return false
+  end
+  local lost = {}
+  for i, job in ipairs(heldJobs(inbox, arguments.renew)) do
+    if not job then lost[#lost + 1] = arguments.renew[i] end
+  end
+  Moves.advance(inbox)
+
+  local allowed, allowsMoreAt = math.huge, nil
+  if arguments.rateLimit then allowed, allowsMoreAt = rateRoom(inbox, arguments.rateLimit) end
+  local jobs = claim(inbox, arguments, math.min(arguments.jobs, allowed))
+  consumer.round, consumer.isHungry, consumer.deliveries = arguments.round, #jobs < arguments.jobs, nil
+  inbox.servedAtStep[arguments.holder] = step
+  if arguments.rateLimit and #jobs > 0 then countDeliveries(inbox, consumer, arguments.stamp, #jobs) end
+  if #jobs >= allowed then lookAgainAt = math.min(lookAgainAt, allowsMoreAt) end
+
+  local dueInMs = math.min(lookAgainAt - serverNow, (inbox.stored.dueAt or math.huge) - engineNow)
+  return { lost, dueInMs < math.huge and math.max(dueInMs, 0), describeAll(jobs) }
+end

@@ -1,0 +1,99 @@
+-- Looks at inboxes and jobs.
+
+-- The leading jobs, up to the one whose body reaches `maxBytes`.
+local function withinBytes(jobs, maxBytes)
+  local bytes = 0
+  for i = 1, #jobs do
+    bytes = bytes + jobs[i].size
+    if bytes >= maxBytes then
+      for extra = #jobs, i + 1, -1 do jobs[extra] = nil end
+      break
+    end
+  end
+  return jobs
+end
+
+-- A flat list of id, content, group, attempts, interruptions and runAt for each job.
+local function describeAll(jobs)
+  local fields, flat = {}, {}
+  for i = 1, #jobs do fields[i] = jobs[i].field end
+  for i, content in ipairs(Jobs.readTexts(fields)) do
+    local job, at = jobs[i], 6 * (i - 1)
+    flat[at + 1], flat[at + 2], flat[at + 3] = job.id, content, job.group
+    flat[at + 4], flat[at + 5], flat[at + 6] = job.attempts, job.interruptions, job.runAt
+  end
+  return flat
+end
+
+-- { status, { error, progress, result }, the job as in `describeAll` }.
+local function describeFully(job)
+  local status, fields = statusOf(job), {}
+  if job.hasNotes then
+    for i, note in ipairs(NOTES) do fields[i] = note .. job.field end
+  end
+  return { status == DELAYED and isDue(job) and WAITING or status, Jobs.readTexts(fields), describeAll({ job }) }
+end
+
+-- Takes: the key to go on after, or false. Returns: { the next keys, 1 if there may be more }.
+function reads.inboxes(after)
+  local keys = Index.range(after and 'inbox:' .. after .. '\0' or 'inbox:', 'inbox:', CHUNK)
+  for i, entry in ipairs(keys) do keys[i] = sub(entry, #'inbox:' + 1) end
+  return { keys, #keys == CHUNK and 1 or 0 }
+end
+
+-- Takes: { inbox }. Returns: { collecting, paused, consumers, idle ms or false, waiting, delayed, running, dead }.
+function reads.stats(arguments)
+  local inbox = Inboxes.find(arguments.inbox)
+  if not inbox then return end
+  local stored, live, idleSince = inbox.stored, 0, inbox.stored.idleSince
+  for _, consumer in pairs(stored.consumers) do
+    if Consumers.isLive(consumer) then live = live + 1 else idleSince = math.max(idleSince or 0, consumer.seenAt) end
+  end
+  local function count(status, upTo)
+    return Index.count(inbox.prefix .. status, inbox.prefix .. status .. (upTo or ''))
+  end
+  local due = count(DELAYED, hexTime(engineNow))
+  return {
+    stored.collecting and 1 or 0, stored.paused and 1 or 0, live,
+    live == 0 and idleSince and math.max(serverNow - idleSince, 0) or false,
+    count(WAITING) + due, count(DELAYED) - due, count(RUNNING), count(DEAD),
+  }
+end
+
+-- Takes: { inbox, id }. Returns: the job as in `describeFully`, or false.
+function reads.get(arguments)
+  local inbox = Inboxes.find(arguments.inbox)
+  local job = inbox and Moves.findLive(inbox, arguments.id)
+  return job and describeFully(job)
+end
+
+local function jobsAfter(inbox, status, cursor, limit)
+  local first = inbox.prefix .. status
+  if status == WAITING then
+    return Index.jobsByRank(inbox, Index.tracks(inbox, WAITING, math.huge), cursor and cursor .. LAST or '', limit)
+  elseif status == DEAD then
+    Jobs.save()
+    local last = '(' .. first .. (cursor or LAST)
+    return Index.jobsOf(inbox, call('ZRANGE', INDEX, last, '[' .. first, 'BYLEX', 'REV', 'LIMIT', 0, limit))
+  end
+  local start = cursor and cursor .. '\0' or status == KEPT and hexTime(engineNow + 1) or ''
+  return Index.jobs(inbox, status .. start, status, limit)
+end
+
+-- Takes: { inbox, status, cursor, limit, maxBytes }. Returns: { jobs as in `describeFully`, cursor or false }.
+-- A waiting job's cursor is its rank, which stays the same when it reaches the head of its group.
+function reads.list(arguments)
+  local inbox = Inboxes.find(arguments.inbox)
+  if not inbox then return { {}, false } end
+  Moves.advance(inbox)
+  local jobs, page, bytes = jobsAfter(inbox, arguments.status, arguments.cursor, arguments.limit + 1), {}, 0
+  for i, job in ipairs(jobs) do
+    page[i] = describeFully(job)
+    bytes = bytes + job.size
+    for _, note in ipairs(page[i][2]) do bytes = bytes + #(note or '') end
+    if i < #jobs and (i >= arguments.limit or bytes >= arguments.maxBytes) then
+      return { page, arguments.status == WAITING and job.rank or sub(job.place, 2) .. job.id }
+    end
+  end
+  return { page, false }
+end

@@ -1,0 +1,133 @@
+-- Loads and saves jobs. Code changes a job's table and calls `touch`; `save` then writes all changes in a few
+-- variadic commands, and keeps the index true.
+--
+-- A job is a record, a text (its content), up to three more texts (its notes), and one index entry:
+-- <inbox prefix><place><id>. The index is sorted by bytes, and a place starts with the status:
+--
+--   w=<function>\0<rank>    waiting, and free to run      r<holder><round>    running
+--   w\0<rank>               waiting behind its group      x<sequence>         dead
+--   d<time><rank>           delayed                       k<time><rank>       done, with a kept result
+--
+-- A rank is the inverted priority and then a sequence number, in fixed-width hexadecimal.
+
+local Jobs = {}
+
+local WAITING, DELAYED, RUNNING, DEAD, KEPT = 'w', 'd', 'r', 'x', 'k'
+local RANK_WIDTH, TIME_WIDTH, STAMP_WIDTH = 13, 14, 24
+local ORDER_WIDTHS = {
+  [DELAYED] = TIME_WIDTH + RANK_WIDTH,
+  [KEPT] = TIME_WIDTH + RANK_WIDTH,
+  [RUNNING] = STAMP_WIDTH,
+  [DEAD] = RANK_WIDTH,
+}
+local NOTES = { 'error:', 'progress:', 'result:' }
+local LAYOUT = '>Hc0ssI4I4I4dBBHc0Hc0Hc0Hc0'
+
+local touchedJobs, changedTexts = {}, {}
+
+local function hexTime(milliseconds)
+  return format('%014x', milliseconds)
+end
+
+local function statusOf(job)
+  return sub(job.place, 1, 1)
+end
+
+-- `group` and `dedup` start with '=', so that '' can mean none. `before` and `after` are neighbours in the group.
+local function decodeJob(id, field, record)
+  local place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine, group, dedup, before, after =
+    struct.unpack(LAYOUT, record)
+  return {
+    id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size,
+    attempts = attempts, interruptions = interruptions, runAt = runAt, hasNotes = hasNotes == 1,
+    isInLine = isInLine == 1, group = group, dedup = dedup, before = before, after = after,
+  }
+end
+
+local function encodeJob(job)
+  local place, group, dedup, before, after = job.place, job.group, job.dedup, job.before, job.after
+  return struct.pack(
+    LAYOUT, #place, place, job.rank, job.functionId, job.size, job.attempts, job.interruptions, job.runAt,
+    job.hasNotes and 1 or 0, job.isInLine and 1 or 0, #group, group, #dedup, dedup, #before, before, #after, after
+  )
+end
+
+-- Fills `inbox.jobs[id]`, with false where there is no such job.
+function Jobs.load(inbox, ids)
+  local jobs, prefix, missing, fields, count = inbox.jobs, inbox.prefix, {}, {}, 0
+  for i = 1, #ids do
+    local id = ids[i]
+    if jobs[id] == nil then
+      count = count + 1
+      missing[count], fields[count] = id, prefix .. id
+    end
+  end
+  local records = readFields(RECORDS, fields)
+  for i = 1, count do
+    jobs[missing[i]] = records[i] and decodeJob(missing[i], fields[i], records[i])
+  end
+end
+
+function Jobs.get(inbox, id)
+  if inbox.jobs[id] == nil then Jobs.load(inbox, { id }) end
+  return inbox.jobs[id]
+end
+
+-- Those of `ids` that exist, in that order.
+function Jobs.getAll(inbox, ids)
+  Jobs.load(inbox, ids)
+  local found = {}
+  for i = 1, #ids do found[#found + 1] = inbox.jobs[ids[i]] or nil end
+  return found
+end
+
+function Jobs.touch(inbox, job)
+  touchedJobs[job] = inbox
+end
+
+function Jobs.move(inbox, job, place)
+  job.place, touchedJobs[job] = place, inbox
+end
+
+function Jobs.putNote(inbox, job, note, value)
+  job.hasNotes, touchedJobs[job], changedTexts[note .. job.field] = true, inbox, value
+end
+
+function Jobs.dropNotes(job)
+  if not job.hasNotes then return end
+  for _, note in ipairs(NOTES) do changedTexts[note .. job.field] = false end
+  job.hasNotes = false
+end
+
+function Jobs.erase(inbox, job)
+  Jobs.dropNotes(job)
+  Jobs.move(inbox, job, false)
+  inbox.jobs[job.id], changedRecords[job.field], changedTexts[job.field] = false, false, false
+end
+
+function Jobs.save()
+  if not (next(touchedJobs) or next(changedRecords)) then return end
+  local removed, added, addedCount = {}, {}, 0
+  for job, inbox in pairs(touchedJobs) do
+    local place, indexedPlace = job.place, job.indexedPlace
+    if place then changedRecords[job.field] = encodeJob(job) end
+    if place ~= indexedPlace then
+      if indexedPlace then removed[#removed + 1] = inbox.prefix .. indexedPlace .. job.id end
+      if place then
+        added[addedCount + 1], added[addedCount + 2] = '0', inbox.prefix .. place .. job.id
+        addedCount = addedCount + 2
+      end
+      job.indexedPlace = place
+    end
+  end
+  callInChunks('ZREM', INDEX, removed)
+  callInChunks('ZADD', INDEX, added)
+  writeFields(RECORDS, changedRecords)
+  writeFields(TEXTS, changedTexts)
+  touchedJobs, changedRecords, changedTexts = {}, {}, {}
+end
+
+function Jobs.readTexts(fields)
+  if next(changedTexts) then Jobs.save() end
+  return readFields(TEXTS, fields)
+end

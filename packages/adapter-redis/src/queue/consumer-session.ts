@@ -1,0 +1,102 @@
+import type { Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
+import type { Backend } from "../backend.ts";
+import { decodeJobs, encodeFailure, type FlatJobs, toStoredTime } from "./job-codec.ts";
+import type { Shards } from "./shards.ts";
+
+/** What queue/exchange.lua reads, beside `inbox`. */
+interface ExchangeArguments {
+  holder: string;
+  round: number;
+  /** The last round whose reply arrived. */
+  lastRound: number;
+  /** Starts the leases of this round's claims. */
+  stamp: string;
+  settle: string[];
+  outcomes: (object | 0)[];
+  renew: readonly string[];
+  /** Every lease that the consumer has. Sent only when Redis asks. */
+  held?: string[];
+  jobs: number;
+  bytes: number;
+  functions?: string;
+  functionCount?: number;
+  rateLimit?: RateLimit;
+}
+
+type ExchangeReply = [lost: string[], dueInMs: number | null, claimed: FlatJobs] | null;
+
+/** An exchange with room may bring back many jobs, but among many consumers most bring none. */
+const CLAIM_WEIGHT = 10;
+
+function fixedWidth(number: number): string {
+  return number.toString(36).padStart(8, "0");
+}
+
+/**
+ * One consumer's side of its exchanges. Both sides remember the last round. When they disagree, a reply was lost or
+ * Redis went back in time, and the consumer lists what it holds so that Redis can free the rest.
+ */
+export class ConsumerSession {
+  readonly holder: string;
+  readonly inbox: Inbox;
+  readonly #backend: Backend;
+  readonly #shards: Shards;
+  readonly #held = new Set<string>();
+  #rounds = 0;
+  #lastRound = 0;
+
+  constructor(backend: Backend, shards: Shards, inbox: Inbox) {
+    this.holder = backend.name + fixedWidth(backend.nextConsumerNumber());
+    this.inbox = inbox;
+    this.#backend = backend;
+    this.#shards = shards;
+  }
+
+  async exchange(request: Exchange): Promise<Exchanged> {
+    for (const { lease } of request.settle) this.#held.delete(lease);
+    const exchanged = await this.#round(request);
+    return exchanged ?? ((await this.#round(request, [...this.#held])) as Exchanged);
+  }
+
+  async #round({ settle, renew, demand, rateLimit }: Exchange, held?: string[]): Promise<Exchanged | undefined> {
+    const round = ++this.#rounds;
+    const stamp = this.holder + fixedWidth(round);
+    const texts: string[] = [];
+    const functions = demand.jobs > 0 ? demand.functions : undefined;
+    const details: ExchangeArguments = {
+      holder: this.holder,
+      round,
+      lastRound: this.#lastRound,
+      stamp,
+      settle: settle.map(({ lease }) => lease),
+      outcomes: settle.map(({ outcome }) => this.#encodeOutcome(outcome, texts)),
+      renew,
+      held,
+      jobs: demand.jobs,
+      bytes: Math.min(demand.bytes, Number.MAX_SAFE_INTEGER),
+      // The empty name stands for the jobs that have no function.
+      functions: functions && ["", "", ...functions, ""].join("\0"),
+      functionCount: functions && functions.size + 1,
+      rateLimit,
+    };
+    const weight = settle.length + renew.length + CLAIM_WEIGHT;
+    const reply = await this.#shards.call<ExchangeReply>("exchange", this.inbox, details, { texts, weight });
+    if (!reply) return undefined;
+    this.#lastRound = round;
+    const [lost, dueInMs, claimed] = reply;
+    const claims = decodeJobs(claimed).map((job) => ({ job, lease: stamp + job.id }));
+    for (const { lease } of claims) this.#held.add(lease);
+    return { claims, lost, dueInMs: dueInMs ?? undefined };
+  }
+
+  #encodeOutcome(outcome: Outcome, texts: string[]): object | 0 {
+    const { type } = outcome;
+    if (type === "release") return outcome;
+    if (type === "done") {
+      const { keep } = outcome;
+      return keep ? { type, result: texts.push(keep.result), keptUntil: toStoredTime(keep.until) } : 0;
+    }
+    const error = texts.push(encodeFailure(outcome.error, this.#backend.clock.now()));
+    return type === "retry" ? { type, error, at: toStoredTime(outcome.at) } : { ...outcome, error };
+  }
+}

@@ -1,0 +1,83 @@
+import { codeOf, messageOf, type NewJob, outcomeUnknown } from "@iii-ts/core";
+import { BATCH_BYTES, BATCH_WEIGHT, type Operation } from "../batch/operation.ts";
+import { encodeJob, isInbox, type JobRow } from "./job-codec.ts";
+import type { Shards } from "./shards.ts";
+
+type Enqueued = [duplicates: [rowNumber: number, holder: string][], fanOuts: [topic: string, copies: number][]];
+
+/** One enqueue operation, which gathers jobs until it is sent. */
+interface Parcel {
+  operation: Operation & { arguments: JobRow[]; texts: string[]; weight: number };
+  bytes: number;
+  /** By row number, the ids of the jobs that hold the rows' dedup keys. */
+  holders: Promise<Map<number, string>>;
+}
+
+/** The copies that a job for a topic is taken to make, unless more have been seen. */
+const USUAL_FAN_OUT = 8;
+
+/** Merges a turn's enqueue calls, so that Lua can store them with a few commands. */
+export class Enqueuer {
+  readonly #shards: Shards;
+  readonly #openParcels = new Map<string, Parcel>();
+  readonly #wideTopics = new Map<string, number>();
+
+  constructor(shards: Shards) {
+    this.#shards = shards;
+  }
+
+  async enqueue(jobs: readonly NewJob[]): Promise<string[]> {
+    const parcels: Parcel[] = [];
+    const rowNumbers: number[] = [];
+    for (const job of jobs) {
+      const parcel = this.#parcelFor(this.#shards.tagOf(job.to));
+      const { operation } = parcel;
+      const copies = isInbox(job.to) ? 1 : (this.#wideTopics.get(job.to.topic) ?? USUAL_FAN_OUT);
+      operation.weight += copies;
+      parcel.bytes += job.body.length * copies;
+      parcels.push(parcel);
+      rowNumbers.push(operation.arguments.push(encodeJob(job, operation.texts)));
+    }
+    const [first] = parcels;
+    if (first && parcels.every((parcel) => parcel === first)) {
+      const holders = await first.holders;
+      return jobs.map(({ id }, index) => holders.get(rowNumbers[index] as number) ?? id);
+    }
+    const holders = await allOrUnknown(parcels.map((parcel) => parcel.holders));
+    return jobs.map(({ id }, index) => holders[index]?.get(rowNumbers[index] as number) ?? id);
+  }
+
+  #parcelFor(tag: string): Parcel {
+    const { lanes } = this.#shards;
+    const open = this.#openParcels.get(tag);
+    const hasRoom = open && open.operation.weight < BATCH_WEIGHT && open.bytes < BATCH_BYTES;
+    if (hasRoom && lanes.isOpen(tag, open.operation)) return open;
+    const operation = { name: "enqueue", arguments: [], texts: [], weight: 0, needsMemory: true, mayCreateInbox: true };
+    const holders = lanes
+      .call<Enqueued>(tag, operation)
+      .then((enqueued) => this.#accept(enqueued))
+      .finally(() => {
+        if (this.#openParcels.get(tag) === parcel) this.#openParcels.delete(tag);
+      });
+    const parcel: Parcel = { operation, bytes: 0, holders };
+    this.#openParcels.set(tag, parcel);
+    return parcel;
+  }
+
+  #accept([duplicates, fanOuts]: Enqueued): Map<number, string> {
+    for (const [topic, copies] of fanOuts) {
+      if (copies > USUAL_FAN_OUT) this.#wideTopics.set(topic, copies);
+      else this.#wideTopics.delete(topic);
+    }
+    return new Map(duplicates);
+  }
+}
+
+/** A call that spans several batches is certainly not applied only if none of them was. */
+async function allOrUnknown<T>(parts: Promise<T>[]): Promise<T[]> {
+  const outcomes = await Promise.allSettled(parts);
+  const errors = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : []));
+  const isUntouched = errors.length === parts.length && errors.every((error) => codeOf(error) === "NOT_APPLIED");
+  if (errors.length === 0 || isUntouched) return Promise.all(parts);
+  throw outcomeUnknown(`Some of the jobs may be stored. ${messageOf(errors[0])}`);
+}

@@ -1,0 +1,103 @@
+import { type Inbox, inboxKey, type Job, type JobStatus, type NewJob, type StoredJob } from "@iii-ts/core";
+
+/** What queue/enqueue.lua reads. A group or dedup key follows an `=`, so that an empty one is not a missing one. */
+export type JobRow = [
+  target: string,
+  id: string,
+  functionId: string,
+  bodyLength: number,
+  textNumber: number,
+  group?: string,
+  runAt?: number,
+  priority?: number,
+  dedupKey?: string | false,
+];
+
+/** The first line of a job's content, ahead of the body: what never changes, and Lua need not give back. */
+type Label = [
+  enqueuedAt: number,
+  functionId: string | null,
+  headers: string | null,
+  priority: number | null,
+  dedupKey: string | null,
+];
+
+/** The result of `describeAll` in queue/inspect.lua. */
+export type FlatJobs = (string | number)[];
+export type DescribedJob = [status: string, notes: (string | null)[], job: FlatJobs];
+
+const FIELDS_PER_JOB = 6;
+
+export const STATUS_LETTERS: Record<JobStatus, string> = {
+  waiting: "w",
+  delayed: "d",
+  running: "r",
+  dead: "x",
+  done: "k",
+};
+
+/** A whole number that fits the index's fixed width. */
+export function toStoredTime(time: number): number {
+  return Math.min(Math.max(Math.ceil(time), 0), Number.MAX_SAFE_INTEGER);
+}
+
+export function inboxOfKey(key: string): Inbox {
+  const split = key.indexOf("\0");
+  return split < 0 ? { queue: key } : { topic: key.slice(0, split), subscription: key.slice(split + 1) };
+}
+
+export function isInbox(to: NewJob["to"]): to is Inbox {
+  return "queue" in to || "subscription" in to;
+}
+
+/** Appends the job's content to `texts`. */
+export function encodeJob(job: NewJob, texts: string[]): JobRow {
+  const { to, id, body, functionId, group, runAt, priority, dedupKey } = job;
+  const label: Label = [job.enqueuedAt, functionId ?? null, job.headers ?? null, priority ?? null, dedupKey ?? null];
+  const textNumber = texts.push(`${JSON.stringify(label)}\n${body}`);
+  const row: JobRow = [isInbox(to) ? `@${inboxKey(to)}` : `#${to.topic}`, id, functionId ?? "", body.length, textNumber];
+  const hasOptions = runAt !== undefined || priority !== undefined || dedupKey !== undefined;
+  if (hasOptions || group !== undefined) row.push(group === undefined ? "" : `=${group}`);
+  if (hasOptions) row.push(toStoredTime(runAt ?? 0), priority ?? 0, dedupKey !== undefined && `=${dedupKey}`);
+  return row;
+}
+
+export function decodeJobs(flat: FlatJobs): Job[] {
+  const jobs: Job[] = [];
+  for (let at = 0; at < flat.length; at += FIELDS_PER_JOB) {
+    const content = flat[at + 1] as string;
+    const labelEnd = content.indexOf("\n");
+    const [enqueuedAt, functionId, headers, priority, dedupKey] = JSON.parse(content.slice(0, labelEnd)) as Label;
+    const job: Job = {
+      id: flat[at] as string,
+      body: content.slice(labelEnd + 1),
+      enqueuedAt,
+      attempts: flat[at + 3] as number,
+      interruptions: flat[at + 4] as number,
+    };
+    if (functionId !== null) job.functionId = functionId;
+    if (headers !== null) job.headers = headers;
+    if (priority !== null) job.priority = priority;
+    if (dedupKey !== null) job.dedupKey = dedupKey;
+    if (flat[at + 2]) job.group = (flat[at + 2] as string).slice(1);
+    if (flat[at + 5]) job.runAt = flat[at + 5] as number;
+    jobs.push(job);
+  }
+  return jobs;
+}
+
+export function encodeFailure(error: string, failedAt: number): string {
+  return `${failedAt}\n${error}`;
+}
+
+export function decodeStoredJob([letter, [failure, progress, result], flat]: DescribedJob): StoredJob {
+  const status = (Object.keys(STATUS_LETTERS) as JobStatus[]).find((name) => STATUS_LETTERS[name] === letter);
+  const job = { ...decodeJobs(flat)[0], status } as StoredJob;
+  if (failure) {
+    job.failedAt = Number.parseFloat(failure);
+    job.error = failure.slice(failure.indexOf("\n") + 1);
+  }
+  if (progress) job.progress = progress;
+  if (result) job.result = result;
+  return job;
+}

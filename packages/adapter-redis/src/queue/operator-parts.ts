@@ -1,0 +1,102 @@
+import type {
+  DeadJob,
+  DeadLetters,
+  Inbox,
+  InboxStats,
+  Inspect,
+  JobStatus,
+  JobStore,
+  Page,
+  PageRequest,
+  StoredJob,
+} from "@iii-ts/core";
+import { codeOf, messageOf, outcomeUnknown } from "@iii-ts/core";
+import { BATCH_WEIGHT } from "../batch/operation.ts";
+import { type DescribedJob, decodeStoredJob, STATUS_LETTERS } from "./job-codec.ts";
+import type { Shards } from "./shards.ts";
+
+type StatsReply = [
+  collecting: number,
+  paused: number,
+  consumers: number,
+  idleMs: number | null,
+  waiting: number,
+  delayed: number,
+  running: number,
+  dead: number,
+];
+
+const LONGEST_PAGE = 10_000;
+
+/** Repeats an operation that works a chunk at a time. Gives how many jobs it changed in all. */
+async function inChunks(shards: Shards, name: string, inbox: Inbox, details?: object): Promise<number> {
+  let total = 0;
+  let resume: unknown;
+  try {
+    do {
+      const options = { weight: BATCH_WEIGHT / 2 };
+      const [count, next] = await shards.call<[number, unknown]>(name, inbox, { ...details, resume }, options);
+      total += count;
+      resume = next ?? undefined;
+    } while (resume !== undefined);
+  } catch (error) {
+    if (total === 0 || codeOf(error) !== "NOT_APPLIED") throw error;
+    throw outcomeUnknown(`Stopped after ${total} jobs. ${messageOf(error)}`);
+  }
+  return total;
+}
+
+async function listJobs(shards: Shards, inbox: Inbox, status: JobStatus, page: PageRequest): Promise<Page<StoredJob>> {
+  const limit = Math.min(page.limit, LONGEST_PAGE);
+  const maxBytes = Math.min(page.maxBytes, Number.MAX_SAFE_INTEGER);
+  const details = { status: STATUS_LETTERS[status], cursor: page.cursor, limit, maxBytes };
+  const [jobs, cursor] = await shards.call<[DescribedJob[], string | null]>("list", inbox, details, { weight: limit });
+  const items = jobs.map(decodeStoredJob);
+  return cursor === null ? { items } : { items, cursor };
+}
+
+export function deadLettersOf(shards: Shards): DeadLetters {
+  const move = (name: string, inbox: Inbox, ids: readonly string[] | "all"): Promise<number> =>
+    inChunks(shards, name, inbox, ids === "all" ? {} : { ids: [...new Set(ids)] });
+  return {
+    list: (inbox, page) => listJobs(shards, inbox, "dead", page) as Promise<Page<StoredJob & DeadJob>>,
+    redrive: (inbox, ids) => move("redrive", inbox, ids),
+    discard: (inbox, ids) => move("discard", inbox, ids),
+  };
+}
+
+export function inspectOf(shards: Shards): Inspect {
+  return {
+    inboxes: () => shards.inboxes(),
+    async stats(inbox): Promise<InboxStats | undefined> {
+      const reply = await shards.call<StatsReply | null>("stats", inbox);
+      if (!reply) return undefined;
+      const [collecting, paused, consumers, idleMs, waiting, delayed, running, dead] = reply;
+      const switches = { collecting: collecting === 1, paused: paused === 1 };
+      return { ...switches, consumers, idleMs: idleMs ?? undefined, waiting, delayed, running, dead };
+    },
+    async remove(inbox) {
+      await shards.call("remove", inbox);
+      await inChunks(shards, "sweep", inbox).catch((error) => {
+        throw outcomeUnknown(`The inbox is gone, and removing it again frees its memory. ${messageOf(error)}`);
+      });
+    },
+  };
+}
+
+export function controlOf(shards: Shards): JobStore["control"] {
+  return {
+    async get(inbox, id) {
+      const job = await shards.call<DescribedJob | null>("get", inbox, { id });
+      return job ? decodeStoredJob(job) : undefined;
+    },
+    list: (inbox, status, page) => listJobs(shards, inbox, status, page),
+    cancel: async (inbox, id) => (await shards.call("cancel", inbox, { id })) === 1,
+    purge: (inbox) => inChunks(shards, "purge", inbox),
+    setProgress: async (inbox, id, progress) =>
+      (await shards.call("setProgress", inbox, { id }, { texts: [progress] })) === 1,
+    async setPaused(inbox, paused) {
+      await shards.call("setPaused", inbox, { paused }, { mayCreateInbox: paused });
+    },
+  };
+}

@@ -1,0 +1,39 @@
+/// <reference path="./lua.d.ts" />
+import { createHash } from "node:crypto";
+import request from "./lua/batch/request.lua";
+import run from "./lua/batch/run.lua";
+import common from "./lua/common.lua";
+import field from "./lua/field.lua";
+import consumers from "./lua/queue/consumers.lua";
+import enqueue from "./lua/queue/enqueue.lua";
+import exchange from "./lua/queue/exchange.lua";
+import inboxes from "./lua/queue/inboxes.lua";
+import index from "./lua/queue/index.lua";
+import inspect from "./lua/queue/inspect.lua";
+import jobs from "./lua/queue/jobs.lua";
+import moves from "./lua/queue/moves.lua";
+import operate from "./lua/queue/operate.lua";
+import records from "./lua/queue/records.lua";
+import commit from "./lua/state/commit.lua";
+import read from "./lua/state/read.lua";
+
+export interface Script {
+  source: string;
+  sha: string;
+}
+
+/** Each part sees the locals of those before it. The header makes Redis refuse a script whole or not at all. */
+function script(flags: string, ...parts: string[]): Script {
+  const source = [`#!lua flags=${flags}`, common, ...parts].join("\n");
+  return { source, sha: createHash("sha1").update(source).digest("hex") };
+}
+
+const queueParts = [records, jobs, index, inboxes, moves, enqueue, consumers, inspect, exchange, operate];
+
+export const SCRIPTS = {
+  batch: script("", request, ...queueParts, commit, run),
+  /** Lets a server that has reached `maxmemory` drain. */
+  batchWhenFull: script("allow-oom", request, ...queueParts, commit, run),
+  readState: script("no-writes", read),
+  setField: script("allow-oom", field),
+};
