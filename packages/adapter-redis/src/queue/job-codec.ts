@@ -55,7 +55,13 @@ export function encodeJob(job: NewJob, texts: string[]): JobRow {
   const { to, id, body, functionId, group, runAt, priority, dedupKey } = job;
   const label: Label = [job.enqueuedAt, functionId ?? null, job.headers ?? null, priority ?? null, dedupKey ?? null];
   const textNumber = texts.push(`${JSON.stringify(label)}\n${body}`);
-  const row: JobRow = [isInbox(to) ? `@${inboxKey(to)}` : `#${to.topic}`, id, functionId ?? "", body.length, textNumber];
+  const row: JobRow = [
+    isInbox(to) ? `@${inboxKey(to)}` : `#${to.topic}`,
+    id,
+    functionId ?? "",
+    body.length,
+    textNumber,
+  ];
   const hasOptions = runAt !== undefined || priority !== undefined || dedupKey !== undefined;
   if (hasOptions || group !== undefined) row.push(group === undefined ? "" : `=${group}`);
   if (hasOptions) row.push(toStoredTime(runAt ?? 0), priority ?? 0, dedupKey !== undefined && `=${dedupKey}`);

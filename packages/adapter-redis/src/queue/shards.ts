@@ -1,8 +1,8 @@
 import { type Inbox, ignore, inboxKey, type NewJob } from "@iii-ts/core";
+import type { Backend } from "../backend.ts";
 import type { Shard } from "../batch/lane.ts";
 import { Lanes } from "../batch/lanes.ts";
 import type { Operation } from "../batch/operation.ts";
-import type { Backend } from "../backend.ts";
 import { ownTag } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { inboxOfKey } from "./job-codec.ts";

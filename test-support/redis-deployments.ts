@@ -1,0 +1,88 @@
+import { execFile } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { vi } from "vitest";
+import { reservePort } from "./ports.ts";
+import { startRedis } from "./redis.ts";
+
+const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 50 });
+const addressOf = ({ port }) => `127.0.0.1:${port}`;
+const SLOTS = 16_384;
+
+/** A self-signed certificate for 127.0.0.1, and the lines of redis.conf that make a server speak only TLS. */
+export async function makeCertificate() {
+  const folder = await mkdtemp(join(tmpdir(), "iii-tls-"));
+  const [certFile, keyFile] = [join(folder, "cert.pem"), join(folder, "key.pem")];
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=redis";
+  const outputs = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", keyFile, "-out", certFile];
+  await promisify(execFile)("openssl", [...request.split(" "), ...outputs]);
+  const files = [`tls-cert-file ${certFile}`, `tls-key-file ${keyFile}`, `tls-ca-cert-file ${certFile}`];
+  return {
+    certFile,
+    keyFile,
+    config: (port) => ["port 0", `tls-port ${port}`, "tls-replication yes", "tls-cluster yes", ...files],
+    remove: () => rm(folder, { recursive: true }),
+  };
+}
+
+/** Makes a replica catch up without the usual wait for other replicas. */
+const PROMPT_SYNC = "repl-diskless-sync-delay 0";
+
+/** A master, its replica and one sentinel. `settings` selects it in the adapter's config. */
+export async function startSentinel() {
+  const master = await startRedis({ config: [PROMPT_SYNC] });
+  const replica = await startRedis({ config: [`replicaof 127.0.0.1 ${master.port}`] });
+  await until(async () => (await replica.cli("info", "replication")).includes("master_link_status:up"));
+  const sentinel = await startRedis({
+    sentinel: true,
+    config: [
+      `sentinel monitor main 127.0.0.1 ${master.port} 1`,
+      "sentinel down-after-milliseconds main 1000",
+      "sentinel failover-timeout main 3000",
+    ],
+  });
+  await until(async () => /master-link-status\nok/.test(await sentinel.cli("sentinel", "replicas", "main")));
+  return {
+    master,
+    replica,
+    sentinel,
+    settings: { sentinel: { name: "main", nodes: [addressOf(sentinel)] } },
+    stop: () => Promise.all([master, replica, sentinel].map((server) => server.stop())),
+  };
+}
+
+/** Three masters that share the slots. `settings` selects it in the adapter's config. */
+export async function startCluster() {
+  const nodes = [];
+  async function addNode() {
+    const busPort = await reservePort();
+    const node = await startRedis({ config: ["cluster-enabled yes", `cluster-port ${busPort}`, PROMPT_SYNC] });
+    node.id = await node.cli("cluster", "myid");
+    await node.cli("cluster", "set-config-epoch", nodes.length + 1);
+    for (const other of nodes) await other.cli("cluster", "meet", "127.0.0.1", node.port, busPort);
+    nodes.push(node);
+    return node;
+  }
+  const everyNode = async (pattern, ...command) =>
+    (await Promise.all(nodes.map((node) => node.cli(...command)))).every((reply) => reply.includes(pattern));
+  for (let third = 0; third < 3; third++) {
+    const [first, next] = [third, third + 1].map((part) => Math.floor((part * SLOTS) / 3));
+    await (await addNode()).cli("cluster", "addslotsrange", first, next - 1);
+  }
+  await until(() => everyNode("cluster_state:ok", "cluster", "info"));
+  const masters = [...nodes];
+  return {
+    masters,
+    settings: { cluster: { nodes: masters.map(addressOf) } },
+    async addReplica(master) {
+      const replica = await addNode();
+      await until(async () => (await replica.cli("cluster", "replicate", master.id)) === "OK");
+      await until(async () => (await replica.cli("info", "replication")).includes("master_link_status:up"));
+      await until(() => everyNode(replica.id, "cluster", "nodes"));
+      return replica;
+    },
+    stop: () => Promise.all(nodes.map((node) => node.stop())),
+  };
+}
