@@ -4,10 +4,12 @@ import { isJsonObject } from "../json/codec.ts";
 import { LIMITS, MIB } from "../limits.ts";
 import { ConfigError } from "./config-error.ts";
 
-/** YAML reads a key with nothing after it as null. */
-function withoutNulls(input: unknown): unknown {
+/** YAML reads a key with nothing after it as null. An unknown one stays, to be refused: `{ token:abc }` is such a key. */
+function withoutNulls(input: unknown, shape: z.ZodRawShape): unknown {
   if (!isJsonObject(input)) return input ?? {};
-  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+  return Object.fromEntries(
+    Object.entries(input).filter(([key, value]) => value !== null || !Object.hasOwn(shape, key)),
+  );
 }
 
 /** A block of settings. An empty block or key counts as absent, and an unknown key is an error that lists the known. */
@@ -19,7 +21,9 @@ export function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z
       return `${code === "unrecognized_keys" ? "Unknown key" : "Expected a block of settings"}. Allowed keys: ${known}.`;
     },
   });
-  return z.preprocess(withoutNulls, block).prefault({}) as z.ZodType<z.output<z.ZodObject<Shape>>>;
+  return z.preprocess((input) => withoutNulls(input, shape), block).prefault({}) as z.ZodType<
+    z.output<z.ZodObject<Shape>>
+  >;
 }
 
 /** A whole number, which may be quoted, as one from an environment variable often is. */
