@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { addRunCommand } from "./commands/run.ts";
+import { addTriggerCommand } from "./commands/trigger.ts";
 import { describeFailure } from "./failure.ts";
 import { VERSION } from "./version.ts";
 
@@ -11,6 +12,7 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 export async function main(argv: readonly string[]): Promise<never> {
   const program = new Command("iii").version(VERSION, "-v, --version").enablePositionalOptions();
   addRunCommand(program);
+  addTriggerCommand(program);
   try {
     await program.parseAsync(argv);
   } catch (error) {

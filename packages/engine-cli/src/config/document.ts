@@ -11,6 +11,7 @@ import {
   parseDocument,
   type Scalar,
   visit,
+  type YAMLMap,
 } from "yaml";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
@@ -38,7 +39,12 @@ export class ConfigDocument {
   constructor(file: string, text: string, env: Environment) {
     const variables = new Variables(text.replaceAll(/\r\n?/g, "\n"), env);
     this.#file = file;
-    this.#yaml = parseDocument(variables.markedText, { lineCounter: this.#lines, merge: true, stringKeys: true });
+    this.#yaml = parseDocument(variables.markedText, {
+      lineCounter: this.#lines,
+      merge: true,
+      stringKeys: true,
+      uniqueKeys: false,
+    });
     const [fault] = [...this.#yaml.errors, ...this.#yaml.warnings];
     if (fault) throw this.#failureAt(fault.pos[0], describeYamlProblem(fault.code));
     visit(this.#yaml, {
@@ -50,6 +56,7 @@ export class ConfigDocument {
         this.#fill(variables, scalar, role === "value" && isPair(parent) ? String(parent.key) : undefined);
       },
     });
+    visit(this.#yaml, { Map: (_, map) => this.#refuseRepeatedKeys(map) });
     this.value = this.#yaml.toJS();
   }
 
@@ -78,6 +85,17 @@ export class ConfigDocument {
     } catch (error) {
       if (!isConfigError(error)) throw error;
       throw this.#failureAt(offsetOf(scalar), key ? `${formatPath([key])}: ${error.problem}` : error.problem);
+    }
+  }
+
+  /** Not left to the parser, which sees keys before their variables are filled in. */
+  #refuseRepeatedKeys({ items }: YAMLMap): void {
+    const seen = new Set<string>();
+    for (const { key } of items) {
+      const name = String(key);
+      if (seen.has(name))
+        throw this.#failureAt(offsetOf(key), `${formatPath([name])}: This key appears twice in its block. Keep one.`);
+      seen.add(name);
     }
   }
 

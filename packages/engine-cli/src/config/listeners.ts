@@ -4,10 +4,15 @@ import type { Origin, WorkerEntry } from "./entry.ts";
 
 export const LISTENER = "iii-worker-manager";
 
+/** A blank token guards nothing, so it must not displace a real one. */
+function ownSetting(listener: WorkerEntry, key: string): string | undefined {
+  return String(listener.settings[key] ?? "").trim() || undefined;
+}
+
 /** Tells whether the listener now has this value. */
 function offer(listener: WorkerEntry, key: string, value: unknown, origin: Origin): boolean {
-  const own = listener.settings[key] ?? undefined;
-  if (own !== undefined) return String(own) === String(value);
+  const own = ownSetting(listener, key);
+  if (own !== undefined) return own === String(value);
   listener.settings[key] = value;
   listener.recordOrigin([key], origin);
   return true;
@@ -35,7 +40,7 @@ export function applyListenerDefaults(
   env: Environment,
   log: Logger,
 ): void {
-  const main = listeners.find(({ settings }) => (settings.port ?? undefined) === undefined) ?? listeners[0];
+  const main = listeners.find((listener) => ownSetting(listener, "port") === undefined) ?? listeners[0];
   if (!main) return;
   if (topLevelPort !== undefined && !offer(main, "port", topLevelPort, ["port"])) {
     throw new ConfigError(["port"], `The ${LISTENER} entry sets another port. Keep one of the two.`);

@@ -10,7 +10,6 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
   BAD_INDENT: "The indentation does not line up, or a bracket is not closed.",
   BAD_SCALAR_START: `A value cannot start with this character. ${QUOTE_IT}`,
   BLOCK_AS_IMPLICIT_KEY: `A key cannot start here. ${CHECK_INDENT}`,
-  DUPLICATE_KEY: "This key appears twice in its block. Keep one.",
   MISSING_CHAR: "A closing quote or bracket, a comma, a dash, or a colon and the space after it is missing.",
   MULTILINE_IMPLICIT_KEY: "Expected key: value, with a space after the colon.",
   MULTIPLE_DOCS: "A second document starts here. Remove the --- line.",

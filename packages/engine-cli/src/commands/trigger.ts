@@ -1,0 +1,34 @@
+import { stringifyJson } from "@iii-ts/core/protocol";
+import { type Command, Option } from "commander";
+import { addConnectionOptions, type ConnectionOptions } from "../client/connection-options.ts";
+import { buildPayload } from "../client/payload.ts";
+import { Failure } from "../failure.ts";
+
+interface TriggerOptions extends ConnectionOptions {
+  json?: string;
+  functionId?: string;
+  payload?: string;
+}
+
+async function trigger(words: string[], options: TriggerOptions): Promise<void> {
+  const [functionId, ...pairs] = options.functionId === undefined ? words : [options.functionId, ...words];
+  if (!functionId) throw new Failure("Name the function to call, as in: iii trigger state::list scope=users");
+  const payload = buildPayload(options.json ?? options.payload, pairs);
+  const { withEngine } = await import("../client/with-engine.ts");
+  const result = await withEngine(options, (call) => call(functionId, payload));
+  if (result !== null && result !== undefined) process.stdout.write(`${stringifyJson(result, 2)}\n`);
+}
+
+export function addTriggerCommand(program: Command): void {
+  const command = program
+    .command("trigger")
+    .alias("t")
+    .description("call a function on a running engine and print its result")
+    .usage("[options] <function> [key=value...]")
+    .argument("[words...]")
+    .option("--json <json>", "the payload; key=value pairs override its keys")
+    .option("--function-id <id>", "another way to name the function")
+    .addOption(new Option("--payload <json>", "the same as --json").conflicts("json"))
+    .action(trigger);
+  addConnectionOptions(command);
+}

@@ -1,0 +1,25 @@
+import { silentLogger } from "@iii-ts/core";
+import { expect, test } from "vitest";
+import { reportStart } from "./report.ts";
+
+test("the report gives the address, then what each backend guarantees and lacks", () => {
+  const lines = [];
+  const guarantees = { survives: "power-loss", shared: true, location: "broker:5672", notes: ["Order is per queue."] };
+  const honours = new Set(["group", "blockGroup", "runAt", "retry", "routing"]);
+  reportStart(
+    { ...silentLogger, info: (_, message) => lines.push(message) },
+    {
+      addresses: ["ws://127.0.0.1:1"],
+      backends: [
+        { kind: "state", name: "bare", adapter: {} },
+        { kind: "queue", name: "some", adapter: { guarantees, honours, deadLetters: {}, inspect: {} } },
+      ],
+    },
+  );
+  expect(lines).toEqual([
+    "Listening on ws://127.0.0.1:1",
+    "State: bare adapter. It does not say what survives a crash. Lacks: transactions, durable trigger events.",
+    "Queues: some adapter (broker:5672). Acknowledged data survives a crash and power loss. Engines can share it. " +
+      "Lacks: priorities, deduplication, rate limits, job control. Order is per queue.",
+  ]);
+});

@@ -1,0 +1,18 @@
+// ../../tsup.config.ts
+import { readFileSync } from "node:fs";
+import { defineConfig } from "tsup";
+
+var manifest = JSON.parse(readFileSync("package.json", "utf8"));
+var names = JSON.stringify(manifest.exports).matchAll(/"\.\/dist\/([^"]+)\.js"/g);
+var tsup_config_default = defineConfig({
+  entry: Object.fromEntries([...names].map(([, name]) => [name, `src/${name}.ts`])),
+  format: "esm",
+  target: "node20",
+  tsconfig: "../../tsconfig.base.json",
+  loader: { ".lua": "text" },
+  dts: true,
+  clean: true,
+});
+
+export { tsup_config_default as default };
+//# sourceMappingURL=data:application/json;base64,ewogICJ2ZXJzaW9uIjogMywKICAic291cmNlcyI6IFsiLi4vLi4vdHN1cC5jb25maWcudHMiXSwKICAic291cmNlc0NvbnRlbnQiOiBbImNvbnN0IF9faW5qZWN0ZWRfZmlsZW5hbWVfXyA9IFwiL3RtcC9kZXYvY2xpL3RzdXAuY29uZmlnLnRzXCI7Y29uc3QgX19pbmplY3RlZF9kaXJuYW1lX18gPSBcIi90bXAvZGV2L2NsaVwiO2NvbnN0IF9faW5qZWN0ZWRfaW1wb3J0X21ldGFfdXJsX18gPSBcImZpbGU6Ly8vdG1wL2Rldi9jbGkvdHN1cC5jb25maWcudHNcIjtpbXBvcnQgeyByZWFkRmlsZVN5bmMgfSBmcm9tIFwibm9kZTpmc1wiO1xuaW1wb3J0IHsgZGVmaW5lQ29uZmlnIH0gZnJvbSBcInRzdXBcIjtcblxuLy8gU2hhcmVkIGJ5IGV2ZXJ5IHBhY2thZ2U6IGVhY2ggYC4vZGlzdC94LmpzYCB0aGF0IGl0cyBtYW5pZmVzdCBleHBvcnRzIGlzIGJ1aWx0IGZyb20gYHNyYy94LnRzYC5cbmNvbnN0IG1hbmlmZXN0ID0gSlNPTi5wYXJzZShyZWFkRmlsZVN5bmMoXCJwYWNrYWdlLmpzb25cIiwgXCJ1dGY4XCIpKTtcbmNvbnN0IG5hbWVzID0gSlNPTi5zdHJpbmdpZnkobWFuaWZlc3QuZXhwb3J0cykubWF0Y2hBbGwoL1wiXFwuXFwvZGlzdFxcLyhbXlwiXSspXFwuanNcIi9nKTtcblxuZXhwb3J0IGRlZmF1bHQgZGVmaW5lQ29uZmlnKHtcbiAgZW50cnk6IE9iamVjdC5mcm9tRW50cmllcyhbLi4ubmFtZXNdLm1hcCgoWywgbmFtZV0pID0+IFtuYW1lLCBgc3JjLyR7bmFtZX0udHNgXSkpLFxuICBmb3JtYXQ6IFwiZXNtXCIsXG4gIHRhcmdldDogXCJub2RlMjBcIixcbiAgdHNjb25maWc6IFwiLi4vLi4vdHNjb25maWcuYmFzZS5qc29uXCIsXG4gIGxvYWRlcjogeyBcIi5sdWFcIjogXCJ0ZXh0XCIgfSxcbiAgZHRzOiB0cnVlLFxuICBjbGVhbjogdHJ1ZSxcbn0pO1xuIl0sCiAgIm1hcHBpbmdzIjogIjtBQUFrTCxTQUFTLG9CQUFvQjtBQUMvTSxTQUFTLG9CQUFvQjtBQUc3QixJQUFNLFdBQVcsS0FBSyxNQUFNLGFBQWEsZ0JBQWdCLE1BQU0sQ0FBQztBQUNoRSxJQUFNLFFBQVEsS0FBSyxVQUFVLFNBQVMsT0FBTyxFQUFFLFNBQVMsMEJBQTBCO0FBRWxGLElBQU8sc0JBQVEsYUFBYTtBQUFBLEVBQzFCLE9BQU8sT0FBTyxZQUFZLENBQUMsR0FBRyxLQUFLLEVBQUUsSUFBSSxDQUFDLENBQUMsRUFBRSxJQUFJLE1BQU0sQ0FBQyxNQUFNLE9BQU8sSUFBSSxLQUFLLENBQUMsQ0FBQztBQUFBLEVBQ2hGLFFBQVE7QUFBQSxFQUNSLFFBQVE7QUFBQSxFQUNSLFVBQVU7QUFBQSxFQUNWLFFBQVEsRUFBRSxRQUFRLE9BQU87QUFBQSxFQUN6QixLQUFLO0FBQUEsRUFDTCxPQUFPO0FBQ1QsQ0FBQzsiLAogICJuYW1lcyI6IFtdCn0K
