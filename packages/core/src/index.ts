@@ -62,6 +62,7 @@ export {
   type Mutation,
 } from "./state/pipeline/draft.ts";
 export { WritePipeline } from "./state/pipeline/write-pipeline.ts";
+export { RESERVED_SCOPE_PREFIX, type RecordStore, retractRecord } from "./state/records.ts";
 export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
 export { applyUpdateOps } from "./state/update/apply.ts";
 export { isInt64 } from "./state/update/integers.ts";

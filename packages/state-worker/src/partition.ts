@@ -24,12 +24,14 @@ export class Partition {
   /** Keeps calls in order while some wait for a trigger's registration. */
   readonly #line = new Turnstile();
 
-  constructor(engine: Engine, { name, adapter }: Backend<"state">, config: StateWorkerConfig) {
+  constructor(engine: Engine, backend: Backend<"state">, config: StateWorkerConfig) {
+    const { name, adapter } = backend;
     const { transactional } = adapter;
     this.config = config;
     this.store = transactional
-      ? new TransactionalStore(engine, adapter, transactional, config)
+      ? new TransactionalStore(engine, backend, transactional, config)
       : new PlainStore(engine, adapter);
+    if (this.store instanceof TransactionalStore) engine.records ??= this.store;
     this.#adapterName = name;
     this.bindings = new Bindings({
       engine,

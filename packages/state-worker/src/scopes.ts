@@ -1,16 +1,14 @@
-import { checkName, EngineError, LIMITS } from "@iii-ts/core";
+import { checkName, EngineError, LIMITS, RESERVED_SCOPE_PREFIX } from "@iii-ts/core";
 
-const RESERVED_PREFIX = "__iii__/";
-
-/** Where the engine keeps its own records. Users can neither see nor write these, and they fire no trigger. */
+/** Changes in these fire no trigger. */
 export const RESERVED = {
-  rules: `${RESERVED_PREFIX}triggers`,
-  epochs: `${RESERVED_PREFIX}epochs`,
-  idempotency: `${RESERVED_PREFIX}idempotency`,
+  rules: `${RESERVED_SCOPE_PREFIX}triggers`,
+  epochs: `${RESERVED_SCOPE_PREFIX}epochs`,
+  idempotency: `${RESERVED_SCOPE_PREFIX}idempotency`,
 } as const;
 
 export function isReserved(scope: string): boolean {
-  return scope.startsWith(RESERVED_PREFIX);
+  return scope.startsWith(RESERVED_SCOPE_PREFIX);
 }
 
 export function checkScope(scope: string): void {
@@ -18,7 +16,7 @@ export function checkScope(scope: string): void {
   if (isReserved(scope)) {
     throw new EngineError(
       "INVALID_NAME",
-      `Scopes that start with "${RESERVED_PREFIX}" are the engine's own. Use another scope.`,
+      `Scopes that start with "${RESERVED_SCOPE_PREFIX}" are the engine's own. Use another scope.`,
     );
   }
 }

@@ -6,6 +6,7 @@ import type { CallAction, FunctionDetails, TraceContext } from "../protocol/mess
 import type { AdapterKind, Adapters } from "../registry/adapters.ts";
 import { Session } from "../session/session.ts";
 import type { Transport } from "../session/transport.ts";
+import type { RecordStore } from "../state/records.ts";
 import type { Clock } from "../timing/clock.ts";
 import { type AdapterResolver, type AdapterSelection, type Backend, prepareBackend } from "./backends.ts";
 import { dispatch } from "./dispatch.ts";
@@ -62,6 +63,8 @@ export class Engine {
   readonly backends: Backend[] = [];
   /** The URLs that workers serve. Each adds its own. */
   readonly addresses: string[] = [];
+  /** Set, from the start phase, by the first state worker whose adapter is transactional. */
+  records: RecordStore | undefined;
   readonly #resolveAdapter: AdapterResolver | undefined;
 
   constructor({ log, clock, baseDir, shutdownTimeoutMs, resolveAdapter }: EngineOptions) {

@@ -5,11 +5,12 @@ import {
   type Key,
   type KeyChange,
   type NewJob,
+  type RecordStore,
+  retractRecord,
   type Subscription,
   scanAll,
   type Transactional,
   type Version,
-  type WritePipeline,
 } from "@iii-ts/core";
 import { RESERVED } from "../scopes.ts";
 import { type Rule, Rules } from "../triggers/rules.ts";
@@ -41,10 +42,10 @@ export class StoredRules implements ChangeObserver {
     return this.current.jobsFor(change, headers);
   }
 
-  async announce(pipeline: WritePipeline, rule: Rule): Promise<void> {
+  async announce(store: RecordStore, rule: Rule): Promise<void> {
     const key = keyOf(rule.inbox);
     const text = JSON.stringify(rule);
-    await pipeline.submit({
+    await store.submit({
       keys: [key, this.epochKey],
       apply: (draft) => {
         if (draft.get(key)?.value !== text) draft.put(this.epochKey, "0");
@@ -54,19 +55,8 @@ export class StoredRules implements ChangeObserver {
     });
   }
 
-  /** An engine subscribes before it announces, so a rule that is unchanged since its inbox was seen stopped is unused. */
-  async retract(pipeline: WritePipeline, inbox: Subscription): Promise<void> {
-    const key = keyOf(inbox);
-    const { value: seen } = await pipeline.submit({ keys: [key], apply: (draft) => draft.get(key) });
-    if (!seen || (await this.#store.outbox.inspect.stats(inbox))?.collecting) return;
-    await pipeline.submit({
-      keys: [key, this.epochKey],
-      apply: (draft) => {
-        if (draft.get(key)?.version !== seen.version) return;
-        draft.delete(key);
-        draft.put(this.epochKey, "0");
-      },
-    });
+  retract(store: RecordStore, inbox: Subscription): Promise<void> {
+    return retractRecord(store, inbox, keyOf(inbox), [this.epochKey], (draft) => draft.put(this.epochKey, "0"));
   }
 
   async #load(epoch: Version | null): Promise<void> {

@@ -1,11 +1,13 @@
 import {
   type Applied,
   applyWrite,
+  type Backend,
   type Engine,
   type FullQueueAdapter,
   type JsonText,
   type Key,
   type Mutation,
+  type RecordStore,
   type StateAdapter,
   type Subscription,
   scanAll,
@@ -22,7 +24,8 @@ import type { Store } from "./store.ts";
 import { StoredRules } from "./stored-rules.ts";
 
 /** Serves an adapter with a transactional part. Events and jobs commit with the writes that cause them. */
-export class TransactionalStore implements Store {
+export class TransactionalStore implements Store, RecordStore {
+  readonly adapterName: string;
   readonly backend: Transactional;
   readonly outbox: FullQueueAdapter;
   readonly expiry: Expiry;
@@ -31,7 +34,8 @@ export class TransactionalStore implements Store {
   readonly #rules: StoredRules;
   readonly #pipeline: WritePipeline;
 
-  constructor(engine: Engine, adapter: StateAdapter, backend: Transactional, config: StateWorkerConfig) {
+  constructor(engine: Engine, { name, adapter }: Backend<"state">, backend: Transactional, config: StateWorkerConfig) {
+    this.adapterName = name;
     this.backend = backend;
     this.outbox = backend.outbox;
     this.relay = new Relay(engine, backend.outbox, config.idempotency_window);
@@ -83,11 +87,11 @@ export class TransactionalStore implements Store {
   }
 
   announce(rule: Rule): Promise<void> {
-    return this.#rules.announce(this.#pipeline, rule);
+    return this.#rules.announce(this, rule);
   }
 
   retract(inbox: Subscription): Promise<void> {
-    return this.#rules.retract(this.#pipeline, inbox);
+    return this.#rules.retract(this, inbox);
   }
 
   async close(): Promise<void> {

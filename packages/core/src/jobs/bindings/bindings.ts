@@ -75,7 +75,9 @@ export class Bindings {
     if (!inspect) return;
     const graceEndsAt = engine.clock.now() + Math.min(offlineRetentionMs, RECONNECT_GRACE_MS);
     const sweep = (): Promise<void> => this.#sweep(inspect, engine.clock.now() >= graceEndsAt);
-    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 2, SWEEP_MS), sweep, engine.clock);
+    // Only on a shared backend is there anything urgent to find: what another engine left or undid.
+    const intervalMs = backend.adapter.guarantees?.shared ? SWEEP_MS : Math.max(SWEEP_MS, offlineRetentionMs / 100);
+    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 2, intervalMs), sweep, engine.clock);
   }
 
   async drain(deadline: Promise<void>): Promise<void> {

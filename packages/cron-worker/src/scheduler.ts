@@ -1,0 +1,95 @@
+import {
+  Bindings,
+  DEFAULT_POLICY,
+  type Engine,
+  type JobPolicy,
+  optional,
+  parseDurableTrigger,
+  type RecordStore,
+  retractRecord,
+  subscriptionFor,
+  type Trigger,
+  type TriggerEnd,
+  z,
+} from "@iii-ts/core";
+import { Schedule } from "./schedule.ts";
+import { progressKey, Ticker } from "./ticker.ts";
+
+/** A schedule's jobs, and so its dead letters, go by this and its function's id. */
+const TOPIC_PREFIX = "cron:";
+
+/** As in iii, the runs of one schedule do not overlap. */
+const CRON_POLICY: JobPolicy = { ...DEFAULT_POLICY, type: "fifo" };
+
+const cronKeys = z.object({ expression: z.string(), timezone: optional(z.string()) });
+
+/** Holds a durable binding for each cron trigger, and ticks while the trigger's worker is connected. */
+export class Scheduler {
+  readonly #engine: Engine;
+  readonly #records: RecordStore;
+  readonly #bindings: Bindings;
+  readonly #tickers = new Map<Trigger, Ticker>();
+
+  constructor(engine: Engine, records: RecordStore, offlineRetentionMs: number) {
+    const backend = { name: records.adapterName, adapter: records.outbox };
+    const owns = (topic: string): boolean => topic.startsWith(TOPIC_PREFIX);
+    this.#engine = engine;
+    this.#records = records;
+    this.#bindings = new Bindings({
+      engine,
+      backend,
+      offlineRetentionMs,
+      owns,
+      retract: (inbox) => retractRecord(records, inbox, progressKey(inbox)),
+    });
+    this.#bindings.serve();
+    engine.jobs.add({
+      backend,
+      owns: (inbox) => "topic" in inbox && owns(inbox.topic),
+      inUse: () => this.#bindings.inboxes(),
+    });
+  }
+
+  async register(trigger: Trigger): Promise<void> {
+    const engine = this.#engine;
+    const { own, conditionId, policy } = parseDurableTrigger(engine, trigger, cronKeys, CRON_POLICY);
+    const { id: triggerId, function_id: functionId, metadata } = trigger;
+    const timezone = own.timezone || "UTC";
+    const schedule = new Schedule(own.expression, timezone, engine.clock.now());
+    if (schedule.differsFromIii) {
+      const fields = { function_id: functionId, expression: schedule.expression };
+      engine.log.warn(
+        fields,
+        "Weekday 1 is Monday here, as in crontab, but Sunday in iii; names such as MON mean the same in both",
+      );
+    }
+    const inbox = subscriptionFor(TOPIC_PREFIX + functionId, functionId, [schedule.expression, timezone, conditionId]);
+    const ticker = new Ticker({
+      engine,
+      records: this.#records,
+      inbox,
+      schedule,
+      triggerId,
+      isSerial: policy.type === "fifo",
+    });
+    this.#tickers.set(trigger, ticker);
+    await this.#bindings.hold(trigger, {
+      inbox,
+      policy,
+      target: { functionId, conditionId, metadata },
+      announce: () => ticker.announce(),
+    });
+    await ticker.run();
+  }
+
+  unregister(trigger: Trigger, end: TriggerEnd): void {
+    this.#tickers.get(trigger)?.stop();
+    this.#tickers.delete(trigger);
+    this.#bindings.release(trigger, end);
+  }
+
+  drain(deadline: Promise<void>): Promise<void> {
+    for (const ticker of this.#tickers.values()) ticker.stop();
+    return this.#bindings.drain(deadline);
+  }
+}

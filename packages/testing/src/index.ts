@@ -1,0 +1,1 @@
+export { startTestEngine, type TestEngine, type TestEngineOptions } from "./test-engine.ts";

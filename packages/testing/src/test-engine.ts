@@ -1,0 +1,117 @@
+import "@iii-ts/adapter-memory";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { duration, type Engine, EngineBuilder, type Logger, parseConfig, silentLogger } from "@iii-ts/core";
+import { cronWorker } from "@iii-ts/cron-worker";
+import { queueWorker } from "@iii-ts/queue-worker";
+import { type IIIClient, type InitOptions, registerWorker } from "@iii-ts/sdk";
+import { stateWorker } from "@iii-ts/state-worker";
+import { InProcessLine } from "./in-process-link.ts";
+import { ManualClock } from "./manual-clock.ts";
+
+export interface TestEngineOptions {
+  /** The `config` of `iii-state`. */
+  state?: Record<string, unknown>;
+  /** The `config` of `iii-queue`, such as `{ queue_configs }`. */
+  queue?: Record<string, unknown>;
+  /** Where the clock starts. Default: the real time. */
+  now?: number | string | Date;
+  /** How long, in real time, `settle` waits for handlers before it takes them to be hanging. Default: 1000. */
+  patienceMs?: number;
+  /** Default: silent. */
+  log?: Logger;
+}
+
+export interface TestEngine {
+  /** A connected client. */
+  iii: IIIClient;
+  engine: Engine;
+  clock: {
+    now(): number;
+    /** Moves time by milliseconds, or by a text such as `1h`. Whatever falls due runs, in order, at its own time. */
+    advance(by: number | string): Promise<void>;
+  };
+  /** Resolves once every call, job and event that can run without time passing has run. */
+  settle(): Promise<void>;
+  /** Connects another worker. */
+  connect(options?: InitOptions): IIIClient;
+  /** Drops a worker's connection for good, as if its process had died. */
+  crash(client: IIIClient): void;
+  /** Does not wait for handlers. */
+  stop(): Promise<void>;
+}
+
+/** More than the longest chain of turns that the engine takes without touching the clock or a connection. */
+const QUIET_TURNS = 6;
+
+/** Starts state, queues and cron on the memory adapter, with no port and a clock that stands still. */
+export async function startTestEngine(options: TestEngineOptions = {}): Promise<TestEngine> {
+  const { patienceMs = 1000, log = silentLogger } = options;
+  const clock = new ManualClock(new Date(options.now ?? Date.now()).getTime());
+  if (Number.isNaN(clock.now()))
+    throw new RangeError("now must be a Date, milliseconds since the Unix epoch, or an ISO 8601 time.");
+  const engine = await new EngineBuilder({ clock, log, shutdownTimeoutMs: 0 })
+    .addWorker(stateWorker.name, { adapter: "memory", ...options.state })
+    .addWorker(queueWorker.name, { adapter: "memory", ...options.queue })
+    .addWorker(cronWorker.name)
+    .build();
+  const lines = new Map<IIIClient, InProcessLine>();
+  let frames = 0;
+  /** Handlers that have already outlasted the patience, and are not waited for again. */
+  let hanging = 0;
+
+  const runningHandlers = (): number => [...engine.sessions.values()].reduce((sum, { peer }) => sum + peer.load, 0);
+
+  const untilQuiet = async (): Promise<void> => {
+    for (let quietTurns = 0; quietTurns < QUIET_TURNS; ) {
+      const before = frames + clock.uses;
+      await nextTurn();
+      quietTurns = frames + clock.uses === before ? quietTurns + 1 : 0;
+    }
+  };
+
+  const settle = async (): Promise<void> => {
+    await untilQuiet();
+    for (
+      let lastFrameAt = performance.now();
+      runningHandlers() > hanging && performance.now() - lastFrameAt < patienceMs;
+    ) {
+      const before = frames;
+      await sleep(1);
+      await untilQuiet();
+      if (frames !== before) lastFrameAt = performance.now();
+    }
+    hanging = runningHandlers();
+  };
+
+  const connect = (clientOptions?: InitOptions): IIIClient => {
+    const line = new InProcessLine(engine, () => frames++);
+    const client = registerWorker(undefined, { shutdownTimeoutMs: patienceMs, ...clientOptions, dial: line.dial });
+    lines.set(client, line);
+    return client;
+  };
+
+  const advance = async (by: number | string): Promise<void> => {
+    const target = clock.now() + (by === 0 ? 0 : parseConfig(duration(), by));
+    do await settle();
+    while (clock.step(target));
+  };
+
+  const stop = async (): Promise<void> => {
+    const stopped = [...lines.keys()].map((client) => client.shutdown());
+    await untilQuiet();
+    for (const line of lines.values()) line.cutForGood();
+    await Promise.all([...stopped, engine.shutdown()]);
+  };
+
+  const iii = connect();
+  await settle();
+  return {
+    iii,
+    engine,
+    clock: { now: () => clock.now(), advance },
+    settle,
+    connect,
+    crash: (client) => lines.get(client)?.cutForGood(),
+    stop,
+  };
+}
