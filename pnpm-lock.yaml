@@ -294,6 +294,16 @@ importers:
         specifier: ^2.1.0
         version: 2.1.0
 
+  packages/cron-worker:
+    dependencies:
+      croner:
+        specifier: ^11.2.0
+        version: 11.2.0
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/engine-cli:
     dependencies:
       '@iii-ts/adapter-memory':
@@ -365,6 +375,27 @@ importers:
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core
+
+  packages/testing:
+    dependencies:
+      '@iii-ts/adapter-memory':
+        specifier: workspace:^
+        version: link:../adapter-memory
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+      '@iii-ts/cron-worker':
+        specifier: workspace:^
+        version: link:../cron-worker
+      '@iii-ts/queue-worker':
+        specifier: workspace:^
+        version: link:../queue-worker
+      '@iii-ts/sdk':
+        specifier: workspace:^
+        version: link:../sdk
+      '@iii-ts/state-worker':
+        specifier: workspace:^
+        version: link:../state-worker
 
   packages/worker-manager:
     dependencies:
@@ -1156,6 +1187,10 @@ packages:
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -2636,6 +2671,8 @@ snapshots:
   consola@3.4.2: {}
 
   convert-source-map@2.0.0: {}
+
+  croner@11.2.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

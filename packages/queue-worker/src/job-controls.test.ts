@@ -11,7 +11,13 @@ test("a job runs at its delay or its time", async () => {
   const { record, enqueue, clock } = await started();
   const times = [];
   record("run", () => times.push(clock.now() - START));
-  for (const options of [{ delay_ms: 5000 }, { run_at: START + 2000 }, { run_at: "2030-01-01T01:00:03+01:00" }, { run_at: 0 }]) await enqueue("q", "run", 1, options);
+  for (const options of [
+    { delay_ms: 5000 },
+    { run_at: START + 2000 },
+    { run_at: "2030-01-01T01:00:03+01:00" },
+    { run_at: 0 },
+  ])
+    await enqueue("q", "run", 1, options);
   await clock.advance("1m");
   expect(times).toEqual([0, 2000, 3000, 5000]);
 });
@@ -41,7 +47,9 @@ test("a batch is stored in order, or not at all", async () => {
   const { call, record, settle } = await started();
   const runs = record("run");
   const jobs = [1, 2, 3].map((data) => ({ queue: "q", function_id: "run", data, dedup_key: `k${data % 2}` }));
-  await expect(call("engine::queue::enqueue_batch", { jobs: [...jobs, { ...jobs[0], queue: "typo" }] })).rejects.toThrow(/jobs\.3/);
+  await expect(
+    call("engine::queue::enqueue_batch", { jobs: [...jobs, { ...jobs[0], queue: "typo" }] }),
+  ).rejects.toThrow(/jobs\.3/);
   const { receipts } = await call("engine::queue::enqueue_batch", { jobs });
   await settle();
   expect([runs, receipts[2]]).toEqual([[1, 2], receipts[0]]);
@@ -92,7 +100,12 @@ test("a job shows its status, progress and result, until the result expires", as
   await clock.advance(0);
   expect(await job()).toEqual({
     ...{ message_id, queue: "q", function_id: "run", data: "input", enqueued_at: START },
-    ...{ status: "delayed", failed_attempts: 1, run_at: START + 1000, error: expect.objectContaining({ message: "boom" }) },
+    ...{
+      status: "delayed",
+      failed_attempts: 1,
+      run_at: START + 1000,
+      error: expect.objectContaining({ message: "boom" }),
+    },
   });
   await clock.advance(1000);
   expect(await job()).toMatchObject({ status: "running", progress: { percent: 50 } });
@@ -109,7 +122,9 @@ describe("await_job", () => {
     const { record, enqueue, control } = await started();
     record("run", (n) => n * 2);
     const numbers = Array.from({ length: 1000 }, (_, n) => n);
-    const jobs = numbers.map(async (n) => control("await_job", { message_id: await enqueue("q", "run", n, { keep_result: true }) }));
+    const jobs = numbers.map(async (n) =>
+      control("await_job", { message_id: await enqueue("q", "run", n, { keep_result: true }) }),
+    );
     expect((await Promise.all(jobs)).map(({ result }) => result)).toEqual(numbers.map((n) => n * 2));
   });
 
@@ -117,7 +132,10 @@ describe("await_job", () => {
     const { record, enqueue, control, clock } = await started({ max_retries: 1 });
     const awaited = (message_id, more) => control("await_job", { message_id, ...more }).catch(({ code }) => code);
     record("fails", () => fail());
-    expect(await awaited(await enqueue("q", "fails", 1, { keep_result: true }))).toMatchObject({ status: "dead", error: { message: "boom" } });
+    expect(await awaited(await enqueue("q", "fails", 1, { keep_result: true }))).toMatchObject({
+      status: "dead",
+      error: { message: "boom" },
+    });
     expect(await awaited("unknown")).toBe("JOB_NOT_FOUND");
     expect(await awaited(await enqueue("q", "away", 1))).toBe("RESULT_NOT_KEPT");
     const message_id = await enqueue("q", "away", 1, { keep_result: true });
@@ -134,7 +152,10 @@ test("cancelling a running job aborts its signal, and it never runs again", asyn
   record("run", (_payload, _metadata, { signal }) => signals.push(signal) && hang());
   const message_id = await enqueue("q", "run", 1);
   await clock.advance(0);
-  expect([await control("cancel_job", { message_id }), await control("cancel_job", { message_id })]).toEqual([{ cancelled: true }, { cancelled: false }]);
+  expect([await control("cancel_job", { message_id }), await control("cancel_job", { message_id })]).toEqual([
+    { cancelled: true },
+    { cancelled: false },
+  ]);
   await clock.advance("1h");
   expect(signals.map(({ aborted }) => aborted)).toEqual([true]);
 });

@@ -16,7 +16,9 @@ test("a handler gets the bare payload, with the receipt id, attempt and queue as
 });
 
 test("backoff doubles up to its cap, and max_retries counts every attempt", async () => {
-  const { record, enqueue, clock, call } = await withQueues({ q: { max_retries: 5, backoff_ms: 100, max_backoff_ms: 500 } });
+  const { record, enqueue, clock, call } = await withQueues({
+    q: { max_retries: 5, backoff_ms: 100, max_backoff_ms: 500 },
+  });
   const times = [];
   record("run", () => times.push(clock.now() - START) && fail("no luck"));
   const id = await enqueue("q", "run", { a: 1 });
@@ -34,11 +36,18 @@ test("a handler's message can forbid a retry or set its time", async () => {
   await enqueue("q", "run", "NO_RETRY: bad address");
   await enqueue("q", "run", "RETRY_AFTER 50: busy");
   await clock.advance("1h");
-  expect(times).toEqual([["NO", 0], ["RE", 0], ["RE", 50], ["RE", 100]]);
+  expect(times).toEqual([
+    ["NO", 0],
+    ["RE", 0],
+    ["RE", 50],
+    ["RE", 100],
+  ]);
 });
 
 test("an attempt ends at timeout_ms, which aborts the handler's signal and frees its slot", async () => {
-  const { record, enqueue, clock, call } = await withQueues({ q: { timeout_ms: 1000, max_retries: 1, concurrency: 1 } });
+  const { record, enqueue, clock, call } = await withQueues({
+    q: { timeout_ms: 1000, max_retries: 1, concurrency: 1 },
+  });
   const signals = [];
   const runs = record("run", (payload, _metadata, { signal }) => signals.push(signal) && payload === "hangs" && hang());
   await Promise.all([enqueue("q", "run", "hangs"), enqueue("q", "run", "next")]);
@@ -46,7 +55,9 @@ test("an attempt ends at timeout_ms, which aborts the handler's signal and frees
   expect(runs).toEqual(["hangs"]);
   await clock.advance(1);
   expect([runs, signals[0].aborted]).toEqual([["hangs", "next"], true]);
-  expect(await call("engine::queue::dlq_messages", { queue: "q" })).toMatchObject([{ error: expect.stringMatching(/timeout_ms \(1000\)/) }]);
+  expect(await call("engine::queue::dlq_messages", { queue: "q" })).toMatchObject([
+    { error: expect.stringMatching(/timeout_ms \(1000\)/) },
+  ]);
 });
 
 test("concurrency bounds the running jobs, and replicas share them", async () => {
@@ -56,13 +67,22 @@ test("concurrency bounds the running jobs, and replicas share them", async () =>
   for (let n = 0; n < 9; n++) await enqueue("q", "run", n);
   await settle();
   expect(replicas.map((runs) => runs.length)).toEqual([2, 2]);
-  expect(await call("engine::queue::topic_stats", { topic: "q" })).toEqual({ depth: 9, consumer_count: 4, dlq_depth: 0, config: null });
+  expect(await call("engine::queue::topic_stats", { topic: "q" })).toEqual({
+    depth: 9,
+    consumer_count: 4,
+    dlq_depth: 0,
+    config: null,
+  });
 });
 
 test("a job waits for its function, using no attempts and blocking only its own group", async () => {
   const { record, enqueue, clock } = await withQueues({ q: { ...fifo, concurrency: 1, max_retries: 1 } });
   const runs = record("here");
-  await Promise.all([enqueue("q", "away", { group: "a" }), enqueue("q", "here", { group: "a" }), enqueue("q", "here", { group: "b" })]);
+  await Promise.all([
+    enqueue("q", "away", { group: "a" }),
+    enqueue("q", "here", { group: "a" }),
+    enqueue("q", "here", { group: "b" }),
+  ]);
   await clock.advance("1d");
   expect(runs).toEqual([{ group: "b" }]);
   const late = record("away");
@@ -86,7 +106,11 @@ test.each([
   ["q".repeat(201), {}, "NAME_TOO_LONG", /limit is 200/],
 ])("an enqueue to %j of %j is an enqueue_error", async (queue, payload, reason, message) => {
   const { enqueue } = await testEngine({ queue: { queue_configs: { orders: fifo }, max_value_bytes: 100 } });
-  await expect(enqueue(queue, "run", payload)).rejects.toMatchObject({ code: "enqueue_error", reason, message: expect.stringMatching(message) });
+  await expect(enqueue(queue, "run", payload)).rejects.toMatchObject({
+    code: "enqueue_error",
+    reason,
+    message: expect.stringMatching(message),
+  });
 });
 
 test("jobs resume after restarts, also in a queue that the config no longer has", async () => {
@@ -107,7 +131,14 @@ describe("a FIFO group", () => {
     const handler = ({ name }, { attempt }) => order.push(name) && name === "A" && attempt < 3 && fail();
     const before = await start();
     before.record("run", handler);
-    await Promise.all([[7, "A"], ["7", "B"], [7, "C"], [8, "other"]].map(([group, name]) => before.enqueue("q", "run", { group, name })));
+    await Promise.all(
+      [
+        [7, "A"],
+        ["7", "B"],
+        [7, "C"],
+        [8, "other"],
+      ].map(([group, name]) => before.enqueue("q", "run", { group, name })),
+    );
     await before.settle();
     const after = await start();
     after.record("run", handler);
@@ -122,9 +153,15 @@ describe("a FIFO group", () => {
   ])("with on_dead: %s, then %s", async (on_dead, action, expected) => {
     const { record, enqueue, settle, call } = await withQueues({ q: { ...fifo, on_dead, max_retries: 1 } });
     const runs = record("run", () => runs.length === 1 && fail());
-    const [message_id] = await Promise.all(["A", "B"].map((name) => enqueue("q", "run", { group: { b: 1, a: 2 }, name })));
+    const [message_id] = await Promise.all(
+      ["A", "B"].map((name) => enqueue("q", "run", { group: { b: 1, a: 2 }, name })),
+    );
     await settle();
-    expect(await call(`iii::queue::${action}`, { queue: "q", message_id })).toEqual({ queue: "q", message_id, redriven: 1 });
+    expect(await call(`iii::queue::${action}`, { queue: "q", message_id })).toEqual({
+      queue: "q",
+      message_id,
+      redriven: 1,
+    });
     await settle();
     expect(runs.map(({ name }) => name)).toEqual(expected);
   });
@@ -166,7 +203,9 @@ describe("a lost worker", () => {
       await settle();
     }
     expect([crashes, finished.sort()]).toEqual([10, ["far", "near"]]);
-    expect(await call("engine::queue::dlq_messages", { queue: "a" })).toMatchObject([{ payload: "poison", retries: 0, error: expect.stringMatching(/10 times/) }]);
+    expect(await call("engine::queue::dlq_messages", { queue: "a" })).toMatchObject([
+      { payload: "poison", retries: 0, error: expect.stringMatching(/10 times/) },
+    ]);
   });
 
   test("that shuts down cleanly never counts, and finishes what it has", async () => {
@@ -188,6 +227,9 @@ describe("a lost worker", () => {
     gate.resolve();
     await stopped;
     await settle();
-    expect([runs, await call("engine::queue::topic_stats", { queue: "q" })]).toMatchObject([[1], { depth: 1, dlq_depth: 0 }]);
+    expect([runs, await call("engine::queue::topic_stats", { queue: "q" })]).toMatchObject([
+      [1],
+      { depth: 1, dlq_depth: 0 },
+    ]);
   });
 });

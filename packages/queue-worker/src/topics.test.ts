@@ -22,7 +22,9 @@ test("each function gets a copy, replicas share theirs, and nothing is kept for 
 
 test("two subscribers each get exactly the attempts that they ask for", async () => {
   const t = await testEngine({ queue: { subscriber_defaults: { max_retries: 2 } } });
-  const runs = [1, 5, undefined].map((maxRetries) => subscribe(t, `f${maxRetries}`, { queue_config: { maxRetries } }, () => fail()));
+  const runs = [1, 5, undefined].map((maxRetries) =>
+    subscribe(t, `f${maxRetries}`, { queue_config: { maxRetries } }, () => fail()),
+  );
   await t.publish("news", 1);
   await t.clock.advance("1h");
   expect(runs.map(({ length }) => length)).toEqual([1, 5, 2]);
@@ -39,7 +41,12 @@ test("the newest queue_config wins", async () => {
 
 test("a fifo subscriber keeps order through retries", async () => {
   const t = await testEngine();
-  const runs = subscribe(t, "f", { queue_config: { type: "fifo" } }, (n, { attempt }) => n === 1 && attempt === 1 && fail());
+  const runs = subscribe(
+    t,
+    "f",
+    { queue_config: { type: "fifo" } },
+    (n, { attempt }) => n === 1 && attempt === 1 && fail(),
+  );
   await Promise.all([1, 2, 3].map((n) => t.publish("news", n)));
   await t.clock.advance("1m");
   expect(runs).toEqual([1, 1, 2, 3]);
@@ -75,22 +82,39 @@ test("a name that is both a queue and a topic covers both, with dead letters new
     await (n % 2 ? t.publish("news", n) : t.enqueue("news", "f", n));
     await t.clock.advance(1000);
   }
-  const page = async (paging) => (await t.call("engine::queue::dlq_messages", { topic: "news", ...paging })).map(({ payload }) => payload);
-  expect([await page(), await page({ offset: 1, limit: 2 })]).toEqual([[4, 3, 2, 1], [3, 2]]);
+  const page = async (paging) =>
+    (await t.call("engine::queue::dlq_messages", { topic: "news", ...paging })).map(({ payload }) => payload);
+  expect([await page(), await page({ offset: 1, limit: 2 })]).toEqual([
+    [4, 3, 2, 1],
+    [3, 2],
+  ]);
   expect(await t.call("engine::queue::dlq_topics")).toEqual([
     { topic: "default", broker_type: "function_queue", message_count: 0 },
     { topic: "news", broker_type: "function_queue", message_count: 2 },
     { topic: "news", broker_type: "memory", message_count: 2 },
   ]);
-  expect(await t.call("engine::queue::list_topics")).toContainEqual({ name: "news", broker_type: "memory", subscriber_count: 1 });
+  expect(await t.call("engine::queue::list_topics")).toContainEqual({
+    name: "news",
+    broker_type: "memory",
+    subscriber_count: 1,
+  });
   expect(await t.call("engine::queue::topic_stats", { topic: "news" })).toMatchObject({ depth: 0, dlq_depth: 4 });
 });
 
 test("an unknown name gives zeros and empty lists, and creates nothing", async () => {
   const { call } = await testEngine();
-  expect(await call("engine::queue::topic_stats", { topic: "x" })).toEqual({ depth: 0, consumer_count: 0, dlq_depth: 0, config: null });
+  expect(await call("engine::queue::topic_stats", { topic: "x" })).toEqual({
+    depth: 0,
+    consumer_count: 0,
+    dlq_depth: 0,
+    config: null,
+  });
   expect(await call("engine::queue::dlq_messages", { topic: "x" })).toEqual([]);
-  expect(await call("iii::queue::discard_message", { queue: "x", message_id: "1" })).toEqual({ queue: "x", message_id: "1", redriven: 0 });
+  expect(await call("iii::queue::discard_message", { queue: "x", message_id: "1" })).toEqual({
+    queue: "x",
+    message_id: "1",
+    redriven: 0,
+  });
   expect(await call("engine::queue::list_topics")).toMatchObject([{ name: "default" }]);
 });
 

@@ -14,21 +14,37 @@ async function withShop() {
 
 test("lists are filtered, and hide what is internal", async () => {
   const { call } = await withShop();
-  const ids = async (filters) => (await call("engine::functions::list", filters)).functions.map(({ function_id }) => function_id);
+  const ids = async (filters) =>
+    (await call("engine::functions::list", filters)).functions.map(({ function_id }) => function_id);
   expect(await ids({ worker: "shop" })).toEqual(["cart::add"]);
   expect(await ids({ prefix: "cart::", include_internal: true })).toEqual(["cart::add", "cart::hidden"]);
   expect(await ids({ search: "AN ITEM" })).toEqual(["cart::add"]);
   expect((await ids({ prefix: "engine::" })).every((id) => id.startsWith("engine::queue::"))).toBe(true);
-  expect((await call("engine::triggers::list")).triggers.map(({ id }) => id)).toEqual(["state", "durable:subscriber", "cron"]);
-  expect((await call("engine::workers::list", { search: "shop" })).workers).toMatchObject([{ name: "shop", status: "connected", function_count: 2 }]);
+  expect((await call("engine::triggers::list")).triggers.map(({ id }) => id)).toEqual([
+    "state",
+    "durable:subscriber",
+    "cron",
+  ]);
+  expect((await call("engine::workers::list", { search: "shop" })).workers).toMatchObject([
+    { name: "shop", status: "connected", function_count: 2 },
+  ]);
 });
 
 test("the info functions describe one thing each", async () => {
   const { call } = await withShop();
   const described = await call("engine::functions::info", { function_id: "cart::add" });
-  expect(described).toMatchObject({ worker_name: "shop", request_schema: { type: "object" }, registered_triggers: [{ trigger_type: "state" }] });
-  expect(await call("engine::registered-triggers::info", described.registered_triggers[0])).toMatchObject({ function: described, trigger: { id: "state", instance_count: 1 } });
-  expect(await call("engine::workers::info", { name: "shop" })).toMatchObject({ registered_triggers: [{ config_summary: '{"scope":"carts"}' }] });
+  expect(described).toMatchObject({
+    worker_name: "shop",
+    request_schema: { type: "object" },
+    registered_triggers: [{ trigger_type: "state" }],
+  });
+  expect(await call("engine::registered-triggers::info", described.registered_triggers[0])).toMatchObject({
+    function: described,
+    trigger: { id: "state", instance_count: 1 },
+  });
+  expect(await call("engine::workers::info", { name: "shop" })).toMatchObject({
+    registered_triggers: [{ config_summary: '{"scope":"carts"}' }],
+  });
   await expect(call("engine::triggers::info", { id: "nope" })).rejects.toMatchObject({ code: "NOT_FOUND" });
 });
 
@@ -36,21 +52,41 @@ test("iii-sdk 0.11 gets bindings from triggers::list, even if it asks before int
   const { engine, settle } = await withShop();
   const { send, framesOf } = rawWorker(engine);
   send({ type: "invokefunction", invocation_id: "1", function_id: "engine::triggers::list", data: {} });
-  send({ type: "invokefunction", function_id: "engine::workers::register", data: { version: "0.11.6", isolation: null }, action: { type: "void" } });
+  send({
+    type: "invokefunction",
+    function_id: "engine::workers::register",
+    data: { version: "0.11.6", isolation: null },
+    action: { type: "void" },
+  });
   await settle();
-  expect(framesOf("invocationresult")[0].result.triggers).toEqual([{ id: expect.any(String), trigger_type: "state", function_id: "cart::add", config: { scope: "carts" } }]);
+  expect(framesOf("invocationresult")[0].result.triggers).toEqual([
+    { id: expect.any(String), trigger_type: "state", function_id: "cart::add", config: { scope: "carts" } },
+  ]);
 });
 
 test("workers and functions are announced, also to a trigger made by a call", async () => {
   const { record, bind, call, worker, crash, settle } = await testEngine();
   const [workerEvents, functionEvents] = [record("onWorker"), record("onFunctions")];
   bind("engine::functions-available", "onFunctions", {});
-  const { id } = await call("engine::register_trigger", { trigger_type: "engine::workers-available", function_id: "onWorker", config: {} });
+  const { id } = await call("engine::register_trigger", {
+    trigger_type: "engine::workers-available",
+    function_id: "onWorker",
+    config: {},
+  });
   const visitor = worker();
   visitor.record("fresh");
-  await expect.poll(() => functionEvents.at(-1)?.functions).toContainEqual(expect.objectContaining({ function_id: "fresh" }));
+  await expect
+    .poll(() => functionEvents.at(-1)?.functions)
+    .toContainEqual(expect.objectContaining({ function_id: "fresh" }));
   crash(visitor.iii);
   await settle();
-  expect(workerEvents.map(({ event }) => event)).toEqual(["worker_connected", "worker_metadata_updated", "worker_disconnected"]);
-  expect([await call("engine::unregister_trigger", { id }), await call("engine::unregister_trigger", { id })]).toEqual([{ removed: true }, { removed: false }]);
+  expect(workerEvents.map(({ event }) => event)).toEqual([
+    "worker_connected",
+    "worker_metadata_updated",
+    "worker_disconnected",
+  ]);
+  expect([await call("engine::unregister_trigger", { id }), await call("engine::unregister_trigger", { id })]).toEqual([
+    { removed: true },
+    { removed: false },
+  ]);
 });

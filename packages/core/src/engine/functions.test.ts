@@ -53,9 +53,15 @@ test("a failing void call is logged", async () => {
 test.each([
   ['{"type":"invokefunction","invocation_id":"1","function_id":"echo","data":NaN}', "deserialization_error"],
   ['{"type":"invokefunction","invocation_id":"1","function_id":"echo","data":1e999}', "INVALID_NUMBER"],
-  [`{"type":"invokefunction","invocation_id":"1","function_id":"echo","data":${"[".repeat(129)}${"]".repeat(129)}}`, "NESTING_TOO_DEEP"],
+  [
+    `{"type":"invokefunction","invocation_id":"1","function_id":"echo","data":${"[".repeat(129)}${"]".repeat(129)}}`,
+    "NESTING_TOO_DEEP",
+  ],
   ['{"type":"invokefunction","invocation_id":"1","function_id":7}', "deserialization_error"],
-  ['{"type":"invokefunction","invocation_id":"1","function_id":"echo","action":{"type":"later"}}', "deserialization_error"],
+  [
+    '{"type":"invokefunction","invocation_id":"1","function_id":"echo","action":{"type":"later"}}',
+    "deserialization_error",
+  ],
 ])("a bad call fails alone: %s", async (frame, code) => {
   const { engine, record, settle } = await testEngine();
   record("echo", (payload) => payload);
@@ -64,13 +70,22 @@ test.each([
   for (const each of ["", "[]", '{"type":{}}', '{"type":"registerfunction"}', frame]) send(each);
   send({ type: "invokefunction", invocation_id: "2", function_id: "echo", data: null });
   await settle();
-  expect(framesOf("invocationresult")).toMatchObject([{ invocation_id: "1", error: { code } }, { invocation_id: "2", result: null }]);
+  expect(framesOf("invocationresult")).toMatchObject([
+    { invocation_id: "1", error: { code } },
+    { invocation_id: "2", result: null },
+  ]);
 });
 
 test("void writes that arrived before a close all apply", async () => {
   const { engine, call, settle } = await testEngine();
   const { send, session } = rawWorker(engine);
-  for (let n = 0; n < 5000; n++) send({ type: "invokefunction", function_id: "state::set", data: { scope: "s", key: `${n}`, value: n }, action: { type: "void" } });
+  for (let n = 0; n < 5000; n++)
+    send({
+      type: "invokefunction",
+      function_id: "state::set",
+      data: { scope: "s", key: `${n}`, value: n },
+      action: { type: "void" },
+    });
   session.closed(true);
   await settle();
   expect(await call("state::list", { scope: "s" })).toHaveLength(5000);
@@ -81,7 +96,8 @@ test("an enqueue waits for the state writes sent before it", async () => {
   const { transactional } = engine.backends[0].adapter;
   const { commit } = transactional;
   const held = [];
-  transactional.commit = (batch) => new Promise((resolve) => held.push(() => resolve(commit.call(transactional, batch))));
+  transactional.commit = (batch) =>
+    new Promise((resolve) => held.push(() => resolve(commit.call(transactional, batch))));
   const seen = [];
   const runs = record("run", async () => seen.push(await get("s", "k")));
   void set("s", "k", "written");

@@ -12,14 +12,19 @@ function starter() {
   const baseDir = mkdtempSync(join(tmpdir(), "iii-ts-"));
   onTestFinished(() => rmSync(baseDir, { recursive: true, force: true }));
   return async (shutdownTimeoutMs) => {
-    const engine = await new EngineBuilder({ baseDir, shutdownTimeoutMs, log: silentLogger }).addWorker("iii-state").addWorker("iii-queue").build();
+    const engine = await new EngineBuilder({ baseDir, shutdownTimeoutMs, log: silentLogger })
+      .addWorker("iii-state")
+      .addWorker("iii-queue")
+      .build();
     onTestFinished(() => engine.shutdown());
     return engine;
   };
 }
 
-const enqueue = (engine, payload, options) => engine.call("run", payload, { action: { type: "enqueue", queue: "q", ...options } });
-const waitingJobs = async (engine) => (await engine.call("iii::queue::list_jobs", { queue: "q", status: "waiting" })).jobs;
+const enqueue = (engine, payload, options) =>
+  engine.call("run", payload, { action: { type: "enqueue", queue: "q", ...options } });
+const waitingJobs = async (engine) =>
+  (await engine.call("iii::queue::list_jobs", { queue: "q", status: "waiting" })).jobs;
 
 test("a running handler finishes and writes its results; nothing new starts", async () => {
   const start = starter();
@@ -42,7 +47,10 @@ test("a running handler finishes and writes its results; nothing new starts", as
   await stopped;
   expect([idle.framesOf("invocationresult")[0].error.code, await awaited]).toEqual(["SHUTTING_DOWN", "SHUTTING_DOWN"]);
   const next = await start();
-  expect([await next.call("state::get", { scope: "s", key: "k" }), await waitingJobs(next)]).toMatchObject(["first", [{ data: "follow-up" }]]);
+  expect([await next.call("state::get", { scope: "s", key: "k" }), await waitingJobs(next)]).toMatchObject([
+    "first",
+    [{ data: "follow-up" }],
+  ]);
 });
 
 test("a handler that outlasts the timeout has its job released, at no cost to it", async () => {
@@ -54,5 +62,9 @@ test("a handler that outlasts the timeout has its job released, at no cost to it
   await began.promise;
   await engine.shutdown();
   const { adapter } = (await start()).backends[1];
-  expect(await adapter.control.get({ queue: "q" }, messageReceiptId)).toMatchObject({ status: "waiting", attempts: 0, interruptions: 0 });
+  expect(await adapter.control.get({ queue: "q" }, messageReceiptId)).toMatchObject({
+    status: "waiting",
+    attempts: 0,
+    interruptions: 0,
+  });
 });

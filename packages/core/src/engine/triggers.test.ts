@@ -49,7 +49,8 @@ test("a trigger replayed beside a half-open socket is bound once, and outlasts t
   const bound = provide(t);
   await t.settle();
   const [stale, fresh] = [rawWorker(t.engine), rawWorker(t.engine)];
-  for (const { send } of [stale, fresh]) send({ type: "registertrigger", id: "same", trigger_type: "webhook", function_id: "f", config: {} });
+  for (const { send } of [stale, fresh])
+    send({ type: "registertrigger", id: "same", trigger_type: "webhook", function_id: "f", config: {} });
   stale.session.closed(false);
   await t.settle();
   expect(bound).toEqual(["f"]);
