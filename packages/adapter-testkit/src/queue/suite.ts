@@ -10,6 +10,7 @@ import { groupCases } from "./cases/groups.ts";
 import { inspectCases } from "./cases/inspect.ts";
 import { lookupCases } from "./cases/lookup.ts";
 import { outageCases } from "./cases/outage.ts";
+import { randomStepCases } from "./cases/random-steps.ts";
 import { restartCases } from "./cases/restart.ts";
 import { schedulingCases } from "./cases/scheduling.ts";
 import { sharingCases } from "./cases/sharing.ts";
@@ -27,6 +28,7 @@ export const queueSuite: Suite<QueueAdapter> = {
   inspection: inspectCases,
   lookup: lookupCases,
   control: controlCases,
+  model: randomStepCases,
   restart: restartCases,
   "several engines": sharingCases,
   "lost connection": outageCases,

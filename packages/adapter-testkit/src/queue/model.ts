@@ -1,0 +1,90 @@
+import type { JobStatus, NewJob, Outcome } from "@iii-ts/core";
+
+export interface ModelJob {
+  id: string;
+  functionId?: string;
+  group?: string;
+  dedupKey?: string;
+  priority: number;
+  status: JobStatus;
+  attempts: number;
+  interruptions: number;
+  /** Once it has run, a backend may choose its place among the other ready jobs of its priority. */
+  hasRun: boolean;
+  blocksGroup?: boolean;
+}
+
+function isLive({ status }: ModelJob): boolean {
+  return status !== "dead" && status !== "done";
+}
+
+function statusFor(runAt = 0): JobStatus {
+  return runAt > Date.now() ? "delayed" : "waiting";
+}
+
+/** What one queue should hold, as a plain list in enqueue order. Every time is long past or far ahead. */
+export class QueueModel {
+  jobs: ModelJob[] = [];
+
+  find(id: string): ModelJob | undefined {
+    return this.jobs.find((job) => job.id === id);
+  }
+
+  enqueue({ id, functionId, group, dedupKey, priority = 0, runAt }: NewJob): string {
+    const holder = this.find(id) ?? this.jobs.find((job) => dedupKey && job.dedupKey === dedupKey && isLive(job));
+    const fresh = { attempts: 0, interruptions: 0, hasRun: false };
+    if (!holder) this.jobs.push({ id, functionId, group, dedupKey, priority, status: statusFor(runAt), ...fresh });
+    return holder?.id ?? id;
+  }
+
+  /** The ids of the jobs that may be delivered next. */
+  candidates(functions: ReadonlySet<string>): string[] {
+    const inLine = this.jobs.filter((job) => isLive(job) || job.blocksGroup);
+    const ready = inLine
+      .filter((job) => !job.group || job === inLine.find(({ group }) => group === job.group))
+      .filter(({ status, functionId = "" }) => status === "waiting" && functions.has(functionId));
+    const top = ready.filter(({ priority }) => ready.every((other) => other.priority <= priority));
+    const oldestFresh = top.find(({ hasRun }) => !hasRun);
+    return top.filter((job) => job.hasRun || job === oldestFresh).map(({ id }) => id);
+  }
+
+  start(id: string): void {
+    Object.assign(this.find(id) as ModelJob, { status: "running", hasRun: true });
+  }
+
+  settle(id: string, outcome: Outcome): void {
+    const job = this.find(id) as ModelJob;
+    if ("error" in outcome) job.attempts++;
+    if (outcome.type === "release" && outcome.interrupted) job.interruptions++;
+    if (outcome.type === "dead") job.blocksGroup = outcome.blockGroup && job.group !== undefined;
+    if (outcome.type === "done" || outcome.type === "dead") job.status = outcome.type;
+    else job.status = statusFor(outcome.type === "retry" ? outcome.at : 0);
+    if (outcome.type === "done" && !outcome.keep) this.#remove((each) => each === job);
+  }
+
+  cancel(id: string): boolean {
+    return this.#remove((job) => job.id === id && isLive(job)) > 0;
+  }
+
+  purge(): number {
+    return this.#remove(({ status }) => status === "waiting" || status === "delayed");
+  }
+
+  discard(id: string): number {
+    return this.#remove((job) => job.id === id && job.status === "dead");
+  }
+
+  redrive(id: string): number {
+    const job = this.find(id);
+    if (job?.status !== "dead") return 0;
+    if (!job.blocksGroup) this.jobs = [...this.jobs.filter((other) => other !== job), job];
+    Object.assign(job, { status: "waiting", attempts: 0, interruptions: 0, blocksGroup: false });
+    return 1;
+  }
+
+  #remove(matches: (job: ModelJob) => boolean): number {
+    const before = this.jobs.length;
+    this.jobs = this.jobs.filter((job) => !matches(job));
+    return before - this.jobs.length;
+  }
+}
