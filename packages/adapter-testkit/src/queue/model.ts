@@ -39,13 +39,18 @@ export class QueueModel {
 
   /** The ids of the jobs that may be delivered next. */
   candidates(functions: ReadonlySet<string>): string[] {
-    const inLine = this.jobs.filter((job) => isLive(job) || job.blocksGroup);
-    const ready = inLine
-      .filter((job) => !job.group || job === inLine.find(({ group }) => group === job.group))
+    const ready = this.jobs
+      .filter((job) => this.#isHead(job))
       .filter(({ status, functionId = "" }) => status === "waiting" && functions.has(functionId));
     const top = ready.filter(({ priority }) => ready.every((other) => other.priority <= priority));
     const oldestFresh = top.find(({ hasRun }) => !hasRun);
     return top.filter((job) => job.hasRun || job === oldestFresh).map(({ id }) => id);
+  }
+
+  /** A delayed job behind the head of its group waits for two things, so a backend may show it as either. */
+  mayShowAsWaiting(id: string): boolean {
+    const job = this.find(id);
+    return job?.status === "delayed" && !this.#isHead(job);
   }
 
   start(id: string): void {
@@ -80,6 +85,12 @@ export class QueueModel {
     if (!job.blocksGroup) this.jobs = [...this.jobs.filter((other) => other !== job), job];
     Object.assign(job, { status: "waiting", attempts: 0, interruptions: 0, blocksGroup: false });
     return 1;
+  }
+
+  #isHead(job: ModelJob): boolean {
+    return (
+      !job.group || job === this.jobs.find((each) => each.group === job.group && (isLive(each) || each.blocksGroup))
+    );
   }
 
   #remove(matches: (job: ModelJob) => boolean): number {

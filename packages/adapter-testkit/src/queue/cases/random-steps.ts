@@ -107,14 +107,19 @@ class Walk {
 
   async compare(): Promise<void> {
     const { adapter, trial } = this.#rig;
-    const { jobs } = this.#model;
-    await trial.eventually(async () => {
+    const model = this.#model;
+    const listed = await trial.eventually(async () => {
       const pages = await Promise.all(STATUSES.map((status) => adapter.control.list(QUEUE, status, WHOLE_PAGE)));
-      expect(summarise(pages.flatMap(({ items }) => items)), "the jobs held").toEqual(summarise(jobs));
+      const jobs = pages.flatMap(({ items }) => items);
+      const normalised = jobs.map((each) =>
+        each.status === "waiting" && model.mayShowAsWaiting(each.id) ? { ...each, status: "delayed" as const } : each,
+      );
+      expect(summarise(normalised), "the jobs held").toEqual(summarise(model.jobs));
+      return jobs;
     });
-    const counts = STATUSES.slice(0, -1).map((status) => [
+    const counts = STATUSES.filter((status) => status !== "done").map((status) => [
       status,
-      jobs.filter((each) => each.status === status).length,
+      listed.filter((each) => each.status === status).length,
     ]);
     await this.#rig.expectStats(Object.fromEntries(counts));
   }
