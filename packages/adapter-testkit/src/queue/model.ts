@@ -30,11 +30,13 @@ export class QueueModel {
     return this.jobs.find((job) => job.id === id);
   }
 
-  enqueue({ id, functionId, group, dedupKey, priority = 0, runAt }: NewJob): string {
-    const holder = this.find(id) ?? this.jobs.find((job) => dedupKey && job.dedupKey === dedupKey && isLive(job));
+  /** Gives the right answers. There are two when one job has the id and another the dedup key. */
+  enqueue({ id, functionId, group, dedupKey, priority = 0, runAt }: NewJob): string[] {
+    const holders = this.jobs.filter((job) => job.id === id || (dedupKey && job.dedupKey === dedupKey && isLive(job)));
+    if (holders.length > 0) return holders.map((holder) => holder.id);
     const fresh = { attempts: 0, interruptions: 0, hasRun: false };
-    if (!holder) this.jobs.push({ id, functionId, group, dedupKey, priority, status: statusFor(runAt), ...fresh });
-    return holder?.id ?? id;
+    this.jobs.push({ id, functionId, group, dedupKey, priority, status: statusFor(runAt), ...fresh });
+    return [id];
   }
 
   /** The ids of the jobs that may be delivered next. */

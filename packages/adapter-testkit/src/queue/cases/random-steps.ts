@@ -63,7 +63,8 @@ class Walk {
   async enqueue({ pick, functionId, group, dedupKey, priority, delayMs }: Step): Promise<void> {
     const runAt = delayMs && Date.now() + delayMs;
     const added = job(`j${pick}`, { functionId, group, dedupKey, priority, runAt });
-    expect(await this.#rig.enqueue(added)).toEqual([this.#model.enqueue(added)]);
+    const [id] = await this.#rig.enqueue(added);
+    expect(this.#model.enqueue(added), "the ids that enqueue may give").toContain(id);
   }
 
   async claim(step: Step): Promise<void> {
