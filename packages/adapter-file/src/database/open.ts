@@ -12,6 +12,7 @@ export interface Format {
   fileName: string;
   /** Tells our files from other programs', and from each other. */
   applicationId: number;
+  pageBytes: number;
   schema: string;
 }
 
@@ -19,13 +20,15 @@ const FORMAT_VERSION = 1;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
 
+/** The size at which the write-ahead log is copied into the file. */
+const LOG_BYTES = 16 * MIB;
+
 const SETTINGS = `
   PRAGMA synchronous = FULL;
   PRAGMA fullfsync = ON;
   PRAGMA temp_store = MEMORY;
   PRAGMA cache_size = -16384;
-  PRAGMA wal_autocheckpoint = 4096;
-  PRAGMA journal_size_limit = ${32 * MIB};
+  PRAGMA journal_size_limit = ${2 * LOG_BYTES};
 `;
 
 /** Opens the file for this engine alone, and gives what `build` makes of it. On any fault it is closed again. */
@@ -42,7 +45,7 @@ export async function openDatabase<T>(
     // The lock is the operating system's, so it ends with the process, however that ends.
     sqlite.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
     verify(sqlite, format);
-    sqlite.exec(SETTINGS);
+    sqlite.exec(`${SETTINGS} PRAGMA wal_autocheckpoint = ${LOG_BYTES / format.pageBytes}`);
     if (sqlite.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
       throw refusal(`The file system of ${path} cannot hold a write-ahead log. Set file_path to a local disk.`);
     }
@@ -53,9 +56,10 @@ export async function openDatabase<T>(
   }
 }
 
-function emptyImage({ applicationId, schema }: Format): Buffer {
+function emptyImage({ applicationId, pageBytes, schema }: Format): Buffer {
   const sqlite = new Sqlite(":memory:");
   sqlite.exec(`
+    PRAGMA page_size = ${pageBytes};
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA application_id = ${applicationId};
     PRAGMA user_version = ${FORMAT_VERSION};

@@ -7,8 +7,9 @@ import { Exchanger } from "./exchanger.ts";
 import { Inboxes } from "./inboxes.ts";
 import { createInspect } from "./inspect.ts";
 import { Intake } from "./intake.ts";
-import { JobTable, type Parts } from "./job-table.ts";
+import { JobTable } from "./job-table.ts";
 import { Lanes } from "./lanes.ts";
+import type { Parts } from "./parts.ts";
 import { recover } from "./recovery.ts";
 import { JOBS_SCHEMA } from "./schema.ts";
 import { Sweeper } from "./sweeper.ts";
@@ -16,6 +17,7 @@ import { Sweeper } from "./sweeper.ts";
 const FORMAT: Format = {
   fileName: "queue.sqlite",
   applicationId: Buffer.from("iiiQ").readInt32BE(),
+  pageBytes: 4096,
   schema: JOBS_SCHEMA,
 };
 

@@ -1,18 +1,10 @@
 import type { JobStatus, JobStore, StoredJob } from "@iii-ts/core";
-import { inChunks } from "./bulk.ts";
+import { CHUNK_JOBS, inChunks, SIZED_COLUMNS, type Sized, withinChunk } from "./chunks.ts";
 import type { Exchanger } from "./exchanger.ts";
-import type { JobTable, Parts } from "./job-table.ts";
+import type { JobTable } from "./job-table.ts";
 import type { Lanes } from "./lanes.ts";
-import {
-  CHUNK_JOBS,
-  fillPage,
-  PLACE_COLUMNS,
-  type SizedPlace,
-  STORED_COLUMNS,
-  type StoredRow,
-  toStoredJob,
-  withinChunk,
-} from "./rows.ts";
+import type { Parts } from "./parts.ts";
+import { fillPage, STORED_COLUMNS, type StoredRow, toStoredJob } from "./rows.ts";
 import { STATUS_OF, Stage } from "./schema.ts";
 import type { Sweeper } from "./sweeper.ts";
 
@@ -30,8 +22,8 @@ export function createControl(
   const { database, inboxes, clock, signals } = parts;
   const byId = database.prepare<StoredRow>(`SELECT ${STORED_COLUMNS} FROM jobs WHERE inbox = ? AND id = ?`).raw();
   const bySeq = database.prepare<StoredRow>(`SELECT ${STORED_COLUMNS} FROM jobs WHERE seq = ?`).raw();
-  const inStage = database.prepare<SizedPlace>(
-    `SELECT ${PLACE_COLUMNS} FROM jobs WHERE inbox = ? AND stage = ? AND seq <= ? LIMIT ${CHUNK_JOBS}`,
+  const inStage = database.prepare<Sized>(
+    `SELECT ${SIZED_COLUMNS} FROM jobs WHERE inbox = ? AND stage = ? AND seq <= ? LIMIT ${CHUNK_JOBS}`,
   );
   const setProgress = database.prepare("UPDATE jobs SET progress = ? WHERE seq = ?");
   const present = (row: StoredRow | undefined): StoredJob | undefined => row && toStoredJob(row, clock.now());
@@ -59,11 +51,11 @@ export function createControl(
     cancel: (address, id) =>
       database.write(() => {
         const inbox = inboxes.find(address);
-        const place = inbox && table.find(inbox, id);
-        if (!place || place.stage === Stage.dead || place.stage === Stage.done) return false;
-        table.delete(inbox, place);
-        if (place.stage === Stage.running) {
-          exchanger.endLease(inbox, place.seq);
+        const job = inbox && table.find(inbox, id);
+        if (!job || job.stage === Stage.dead || job.stage === Stage.done) return false;
+        table.delete(inbox, job.seq);
+        if (job.stage === Stage.running) {
+          exchanger.endLease(inbox, job.seq);
           signals.revoked(address);
         }
         return true;
@@ -74,30 +66,25 @@ export function createControl(
         // Jobs enqueued meanwhile stay.
         const { lastSeq } = table;
         return () => {
-          let purged = 0;
-          for (const stage of PURGED_STAGES) {
-            const found = inStage.all(inbox.row.id, stage, lastSeq);
-            const chunk = withinChunk(found);
-            for (const place of chunk) table.delete(inbox, place);
-            purged += chunk.length;
-            if (chunk.length < found.length || found.length === CHUNK_JOBS) break;
-          }
-          return purged || undefined;
+          const chunk = withinChunk(PURGED_STAGES.flatMap((stage) => inStage.all(inbox.row.id, stage, lastSeq)));
+          for (const { seq } of chunk) table.delete(inbox, seq);
+          return chunk.length || undefined;
         };
       }),
 
     setProgress: (address, id, progress) =>
       database.write(() => {
         const inbox = inboxes.find(address);
-        const place = inbox && table.find(inbox, id);
-        if (place?.stage !== Stage.running) return false;
-        setProgress.run(progress, place.seq);
+        const job = inbox && table.find(inbox, id);
+        if (job?.stage !== Stage.running) return false;
+        setProgress.run(progress, job.seq);
         return true;
       }),
 
     setPaused: (address, paused) =>
       database.write(() => {
-        inboxes.edit(inboxes.ensure(address)).paused = paused ? 1 : 0;
+        const inbox = paused ? inboxes.ensure(address) : inboxes.find(address);
+        if (inbox) inboxes.edit(inbox).paused = paused ? 1 : 0;
         if (!paused) signals.ready(address);
       }),
   };

@@ -1,26 +1,18 @@
 import type { DeadJob, DeadLetters, Inbox } from "@iii-ts/core";
-import { inChunks } from "./bulk.ts";
+import { CHUNK_JOBS, inChunks, SIZED_COLUMNS, type Sized, withinChunk } from "./chunks.ts";
 import type { OpenInbox } from "./inboxes.ts";
-import type { JobTable, Parts } from "./job-table.ts";
-import {
-  CHUNK_JOBS,
-  fillPage,
-  JOB_COLUMNS,
-  type JobRow,
-  PLACE_COLUMNS,
-  type SizedPlace,
-  toJob,
-  withinChunk,
-} from "./rows.ts";
+import type { JobTable } from "./job-table.ts";
+import type { Parts } from "./parts.ts";
+import { fillPage, JOB_COLUMNS, type JobRow, toJob } from "./rows.ts";
 
-type DeadPlace = SizedPlace & { id: string; death: number; groupName: string | null };
-type Action = (inbox: OpenInbox, place: DeadPlace) => void;
+type Letter = Sized & { id: string; death: number };
+type Action = (inbox: OpenInbox, seq: number) => void;
 
 export function createDeadLetters(parts: Parts, table: JobTable): DeadLetters {
   const { database, inboxes } = parts;
-  const selectPlace = `SELECT ${PLACE_COLUMNS}, id, death, group_name AS groupName FROM jobs WHERE inbox = ?`;
-  const oldest = database.prepare<DeadPlace>(`${selectPlace} AND death <= ? ORDER BY death LIMIT ${CHUNK_JOBS}`);
-  const byId = database.prepare<DeadPlace>(`${selectPlace} AND id = ?`);
+  const selectLetter = `SELECT ${SIZED_COLUMNS}, id, death FROM jobs WHERE inbox = ?`;
+  const oldest = database.prepare<Letter>(`${selectLetter} AND death <= ? ORDER BY death LIMIT ${CHUNK_JOBS}`);
+  const byId = database.prepare<Letter>(`${selectLetter} AND id = ?`);
   const newest = database
     .prepare<number>("SELECT death FROM jobs WHERE inbox = ? AND death < ? ORDER BY death DESC LIMIT +?")
     .pluck();
@@ -35,12 +27,12 @@ export function createDeadLetters(parts: Parts, table: JobTable): DeadLetters {
     return { ...toJob(job), error, failedAt };
   };
 
-  const findDead = (inbox: OpenInbox, ids: readonly string[]): DeadPlace[] =>
+  const findDead = (inbox: OpenInbox, ids: readonly string[]): Letter[] =>
     ids.flatMap((id) => byId.get(inbox.row.id, id) ?? []).filter(({ death }) => death !== null);
 
-  const applyTo = (inbox: OpenInbox, places: DeadPlace[], action: Action): number => {
-    for (const place of places) action(inbox, place);
-    return places.length;
+  const applyTo = (inbox: OpenInbox, letters: Letter[], action: Action): number => {
+    for (const { seq } of letters) action(inbox, seq);
+    return letters.length;
   };
 
   /** Jobs that die meanwhile are left alone, so that a redrive of jobs that keep failing ends. */
@@ -55,7 +47,7 @@ export function createDeadLetters(parts: Parts, table: JobTable): DeadLetters {
       const byDeath = findDead(inbox, [...new Set(ids)]).sort((a, b) => a.death - b.death);
       const chunks: string[][] = [];
       while (byDeath.length > 0) {
-        chunks.push(byDeath.splice(0, withinChunk(byDeath.slice(0, CHUNK_JOBS)).length).map(({ id }) => id));
+        chunks.push(byDeath.splice(0, withinChunk(byDeath).length).map(({ id }) => id));
       }
       return (chunkNumber) => {
         const chunk = chunks[chunkNumber];
@@ -76,7 +68,7 @@ export function createDeadLetters(parts: Parts, table: JobTable): DeadLetters {
         const deaths = newest.all(inbox.row.id, Number(page.cursor ?? Infinity), page.limit + 1);
         return fillPage(deaths, page, (death) => loadDead(inbox, death));
       }),
-    redrive: bulk((inbox, place) => table.revive(inbox, place, place.groupName)),
-    discard: bulk((inbox, place) => table.delete(inbox, place)),
+    redrive: bulk((inbox, seq) => table.revive(inbox, seq)),
+    discard: bulk((inbox, seq) => table.delete(inbox, seq)),
   };
 }

@@ -1,11 +1,11 @@
 import type { Claim, Exchange, Exchanged, Inbox } from "@iii-ts/core";
 import type { Statement } from "../database/database.ts";
-import type { OpenInbox } from "./inboxes.ts";
-import type { JobTable, Parts } from "./job-table.ts";
+import type { OpenInbox, Run } from "./inboxes.ts";
+import type { JobTable } from "./job-table.ts";
 import type { Lanes } from "./lanes.ts";
+import type { Parts } from "./parts.ts";
 import { RateWindow } from "./rate-window.ts";
-import { JOB_COLUMNS, type JobRow, type Place, toJob } from "./rows.ts";
-import { Stage } from "./schema.ts";
+import { JOB_COLUMNS, type JobRow, toJob } from "./rows.ts";
 import type { Sweeper } from "./sweeper.ts";
 
 /** Settles and claims for consumers, and keeps their leases. A lease is a job's `seq` and a number of its own. */
@@ -32,12 +32,12 @@ export class Exchanger {
     const inbox = inboxes.find(address);
     if (!inbox) return { claims: [], lost: [...request.renew] };
     for (const { lease, outcome } of request.settle) {
-      const place = this.#placeOf(inbox, lease);
-      if (!place) continue;
-      this.endLease(inbox, place.seq);
-      this.#table.settle(inbox, place, outcome);
+      const run = this.#runOf(inbox, lease);
+      if (!run) continue;
+      this.endLease(inbox, run.seq);
+      this.#table.settle(inbox, run, outcome);
     }
-    const lost = request.renew.filter((lease) => !this.#placeOf(inbox, lease));
+    const lost = request.renew.filter((lease) => !this.#runOf(inbox, lease));
     const now = clock.now();
     let dueAt = this.#sweeper.sweep(inbox, now);
     const claims = this.#claim(inbox, request, now);
@@ -55,7 +55,7 @@ export class Exchanger {
     this.#parts.database.onRollback(() => leases.set(seq, held));
   }
 
-  #placeOf(inbox: OpenInbox, lease: string): Place | undefined {
+  #runOf(inbox: OpenInbox, lease: string): Run | undefined {
     const held = inbox.leases.get(Number.parseInt(lease, 10));
     return held?.lease === lease ? held : undefined;
   }
@@ -78,7 +78,7 @@ export class Exchanger {
       const job = toJob(this.#load.get(seq) as JobRow);
       const lease = `${seq}:${++this.#leasesIssued}`;
       this.#table.start(inbox, seq);
-      inbox.leases.set(seq, { seq, stage: Stage.running, group: job.group ?? null, lease });
+      inbox.leases.set(seq, { seq, group: job.group ?? null, lease });
       claims.push({ job, lease });
       bytes += job.body.length;
       if (bytes >= demand.bytes) break;

@@ -1,6 +1,5 @@
 import { type Inbox, inboxKey, type JobStatus } from "@iii-ts/core";
 import type { Database, Statement } from "../database/database.ts";
-import type { Place } from "./rows.ts";
 
 type Flag = 0 | 1;
 
@@ -16,13 +15,20 @@ export interface InboxRow extends Record<JobStatus, number> {
   admitted: number;
 }
 
+/** A job while it runs. */
+export interface Run {
+  seq: number;
+  group: string | null;
+  lease: string;
+}
+
 export interface OpenInbox {
   readonly address: Inbox;
   /** Change it only through `Inboxes.edit`. */
   row: Readonly<InboxRow>;
   isEdited: boolean;
   /** The running jobs, by `seq`. Leases end with the engine, so they are not stored. */
-  readonly leases: Map<number, Place & { lease: string }>;
+  readonly leases: Map<number, Run>;
 }
 
 const BLANK: Omit<InboxRow, "id" | "address"> = {

@@ -1,22 +1,22 @@
 import { type InboxStats, type Inspect, ignore } from "@iii-ts/core";
+import { CHUNK_JOBS, SIZED_COLUMNS, type Sized, withinChunk } from "./chunks.ts";
 import type { OpenInbox } from "./inboxes.ts";
-import type { Parts } from "./job-table.ts";
-import { CHUNK_JOBS, PLACE_COLUMNS, type SizedPlace, withinChunk } from "./rows.ts";
+import type { Parts } from "./parts.ts";
 import type { Sweeper } from "./sweeper.ts";
 
 export function createInspect({ database, inboxes, clock, signals }: Parts, sweeper: Sweeper): Inspect {
-  const someJobs = database.prepare<SizedPlace>(
-    `SELECT ${PLACE_COLUMNS} FROM jobs WHERE inbox = ? LIMIT ${CHUNK_JOBS}`,
-  );
+  const someJobs = database.prepare<Sized>(`SELECT ${SIZED_COLUMNS} FROM jobs WHERE inbox = ? LIMIT ${CHUNK_JOBS}`);
   const deleteJob = database.prepare("DELETE FROM jobs WHERE seq = ?");
-  const deleteAdmissions = database.prepare(`DELETE FROM admissions WHERE inbox = ? LIMIT ${CHUNK_JOBS}`);
+  const deleteRest = ["groups", "admissions"].map((table) =>
+    database.prepare(`DELETE FROM ${table} WHERE inbox = ? LIMIT ${CHUNK_JOBS}`),
+  );
   const deleteInbox = database.prepare("DELETE FROM inboxes WHERE id = ?");
 
   /** Tells whether more is left. */
   const eraseChunk = (inboxId: number): boolean => {
-    const places = withinChunk(someJobs.all(inboxId));
-    for (const { seq } of places) deleteJob.run(seq);
-    if (places.length + deleteAdmissions.run(inboxId).changes > 0) return true;
+    const jobs = withinChunk(someJobs.all(inboxId));
+    for (const { seq } of jobs) deleteJob.run(seq);
+    if (jobs.length > 0 || deleteRest.some((statement) => statement.run(inboxId).changes > 0)) return true;
     deleteInbox.run(inboxId);
     return false;
   };
@@ -51,6 +51,11 @@ export function createInspect({ database, inboxes, clock, signals }: Parts, swee
         const inbox = inboxes.find(address);
         if (!inbox) return undefined;
         inboxes.retire(inbox);
+        // An open consumer keeps its inbox in being.
+        if (inboxes.consumerCount(address) > 0) {
+          const { collecting, serial } = inbox.row;
+          Object.assign(inboxes.edit(inboxes.ensure(address)), { collecting, serial, attended: 1 });
+        }
         signals.revoked(address);
         return inbox.row.id;
       });

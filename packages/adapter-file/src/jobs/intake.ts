@@ -1,7 +1,8 @@
 import { type NewJob, SERIAL_GROUP } from "@iii-ts/core";
 import type { Statement } from "../database/database.ts";
 import type { OpenInbox } from "./inboxes.ts";
-import type { JobTable, Parts } from "./job-table.ts";
+import type { JobTable } from "./job-table.ts";
+import type { Parts } from "./parts.ts";
 import { Stage } from "./schema.ts";
 
 /** Decides which inboxes get a new job. */
@@ -32,7 +33,7 @@ export class Intake {
     return id ?? job.id;
   }
 
-  #addTo(inbox: OpenInbox, job: NewJob, group: string | undefined): string {
+  #addTo(inbox: OpenInbox, job: NewJob, group: string | null = null): string {
     const holder = job.dedupKey === undefined ? undefined : this.#keyHolder.get(inbox.row.id, job.dedupKey);
     if (holder !== undefined) return holder;
     if (!this.#table.insert(inbox, job, group) && this.#dropExpired(inbox, job.id))
@@ -45,7 +46,7 @@ export class Intake {
     const held = this.#table.find(inbox, id);
     if (!held) throw new TypeError(`The job ${JSON.stringify(id)} lacks an id, a body or an enqueue time`);
     if (held.stage !== Stage.done || (held.dueAt as number) > this.#parts.clock.now()) return false;
-    this.#table.delete(inbox, held);
+    this.#table.delete(inbox, held.seq);
     return true;
   }
 }

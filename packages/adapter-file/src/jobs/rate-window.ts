@@ -1,8 +1,8 @@
 import type { RateLimit } from "@iii-ts/core";
 import type { Statement } from "../database/database.ts";
+import { CHUNK_JOBS } from "./chunks.ts";
 import type { Inboxes, OpenInbox } from "./inboxes.ts";
-import type { Parts } from "./job-table.ts";
-import { CHUNK_JOBS } from "./rows.ts";
+import type { Parts } from "./parts.ts";
 
 /** A sliding window over an inbox's deliveries. It is stored, so a restart does not allow a second burst. */
 export class RateWindow {

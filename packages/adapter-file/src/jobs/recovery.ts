@@ -1,4 +1,4 @@
-import type { Parts } from "./job-table.ts";
+import type { Parts } from "./parts.ts";
 import { Stage } from "./schema.ts";
 
 /**

@@ -1,32 +1,5 @@
-import { type Job, MIB, type Page, type PageRequest, type StoredJob } from "@iii-ts/core";
+import type { Job, Page, PageRequest, StoredJob } from "@iii-ts/core";
 import { NO_FUNCTION, STATUS_OF, Stage } from "./schema.ts";
-
-/** What it takes to move or delete a job. */
-export interface Place {
-  seq: number;
-  stage: Stage;
-  /** The group in which it holds a place. */
-  group: string | null;
-}
-
-export type SizedPlace = Place & { bytes: number };
-
-/** Selects a `SizedPlace`, without loading the texts that it measures. */
-export const PLACE_COLUMNS = `seq, stage, iif(holds_place, group_name, NULL) AS "group",
-  octet_length(body) + ifnull(octet_length(result), 0) AS bytes`;
-
-/** How much of a bulk operation or a sweep one turn does. */
-export const CHUNK_JOBS = 500;
-const CHUNK_BYTES = 8 * MIB;
-
-export function withinChunk<Sized extends SizedPlace>(places: Sized[]): Sized[] {
-  let bytes = 0;
-  const last = places.findIndex((place) => {
-    bytes += place.bytes;
-    return bytes >= CHUNK_BYTES;
-  });
-  return last < 0 ? places : places.slice(0, last + 1);
-}
 
 /** Selects a `JobRow`. */
 export const JOB_COLUMNS =

@@ -1,7 +1,7 @@
 import type { JobStatus } from "@iii-ts/core";
 
 /**
- * Where a job is. Only the head of a group gets past `behind`, so a claim never meets a job that cannot run.
+ * Where a job is. Only the head of a group is ever `ready`, so a claim never meets a job that cannot run.
  * The codes all take one byte, unlike 0 and 1, which lets SQLite change a stage without rewriting a large body.
  */
 export const Stage = { behind: 2, ready: 3, delayed: 4, running: 5, dead: 6, done: 7 } as const;
@@ -47,6 +47,7 @@ export const JOBS_SCHEMA = `
     id TEXT NOT NULL,
     group_name TEXT,
     holds_place INTEGER NOT NULL,   -- Whether later jobs of its group wait for it.
+    follows INTEGER,                -- The job just ahead of it in its group.
     dedup_key TEXT,
     holds_key INTEGER NOT NULL,
     enqueued_at REAL NOT NULL,
@@ -64,10 +65,17 @@ export const JOBS_SCHEMA = `
   ) STRICT;
   CREATE UNIQUE INDEX jobs_by_id ON jobs (inbox, id);
   CREATE INDEX jobs_by_stage ON jobs (inbox, stage, function_id, priority DESC);
-  CREATE INDEX jobs_by_group ON jobs (inbox, group_name) WHERE holds_place;
+  CREATE UNIQUE INDEX jobs_by_predecessor ON jobs (follows) WHERE follows IS NOT NULL;
   CREATE INDEX jobs_by_dedup_key ON jobs (inbox, dedup_key) WHERE holds_key;
   CREATE INDEX jobs_by_due_time ON jobs (inbox, due_at) WHERE due_at IS NOT NULL;
   CREATE INDEX jobs_by_death ON jobs (inbox, death) WHERE death IS NOT NULL;
+
+  CREATE TABLE groups (
+    inbox INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    last INTEGER NOT NULL,
+    PRIMARY KEY (inbox, name)
+  ) STRICT, WITHOUT ROWID;
 
   -- The deliveries that a rate limit still counts.
   CREATE TABLE admissions (

@@ -1,8 +1,9 @@
 import { ignore } from "@iii-ts/core";
 import type { Statement } from "../database/database.ts";
+import { CHUNK_JOBS, SIZED_COLUMNS, type Sized, withinChunk } from "./chunks.ts";
 import type { OpenInbox } from "./inboxes.ts";
-import type { JobTable, Parts } from "./job-table.ts";
-import { CHUNK_JOBS, PLACE_COLUMNS, type SizedPlace, withinChunk } from "./rows.ts";
+import type { JobTable } from "./job-table.ts";
+import type { Parts } from "./parts.ts";
 import { Stage } from "./schema.ts";
 
 /** Does what time alone brings about: readies the jobs that are due, and drops expired results. */
@@ -10,7 +11,7 @@ export class Sweeper {
   readonly #parts: Parts;
   readonly #table: JobTable;
   readonly #soonest: Statement<number>;
-  readonly #due: Statement<SizedPlace>;
+  readonly #due: Statement<Sized & { stage: Stage }>;
 
   constructor(parts: Parts, table: JobTable) {
     const { database } = parts;
@@ -20,7 +21,7 @@ export class Sweeper {
       .prepare<number>("SELECT due_at FROM jobs WHERE inbox = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1")
       .pluck();
     this.#due = database.prepare(
-      `SELECT ${PLACE_COLUMNS} FROM jobs WHERE inbox = ? AND due_at <= ? ORDER BY due_at LIMIT ${CHUNK_JOBS}`,
+      `SELECT ${SIZED_COLUMNS}, stage FROM jobs WHERE inbox = ? AND due_at <= ? ORDER BY due_at LIMIT ${CHUNK_JOBS}`,
     );
   }
 
@@ -32,9 +33,9 @@ export class Sweeper {
   sweep(inbox: OpenInbox, now: number): number {
     const dueAt = this.nextDueAt(inbox);
     if (dueAt > now) return dueAt;
-    for (const place of withinChunk(this.#due.all(inbox.row.id, now))) {
-      if (place.stage === Stage.done) this.#table.delete(inbox, place);
-      else this.#table.makeReady(inbox, place);
+    for (const { seq, stage } of withinChunk(this.#due.all(inbox.row.id, now))) {
+      if (stage === Stage.done) this.#table.delete(inbox, seq);
+      else this.#table.endDelay(inbox, seq);
     }
     return this.nextDueAt(inbox);
   }

@@ -8,6 +8,8 @@ import { ENTRIES_SCHEMA, Entries } from "./entries.ts";
 const FORMAT: Format = {
   fileName: "state.sqlite",
   applicationId: Buffer.from("iiiS").readInt32BE(),
+  // Writes to keys are scattered, and each costs a whole page.
+  pageBytes: 2048,
   schema: ENTRIES_SCHEMA + JOBS_SCHEMA,
 };
 

@@ -1,6 +1,30 @@
-import type { Inbox } from "@iii-ts/core";
+import { type Inbox, MIB } from "@iii-ts/core";
 import type { OpenInbox } from "./inboxes.ts";
-import type { Parts } from "./job-table.ts";
+import type { Parts } from "./parts.ts";
+
+/** How much of a bulk operation or a sweep one turn does. */
+export const CHUNK_JOBS = 500;
+const CHUNK_BYTES = 8 * MIB;
+
+export interface Sized {
+  seq: number;
+  bytes: number;
+}
+
+/** Selects a `Sized`, without loading the texts that it measures. */
+export const SIZED_COLUMNS = "seq, octet_length(body) + ifnull(octet_length(result), 0) AS bytes";
+
+/** As many from the front as one turn should handle, and at least one. */
+export function withinChunk<Item extends Sized>(items: readonly Item[]): Item[] {
+  const chunk: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    chunk.push(item);
+    bytes += item.bytes;
+    if (chunk.length === CHUNK_JOBS || bytes >= CHUNK_BYTES) break;
+  }
+  return chunk;
+}
 
 /**
  * Runs a bulk operation at one chunk per turn, so that other work goes on in between, and gives the jobs it handled.
