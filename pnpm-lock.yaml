@@ -216,6 +216,9 @@ importers:
         specifier: ^12.11.1
         version: 12.11.1
     devDependencies:
+      '@iii-ts/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core

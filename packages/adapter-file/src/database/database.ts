@@ -37,8 +37,11 @@ export class Database {
     this.#reclaimer = new SpaceReclaimer(sqlite);
     this.#begin = this.prepare("BEGIN");
     this.#commit = this.prepare("COMMIT");
+    // An engine killed just before a sync left a commit that can be read but is not yet durable.
+    this.#reclaimer.reuseLog();
   }
 
+  /** Write a bound limit as `LIMIT +?`: with a bare `?`, SQLite plans the statement again on every call. */
   prepare<Row = unknown>(sql: string): Statement<Row> {
     return this.#sqlite.prepare<unknown[], Row>(sql);
   }

@@ -22,7 +22,7 @@ export class SpaceReclaimer {
     clearTimeout(this.#timer);
   }
 
-  /** Lets the next commit overwrite the log instead of growing it, so that a full disk can still take deletes. */
+  /** Syncs the log and lets the next commit overwrite it, so that a full disk can still take small writes. */
   reuseLog(): void {
     this.#attempt(() => this.#sqlite.pragma("wal_checkpoint(RESTART)"));
   }

@@ -4,7 +4,7 @@ import { Stage } from "./schema.ts";
 
 /**
  * Each group is a chain: a job names the one that it follows, and `groups` names the last. An index by group
- * would do the same, but under a long backlog every job would dirty a page of its own, at a third of the speed.
+ * would do the same, but under a long backlog every job would dirty a page of its own.
  */
 export class GroupLines {
   readonly #last: Statement<number>;

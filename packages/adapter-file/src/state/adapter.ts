@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Commit, deriveStateAdapter, type StateAdapter } from "@iii-ts/core";
+import { type Commit, deriveStateAdapter } from "@iii-ts/core";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createQueue } from "../jobs/adapter.ts";
 import { JOBS_SCHEMA } from "../jobs/schema.ts";
@@ -15,7 +15,10 @@ const FORMAT: Format = {
 
 const SCOPES_PER_TURN = 1000;
 
-export function openStateAdapter(host: Host, filePath: string | undefined): Promise<StateAdapter> {
+export function openStateAdapter(
+  host: Host,
+  filePath: string | undefined,
+): Promise<ReturnType<typeof deriveStateAdapter>> {
   return openDatabase(host, filePath, FORMAT, async (database) => {
     const { clock } = host;
     const entries = new Entries(database);

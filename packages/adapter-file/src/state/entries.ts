@@ -57,7 +57,7 @@ export class Entries {
       )
       .raw();
     this.#expiring = database.prepare(
-      "SELECT scope, key, expires_at AS expiresAt FROM entries WHERE expires_at IS NOT NULL ORDER BY expires_at LIMIT ?",
+      "SELECT scope, key, expires_at AS expiresAt FROM entries WHERE expires_at IS NOT NULL ORDER BY expires_at LIMIT +?",
     );
     this.#firstScope = database
       .prepare<string>("SELECT scope FROM entries WHERE scope >= ? ORDER BY scope LIMIT 1")

@@ -1,0 +1,26 @@
+import { MIB } from "@iii-ts/core";
+import { expect, it } from "vitest";
+import { consume, job, Rig, times } from "../test-rig.ts";
+
+it("levels off under overwrites", async () => {
+  const rig = new Rig();
+  const state = await rig.state();
+  const overwrite = async (rounds: number) => {
+    for (let round = 0; round < rounds; round++) {
+      await Promise.all(times(100, (key) => state.set("s", `k${key}`, `"${String(round % 10).repeat(9000 + round)}"`)));
+    }
+    return rig.bytesOnDisk();
+  };
+  const level = await overwrite(30);
+  expect(await overwrite(60)).toBeLessThan(level + 2 * MIB);
+});
+
+it("gives the space of a drained backlog back", async () => {
+  const rig = new Rig();
+  const queue = await rig.queue();
+  const body = JSON.stringify("x".repeat(10_000));
+  await queue.enqueue(times(2000, (index) => job({ body, group: `g${index % 500}` })));
+  expect(rig.bytesOnDisk()).toBeGreaterThan(19 * MIB);
+  await consume(queue);
+  await expect.poll(() => rig.bytesOnDisk()).toBeLessThan(MIB);
+});

@@ -1,0 +1,20 @@
+import { expect, it } from "vitest";
+import { Rig, spyOnOpen, times } from "./test-rig.ts";
+
+it("has no statement that scans or sorts, except the one that loads the inboxes", async () => {
+  // The state file holds the job store too.
+  const [, sqlite, statements] = await spyOnOpen(() => new Rig().state());
+  const steps = statements.flatMap((sql) => {
+    const named = Object.fromEntries([...sql.matchAll(/@(\w+)/g)].map(([, name]) => [name, null]));
+    const positional = times(sql.split("?").length - 1, () => null);
+    const plan = sqlite.prepare<unknown[], { detail: string }>(`EXPLAIN QUERY PLAN ${sql}`).all(positional, named);
+    return plan.map(({ detail }) => ({ sql, detail }));
+  });
+  expect(steps.length).toBeGreaterThan(40);
+  expect(steps.filter(({ detail }) => /SCAN|TEMP B-TREE|AUTOMATIC/.test(detail))).toEqual([
+    { sql: "SELECT * FROM inboxes ORDER BY id", detail: "SCAN inboxes" },
+  ]);
+  // A search by inbox alone walks its whole backlog, unless any row will do.
+  const byInboxAlone = steps.filter(({ detail }) => /^SEARCH jobs .*\(inbox=\?\)$/.test(detail));
+  expect(byInboxAlone.map(({ sql }) => sql)).toEqual([expect.stringMatching(/WHERE inbox = \? LIMIT \d+$/)]);
+});
