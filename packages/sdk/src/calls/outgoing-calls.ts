@@ -67,7 +67,7 @@ export class OutgoingCalls {
       const number = this.made++;
       const id = request.action?.type === "void" ? undefined : this.#idPrefix + number.toString(16).padStart(12, "0");
       const item = this.#post(request, id);
-      if (id === undefined) return resolve(this.#connection.congestion());
+      if (id === undefined) return resolve(this.#outbox.congestion());
       const timer = setTimeout(this.#expire, timerDelay(timeoutMs), id, timeoutMs);
       const buffered = this.#connection.isOpen ? undefined : item;
       this.#pending.set(id, { functionId, resolve, reject, timer, buffered });

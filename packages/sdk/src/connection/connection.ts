@@ -57,9 +57,9 @@ export class Connection {
     if (this.isOpen) this.#link?.send(frame);
   }
 
-  /** While the engine is behind with reading: resolves once it has caught up or gone. */
-  congestion(): Promise<void> | undefined {
-    if (this.unsentBytes < CONGESTED_BYTES) return undefined;
+  /** While much is unsent, here or in `waitingBytes`: resolves once the link has caught up, opened or ended. */
+  congestion(waitingBytes: number): Promise<void> | undefined {
+    if (this.unsentBytes + waitingBytes < CONGESTED_BYTES) return undefined;
     this.#flushed ??= deferred();
     return this.#flushed.promise;
   }
@@ -85,6 +85,7 @@ export class Connection {
     const link = this.#link;
     this.state = "disconnected";
     clearTimeout(this.#retry);
+    this.#endCongestion();
     if (!link) return;
     if (isOpen) link.close();
     if (!isOpen || !(await settlesWithin(this.#linkEnded.promise, CLOSE_TIMEOUT_MS))) link.terminate();
@@ -96,6 +97,7 @@ export class Connection {
     this.state = "connected";
     this.#changedAt = performance.now();
     this.#reported.clear();
+    this.#endCongestion();
     this.#observer.opened();
   }
 

@@ -41,6 +41,11 @@ export class Outbox {
     return { code: "BUFFER_FULL", message };
   }
 
+  /** What a void call waits for, so that a loop of them lets the socket open and keeps pace with it. */
+  congestion(): Promise<void> | undefined {
+    return this.#connection.congestion(this.#waitingBytes);
+  }
+
   post(item: Outgoing): void {
     if (this.#connection.isOpen) {
       this.#connection.send(item.frame);
