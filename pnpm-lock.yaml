@@ -365,6 +365,9 @@ importers:
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core
+      '@standard-schema/spec':
+        specifier: ^1.1.0
+        version: 1.1.0
       ws:
         specifier: ^8.23.4
         version: 8.23.4

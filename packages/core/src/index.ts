@@ -64,7 +64,6 @@ export {
 export { WritePipeline } from "./state/pipeline/write-pipeline.ts";
 export { RESERVED_SCOPE_PREFIX, type RecordStore, retractRecord } from "./state/records.ts";
 export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
-export { applyUpdateOps } from "./state/update/apply.ts";
 export { isInt64 } from "./state/update/integers.ts";
 export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";
 export { type Clock, systemClock } from "./timing/clock.ts";

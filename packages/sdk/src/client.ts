@@ -17,6 +17,7 @@ import type {
   TriggerTypeRef,
 } from "./registrations/types.ts";
 import { type ConnectionEvents, Session } from "./session.ts";
+import { type TypedClient, typedClient } from "./typed/typed-client.ts";
 import type { Unchecked } from "./unchecked.ts";
 
 /** A worker's handle on an engine. Calls and registrations reach the engine in the order they are made. */
@@ -47,6 +48,9 @@ export interface IIIClient {
   /** Throws `UNSUPPORTED`. */
   createStream(name: string, stream: unknown): void;
 }
+
+/** What `registerWorker` gives: iii's own interface, and the typed layer above it. */
+export interface Client extends IIIClient, TypedClient {}
 
 function once(action: () => void): () => void {
   let isDone = false;
@@ -83,7 +87,7 @@ function addTrigger(session: Session, { type, function_id, config = {}, metadata
 }
 
 /** Connects at once, and again whenever the connection ends. Without an address: `III_URL`, else the local default. */
-export function registerWorker(address?: string, options: InitOptions = {}): IIIClient {
+export function registerWorker(address?: string, options: InitOptions = {}): Client {
   if (address !== undefined && typeof address !== "string") {
     throw invalidArgument("Call it as registerWorker(url, options). The URL may be undefined.");
   }
@@ -98,7 +102,7 @@ export function registerWorker(address?: string, options: InitOptions = {}): III
   };
 
   // Plain functions, so that a program may destructure them.
-  return {
+  const client: IIIClient = {
     registerFunction: (target, handler, details) =>
       addFunction(session, { ...details, ...(typeof target === "object" ? target : { id: target }) }, handler),
     registerTrigger: (trigger) => addTrigger(session, trigger),
@@ -140,4 +144,5 @@ export function registerWorker(address?: string, options: InitOptions = {}): III
       throw noStreams();
     },
   };
+  return { ...client, ...typedClient(client, (callback) => session.reporter.guard(callback)) };
 }

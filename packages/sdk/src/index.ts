@@ -1,11 +1,11 @@
-export type { ErrorBody, JobMetadata, JobOptions, TraceContext } from "@iii-ts/core/protocol";
+export type { ErrorBody, JobMetadata, JobOptions, JobView, TraceContext } from "@iii-ts/core/protocol";
 export {
   type EnqueueResult,
   TriggerAction,
   type TriggerAction as TriggerActionType,
   type TriggerRequest,
 } from "./calls/request.ts";
-export { type IIIClient, type IIIClient as ISdk, registerWorker } from "./client.ts";
+export { type Client, type IIIClient, type IIIClient as ISdk, registerWorker } from "./client.ts";
 export * from "./compat/engine.ts";
 export type * from "./compat/stream.ts";
 export type * from "./compat/types.ts";
@@ -18,3 +18,4 @@ export type { IIIReconnectionConfig, InitOptions, TelemetryOptions } from "./opt
 export type * from "./registrations/types.ts";
 export type { ConnectionEvents } from "./session.ts";
 export * from "./state.ts";
+export * from "./typed/index.ts";

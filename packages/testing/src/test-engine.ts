@@ -3,7 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { duration, type Engine, EngineBuilder, type Logger, parseConfig, silentLogger } from "@iii-ts/core";
 import { cronWorker } from "@iii-ts/cron-worker";
 import { queueWorker } from "@iii-ts/queue-worker";
-import { type IIIClient, type InitOptions, registerWorker } from "@iii-ts/sdk";
+import { type Client, type InitOptions, registerWorker } from "@iii-ts/sdk";
 import { stateWorker } from "@iii-ts/state-worker";
 import { InProcessLine } from "./in-process-link.ts";
 import { ManualClock } from "./manual-clock.ts";
@@ -23,7 +23,7 @@ export interface TestEngineOptions {
 
 export interface TestEngine {
   /** A connected client. */
-  iii: IIIClient;
+  iii: Client;
   engine: Engine;
   clock: {
     now(): number;
@@ -33,9 +33,9 @@ export interface TestEngine {
   /** Resolves once every call, job and event that can run without time passing has run. */
   settle(): Promise<void>;
   /** Connects another worker. */
-  connect(options?: InitOptions): IIIClient;
+  connect(options?: InitOptions): Client;
   /** Drops a worker's connection for good, as if its process had died. */
-  crash(client: IIIClient): void;
+  crash(client: Client): void;
   /** Does not wait for handlers. */
   stop(): Promise<void>;
 }
@@ -54,7 +54,7 @@ export async function startTestEngine(options: TestEngineOptions = {}): Promise<
     .addWorker(queueWorker.name, { adapter: "memory", ...options.queue })
     .addWorker(cronWorker.name)
     .build();
-  const lines = new Map<IIIClient, InProcessLine>();
+  const lines = new Map<Client, InProcessLine>();
   let frames = 0;
   /** Handlers that have already outlasted the patience, and are not waited for again. */
   let hanging = 0;
@@ -83,7 +83,7 @@ export async function startTestEngine(options: TestEngineOptions = {}): Promise<
     hanging = runningHandlers();
   };
 
-  const connect = (clientOptions?: InitOptions): IIIClient => {
+  const connect = (clientOptions?: InitOptions): Client => {
     const line = new InProcessLine(engine, () => frames++);
     const client = registerWorker(undefined, { shutdownTimeoutMs: patienceMs, ...clientOptions, dial: line.dial });
     lines.set(client, line);

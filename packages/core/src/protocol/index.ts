@@ -2,6 +2,7 @@
 export { codeOf, EngineError, type ErrorBody, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
 export { checkValue, isJsonObject, type JsonObject, type JsonText, parseJson, stringifyJson } from "../json/codec.ts";
 export { checkName, LIMITS } from "../limits.ts";
+export { applyUpdateOps } from "../state/update/apply.ts";
 export type { UpdateOp, UpdateOpError } from "../state/update/ops.ts";
 export { type Deferred, deferred, settlesWithin } from "../timing/promises.ts";
 export { corkedWriter } from "./corked-writer.ts";

@@ -73,14 +73,17 @@ export function listGroups(router: Router, _payload: unknown, context: CallConte
 
 export async function scan(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
   const { scope, prefix = "", cursor, limit = 100 } = parseRequest(scanRequest, payload);
-  const { backend } = router.forScope(scope).transactional("state::scan");
+  const partition = router.forScope(scope);
+  const { backend } = partition.transactional("state::scan");
   // The leading letter keeps the cursor of the empty key from being empty itself.
   const after = cursor && Buffer.from(cursor.slice(1), "base64url").toString();
   checkKey(prefix, "prefix");
   checkKey(after ?? "", "cursor");
-  const page = await context.inOrder("scope-read", () =>
-    scanPage(backend, scope, { prefix, after, limit, maxBytes: LIMITS.valueBytes }),
-  );
+  const page = await context.inOrder("scope-read", async () => {
+    // So that no change falls between a trigger and a scan sent after it.
+    await partition.bindings.whenCurrent(context.caller);
+    return scanPage(backend, scope, { prefix, after, limit, maxBytes: LIMITS.valueBytes });
+  });
   const entries = page.entries.map(
     ({ key, value, version }) => `{"key":${JSON.stringify(key)},"value":${value},"version":${JSON.stringify(version)}}`,
   );

@@ -1,4 +1,5 @@
 import type { Engine } from "../../engine/engine.ts";
+import type { Peer } from "../../engine/peer.ts";
 import type { Trigger, TriggerEnd } from "../../engine/trigger-table.ts";
 import { notApplied } from "../../errors.ts";
 import { type InboxStats, type Inspect, inboxKey, type Subscription } from "../../queue/adapter.ts";
@@ -30,6 +31,7 @@ export class Bindings {
   readonly #bindings = new Map<string, { inbox: Subscription; binding: Binding }>();
   readonly #heldBy = new Map<Trigger, Binding>();
   readonly #changes = new Outstanding();
+  readonly #holdsByOwner = new WeakMap<Peer, Outstanding>();
   #stopSweeping: () => void = ignore;
 
   constructor(options: BindingsOptions) {
@@ -50,6 +52,9 @@ export class Bindings {
     this.#heldBy.set(trigger, binding);
     const held = binding.hold(trigger, plan);
     this.#changes.add(held);
+    const own = this.#holdsByOwner.get(trigger.owner) ?? new Outstanding();
+    this.#holdsByOwner.set(trigger.owner, own);
+    own.add(held);
     return held;
   }
 
@@ -59,9 +64,9 @@ export class Bindings {
     if (released && end === "unregistered") this.#changes.add(released);
   }
 
-  /** What a write or a publish waits for, so that it meets every trigger registered before it. Bounded. */
-  whenCurrent(): Promise<void> | undefined {
-    const settled = this.#changes.settled();
+  /** A bounded wait for the triggers registered so far, or for those of one `owner`, to take effect. */
+  whenCurrent(owner?: Peer): Promise<void> | undefined {
+    const settled = (owner ? this.#holdsByOwner.get(owner) : this.#changes)?.settled();
     if (!settled) return undefined;
     return settlesWithin(settled, LONGEST_WAIT_MS).then((isOnTime) => {
       if (!isOnTime) throw notApplied("A trigger registered before this call is still waiting for the backend.");

@@ -1,0 +1,32 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf } from "@iii-ts/core/protocol";
+import type { IIIClient } from "../client.ts";
+import { NoRetryError } from "../errors.ts";
+import type { Unchecked } from "../unchecked.ts";
+
+/** What the typed layer is built on. */
+export interface Base {
+  client: IIIClient;
+  call<Result = Unchecked>(functionId: string, payload: unknown): Promise<Result>;
+  /** Runs a callback, and passes what it throws to `onError`. */
+  guard(callback: () => unknown): Promise<void>;
+}
+
+/** Whether the same call may succeed once the client has reconnected. */
+export function isOutage(error: unknown): boolean {
+  return ["CONNECTION_LOST", "SHUTTING_DOWN", "TIMEOUT"].includes(codeOf(error) ?? "");
+}
+
+/** Grows with `failures`, and is random so that rivals fall out of step. */
+export function pause(failures: number, longestMs: number): Promise<void> {
+  return sleep(Math.random() * Math.min(2 ** failures, longestMs));
+}
+
+/** A payload that is not valid now never will be. */
+export async function orNoRetry<T>(validated: () => T | Promise<T>): Promise<T> {
+  try {
+    return await validated();
+  } catch (error) {
+    throw codeOf(error) === "VALIDATION_FAILED" ? new NoRetryError((error as Error).message, { cause: error }) : error;
+  }
+}

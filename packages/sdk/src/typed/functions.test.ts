@@ -1,0 +1,51 @@
+import { deferred, z } from "@iii-ts/core";
+import { expect, test } from "vitest";
+import { fail, hang, testEngine } from "../../../../test-support/test-engine.ts";
+import { defineFunction } from "./functions.ts";
+
+const measure = defineFunction("text::measure", {
+  queue: "texts",
+  payload: z.string().transform((text) => text.length),
+  result: z.number(),
+});
+
+test("a call is validated at both ends, and its handler gets the schema's output", async () => {
+  const { iii, enqueue, call, settle } = await testEngine();
+  iii.handle(measure, (length, { job }) => (job || length > 0 ? length : "empty"));
+  expect(await iii.call(measure, "abc")).toBe(3);
+  await expect(iii.call(measure, "")).rejects.toThrow(/The result of "text::measure" is not valid/);
+  await expect(iii.enqueue(measure, 7)).rejects.toThrow(/The payload for "text::measure" is not valid/);
+  await enqueue("texts", "text::measure", 7);
+  await settle();
+  expect(await call("engine::queue::dlq_messages", { queue: "texts" })).toMatchObject([{ retries: 1 }]);
+});
+
+test("a job's handle gives its progress and result, across the engine's wait limit and a reconnect", async () => {
+  const { iii, engine, worker, clock } = await testEngine();
+  const gate = deferred();
+  iii.handle(measure, async (length, { progress }) => {
+    await progress("half");
+    await gate.promise;
+    return length;
+  });
+  const caller = worker({ workerName: "caller" }).iii;
+  const job = await caller.enqueue(measure, "abcd", { keep_result: true });
+  const result = job.result();
+  await clock.advance("2m");
+  expect(await iii.job(measure, job.id).get()).toMatchObject({ status: "running", progress: "half" });
+  for (const { peer } of engine.sessions.values()) if (peer.profile.name === "caller") peer.disconnect();
+  gate.resolve();
+  expect(await result).toBe(4);
+});
+
+test("result() rejects for a job that died, was cancelled or takes too long", async () => {
+  const { iii, clock } = await testEngine();
+  const run = defineFunction("run");
+  iii.handle(run, (mode) => (mode === "fail" ? fail("NO_RETRY: bad input") : hang()));
+  const [dead, slow] = await Promise.all(["fail", "hang"].map((mode) => iii.enqueue(run, mode, { keep_result: true })));
+  await expect(dead.result()).rejects.toThrow("JOB_FAILED: NO_RETRY: bad input");
+  const waits = [slow.result({ timeoutMs: 100 }), slow.result()].map((wait) => wait.catch(({ code }) => code));
+  await clock.advance(100);
+  expect(await slow.cancel()).toBe(true);
+  expect(await Promise.all(waits)).toEqual(["AWAIT_TIMEOUT", "JOB_CANCELLED"]);
+});

@@ -1,0 +1,109 @@
+import type { JobOptions, TraceContext } from "@iii-ts/core/protocol";
+import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
+import type { FunctionRef } from "../registrations/types.ts";
+import { type Base, orNoRetry } from "./base.ts";
+import { andThen, type Eventually, type Schema, validate } from "./validation.ts";
+
+export interface DefinitionOptions<Payload, Result, Received, Returned> {
+  /** Where `enqueue` puts its jobs. Default: `default`. */
+  queue?: string;
+  description?: string;
+  /** Checked by the caller, and again before the handler. A job that fails it is dead-lettered at once. */
+  payload?: Schema<Payload, Received>;
+  /** Checked by whoever reads the result. */
+  result?: Schema<Returned, Result>;
+}
+
+/**
+ * A function's id and types, to share between the code that runs it and the code that calls it.
+ * `Received` and `Returned` are the handler's side, and differ only where a schema transforms.
+ */
+export interface FunctionDefinition<Payload = unknown, Result = unknown, Received = Payload, Returned = Result>
+  extends DefinitionOptions<Payload, Result, Received, Returned> {
+  readonly id: string;
+}
+
+/** A definition as its callers see it. */
+export type Callable<Payload, Result> = FunctionDefinition<Payload, Result, unknown, unknown>;
+
+export function defineFunction<Payload = void, Result = unknown, Received = Payload, Returned = Result>(
+  id: string,
+  options: DefinitionOptions<Payload, Result, Received, Returned> = {},
+): FunctionDefinition<Payload, Result, Received, Returned> {
+  return { ...options, id };
+}
+
+export interface RunContext {
+  /** Absent in a plain call. `id` is the same in every attempt, so it serves as an idempotency key. */
+  readonly job: { id: string; attempt: number; queue: string } | undefined;
+  /** Fires when the job is cancelled or times out, or the connection is lost. */
+  readonly signal: AbortSignal;
+  readonly trace: TraceContext | undefined;
+  readonly metadata: CallMetadata;
+  /** Stores any small JSON value for `get_job` to show. Does nothing in a plain call. */
+  progress(value: unknown): Promise<void>;
+}
+
+export type Handler<Received, Returned> = (payload: Received, context: RunContext) => Eventually<Returned>;
+
+export function runContext({ call }: Base, metadata: CallMetadata, context: HandlerContext): RunContext {
+  const { job_id: id, attempt = 1, queue = "" } = metadata ?? {};
+  return {
+    job: id === undefined ? undefined : { id, attempt, queue },
+    metadata,
+    trace: context.trace,
+    get signal() {
+      return context.signal;
+    },
+    async progress(progress) {
+      if (id !== undefined) await call("iii::queue::report_progress", { queue, message_id: id, progress });
+    },
+  };
+}
+
+export function checkPayload<Received>(
+  { id, payload }: FunctionDefinition<unknown, unknown, Received, unknown>,
+  value: unknown,
+): Eventually<Received> {
+  return validate(payload, value, () => `The payload for ${JSON.stringify(id)}`);
+}
+
+export function readResult<Result>({ id, result }: Callable<unknown, Result>, value: unknown): Eventually<Result> {
+  return validate(result, value, () => `The result of ${JSON.stringify(id)}`);
+}
+
+export function handle<Received, Returned>(
+  base: Base,
+  definition: FunctionDefinition<unknown, unknown, Received, Returned>,
+  handler: Handler<Received, Returned>,
+): FunctionRef {
+  const { id, description } = definition;
+  return base.client.registerFunction({ id, description }, async (payload, metadata, context) => {
+    const received = definition.payload ? await orNoRetry(() => checkPayload(definition, payload)) : payload;
+    return handler(received, runContext(base, metadata, context));
+  });
+}
+
+export async function call<Result>(
+  { client }: Base,
+  definition: Callable<unknown, Result>,
+  payload: unknown,
+  timeoutMs?: number,
+): Promise<Result> {
+  const send = (): Promise<unknown> => client.trigger({ function_id: definition.id, payload, timeoutMs });
+  return readResult(definition, await andThen(checkPayload(definition, payload), send));
+}
+
+export interface EnqueueOptions extends JobOptions {
+  /** In place of the definition's. */
+  queue?: string;
+}
+
+/** The request that `engine::queue::enqueue` and a transaction's `enqueue` list take. */
+export function jobRequest(
+  definition: Callable<unknown, unknown>,
+  data: unknown,
+  options: EnqueueOptions = {},
+): EnqueueOptions & { queue: string; function_id: string; data: unknown } {
+  return { ...options, queue: options.queue ?? definition.queue ?? "default", function_id: definition.id, data };
+}

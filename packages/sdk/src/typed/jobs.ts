@@ -1,0 +1,65 @@
+import { codeOf, type JobView } from "@iii-ts/core/protocol";
+import { InvocationError } from "../errors.ts";
+import { type Base, isOutage, pause } from "./base.ts";
+import { type Callable, readResult } from "./functions.ts";
+
+export interface Job<Payload = unknown> {
+  readonly id: string;
+  readonly queue: string;
+  /** `undefined` once it is gone: cancelled, purged, or finished with no result kept. */
+  get(): Promise<JobView<Payload> | undefined>;
+  /** Tells whether it was still waiting, delayed or running. */
+  cancel(): Promise<boolean>;
+}
+
+/** A job that was enqueued with `keep_result`. */
+export interface KeptJob<Payload = unknown, Result = unknown> extends Job<Payload> {
+  /** Waits through retries and reconnects. Rejects with `JOB_FAILED`, `JOB_CANCELLED`, `JOB_NOT_FOUND` or `AWAIT_TIMEOUT`. */
+  result(options?: { timeoutMs?: number }): Promise<Result>;
+}
+
+/** One wait on the engine. Shorter than the call's own timeout, so that silence means an outage. */
+const WAIT_MS = 25_000;
+const REPLY_MARGIN_MS = 5000;
+
+async function ending({ client }: Base, address: object, timeoutMs: number): Promise<JobView> {
+  const deadline = performance.now() + timeoutMs;
+  for (let outages = 0; ; ) {
+    const left = Math.max(Math.ceil(deadline - performance.now()), 0);
+    const timeout_ms = Math.min(left, WAIT_MS);
+    try {
+      const payload = { ...address, timeout_ms };
+      return await client.trigger({
+        function_id: "iii::queue::await_job",
+        payload,
+        timeoutMs: timeout_ms + REPLY_MARGIN_MS,
+      });
+    } catch (error) {
+      const isStillRunning = codeOf(error) === "AWAIT_TIMEOUT" && left > WAIT_MS;
+      if (isStillRunning) continue;
+      if (!isOutage(error) || performance.now() >= deadline) throw error;
+      await pause(++outages + 4, 1000);
+    }
+  }
+}
+
+export function jobHandle<Payload, Result>(
+  base: Base,
+  definition: Callable<Payload, Result>,
+  queue: string,
+  id: string,
+): KeptJob<Payload, Result> {
+  const address = { queue, message_id: id };
+  return {
+    id,
+    queue,
+    get: () => base.call("iii::queue::get_job", address),
+    cancel: async () => (await base.call("iii::queue::cancel_job", address)).cancelled,
+    async result({ timeoutMs = Infinity } = {}) {
+      const { status, result, error } = await ending(base, address, timeoutMs);
+      if (status === "done") return readResult(definition, result);
+      const { code: reason, message = "The job is a dead letter.", stacktrace } = error ?? {};
+      throw new InvocationError({ code: "JOB_FAILED", reason, message, stacktrace, function_id: definition.id });
+    },
+  };
+}

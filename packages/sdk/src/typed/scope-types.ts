@@ -1,0 +1,83 @@
+import type { StateEvent, StateEventType } from "../state.ts";
+import type { Handler } from "./functions.ts";
+import type { Op } from "./ops.ts";
+import { type Eventually, type Schema, validate } from "./validation.ts";
+
+/** A scope as a transaction needs it. */
+export interface ScopeRef<Value, Input = Value> {
+  readonly name: string;
+  readonly schema?: Schema<Input, Value>;
+}
+
+export interface Entry<Value> {
+  key: string;
+  value: Value;
+  version: string;
+  expires_at?: number;
+}
+
+export interface WriteOptions {
+  ttl_ms?: number;
+  /** `null` means that the key must not exist. A mismatch is `VERSION_CONFLICT`. */
+  if_version?: string | null;
+}
+
+/** The config of a `state` trigger, less its scope. */
+export interface ChangeOptions {
+  key?: string;
+  key_prefix?: string;
+  event_types?: readonly `${StateEventType}`[];
+  condition_function_id?: string;
+  sync?: boolean;
+  queue_config?: {
+    type?: "standard" | "fifo";
+    concurrency?: number;
+    maxRetries?: number;
+    backoffDelayMs?: number;
+    maxBackoffMs?: number;
+    timeoutMs?: number;
+    onDead?: "continue" | "block";
+  };
+}
+
+export interface WatchOptions<Value> {
+  key_prefix?: string;
+  /** Runs once, before any change. */
+  onSnapshot?(values: ReadonlyMap<string, Value>): unknown;
+  /** `value` is `undefined` after a delete, and `previous` before a create. */
+  onChange?(change: { key: string; value: Value | undefined; previous: Value | undefined }): unknown;
+}
+
+export interface Watch<Value> {
+  /** Follows the scope. While the client is disconnected it keeps the last values seen. */
+  readonly values: ReadonlyMap<string, Value>;
+  stop(): void;
+}
+
+/** The keys of one scope, whose values have one type. Iterating gives its entries in key order, page by page. */
+export interface Scope<Value, Input = Value> extends ScopeRef<Value, Input>, AsyncIterable<Entry<Value>> {
+  get(key: string): Promise<Value | undefined>;
+  getEntry(key: string): Promise<Entry<Value> | undefined>;
+  set(key: string, value: Input, options?: WriteOptions): Promise<void>;
+  /** Atomic. Gives the new value, or throws an `UpdateError` and stores nothing. */
+  update(key: string, ops: readonly Op<Input>[], options?: WriteOptions): Promise<Value>;
+  /** Tells whether the key existed. */
+  delete(key: string, options?: Pick<WriteOptions, "if_version">): Promise<boolean>;
+  entries(options?: { key_prefix?: string }): AsyncIterable<Entry<Value>>;
+  /** Handles each change once across replicas, durably. `functionId` names the binding, so keep it stable. */
+  onChange(
+    functionId: string,
+    handler: Handler<StateEvent<Value>, unknown>,
+    options?: ChangeOptions,
+  ): { unregister(): void };
+  /** Keeps a copy of the scope in this process. Resolves with the snapshot in place. */
+  watch(options?: WatchOptions<Value>): Promise<Watch<Value>>;
+}
+
+export function checkStored<Value>(
+  { name, schema }: ScopeRef<Value, unknown>,
+  key: string,
+  value: unknown,
+): Eventually<Value> {
+  return validate(schema, value, () => `The value of ${JSON.stringify(key)} in ${JSON.stringify(name)}`);
+}

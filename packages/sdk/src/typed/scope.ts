@@ -1,0 +1,77 @@
+import type { UpdateOp } from "@iii-ts/core/protocol";
+import { type StateEvent, StateEventType } from "../state.ts";
+import { type Base, orNoRetry } from "./base.ts";
+import { runContext } from "./functions.ts";
+import { UpdateError } from "./ops.ts";
+import { scanEntries } from "./scan.ts";
+import { checkStored, type Entry, type Scope, type ScopeRef } from "./scope-types.ts";
+import { runTransaction } from "./transaction.ts";
+import { andThen } from "./validation.ts";
+import { Watcher } from "./watch.ts";
+
+async function readEvent<Value>(ref: ScopeRef<Value, unknown>, event: StateEvent<unknown>): Promise<StateEvent<Value>> {
+  const { key, event_type } = event;
+  const old_value = event_type === StateEventType.Created ? null : await checkStored(ref, key, event.old_value);
+  const new_value = event_type === StateEventType.Deleted ? null : await checkStored(ref, key, event.new_value);
+  return { ...event, old_value, new_value } as StateEvent<Value>;
+}
+
+export function openScope<Value, Input>(base: Base, ref: ScopeRef<Value, Input>): Scope<Value, Input> {
+  const { client, call } = base;
+  const scope = ref.name;
+
+  async function* entries({ key_prefix }: { key_prefix?: string } = {}): AsyncGenerator<Entry<Value>> {
+    for await (const entry of scanEntries(base, scope, key_prefix)) {
+      yield { ...entry, value: await checkStored(ref, entry.key, entry.value) };
+    }
+  }
+
+  return {
+    ...ref,
+    entries,
+    [Symbol.asyncIterator]: () => entries(),
+    async get(key) {
+      const value = await call("state::get", { scope, key });
+      return value === undefined ? undefined : checkStored(ref, key, value);
+    },
+    async getEntry(key) {
+      const entry = await call("state::get_entry", { scope, key });
+      return entry.version === null ? undefined : { key, ...entry, value: await checkStored(ref, key, entry.value) };
+    },
+    async set(key, value, options) {
+      await andThen(checkStored(ref, key, value), () => call("state::set", { ...options, scope, key, value }));
+    },
+    async update(key, ops, options) {
+      if (ref.schema) {
+        // The engine cannot run the schema, so the result is worked out and checked here before it is stored.
+        const { value } = await runTransaction(base, (transaction) => {
+          transaction.update(ref, key, ops, options);
+          return transaction.get(ref, key);
+        });
+        return value as Value;
+      }
+      const { new_value, errors } = await call("state::update", {
+        ...options,
+        scope,
+        key,
+        ops: ops as readonly UpdateOp[],
+      });
+      if (errors) throw new UpdateError(errors);
+      return new_value;
+    },
+    delete: async (key, options) => (await call("state::delete", { ...options, scope, key })) !== undefined,
+    onChange(functionId, handler, options) {
+      const added = client.registerFunction(functionId, async (event, metadata, context) =>
+        handler(await orNoRetry(() => readEvent(ref, event)), runContext(base, metadata, context)),
+      );
+      const trigger = client.registerTrigger({ type: "state", function_id: functionId, config: { ...options, scope } });
+      return {
+        unregister() {
+          trigger.unregister();
+          added.unregister();
+        },
+      };
+    },
+    watch: (options = {}) => new Watcher(base, ref, options).start(),
+  };
+}

@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { fail, testEngine } from "../../../../test-support/test-engine.ts";
+import { defineFunction } from "./functions.ts";
+
+const notify = defineFunction("notify");
+
+async function bank() {
+  const started = await testEngine();
+  const accounts = started.iii.scope("accounts");
+  await Promise.all([accounts.set("a", 100), accounts.set("b", 0)]);
+  const transfer = (amount, options) =>
+    started.iii.transaction(async (tx) => {
+      const balance = await tx.get(accounts, "a");
+      if (balance < amount) fail("insufficient funds");
+      tx.set(accounts, "a", balance - amount);
+      tx.update(accounts, "b", [{ type: "increment", path: "", by: amount }]);
+      tx.enqueue(notify, amount, { keep_result: true });
+      return tx.get(accounts, "a");
+    }, options);
+  return { ...started, accounts, transfer, balances: () => Promise.all([accounts.get("a"), accounts.get("b")]) };
+}
+
+test("rivals are retried until each has seen a true balance", async () => {
+  const { transfer, balances, record, settle } = await bank();
+  const notices = record("notify");
+  const results = await Promise.allSettled(Array.from({ length: 15 }, () => transfer(10)));
+  await settle();
+  expect(results.flatMap(({ value }) => value?.value ?? []).sort((a, b) => a - b)).toEqual([
+    0, 10, 20, 30, 40, 50, 60, 70, 80, 90,
+  ]);
+  expect([await balances(), notices.length]).toEqual([[0, 100], 10]);
+});
+
+test("a transaction gives handles to its jobs", async () => {
+  const { iii, transfer } = await bank();
+  iii.handle(notify, (amount) => `sent ${amount}`);
+  expect(await (await transfer(5)).jobs[0].result()).toBe("sent 5");
+});
+
+test.each([10, 100])(
+  "a replay of %i changes nothing, also when the first commit makes the body throw",
+  async (amount) => {
+    const { transfer, balances } = await bank();
+    await transfer(amount, { idempotency_key: "once" });
+    expect(await transfer(amount, { idempotency_key: "once" })).toEqual({ replayed: true, value: undefined, jobs: [] });
+    expect(await balances()).toEqual([100 - amount, amount]);
+  },
+);
+
+test("a body that throws commits nothing, and does not use up its idempotency key", async () => {
+  const { transfer } = await bank();
+  await expect(transfer(500, { idempotency_key: "once" })).rejects.toThrow("insufficient funds");
+  expect(await transfer(5, { idempotency_key: "once" })).toMatchObject({ replayed: false, value: 95 });
+});
+
+test("a body that throws over reads that no longer fit together runs again", async () => {
+  const { iii, accounts, transfer } = await bank();
+  let runs = 0;
+  const { value } = await iii.transaction(async (tx) => {
+    const first = await tx.get(accounts, "a");
+    if (++runs === 1) await transfer(10);
+    return first + (await tx.get(accounts, "b")) === 100 || fail("money appeared");
+  });
+  expect([value, runs]).toEqual([true, 2]);
+});
+
+test("maxAttempts bounds the retries", async () => {
+  const { iii, accounts } = await bank();
+  let runs = 0;
+  const overtaken = async (tx) => accounts.set("a", (await tx.get(accounts, "a")) + ++runs);
+  await expect(iii.transaction(overtaken, { maxAttempts: 3 })).rejects.toMatchObject({ code: "VERSION_CONFLICT" });
+  expect(runs).toBe(3);
+});

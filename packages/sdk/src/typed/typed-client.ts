@@ -1,0 +1,86 @@
+import type { IIIClient } from "../client.ts";
+import type { FunctionRef } from "../registrations/types.ts";
+import type { Unchecked } from "../unchecked.ts";
+import type { Base } from "./base.ts";
+import {
+  type Callable,
+  call,
+  checkPayload,
+  type EnqueueOptions,
+  type FunctionDefinition,
+  type Handler,
+  handle,
+  jobRequest,
+} from "./functions.ts";
+import { type Job, jobHandle, type KeptJob } from "./jobs.ts";
+import { openScope } from "./scope.ts";
+import type { Scope } from "./scope-types.ts";
+import { runTransaction, type TransactionOptions, type TransactionResult } from "./transaction.ts";
+import type { Transaction } from "./transaction-draft.ts";
+import { andThen, type Schema } from "./validation.ts";
+
+/** A function with no payload is called without one. */
+// biome-ignore lint/suspicious/noConfusingVoidType: `void` is what a definition says for no payload.
+type Arguments<Payload, Options> = [Payload] extends [void]
+  ? [payload?: Payload, options?: Options]
+  : [payload: Payload, options?: Options];
+
+/** Typed state, functions, jobs and transactions. All of it is made of `trigger` calls. */
+export interface TypedClient {
+  scope<Value = Unchecked, Input = Value>(name: string, schema?: Schema<Input, Value>): Scope<Value, Input>;
+  /** Runs a defined function in this worker. */
+  handle<Received, Returned>(
+    definition: FunctionDefinition<unknown, unknown, Received, Returned>,
+    handler: Handler<NoInfer<Received>, NoInfer<Returned>>,
+  ): FunctionRef;
+  call<Payload, Result>(
+    definition: Callable<Payload, Result>,
+    ...rest: Arguments<NoInfer<Payload>, { timeoutMs?: number }>
+  ): Promise<Result>;
+  /** Resolves once the job is stored. With `keep_result`, its handle has `result()`. */
+  enqueue<Payload, Result>(
+    definition: Callable<Payload, Result>,
+    payload: NoInfer<Payload>,
+    options: EnqueueOptions & { keep_result: true | number },
+  ): Promise<KeptJob<Payload, Result>>;
+  enqueue<Payload>(
+    definition: Callable<Payload, unknown>,
+    ...rest: Arguments<NoInfer<Payload>, EnqueueOptions>
+  ): Promise<Job<Payload>>;
+  /** The handle of a job that was enqueued elsewhere. */
+  job<Payload, Result>(
+    definition: Callable<Payload, Result>,
+    id: string,
+    options?: { queue?: string },
+  ): KeptJob<Payload, Result>;
+  publish(topic: string, data: unknown): Promise<void>;
+  /** Commits all that `body` does, or none of it. `body` runs again after a conflict, so it must have no other effects. */
+  transaction<Value>(
+    body: (transaction: Transaction) => Value | Promise<Value>,
+    options?: TransactionOptions,
+  ): Promise<TransactionResult<Value>>;
+}
+
+export function typedClient(client: IIIClient, guard: Base["guard"]): TypedClient {
+  const base: Base = { client, guard, call: (function_id, payload) => client.trigger({ function_id, payload }) };
+  const enqueue = async <Payload, Result>(
+    definition: Callable<Payload, Result>,
+    payload?: Payload,
+    options?: EnqueueOptions,
+  ): Promise<KeptJob<Payload, Result>> => {
+    const request = jobRequest(definition, payload, options);
+    const { messageReceiptId } = await andThen(checkPayload(definition, payload), () =>
+      base.call("engine::queue::enqueue", request),
+    );
+    return jobHandle(base, definition, request.queue, messageReceiptId);
+  };
+  return {
+    scope: (name, schema) => openScope(base, { name, schema }),
+    handle: (definition, handler) => handle(base, definition, handler),
+    call: (definition, ...[payload, options]) => call(base, definition, payload, options?.timeoutMs),
+    enqueue: enqueue as TypedClient["enqueue"],
+    job: (definition, id, options) => jobHandle(base, definition, jobRequest(definition, undefined, options).queue, id),
+    publish: (topic, data) => base.call("iii::durable::publish", { topic, data }),
+    transaction: (body, options) => runTransaction(base, body, options),
+  };
+}
