@@ -16,14 +16,14 @@ import {
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
 import { Variables } from "./variables.ts";
-import { describeYamlProblem } from "./yaml-problems.ts";
+import { describePasteDamage, describeYamlProblem } from "./yaml-problems.ts";
 
 function offsetOf(node: unknown): number | undefined {
   return isNode(node) ? node.range?.[0] : undefined;
 }
 
 /** As `workers[0].config.port`. A missing space makes `token:secret` one key, so a key is cut at such a sign. */
-export function formatPath(path: ConfigPath): string {
+function formatPath(path: ConfigPath): string {
   const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
   const last = steps.pop()?.replace(/(?<!:)([:=\s])(?!:).+/s, "$1…") ?? "";
   return `${steps.join("")}${last}`.replace(/^\./, "");
@@ -33,13 +33,15 @@ export function formatPath(path: ConfigPath): string {
 export class ConfigDocument {
   readonly value: unknown;
   readonly #file: string;
+  readonly #text: string;
   readonly #lines = new LineCounter();
   readonly #yaml: Document;
 
   constructor(file: string, text: string, env: Environment) {
     const variables = new Variables(text.replaceAll(/\r\n?/g, "\n"), env);
     this.#file = file;
-    this.#yaml = parseDocument(variables.markedText, {
+    this.#text = variables.markedText;
+    this.#yaml = parseDocument(this.#text, {
       lineCounter: this.#lines,
       merge: true,
       stringKeys: true,
@@ -70,11 +72,18 @@ export class ConfigDocument {
       node = child.value;
       offset = offsetOf(child.key) ?? offset;
     }
+    if (node === null && offset !== undefined) {
+      // In braces, `token:abc` and the end of `token: ab,c` are keys with no value, so such a key is not repeated.
+      const hint = "An item in these braces is not key: value. Put a space after each colon, and quotes around commas.";
+      return this.#failureAt(offset, `${formatPath([...path.slice(0, -1), "…"])}: ${problem} ${hint}`);
+    }
     return this.#failureAt(offset, path.length > 0 ? `${formatPath(path)}: ${problem}` : problem);
   }
 
   #failureAt(offset: number | undefined, problem: string): Failure {
-    return new Failure(`${this.#file}:${this.#lines.linePos(offset ?? 0).line}: ${problem}`);
+    const { line } = this.#lines.linePos(offset ?? 0);
+    const damage = describePasteDamage(this.#text.split("\n")[line - 1] ?? "");
+    return new Failure(`${this.#file}:${line}: ${problem}${damage ? ` ${damage}` : ""}`);
   }
 
   #fill(variables: Variables, scalar: Scalar, key: string | undefined): void {

@@ -20,3 +20,14 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
 export function describeYamlProblem(code: ErrorCode): string {
   return `Invalid YAML. ${PROBLEMS[code] ?? CHECK_INDENT}`;
 }
+
+/** What pasting from a web page or a chat leaves behind, and an editor hardly shows. */
+const PASTE_DAMAGE: [RegExp, string][] = [
+  [/^```/, "This line is a Markdown fence. Remove it, and its partner."],
+  [/[\u00A0\u2000-\u200B\u202F\u3000]/, "This line has a non-breaking or invisible space. Retype its spaces."],
+  [/[“”‘’]/, "This line has curly quotes. YAML needs straight ones."],
+];
+
+export function describePasteDamage(line: string): string | undefined {
+  return PASTE_DAMAGE.find(([sign]) => sign.test(line))?.[1];
+}
