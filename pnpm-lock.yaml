@@ -315,6 +315,9 @@ importers:
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core
+      '@iii-ts/cron-worker':
+        specifier: workspace:^
+        version: link:../cron-worker
       '@iii-ts/queue-worker':
         specifier: workspace:^
         version: link:../queue-worker

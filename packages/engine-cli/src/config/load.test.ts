@@ -52,7 +52,15 @@ test("everything that only iii needs gets one notice", async () => {
   ]);
 });
 
+test("iii's cron entry runs without its local locks", async () => {
+  const cron =
+    "modules: [{ class: modules::cron::CronModule, config: { adapter: { class: modules::cron::KvCronAdapter } } }]";
+  const { notices } = await start({ "config.yaml": worker("state", "adapter: memory") + cron });
+  expect(notices).toContainEqual({ skipped: ["iii-cron's adapter"] });
+});
+
 test.each([
+  [worker("iii-cron", "adapter: { name: redis }"), /:4: .*adapter: Schedules are kept by iii-state/],
   ["\nworker: []", /:2: worker: Unknown key\. Allowed keys: workers, /],
   ["workers:\n  iii-state: {}", /:1: workers: Expected a list/],
   ["workers:\n  - name: iii-state\n    image: x", /:3: workers\[0\]\.image: Unknown key/],
