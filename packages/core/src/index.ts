@@ -20,6 +20,7 @@ export { Bindings } from "./jobs/bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./jobs/bindings/trigger-config.ts";
 export type { JobProducer, JobSource } from "./jobs/directory.ts";
 export { encodeHeaders, groupName, headersOf } from "./jobs/envelope.ts";
+export { type InboxOverview, overview } from "./jobs/operations/overview.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./jobs/policy.ts";
 export { JobRunner } from "./jobs/running/runner.ts";
 export { subscriptionFor } from "./jobs/subscription-names.ts";
@@ -66,6 +67,8 @@ export { RESERVED_SCOPE_PREFIX, type RecordStore, retractRecord } from "./state/
 export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
 export { isInt64 } from "./state/update/integers.ts";
 export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";
+export { type BackendReport, describeBackend } from "./status/backend-report.ts";
+export { type EngineStatus, statusOf } from "./status/status.ts";
 export { type Clock, systemClock } from "./timing/clock.ts";
 export { Outstanding } from "./timing/outstanding.ts";
 export { ignore, keepTrying, recoveryDelayMs } from "./timing/promises.ts";

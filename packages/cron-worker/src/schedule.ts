@@ -7,10 +7,12 @@ const WEEKDAY_FIELD = 5;
 export class Schedule {
   /** With its spacing made regular, so that it can identify the schedule. */
   readonly expression: string;
+  readonly timezone: string;
   readonly #cron: Cron;
 
   constructor(expression: string, timezone: string, now: number) {
     this.expression = expression.trim().split(/\s+/).join(" ");
+    this.timezone = timezone;
     try {
       // croner would take a text with a colon for a single date. iii accepts steps such as 0/5.
       if (expression.includes(":")) throw new Error("a date is not a cron expression");

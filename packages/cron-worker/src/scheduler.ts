@@ -13,7 +13,7 @@ import {
   z,
 } from "@iii-ts/core";
 import { Schedule } from "./schedule.ts";
-import { progressKey, Ticker } from "./ticker.ts";
+import { progressIn, progressKey, Ticker } from "./ticker.ts";
 
 /** A schedule's jobs, and so its dead letters, go by this and its function's id. */
 const TOPIC_PREFIX = "cron:";
@@ -45,8 +45,13 @@ export class Scheduler {
     this.#bindings.serve();
     engine.jobs.add({
       backend,
-      owns: (inbox) => "topic" in inbox && owns(inbox.topic),
-      inUse: () => this.#bindings.inboxes(),
+      bindings: this.#bindings,
+      bindingKind: "cron",
+      async filterOf(inbox) {
+        const key = progressKey(inbox);
+        const { value: progress } = await records.submit({ keys: [key], apply: (draft) => progressIn(draft, key) });
+        return progress && { expression: progress.expression, timezone: progress.timezone };
+      },
     });
   }
 

@@ -16,7 +16,19 @@ import type { Schedule } from "./schedule.ts";
 /** Timers stand still while a machine sleeps, so a long wait looks at the clock again now and then. */
 const LONGEST_WAIT_MS = 60 * 60_000;
 
-/** The entry that holds the time up to which a schedule's ticks have become jobs, as a JSON number. */
+/** A schedule's record. It is stored as JSON, so its shape is part of the data format. */
+interface Progress {
+  expression: string;
+  timezone: string;
+  /** Ticks up to this time have become jobs. */
+  until: number;
+}
+
+export function progressIn(draft: Draft, key: Key): Progress | undefined {
+  const entry = draft.get(key);
+  return entry && JSON.parse(entry.value);
+}
+
 export function progressKey({ subscription }: Subscription): Key {
   return { scope: `${RESERVED_SCOPE_PREFIX}schedules`, key: subscription };
 }
@@ -46,11 +58,12 @@ export class Ticker {
 
   /** Starts a new schedule from now, and leaves a known one where it was. */
   async announce(): Promise<void> {
-    const { engine, records, inbox } = this.#options;
+    const { engine, records, inbox, schedule } = this.#options;
     const key = progressKey(inbox);
+    const fresh: Progress = { expression: schedule.expression, timezone: schedule.timezone, until: engine.clock.now() };
     await records.submit({
       keys: [key],
-      apply: (draft) => draft.put(key, draft.get(key)?.value ?? String(engine.clock.now())),
+      apply: (draft) => draft.put(key, JSON.stringify(progressIn(draft, key) ?? fresh)),
     });
   }
 
@@ -80,10 +93,10 @@ export class Ticker {
   #claim(draft: Draft, now: number): void {
     const { inbox, schedule, triggerId, isSerial } = this.#options;
     const key = progressKey(inbox);
-    const progress = draft.get(key);
+    const progress = progressIn(draft, key);
     const tick = schedule.latestBy(now);
-    if (!progress || tick === undefined || tick <= Number(progress.value)) return;
-    draft.put(key, String(tick));
+    if (!progress || tick === undefined || tick <= progress.until) return;
+    draft.put(key, JSON.stringify({ ...progress, until: tick }));
     const body = JSON.stringify({
       trigger: "cron",
       job_id: triggerId,

@@ -1,11 +1,11 @@
 import {
   DEAD_TWIN_SUFFIX,
   type Engine,
-  type Inbox,
   ignore,
   JobRunner,
   keepTrying,
   messageOf,
+  type Queue,
   type QueueBackend,
   repeat,
 } from "@iii-ts/core";
@@ -31,7 +31,7 @@ export class NamedQueues {
     this.#options = options;
   }
 
-  inboxes(): Inbox[] {
+  inboxes(): Queue[] {
     return [...this.#runners.keys()].map((queue) => ({ queue }));
   }
 

@@ -74,13 +74,16 @@ export class Partition {
   }
 
   asSource(): JobSource {
-    const { ownsQueue, ownsTopic } = this.#share;
     return {
       backend: this.backend,
-      owns: (inbox) => ("queue" in inbox ? ownsQueue(inbox.queue) : ownsTopic(inbox.topic)),
-      inUse: () => [...this.#queues.inboxes(), ...this.subscriptions.inboxes()],
-      accepts: (queue) => this.accepts(queue),
-      concurrencyOf: (queue) => this.settingsOf(queue).concurrency,
+      bindings: this.subscriptions,
+      bindingKind: "topic",
+      queues: {
+        owns: this.#share.ownsQueue,
+        accepts: (queue) => this.accepts(queue),
+        inUse: () => this.#queues.inboxes(),
+        concurrencyOf: (queue) => this.settingsOf(queue).concurrency,
+      },
     };
   }
 

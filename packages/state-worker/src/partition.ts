@@ -45,8 +45,12 @@ export class Partition {
   asSource(): JobSource {
     return {
       backend: { name: this.#adapterName, adapter: this.store.outbox },
-      owns: (inbox) => "topic" in inbox && inbox.topic.startsWith(TOPIC_PREFIX),
-      inUse: () => this.bindings.inboxes(),
+      bindings: this.bindings,
+      bindingKind: "state",
+      filterOf: async (inbox) => {
+        const rule = await this.store.ruleOf(inbox);
+        return rule && { scope: rule.scope, key: rule.key, key_prefix: rule.keyPrefix, event_types: rule.eventTypes };
+      },
     };
   }
 

@@ -3,6 +3,7 @@ import type { Engine } from "../engine/engine.ts";
 import type { FunctionHandler } from "../engine/local-peer.ts";
 import type { Peer } from "../engine/peer.ts";
 import { optional, parseRequest } from "../engine/request.ts";
+import { statusOf } from "../status/status.ts";
 import { settlesWithin } from "../timing/promises.ts";
 import { registerAvailabilityTriggers } from "./availability.ts";
 import { functionInfo, triggerInfo, triggerTypeInfo, workerInfo } from "./info.ts";
@@ -64,6 +65,7 @@ export function registerDiscovery(engine: Engine): void {
     return { success: true };
   });
 
+  provide("status", "Tells whether the engine is ready, and what its backends guarantee", () => statusOf(engine));
   list("functions", "Lists functions", lists.listFunctions, oldLists.listFunctions);
   list("workers", "Lists workers", lists.listWorkers, oldLists.listWorkers);
   list("triggers", "Lists trigger types; for iii-sdk 0.11, triggers", lists.listTriggerTypes, oldLists.listTriggers);

@@ -7,34 +7,39 @@ export interface QueueBackend {
   adapter: QueueAdapter;
 }
 
-const DESCRIPTIONS = {
-  group: "FIFO order",
+const FEATURES: Record<QueueFeature, string> = {
+  group: "FIFO groups",
   blockGroup: "on_dead: block",
   runAt: "delayed jobs",
   priority: "priorities",
-  dedupKey: "dedup keys",
+  dedupKey: "deduplication",
   rateLimit: "rate limits",
   retry: "stored retries",
-  routing: "routing by function",
-  deadLetters: "listing, redriving or discarding dead letters",
-  inspect: "counting jobs",
-  control: "kept results, or finding, cancelling, pausing and purging jobs",
-} as const;
+  routing: "routing around absent functions",
+};
+
+const PARTS = { deadLetters: "dead-letter management", inspect: "counts", control: "job control" } as const;
+
+export function featuresLackedBy(adapter: QueueAdapter): string[] {
+  const features = Object.entries(FEATURES).filter(([name]) => !adapter.honours?.has(name as QueueFeature));
+  const parts = Object.entries(PARTS).filter(([name]) => !adapter[name as keyof typeof PARTS]);
+  return [...features, ...parts].map(([, label]) => label);
+}
 
 export function honours({ adapter }: QueueBackend, feature: QueueFeature): boolean {
   return adapter.honours?.has(feature) ?? false;
 }
 
 export function requireFeature(backend: QueueBackend, feature: QueueFeature): void {
-  if (!honours(backend, feature)) throw unsupported(backend.name, DESCRIPTIONS[feature]);
+  if (!honours(backend, feature)) throw unsupported(backend.name, FEATURES[feature]);
 }
 
-export function requirePart<Part extends "deadLetters" | "inspect" | "control">(
+export function requirePart<Part extends keyof typeof PARTS>(
   { name, adapter }: QueueBackend,
   part: Part,
 ): NonNullable<QueueAdapter[Part]> {
   const found = adapter[part];
-  if (!found) throw unsupported(name, DESCRIPTIONS[part]);
+  if (!found) throw unsupported(name, PARTS[part]);
   return found;
 }
 

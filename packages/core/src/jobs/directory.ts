@@ -1,21 +1,39 @@
 import type { Engine } from "../engine/engine.ts";
+import type { JsonObject } from "../json/codec.ts";
 import type { TraceContext } from "../protocol/messages.ts";
-import { type Inbox, inboxKey, type NewJob } from "../queue/adapter.ts";
+import { type Inbox, inboxKey, type NewJob, type Outcome, type Queue, type Subscription } from "../queue/adapter.ts";
 import { nameOf, type QueueBackend } from "./backend.ts";
+import type { Bindings } from "./bindings/bindings.ts";
 import { registerCounts } from "./operations/counts.ts";
 import { registerDeadLetters } from "./operations/dead-letters.ts";
 import { registerJobControl } from "./operations/job-control.ts";
+import { registerOverview } from "./operations/overview.ts";
+import { isEphemeral } from "./subscription-names.ts";
 
-/** A worker's share of the engine's jobs. */
+export type InboxKind = "queue" | "topic" | "state" | "cron";
+
+/** A worker's share of the engine's jobs: its bindings, and for a queue worker its named queues. */
 export interface JobSource {
   backend: QueueBackend;
-  /** Whether an inbox in the backend is this worker's, and is one that users may see. */
-  owns(inbox: Inbox): boolean;
-  /** The inboxes in use on this engine, which stand in for the list of an adapter that cannot be inspected. */
-  inUse(): Inbox[];
-  /** Whether a job may be enqueued under this name. */
-  accepts?(queue: string): boolean;
-  concurrencyOf?(queue: string): number;
+  bindings: Bindings;
+  bindingKind: Exclude<InboxKind, "queue">;
+  /** What a binding listens for, beyond its name. */
+  filterOf?(inbox: Subscription): Promise<JsonObject | undefined>;
+  queues?: {
+    owns(queue: string): boolean;
+    /** Whether a job may be enqueued under this name. */
+    accepts(queue: string): boolean;
+    /** Those that this engine runs, which stand in for the list of an adapter that cannot be inspected. */
+    inUse(): Queue[];
+    concurrencyOf(queue: string): number;
+  };
+}
+
+/** Runs that ended, by outcome. */
+export type AttemptTotals = Record<Outcome["type"], number>;
+
+function owns({ bindings, queues }: JobSource, inbox: Inbox): boolean {
+  return "queue" in inbox ? (queues?.owns(inbox.queue) ?? false) : bindings.owns(inbox.topic);
 }
 
 /** What the queue worker offers to workers that commit a job first and hand it over later. */
@@ -38,6 +56,7 @@ export class JobDirectory {
   producer: JobProducer | undefined;
   readonly #engine: Engine;
   readonly #sources: JobSource[] = [];
+  readonly #totals = new Map<string, AttemptTotals>();
 
   constructor(engine: Engine) {
     this.#engine = engine;
@@ -48,6 +67,14 @@ export class JobDirectory {
     registerCounts(this.#engine);
     registerDeadLetters(this.#engine);
     registerJobControl(this.#engine);
+    registerOverview(this.#engine);
+  }
+
+  /** This engine's running totals for an inbox, to read or to add to. */
+  totalsOf(inbox: Inbox): AttemptTotals {
+    const totals = this.#totals.get(inboxKey(inbox)) ?? { done: 0, retry: 0, dead: 0, release: 0 };
+    if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), totals);
+    return totals;
   }
 
   async all(): Promise<Located[]> {
@@ -56,9 +83,7 @@ export class JobDirectory {
 
   /** The queue and the subscriptions that exist under a name. Asks only the backends that could hold them. */
   async named(name: string): Promise<Located[]> {
-    const owners = this.#sources.filter(
-      (source) => source.owns({ queue: name }) || source.owns({ topic: name, subscription: "" }),
-    );
+    const owners = this.#sources.filter((source) => source.queues?.owns(name) || source.bindings.owns(name));
     const found = await Promise.all(owners.map((source) => inboxesOf(source)));
     return found.flat().filter(({ inbox }) => nameOf(inbox) === name);
   }
@@ -66,13 +91,18 @@ export class JobDirectory {
   /** Where the queue of this name is, or would be. */
   queue(name: string): Located | undefined {
     const inbox = { queue: name };
-    const source = this.#sources.find((each) => each.owns(inbox));
+    const source = this.#sources.find((each) => owns(each, inbox));
     return source && { source, inbox };
   }
 }
 
 async function inboxesOf(source: JobSource): Promise<Located[]> {
   const stored = (await source.backend.adapter.inspect?.inboxes()) ?? [];
-  const unique = new Map([...stored, ...source.inUse()].map((inbox) => [inboxKey(inbox), inbox]));
-  return [...unique.values()].filter((inbox) => source.owns(inbox)).map((inbox) => ({ source, inbox }));
+  const unique = new Map(
+    [...stored, ...(source.queues?.inUse() ?? []), ...source.bindings.inboxes()].map((inbox) => [
+      inboxKey(inbox),
+      inbox,
+    ]),
+  );
+  return [...unique.values()].filter((inbox) => owns(source, inbox)).map((inbox) => ({ source, inbox }));
 }

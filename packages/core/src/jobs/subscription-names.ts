@@ -19,13 +19,18 @@ export function functionIdOf({ subscription }: Subscription): string {
   return subscription.slice(0, -TAG_LENGTH - 1);
 }
 
+/** What operators know a binding by. */
+export function bindingIdOf({ subscription }: Subscription): string {
+  return subscription.slice(-TAG_LENGTH);
+}
+
 export function isEphemeral({ subscription }: Subscription): boolean {
   return subscription.at(-TAG_LENGTH - 1) === "~";
 }
 
 /** The id that users see. The copies of one message share a stored id, so theirs also name the subscription. */
 export function publicJobId(inbox: Inbox, storedId: string): string {
-  return "queue" in inbox ? storedId : `${storedId}:${inbox.subscription.slice(-TAG_LENGTH)}`;
+  return "queue" in inbox ? storedId : `${storedId}:${bindingIdOf(inbox)}`;
 }
 
 export function isSubscriptionJobId(publicId: string): boolean {

@@ -167,6 +167,8 @@ export interface InboxStats {
   delayed?: number;
   running?: number;
   dead: number;
+  /** When the oldest waiting job was enqueued. It may overlook jobs behind the head of a group. */
+  oldestAt?: number;
 }
 
 export interface Inspect {

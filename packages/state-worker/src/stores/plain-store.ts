@@ -78,6 +78,10 @@ export class PlainStore implements Store {
     if (this.#announced.delete(ruleKey(inbox))) this.rules = new Rules(this.#announced.values(), this.#engine.clock);
   }
 
+  async ruleOf(inbox: Subscription): Promise<Rule | undefined> {
+    return this.#announced.get(ruleKey(inbox));
+  }
+
   close(): Promise<void> {
     return this.outbox.destroy();
   }

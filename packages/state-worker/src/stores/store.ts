@@ -15,6 +15,7 @@ export interface Store {
   announce(rule: Rule): Promise<void>;
   /** Does nothing while the inbox is collecting. */
   retract(inbox: Subscription): Promise<void>;
+  ruleOf(inbox: Subscription): Promise<Rule | undefined>;
   /** Finishes what is pending. Leaves the adapter open. */
   close(): Promise<void>;
 }

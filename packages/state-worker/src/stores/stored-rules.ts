@@ -16,7 +16,7 @@ import { RESERVED } from "../scopes.ts";
 import { type Rule, Rules } from "../triggers/rules.ts";
 import { ruleKey } from "./store.ts";
 
-function keyOf(inbox: Subscription): Key {
+export function storedRuleKey(inbox: Subscription): Key {
   return { scope: RESERVED.rules, key: ruleKey(inbox) };
 }
 
@@ -43,7 +43,7 @@ export class StoredRules implements ChangeObserver {
   }
 
   async announce(store: RecordStore, rule: Rule): Promise<void> {
-    const key = keyOf(rule.inbox);
+    const key = storedRuleKey(rule.inbox);
     const text = JSON.stringify(rule);
     await store.submit({
       keys: [key, this.epochKey],
@@ -56,7 +56,7 @@ export class StoredRules implements ChangeObserver {
   }
 
   retract(store: RecordStore, inbox: Subscription): Promise<void> {
-    return retractRecord(store, inbox, keyOf(inbox), [this.epochKey], (draft) => draft.put(this.epochKey, "0"));
+    return retractRecord(store, inbox, storedRuleKey(inbox), [this.epochKey], (draft) => draft.put(this.epochKey, "0"));
   }
 
   async #load(epoch: Version | null): Promise<void> {

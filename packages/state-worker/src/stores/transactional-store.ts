@@ -21,7 +21,7 @@ import { Relay } from "../relay.ts";
 import type { Rule, Rules } from "../triggers/rules.ts";
 import { Expiry } from "./expiry.ts";
 import type { Store } from "./store.ts";
-import { StoredRules } from "./stored-rules.ts";
+import { StoredRules, storedRuleKey } from "./stored-rules.ts";
 
 /** Serves an adapter with a transactional part. Events and jobs commit with the writes that cause them. */
 export class TransactionalStore implements Store, RecordStore {
@@ -92,6 +92,11 @@ export class TransactionalStore implements Store, RecordStore {
 
   retract(inbox: Subscription): Promise<void> {
     return this.#rules.retract(this, inbox);
+  }
+
+  async ruleOf(inbox: Subscription): Promise<Rule | undefined> {
+    const text = await this.get(storedRuleKey(inbox));
+    return text === undefined ? undefined : JSON.parse(text);
   }
 
   async close(): Promise<void> {

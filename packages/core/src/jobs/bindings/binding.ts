@@ -41,6 +41,12 @@ export class Binding {
     return this.#holders.size > 0;
   }
 
+  /** The functions that its jobs need. */
+  get functionIds(): string[] {
+    const { conditionId, functionId } = this.#plan?.target ?? {};
+    return [conditionId, functionId].filter((id) => id !== undefined);
+  }
+
   get isSettled(): boolean {
     return this.#applying === undefined;
   }

@@ -25,6 +25,10 @@ const SWEEP_MS = 30_000;
 /** Time for workers to reconnect to an engine that just started, and for an engine to reach its backend again. */
 const RECONNECT_GRACE_MS = 60_000;
 
+async function bounded(change: Promise<void>, problem: string): Promise<void> {
+  if (!(await settlesWithin(change, LONGEST_WAIT_MS))) throw notApplied(problem);
+}
+
 /** The durable triggers of one backend. A binding is shared by the triggers that hold it, and outlives them. */
 export class Bindings {
   readonly #options: BindingsOptions;
@@ -40,6 +44,10 @@ export class Bindings {
 
   inboxes(): Subscription[] {
     return [...this.#bindings.values()].map(({ inbox }) => inbox);
+  }
+
+  owns(topic: string): boolean {
+    return this.#options.owns(topic);
   }
 
   find(inbox: Subscription): Binding | undefined {
@@ -64,13 +72,15 @@ export class Bindings {
     if (released && end === "unregistered") this.#changes.add(released);
   }
 
+  /** Does nothing if a trigger holds the binding, on this engine or another. The wait is bounded. */
+  stopCollecting(inbox: Subscription): Promise<void> {
+    return bounded(this.#bindingOf(inbox).stopCollecting(), "The binding's backend cannot be reached.");
+  }
+
   /** A bounded wait for the triggers registered so far, or for those of one `owner`, to take effect. */
   whenCurrent(owner?: Peer): Promise<void> | undefined {
     const settled = (owner ? this.#holdsByOwner.get(owner) : this.#changes)?.settled();
-    if (!settled) return undefined;
-    return settlesWithin(settled, LONGEST_WAIT_MS).then((isOnTime) => {
-      if (!isOnTime) throw notApplied("A trigger registered before this call is still waiting for the backend.");
-    });
+    return settled && bounded(settled, "A trigger registered before this call is still waiting for the backend.");
   }
 
   /** Begins to stop the bindings that nobody has held for the retention time. */
@@ -113,7 +123,7 @@ export class Bindings {
       if (binding?.isHeld) {
         if (wasSettled && binding.isSettled && !stats?.collecting) binding.restore();
       } else if (stats && this.#isAbandoned(inbox, stats, isGraceOver)) {
-        await this.#bindingOf(inbox).stopCollecting();
+        await this.stopCollecting(inbox);
         if (isEphemeral(inbox)) continue;
         const fields = { topic: inbox.topic, function_id: functionIdOf(inbox), backlog: stats.waiting };
         engine.log.warn(

@@ -16,7 +16,7 @@ interface Tally {
 }
 
 function consumersOf({ source, inbox }: Located, stats: InboxStats | undefined): number {
-  return "queue" in inbox ? (source.concurrencyOf?.(inbox.queue) ?? 0) : Number(stats?.collecting ?? true);
+  return "queue" in inbox ? (source.queues?.concurrencyOf(inbox.queue) ?? 0) : Number(stats?.collecting ?? true);
 }
 
 async function tally(found: readonly Located[]): Promise<Tally[]> {

@@ -109,6 +109,16 @@ export function registerDeadLetters(engine: Engine): void {
     },
   });
 
+  registerOperation(engine, {
+    id: "iii::queue::discard",
+    description: "Deletes all dead letters of a queue or topic",
+    kind: "queue-command",
+    async run(payload) {
+      const queue = nameIn(payload);
+      return { queue, discarded: await resolve(engine, "discard", queue) };
+    },
+  });
+
   for (const [action, description] of [
     ["redrive", "Runs one dead letter again"],
     ["discard", "Deletes one dead letter"],

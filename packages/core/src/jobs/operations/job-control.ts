@@ -17,7 +17,7 @@ const reporting = z.object({ progress: z.unknown() });
 async function inboxesIn(engine: Engine, name: string): Promise<Located[]> {
   const found = await engine.jobs.named(name);
   const unused = found.length === 0 ? engine.jobs.queue(name) : undefined;
-  if (unused?.source.accepts?.(name)) return [unused];
+  if (unused?.source.queues?.accepts(name)) return [unused];
   if (found.length > 0) return found;
   throw new EngineError(
     "QUEUE_NOT_FOUND",

@@ -4,6 +4,7 @@ import { LIMITS } from "../../limits.ts";
 import type { Consumer, Demand, Job, Lease, Outcome } from "../../queue/adapter.ts";
 import { Outstanding } from "../../timing/outstanding.ts";
 import { honours } from "../backend.ts";
+import type { AttemptTotals } from "../directory.ts";
 import { Delivery } from "./delivery.ts";
 import { RELEASED } from "./outcomes.ts";
 import type { RunPlan, RunSite } from "./plan.ts";
@@ -25,10 +26,12 @@ export class JobRunner {
   /** Still running from a closed stint. They count against the concurrency of the next. */
   readonly #carriedOver = new Set<Delivery>();
   readonly #closings = new Outstanding();
+  readonly #totals: AttemptTotals;
   #stint: Stint | undefined;
 
   constructor(site: RunSite) {
     this.#site = site;
+    this.#totals = site.engine.jobs.totalsOf(site.inbox);
   }
 
   get isIdle(): boolean {
@@ -88,6 +91,7 @@ export class JobRunner {
       delivery.abort(new EngineError("JOB_CANCELLED", "The job was cancelled, or taken over by another engine.")),
     );
     const outcome = await delivery.run();
+    this.#totals[outcome.type]++;
     this.#deliveries.delete(delivery);
     if (this.#carriedOver.delete(delivery)) this.#stateDemand();
     return outcome;

@@ -1,0 +1,59 @@
+import type { Backend } from "../engine/backends.ts";
+import type { Engine } from "../engine/engine.ts";
+import { messageOf } from "../errors.ts";
+import type { QueueAdapter } from "../queue/adapter.ts";
+import type { StateAdapter } from "../state/adapter.ts";
+import { RESERVED_SCOPE_PREFIX } from "../state/records.ts";
+import { settlesWithin } from "../timing/promises.ts";
+import { type BackendReport, describeBackend } from "./backend-report.ts";
+
+export interface EngineStatus {
+  /** Serving, with every backend reachable. */
+  ready: boolean;
+  phase: Engine["lifecycle"]["phase"];
+  started_at: number;
+  addresses: string[];
+  connected_workers: number;
+  backends: (BackendReport & { reachable: boolean; error?: string })[];
+}
+
+/** Under the second that orchestrators give a probe by default. */
+const PROBE_MS = 900;
+
+/** The latest probe of each backend, while it is unanswered, so that asking often never piles work on a slow one. */
+const probes = new WeakMap<Backend, Promise<string | undefined>>();
+
+/** A cheap read through the ordinary interface, so that every adapter can be probed. */
+async function read({ kind, adapter }: Backend): Promise<unknown> {
+  if (kind === "state") return (adapter as StateAdapter).get(`${RESERVED_SCOPE_PREFIX}probe`, "");
+  return (adapter as QueueAdapter).inspect?.stats({ queue: "default" });
+}
+
+/** Why the backend cannot be reached, if it cannot. */
+async function faultOf(backend: Backend): Promise<string | undefined> {
+  const probe =
+    probes.get(backend) ??
+    read(backend)
+      .then(() => undefined, messageOf)
+      .finally(() => probes.delete(backend));
+  probes.set(backend, probe);
+  return (await settlesWithin(probe, PROBE_MS)) ? probe : `No answer within ${PROBE_MS} ms.`;
+}
+
+export async function statusOf(engine: Engine): Promise<EngineStatus> {
+  const backends = await Promise.all(
+    engine.backends.map(async (backend) => {
+      const error = await faultOf(backend);
+      return { ...describeBackend(backend), reachable: error === undefined, error };
+    }),
+  );
+  const { phase } = engine.lifecycle;
+  return {
+    ready: phase === "serving" && backends.every(({ reachable }) => reachable),
+    phase,
+    started_at: engine.startedAt,
+    addresses: engine.addresses,
+    connected_workers: engine.sessions.size,
+    backends,
+  };
+}
