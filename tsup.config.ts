@@ -11,6 +11,6 @@ export default defineConfig({
   target: "node20",
   tsconfig: "../../tsconfig.base.json",
   loader: { ".lua": "text" },
-  dts: true,
-  clean: true,
+
+  clean: ["!**/*.d.ts"],
 });
