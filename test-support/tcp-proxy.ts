@@ -47,6 +47,15 @@ export async function startProxy(targetPort) {
     freeze() {
       for (const link of links) link.isFrozen = true;
     },
+    /** Resets the clients' ends only, so that the server does not notice. Gives the function that ends the rest. */
+    strand() {
+      const stranded = [...links];
+      for (const link of stranded) {
+        link.isFrozen = true;
+        link.client.resetAndDestroy();
+      }
+      return () => stranded.forEach(reset);
+    },
     async close() {
       cut();
       await once(server.close(), "close");

@@ -4,35 +4,9 @@ import { join } from "node:path";
 import "@iii-ts/adapter-file";
 import { startTestEngine } from "@iii-ts/testing";
 import { onTestFinished } from "vitest";
+import { shorthand } from "./shorthand.ts";
 
 export const START = Date.parse("2030-01-01T00:00:00Z");
-
-/** Calls and handlers in the fewest words, for one client. */
-export function shorthand(iii) {
-  const call = (function_id, payload) => iii.trigger({ function_id, payload });
-  return {
-    iii,
-    call,
-    set: (scope, key, value, more) => call("state::set", { scope, key, value, ...more }),
-    get: (scope, key) => call("state::get", { scope, key }),
-    publish: (topic, data) => call("iii::durable::publish", { topic, data }),
-    /** Gives the receipt id. */
-    async enqueue(queue, function_id, payload, options) {
-      const action = { type: "enqueue", queue, ...options };
-      return (await iii.trigger({ function_id, payload, action })).messageReceiptId;
-    },
-    /** Registers a function, and gives the list that its payloads are added to. */
-    record(id, handler = (..._args) => {}) {
-      const payloads = [];
-      iii.registerFunction(id, (payload, ...rest) => {
-        payloads.push(payload);
-        return handler(payload, ...rest);
-      });
-      return payloads;
-    },
-    bind: (type, function_id, config, metadata) => iii.registerTrigger({ type, function_id, config, metadata }),
-  };
-}
 
 /** A test engine that stops with the test, and whose warnings and client errors are kept for inspection. */
 export async function testEngine(options = {}) {

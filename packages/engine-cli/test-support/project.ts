@@ -1,12 +1,9 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { expect, onTestFinished } from "vitest";
-
-const BIN = fileURLToPath(new URL("../bin.js", import.meta.url));
+import { onTestFinished } from "vitest";
+import { addressOf, BIN } from "../../../test-support/engine-process.mjs";
+import { startNode } from "../../../test-support/node-process.mjs";
 
 /** The URL of a first-party package's build, for fixtures that have no `node_modules` to find it in. */
 export function built(name) {
@@ -26,20 +23,13 @@ export function project(files = {}) {
 
 /** Runs the real command. Unless told otherwise, an engine takes a free port. */
 export function iii(args, { cwd = project(), env = {} } = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { III_PORT: "0", ...env } });
-  const output = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
-  const ended = once(child, "close").then(([code]) => ({ code, ...output }));
-  onTestFinished(async () => {
-    child.kill("SIGKILL");
-    await ended;
-  });
-  return { child, ended, prints: (text) => expect.poll(() => output.stdout + output.stderr).toMatch(text), output };
+  const run = startNode([BIN, ...args], { cwd, env: { III_PORT: "0", ...env } });
+  onTestFinished(() => run.end());
+  return run;
 }
 
 export async function startEngine(options) {
   const engine = iii([], options);
-  await engine.prints("ws://");
-  const [url, port] = /ws:\/\/127\.0\.0\.1:(\d+)/.exec(engine.output.stdout);
-  return { ...engine, url, port };
+  const { url, port } = await addressOf(engine);
+  return { ...engine, url, port: String(port) };
 }

@@ -1,0 +1,20 @@
+// Runs one example against a private engine, which has a temporary folder and a free port.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { startEngine } from "../test-support/engine-process.mjs";
+
+const [name = ""] = process.argv.slice(2);
+const example = fileURLToPath(new URL(encodeURIComponent(name), import.meta.url));
+if (!existsSync(`${example}/package.json`)) {
+  console.error("Name a folder of examples/, as in: node examples/run.mjs profile-service");
+  process.exit(1);
+}
+
+const engine = await startEngine();
+const child = spawn(process.execPath, [example], { stdio: "inherit", env: { ...process.env, III_URL: engine.url } });
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
+const [code] = await once(child, "exit");
+await engine.stop();
+process.exitCode = code ?? 1;
