@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { connect } from "../../support/clients.ts";
+import { atOnce, distinct, gate, range, uniqueName } from "../../support/steps.ts";
+
+/** Jobs run on `workerEngine` and are controlled from `engine`: two engines where the backend can be shared. */
+export function jobControlCases(engine, workerEngine) {
+  function cast(queue) {
+    const operator = connect(engine);
+    const control = (verb, message_id, more) => operator.call(`iii::queue::${verb}`, { queue, message_id, ...more });
+    const name = uniqueName();
+    const add = (payload, options) => operator.enqueue(queue, name, payload, options);
+    return { control, add, name, worker: connect(workerEngine) };
+  }
+
+  test("a thousand jobs that finish at once are all awaited, and an unknown id fails", async () => {
+    const { control, add, name, worker } = cast("wide");
+    worker.record(name, (n) => n);
+    const jobs = await atOnce(1000, async (n) => control("await_job", await add(n, { keep_result: true })));
+    expect(jobs.map(({ result }) => result)).toEqual(range(1000));
+    await expect(control("await_job", "unknown")).rejects.toMatchObject({ code: "JOB_NOT_FOUND" });
+  });
+
+  test("a running job shows its progress, and cancelling it aborts its handler and fails its waiter", async () => {
+    const { control, add, name, worker } = cast("default");
+    const aborted = gate();
+    worker.record(name, async (_, { job_id, queue }, { signal }) => {
+      signal.addEventListener("abort", aborted.open);
+      await worker.call("iii::queue::report_progress", { queue, message_id: job_id, progress: 50 });
+      await aborted.opened;
+    });
+    const id = await add({}, { keep_result: true });
+    const waiter = control("await_job", id).catch((error) => error);
+    await expect.poll(() => control("get_job", id)).toMatchObject({ status: "running", progress: 50 });
+    expect(await control("cancel_job", id)).toEqual({ cancelled: true });
+    await aborted.opened;
+    expect(await waiter).toMatchObject({ code: "JOB_CANCELLED" });
+  });
+
+  test("a paused queue collects, and a dedup key is freed by cancel, purge, dead letter and success", async () => {
+    const { control, add, name, worker } = cast("pausable");
+    const runs = worker.record(name, (label) => (label === "dies" ? Promise.reject(new Error("NO_RETRY")) : label));
+    const once = async (label) => {
+      const ids = await atOnce(3, () => add(label, { dedup_key: name, keep_result: true }));
+      expect(distinct(ids)).toHaveLength(1);
+      return ids[0];
+    };
+    await control("pause");
+    await control("cancel_job", await once("cancelled"));
+    await once("purged");
+    expect(await control("list_jobs", undefined, { status: "waiting" })).toMatchObject({ jobs: [{ data: "purged" }] });
+    expect(await control("purge")).toMatchObject({ purged: 1 });
+    for (const label of ["dies", "succeeds", "follows"]) {
+      const id = await once(label);
+      await control("resume");
+      await control("await_job", id);
+      await control("pause");
+    }
+    expect(runs).toEqual(["dies", "succeeds", "follows"]);
+  });
+
+  test("a rate limit counts the deliveries of every engine", async () => {
+    const { control, add, name, worker } = cast("limited");
+    const runs = [worker, connect(engine)].map(({ record }) => record(name));
+    await atOnce(6, (n) => add(n));
+    await expect.poll(() => runs.flat()).toHaveLength(2);
+    expect((await control("list_jobs", undefined, { status: "waiting" })).jobs).toHaveLength(4);
+  });
+}
+
+export function missingJobControlCases(engine, backend) {
+  const refusal = { message: expect.stringMatching(new RegExp(`UNSUPPORTED.*${backend.queue}`)) };
+
+  test.each([{ dedup_key: "once" }, { keep_result: true }])("a job with %j is refused", async (option) => {
+    const [{ enqueue, transact, get }, name] = [connect(engine), uniqueName()];
+    await expect(enqueue("default", name, {}, option)).rejects.toMatchObject(refusal);
+    const writes = [{ type: "set", scope: name, key: "k", value: 1 }];
+    const job = { queue: "default", function_id: name, data: {}, ...option };
+    await expect(transact({ writes, enqueue: [job] })).rejects.toMatchObject(refusal);
+    expect(await get(name, "k")).toBeUndefined();
+  });
+
+  test.each(["get_job", "await_job", "cancel_job", "list_jobs", "report_progress", "pause", "resume", "purge"])(
+    "%s is refused",
+    async (verb) => {
+      const request = { queue: "default", message_id: "any", status: "waiting", progress: 1 };
+      await expect(connect(engine).call(`iii::queue::${verb}`, request)).rejects.toMatchObject(refusal);
+    },
+  );
+
+  test("a rate limit stops the start", async () => {
+    const queue_configs = { limited: { rate_limit: { max: 1, per_ms: 1000 } } };
+    await expect(backend.engines(1, { queue_configs })).rejects.toMatchObject(refusal);
+  });
+}
