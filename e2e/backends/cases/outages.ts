@@ -8,6 +8,8 @@ import { SHORT_LEASE } from "../backends.ts";
 const LONG = { timeout: 180_000 };
 const SAYS_WHAT_HAPPENED = { reason: expect.stringMatching(/^(NOT_APPLIED|OUTCOME_UNKNOWN)$/) };
 
+const isReady = async (engine) => (await connect(engine).call("engine::status", {})).ready;
+
 export function outageCases(backend) {
   if (backend.queue === "redis") redisOutageCases(backend);
   else brokerOutageCases(backend);
@@ -28,6 +30,7 @@ function redisOutageCases(backend) {
       if (outageMs > redis.call_timeout_ms) {
         const refused = connect(busy).enqueue("unordered", "never-served", {});
         await Promise.all([expect(refused).rejects.toMatchObject(SAYS_WHAT_HAPPENED), sleep(outageMs)]);
+        expect(await isReady(idle)).toBe(false);
       } else await sleep(outageMs);
       await backend.servers.redis.start();
       await expect
@@ -37,6 +40,7 @@ function redisOutageCases(backend) {
     }
     await load.flows();
     await load.finish();
+    await expect.poll(() => isReady(idle)).toBe(true);
   });
 }
 
@@ -75,6 +79,7 @@ function brokerOutageCases(backend) {
         }),
       );
       await Promise.all([refused, victim.kill()]);
+      expect(await isReady(survivor)).toBe(false);
       await backend.servers.rabbitmq.start();
       await victim.start();
 
@@ -84,6 +89,7 @@ function brokerOutageCases(backend) {
       expect(range(10).map(firstRunsOf)).toEqual(range(10).map((group) => range(100).map((n) => 10 * n + group)));
       expect(await call("state::list", { scope: "pairs" })).toHaveLength(1000);
       await expectTopicsToFlow("after the restart");
+      await expect.poll(() => isReady(survivor)).toBe(true);
     },
   );
 }
