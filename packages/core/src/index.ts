@@ -34,6 +34,9 @@ export * from "./queue/adapter.ts";
 export { openMemoryQueue } from "./queue/memory/memory-queue.ts";
 export { JobPump } from "./queue/pump/job-pump.ts";
 export type * from "./queue/pump/job-store.ts";
+export { liftTransport } from "./queue/transport/lift.ts";
+export type { TransportMessage } from "./queue/transport/message.ts";
+export type { QueueTransport } from "./queue/transport/transport.ts";
 export {
   type AdapterDefinition,
   type AdapterKind,
@@ -70,7 +73,9 @@ export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";
 export { type BackendReport, describeBackend } from "./status/backend-report.ts";
 export { type EngineStatus, statusOf } from "./status/status.ts";
 export { type Clock, systemClock } from "./timing/clock.ts";
+export { KeyedTurns } from "./timing/keyed-turns.ts";
 export { Outstanding } from "./timing/outstanding.ts";
 export { ignore, keepTrying, recoveryDelayMs } from "./timing/promises.ts";
 export { repeat } from "./timing/repeat.ts";
 export { Turnstile } from "./timing/turnstile.ts";
+export { wrapAdapter } from "./wrapping/wrap.ts";

@@ -1,7 +1,21 @@
 import { z } from "zod";
 import { ConfigError, type ConfigPath, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
-import { type AdapterKind, type Adapters, findAdapter, registeredAdapters } from "../registry/adapters.ts";
+import type { QueueAdapter } from "../queue/adapter.ts";
+import { liftTransport } from "../queue/transport/lift.ts";
+import { isTransport, type QueueTransport } from "../queue/transport/transport.ts";
+import {
+  type AdapterDefinition,
+  type AdapterKind,
+  type Adapters,
+  findAdapter,
+  registeredAdapters,
+} from "../registry/adapters.ts";
+import { checkShape, invalidAdapter } from "../registry/shape.ts";
+import type { StateAdapter } from "../state/adapter.ts";
+import { guardOverrides } from "../wrapping/guard.ts";
+import { finishedCopy } from "../wrapping/members.ts";
+import { Opening } from "../wrapping/opening.ts";
 import type { Engine } from "./engine.ts";
 
 export interface AdapterSelection {
@@ -28,14 +42,39 @@ export interface Backend<Kind extends AdapterKind = AdapterKind> {
   adapter: Adapters[Kind];
 }
 
-/** Finds the adapter and checks its config. The function returned opens it. */
-export function prepareBackend<Kind extends AdapterKind>(
+interface Made {
+  name: string;
+  adapter: StateAdapter | QueueAdapter;
+  /** What `adapter` was lifted from. */
+  transport?: QueueTransport;
+}
+
+/** Checks what a factory returned, and makes of it the adapter that the engine uses. */
+function complete(engine: Engine, { kind, name }: AdapterDefinition, made: unknown, { inners }: Opening): Made {
+  if (kind === "state") {
+    checkShape(name, "state adapter", made);
+    return { name, adapter: guardOverrides(made as StateAdapter) };
+  }
+  const wraps = (shape: string): boolean => inners.some((inner) => inner.shape === shape);
+  if (!isTransport(Object(made)) && !wraps("transport")) {
+    checkShape(name, "queue adapter", made);
+    return { name, adapter: made as QueueAdapter };
+  }
+  checkShape(name, "queue transport", made);
+  if (wraps("queue")) {
+    throw invalidAdapter(name, "returned a transport around a queue adapter. Open the inner one with openTransport.");
+  }
+  const transport = made as QueueTransport;
+  return { name, adapter: liftTransport(engine, transport), transport };
+}
+
+function prepare(
   engine: Engine,
   resolve: AdapterResolver | undefined,
-  kind: Kind,
+  kind: AdapterKind,
   requested: AdapterSelection,
   path: ConfigPath,
-): Promise<() => Promise<Backend<Kind>>> {
+): Promise<() => Promise<Made>> {
   return underPath(path, async () => {
     const { name, config: input } = (await resolve?.(kind, requested)) ?? requested;
     const definition = findAdapter(kind, name);
@@ -47,7 +86,49 @@ export function prepareBackend<Kind extends AdapterKind>(
       );
     }
     const config = await underPath(["config"], () => parseConfig(definition.schema ?? settings({}), input));
-    return () =>
-      underPath([...path, "config"], async () => ({ kind, name, adapter: await definition.create(engine, config) }));
+    const make = async (opening: Opening): Promise<Made> =>
+      complete(engine, { ...definition, name }, await definition.create(engine, config), opening);
+    return () => underPath([...path, "config"], () => Opening.run({ kind, name: definition.name, config }, make));
   });
+}
+
+/** Finds a worker's adapter and checks its config. The function returned opens it. */
+export async function prepareBackend<Kind extends AdapterKind>(
+  engine: Engine,
+  resolve: AdapterResolver | undefined,
+  kind: Kind,
+  requested: AdapterSelection,
+): Promise<() => Promise<Backend<Kind>>> {
+  const open = await prepare(engine, resolve, kind, requested, ["adapter"]);
+  return async () => {
+    const { name, adapter } = await open();
+    return { kind, name, adapter: adapter as Adapters[Kind] };
+  };
+}
+
+type Inners = Adapters & { transport: QueueTransport };
+
+/** Opens a wrapper's inner adapter, as a plain object that is destroyed at most once. */
+export function openInner<Shape extends keyof Inners>(
+  engine: Engine,
+  resolve: AdapterResolver | undefined,
+  shape: Shape,
+  selection: AdapterSelection | string,
+): Promise<Inners[Shape]> {
+  const path = ["inner_adapter"];
+  const opened = (async () => {
+    const requested = await underPath(path, () => parseConfig(adapterSelection, selection));
+    const open = await prepare(engine, resolve, shape === "state" ? "state" : "queue", requested, path);
+    const { name, adapter, transport } = await open();
+    const inner = shape === "transport" ? transport : adapter;
+    if (!inner) {
+      await adapter.destroy();
+      throw new ConfigError(path, `"${name}" is not a three-method transport, and this wrapper can wrap only those.`);
+    }
+    let destroyed: Promise<void> | undefined;
+    const destroy = async (): Promise<void> => inner.destroy?.();
+    return { ...finishedCopy(inner), ...(inner.destroy && { destroy: () => (destroyed ??= destroy()) }) };
+  })();
+  Opening.current?.inners.push({ shape, opened });
+  return opened as Promise<Inners[Shape]>;
 }

@@ -3,12 +3,13 @@ import { JobDirectory } from "../jobs/directory.ts";
 import { toValue } from "../json/raw.ts";
 import type { Logger } from "../logger.ts";
 import type { CallAction, FunctionDetails, TraceContext } from "../protocol/messages.ts";
+import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { AdapterKind, Adapters } from "../registry/adapters.ts";
 import { Session } from "../session/session.ts";
 import type { Transport } from "../session/transport.ts";
 import type { RecordStore } from "../state/records.ts";
 import type { Clock } from "../timing/clock.ts";
-import { type AdapterResolver, type AdapterSelection, type Backend, prepareBackend } from "./backends.ts";
+import { type AdapterResolver, type AdapterSelection, type Backend, openInner, prepareBackend } from "./backends.ts";
 import { dispatch } from "./dispatch.ts";
 import { FunctionTable } from "./function-table.ts";
 import { Lifecycle } from "./lifecycle.ts";
@@ -66,6 +67,7 @@ export class Engine {
   /** Set, from the start phase, by the first state worker whose adapter is transactional. */
   records: RecordStore | undefined;
   readonly #resolveAdapter: AdapterResolver | undefined;
+  readonly #privateFunctions = new Map<string, (payload: unknown) => Promise<unknown>>();
 
   constructor({ log, clock, baseDir, shutdownTimeoutMs, resolveAdapter }: EngineOptions) {
     this.log = log;
@@ -79,6 +81,9 @@ export class Engine {
   /** Calls any function, built in or on a connected worker. It has no timeout. */
   // biome-ignore lint/suspicious/noExplicitAny: as in the SDK, a result is usable without a type argument.
   async call<Result = any>(functionId: string, payload?: unknown, options: CallOptions = {}): Promise<Result> {
+    // Not with an action, which is how triggers call the ids that workers name.
+    const privateFunction = options.action ? undefined : this.#privateFunctions.get(functionId);
+    if (privateFunction) return privateFunction(payload) as Promise<Result>;
     const context = this.local.context(options.trace ?? NO_TRACE, options.metadata);
     const { result } = dispatch(this, { functionId, payload, context }, options.action);
     return toValue(await result) as Result;
@@ -97,6 +102,13 @@ export class Engine {
       this.functions.remove(id, this.local);
       this.local.handlers.delete(id);
     };
+  }
+
+  /** Gives the id of a function that only `call` reaches: workers can neither list it nor call it. */
+  registerPrivateFunction(handler: (payload: unknown) => Promise<unknown>): string {
+    const id = `engine::private::${randomUUID()}`;
+    this.#privateFunctions.set(id, handler);
+    return id;
   }
 
   registerTriggerType(type: TriggerType, worker: string = OWN_WORKER_NAME): void {
@@ -119,7 +131,7 @@ export class Engine {
     kind: Kind,
     selection = DEFAULT_ADAPTER,
   ): Promise<() => Promise<Backend<Kind>>> {
-    const open = await prepareBackend(this, this.#resolveAdapter, kind, selection, ["adapter"]);
+    const open = await prepareBackend(this, this.#resolveAdapter, kind, selection);
     return async () => {
       const backend = await open();
       this.backends.push(backend);
@@ -128,13 +140,13 @@ export class Engine {
   }
 
   /** For a wrapping adapter: opens the one named by its `inner_adapter` setting. The wrapper destroys it. */
-  async openAdapter<Kind extends AdapterKind>(
-    kind: Kind,
-    selection: AdapterSelection | string,
-  ): Promise<Adapters[Kind]> {
-    const named = typeof selection === "string" ? { name: selection } : selection;
-    const open = await prepareBackend(this, this.#resolveAdapter, kind, named, ["inner_adapter"]);
-    return (await open()).adapter;
+  openAdapter<Kind extends AdapterKind>(kind: Kind, selection: AdapterSelection | string): Promise<Adapters[Kind]> {
+    return openInner(this, this.#resolveAdapter, kind, selection) as Promise<Adapters[Kind]>;
+  }
+
+  /** As `openAdapter`, for a wrapper in the three-method shape around an adapter in that shape. */
+  openTransport(selection: AdapterSelection | string): Promise<QueueTransport> {
+    return openInner(this, this.#resolveAdapter, "transport", selection);
   }
 
   /** Serves one worker over anything that carries text frames. */

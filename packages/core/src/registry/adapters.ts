@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
+import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { StateAdapter } from "../state/adapter.ts";
 import { type Named, Registry } from "./registry.ts";
 
@@ -11,12 +12,18 @@ export interface Adapters {
 
 export type AdapterKind = keyof Adapters;
 
+/** What a factory may return. */
+interface Creatable {
+  state: StateAdapter;
+  queue: QueueAdapter | QueueTransport;
+}
+
 export interface AdapterDefinition<Kind extends AdapterKind = AdapterKind, Config = unknown> extends Named {
   kind: Kind;
   /** Checks `adapter.config`, which is `{}` when absent or null. Without a schema, no settings are allowed. */
   schema?: z.ZodType<Config>;
   /** Resolves once the backend is usable, and otherwise rejects after a bounded wait. */
-  create(engine: Engine, config: Config): Adapters[Kind] | Promise<Adapters[Kind]>;
+  create(engine: Engine, config: Config): Creatable[Kind] | Promise<Creatable[Kind]>;
 }
 
 const registries: { [Kind in AdapterKind]: Registry<AdapterDefinition<Kind>> } = {

@@ -33,7 +33,8 @@ export class Registry<Definition extends Named> {
   }
 
   /** `entryPoint` is the public function that was called to register it. */
-  add(definition: Definition, entryPoint: (...args: never[]) => unknown): void {
+  add(given: Definition, entryPoint: (...args: never[]) => unknown): void {
+    const definition = this.#isRenamedCopy(given) ? { ...given, aliases: [], package: undefined } : given;
     const origin = definition.package ?? fileThatCalled(entryPoint);
     const names = [definition.name, ...(definition.aliases ?? [])];
     for (const name of names) {
@@ -53,5 +54,10 @@ export class Registry<Definition extends Named> {
 
   all(): Definition[] {
     return [...new Set([...this.#entries.values()].map(({ definition }) => definition as Definition))];
+  }
+
+  /** `{ ...original, name }` carries along the original's aliases and package, which are not its own. */
+  #isRenamedCopy({ name, aliases }: Named): boolean {
+    return aliases !== undefined && this.all().some((other) => other.aliases === aliases && other.name !== name);
   }
 }

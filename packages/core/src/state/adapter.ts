@@ -36,7 +36,7 @@ export interface StateAdapter {
   listGroups(): Promise<string[]>;
   /** Releases connections and timers. Deletes nothing. */
   destroy(): Promise<void>;
-  /** When present, the engine reads and writes values through this alone. */
+  /** When present, the engine reads and writes values through this alone. A wrapper of the methods above loses it. */
   readonly transactional?: Transactional;
 }
 

@@ -1,3 +1,4 @@
+import { markFinished } from "../wrapping/members.ts";
 import type { StateAdapter, Transactional, UpdateResult } from "./adapter.ts";
 import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { scanAll } from "./scan.ts";
@@ -17,7 +18,7 @@ export function deriveStateAdapter(backend: TransactionalBackend): StateAdapter 
     const { before, after } = await apply(write);
     return { before, after };
   };
-  return {
+  const adapter: ReturnType<typeof deriveStateAdapter> = {
     guarantees,
     transactional,
     async get(scope, key) {
@@ -36,4 +37,6 @@ export function deriveStateAdapter(backend: TransactionalBackend): StateAdapter 
       await backend.destroy();
     },
   };
+  markFinished([...Object.values(adapter), transactional.read, transactional.scan, transactional.commit]);
+  return adapter;
 }

@@ -3,10 +3,10 @@ import {
   type Engine,
   type Entry,
   type FullQueueAdapter,
-  ignore,
   isUpdateStored,
   type JsonText,
   type Key,
+  KeyedTurns,
   keyId,
   openMemoryQueue,
   type StateAdapter,
@@ -30,8 +30,7 @@ export class PlainStore implements Store {
   readonly #adapter: StateAdapter;
   readonly #budget: EventBudget;
   readonly #announced = new Map<string, Rule>();
-  /** The latest call on each busy key. */
-  readonly #lastCalls = new Map<string, Promise<unknown>>();
+  readonly #turns = new KeyedTurns();
 
   constructor(engine: Engine, adapter: StateAdapter) {
     this.#engine = engine;
@@ -42,13 +41,13 @@ export class PlainStore implements Store {
   }
 
   get(key: Key): Promise<JsonText | undefined> {
-    return this.#inTurn(key, () => this.#adapter.get(key.scope, key.key));
+    return this.#turns.take(keyId(key), () => this.#adapter.get(key.scope, key.key));
   }
 
   write(write: Write, headers: JsonText | undefined): Promise<Applied<UpdateResult>> {
     const { scope, key } = write;
     const { rules } = this;
-    return this.#inTurn(write, async () => {
+    return this.#turns.take(keyId(write), async () => {
       if (rules.matching(scope, key).length > 0) await this.#budget.requireRoom();
       const value = await this.#apply(write);
       const isChanged =
@@ -91,15 +90,5 @@ export class PlainStore implements Store {
     if (write.type === "update") return this.#adapter.update(scope, key, write.ops, write.options);
     const change = write.type === "set" ? this.#adapter.set(scope, key, write.value) : this.#adapter.delete(scope, key);
     return { ...(await change), errors: [] };
-  }
-
-  #inTurn<T>(key: Key, call: () => Promise<T>): Promise<T> {
-    const id = keyId(key);
-    const result = Promise.resolve(this.#lastCalls.get(id)).then(call);
-    const ended: Promise<void> = result.catch(ignore).then(() => {
-      if (this.#lastCalls.get(id) === ended) this.#lastCalls.delete(id);
-    });
-    this.#lastCalls.set(id, ended);
-    return result;
   }
 }

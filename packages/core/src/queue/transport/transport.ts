@@ -1,0 +1,26 @@
+import type { Guarantees } from "../../guarantees.ts";
+
+/**
+ * A publish/subscribe channel, which is the least that a queue adapter can be. It delivers a message to each
+ * subscription of its topic by awaiting `engine.call(functionId, data)`, and may drop one that has none.
+ * Queues and topics both appear as topics, under their own names. `data` is a `TransportMessage`.
+ */
+export interface QueueTransport {
+  /**
+   * Without this, a call is answered on arrival and its job waits in the engine's memory. If messages survive a
+   * restart, it is answered once the job has ended, so the transport has to make its calls side by side, and
+   * keep a message whose call rejects.
+   */
+  readonly guarantees?: Guarantees;
+  enqueue(topic: string, data: unknown): Promise<void> | void;
+  /** `id` is the same on every engine and after a restart. `functionId` is not. */
+  subscribe(topic: string, id: string, functionId: string): Promise<void> | void;
+  unsubscribe(topic: string, id: string): Promise<void> | void;
+  destroy?(): Promise<void> | void;
+}
+
+/** The two shapes use the same method names, and differ in what the methods take. */
+export function isTransport(made: object): made is QueueTransport {
+  const { enqueue, unsubscribe } = made as Partial<QueueTransport>;
+  return [enqueue, unsubscribe].some((method) => typeof method === "function" && method.length >= 2);
+}
