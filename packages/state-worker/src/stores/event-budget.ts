@@ -50,8 +50,11 @@ export class EventBudget {
       }
     }
     this.#spentBytes += counted - estimate;
-    setTimeout(() => {
+    const allowRecount = (): void => {
       this.#recount = undefined;
-    }, RECOUNT_EVERY_MS).unref();
+    };
+    // Only a verdict of full is kept, so that refused writes do not each pay for a count.
+    if (this.#spentBytes < BUDGET_BYTES) allowRecount();
+    else setTimeout(allowRecount, RECOUNT_EVERY_MS).unref();
   }
 }
