@@ -246,6 +246,52 @@ importers:
         specifier: workspace:^
         version: link:../../packages/sdk
 
+  examples/iii-adapter-in-memory-queue:
+    devDependencies:
+      '@iii-ts/adapter-testkit':
+        specifier: workspace:^
+        version: link:../../packages/adapter-testkit
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+
+  examples/iii-adapter-logging:
+    devDependencies:
+      '@iii-ts/adapter-testkit':
+        specifier: workspace:^
+        version: link:../../packages/adapter-testkit
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@iii-ts/queue-worker':
+        specifier: workspace:^
+        version: link:../../packages/queue-worker
+      iii-adapter-in-memory-queue:
+        specifier: workspace:^
+        version: link:../iii-adapter-in-memory-queue
+
+  examples/iii-adapter-map:
+    devDependencies:
+      '@iii-ts/adapter-testkit':
+        specifier: workspace:^
+        version: link:../../packages/adapter-testkit
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+
+  packages/adapter-bridge:
+    dependencies:
+      '@iii-ts/sdk':
+        specifier: workspace:^
+        version: link:../sdk
+    devDependencies:
+      '@iii-ts/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/adapter-file:
     dependencies:
       better-sqlite3:
@@ -382,6 +428,9 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
     devDependencies:
+      '@iii-ts/adapter-bridge':
+        specifier: workspace:^
+        version: link:../adapter-bridge
       '@iii-ts/adapter-rabbitmq':
         specifier: workspace:^
         version: link:../adapter-rabbitmq

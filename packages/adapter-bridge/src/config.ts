@@ -1,0 +1,15 @@
+import { DEFAULT_PORT, integer, settings, z } from "@iii-ts/core";
+
+export interface BridgeConfig {
+  bridge_url: string;
+  token?: string;
+  timeout_ms: number;
+}
+
+export const bridgeConfig: z.ZodType<BridgeConfig> = settings({
+  bridge_url: z
+    .url({ protocol: /^wss?$/, error: "Expected the other engine's address, such as ws://10.0.0.5:49134." })
+    .default(`ws://localhost:${DEFAULT_PORT}`),
+  token: z.string({ error: "Expected text. Put the token in quotes." }).optional(),
+  timeout_ms: integer(1).default(10_000),
+});
