@@ -51,6 +51,10 @@ export interface Located {
   inbox: Inbox;
 }
 
+export function kindOf({ source, inbox }: Located): InboxKind {
+  return "queue" in inbox ? "queue" : source.bindingKind;
+}
+
 /** Finds inboxes by name across workers, so that one set of functions serves queues, topics and state triggers. */
 export class JobDirectory {
   producer: JobProducer | undefined;

@@ -10,6 +10,7 @@ import type { Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
 import { publicJobId, storedJobId } from "../subscription-names.ts";
 import { messageIdIn, nameIn, registerOperation, sumOver } from "./operation.ts";
+import { selectedIn } from "./selection.ts";
 
 interface DeadLetter {
   inbox: Inbox;
@@ -55,7 +56,7 @@ function rowOf({ inbox, job }: DeadLetter): string {
 
 async function listDeadLetters(engine: Engine, payload: unknown): Promise<unknown> {
   const { offset = 0, limit = 50 } = parseRequest(paging, payload);
-  const found = await engine.jobs.named(nameIn(payload, "topic"));
+  const found = await selectedIn(engine, payload, "topic");
   const rows: string[] = [];
   let skipped = 0;
   let bytes = 0;
@@ -78,10 +79,10 @@ async function listDeadLetters(engine: Engine, payload: unknown): Promise<unknow
 async function resolve(
   engine: Engine,
   action: "redrive" | "discard",
-  name: string,
+  payload: unknown,
   publicId?: string,
 ): Promise<number> {
-  return sumOver(await engine.jobs.named(name), async ({ source, inbox }) => {
+  return sumOver(await selectedIn(engine, payload), async ({ source, inbox }) => {
     const deadLetters = requirePart(source.backend, "deadLetters");
     if (publicId === undefined) return deadLetters[action](inbox, "all");
     const id = storedJobId(inbox, publicId);
@@ -105,7 +106,7 @@ export function registerDeadLetters(engine: Engine): void {
     failureCode: "redrive_failed",
     async run(payload) {
       const queue = nameIn(payload);
-      return { queue, redriven: await resolve(engine, "redrive", queue) };
+      return { queue, redriven: await resolve(engine, "redrive", payload) };
     },
   });
 
@@ -115,7 +116,7 @@ export function registerDeadLetters(engine: Engine): void {
     kind: "queue-command",
     async run(payload) {
       const queue = nameIn(payload);
-      return { queue, discarded: await resolve(engine, "discard", queue) };
+      return { queue, discarded: await resolve(engine, "discard", payload) };
     },
   });
 
@@ -131,7 +132,7 @@ export function registerDeadLetters(engine: Engine): void {
       async run(payload) {
         const [queue, message_id] = [nameIn(payload), messageIdIn(payload)];
         // iii calls the count `redriven` for a discard too.
-        return { queue, message_id, redriven: await resolve(engine, action, queue, message_id) };
+        return { queue, message_id, redriven: await resolve(engine, action, payload, message_id) };
       },
     });
   }

@@ -9,15 +9,17 @@ import { addressIn, controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
 import { listJobs } from "./list-jobs.ts";
 import { nameIn, OPERATIONS_WORKER, registerOperation, sumOver } from "./operation.ts";
+import { selectedIn, selectorIn } from "./selection.ts";
 
 const PROGRESS_BYTES = 65_536;
 const reporting = z.object({ progress: z.unknown() });
 
 /** A queue that has had no job yet can still be paused. */
-async function inboxesIn(engine: Engine, name: string): Promise<Located[]> {
-  const found = await engine.jobs.named(name);
+async function inboxesIn(engine: Engine, payload: unknown): Promise<Located[]> {
+  const name = nameIn(payload);
+  const found = await selectedIn(engine, payload);
   const unused = found.length === 0 ? engine.jobs.queue(name) : undefined;
-  if (unused?.source.queues?.accepts(name)) return [unused];
+  if (unused?.source.queues?.accepts(name) && selectorIn(payload)(unused)) return [unused];
   if (found.length > 0) return found;
   throw new EngineError(
     "QUEUE_NOT_FOUND",
@@ -78,7 +80,7 @@ export function registerJobControl(engine: Engine): void {
       const queue = nameIn(payload);
       return {
         queue,
-        purged: await sumOver(await inboxesIn(engine, queue), (each) => controlOf(each).purge(each.inbox)),
+        purged: await sumOver(await inboxesIn(engine, payload), (each) => controlOf(each).purge(each.inbox)),
       };
     },
   });
@@ -94,7 +96,7 @@ export function registerJobControl(engine: Engine): void {
       async run(payload) {
         const queue = nameIn(payload);
         await Promise.all(
-          (await inboxesIn(engine, queue)).map((each) => controlOf(each).setPaused(each.inbox, paused)),
+          (await inboxesIn(engine, payload)).map((each) => controlOf(each).setPaused(each.inbox, paused)),
         );
         return { queue, paused };
       },

@@ -8,7 +8,7 @@ import { inboxKey } from "../../queue/adapter.ts";
 import { compareKeys } from "../../state/key-order.ts";
 import { controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
-import { nameIn } from "./operation.ts";
+import { selectedIn } from "./selection.ts";
 
 const listing = z.object({
   status: z.enum(["waiting", "delayed", "running", "dead", "done"]),
@@ -29,7 +29,7 @@ function decodePosition(cursor: string): z.output<typeof position> {
 export async function listJobs(engine: Engine, payload: unknown): Promise<{ jobs: JobView[]; cursor?: string }> {
   const { status, cursor, limit = 100 } = parseRequest(listing, payload);
   const [firstKey, firstCursor] = cursor ? decodePosition(cursor) : ["", null];
-  const remaining = (await engine.jobs.named(nameIn(payload)))
+  const remaining = (await selectedIn(engine, payload))
     .map((located) => ({ located, key: inboxKey(located.inbox) }))
     .filter(({ key }) => compareKeys(key, firstKey) >= 0)
     .sort((a, b) => compareKeys(a.key, b.key));

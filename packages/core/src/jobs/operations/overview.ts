@@ -6,7 +6,7 @@ import type { JsonObject } from "../../json/codec.ts";
 import { type InboxStats, inboxKey } from "../../queue/adapter.ts";
 import { compareKeys } from "../../state/key-order.ts";
 import { nameOf, requirePart } from "../backend.ts";
-import type { AttemptTotals, InboxKind, Located } from "../directory.ts";
+import { type AttemptTotals, type InboxKind, kindOf, type Located } from "../directory.ts";
 import { bindingIdOf, functionIdOf, isEphemeral } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
 
@@ -65,7 +65,7 @@ async function overviewOf(engine: Engine, located: Located): Promise<InboxOvervi
   };
   return {
     name: nameOf(inbox),
-    kind: "queue" in inbox ? "queue" : source.bindingKind,
+    kind: kindOf(located),
     adapter: source.backend.name,
     ...binding,
     ...{ waiting, delayed, running, dead, collecting, paused, oldest_at: oldestAt },
