@@ -90,3 +90,14 @@ test("workers and functions are announced, also to a trigger made by a call", as
     { removed: false },
   ]);
 });
+
+test("workers that share a name are told apart by id", async () => {
+  const { worker, call, settle } = await testEngine();
+  for (const id of ["first", "second"]) worker({ workerName: "twin" }).record(id);
+  await settle();
+  const { workers } = await call("engine::workers::list", { worker: "twin" });
+  expect(await Promise.all(workers.map(({ id }) => call("engine::workers::info", { id })))).toMatchObject([
+    { functions: [{ function_id: "first" }] },
+    { functions: [{ function_id: "second" }] },
+  ]);
+});

@@ -7,7 +7,8 @@ import { EngineError } from "../errors.ts";
 import { functionRow, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
 
 const byId = z.object({ id: z.string() });
-const byName = z.object({ name: z.string() });
+/** Replicas share a name, so only the id tells them apart. */
+const byNameOrId = z.union([z.object({ name: z.string() }), byId], { error: 'Give the worker\'s "name" or "id".' });
 const byFunctionIds = z.union([
   z.object({ function_ids: z.array(z.string()).max(32) }),
   z.object({ function_id: z.string() }),
@@ -68,13 +69,14 @@ export function triggerInfo(engine: Engine, payload: unknown): object {
 }
 
 export function workerInfo(engine: Engine, payload: unknown): object {
-  const { name } = parseRequest(byName, payload);
+  const request = parseRequest(byNameOrId, payload);
+  const [field, wanted] = "name" in request ? (["name", request.name] as const) : (["id", request.id] as const);
   const { row, functions } = found(
-    workerFacts(engine).find((facts) => facts.row.name === name),
+    workerFacts(engine).find((facts) => facts.row[field] === wanted),
     "worker",
-    name,
+    wanted,
   );
-  const isOwn = ({ worker_name }: { worker_name: string }): boolean => worker_name === name;
+  const isOwn = ({ worker_name }: { worker_name: string }): boolean => worker_name === (row.name ?? row.id);
   return {
     worker: row,
     functions: functions.map((record) => functionRow(engine, record)),
