@@ -4,6 +4,8 @@ import { Listener } from "./listener.ts";
 
 export { type AccessConfig, type AccessRequest, AccessRule, accessSettings, type Refusal } from "./access.ts";
 export type { ListenerConfig } from "./config.ts";
+export { listen } from "./listen.ts";
+export { listenerAccess } from "./listener.ts";
 
 export const workerManager: WorkerDefinition<ListenerConfig> = {
   name: "iii-worker-manager",

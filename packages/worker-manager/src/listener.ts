@@ -1,26 +1,14 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
-import { ConfigError, codeOf, type Engine, ignore, messageOf, SOCKET_OPTIONS, type Worker } from "@iii-ts/core";
+import { type Engine, ignore, SOCKET_OPTIONS, type Worker } from "@iii-ts/core";
 import { WebSocketServer } from "ws";
-import { AccessRule, type Refusal } from "./access.ts";
-import { bracketed } from "./addresses.ts";
+import { type AccessConfig, AccessRule, type Refusal } from "./access.ts";
 import type { ListenerConfig } from "./config.ts";
 import { headersOf, NO_CHANNELS, NOT_A_WEBSOCKET, refuseUpgrade, SHUTTING_DOWN } from "./http-answers.ts";
+import { listen } from "./listen.ts";
 import { TelemetrySockets } from "./telemetry-sockets.ts";
 import { WorkerSocket } from "./worker-socket.ts";
 
 const REFUSAL_LOG_INTERVAL_MS = 60_000;
-
-function listenError(cause: unknown, { host, port }: ListenerConfig): ConfigError {
-  const address = `${bracketed(host)}:${port}`;
-  const code = codeOf(cause);
-  const problem =
-    code === "EADDRINUSE"
-      ? `${address} is already in use, perhaps by another engine. Stop that program, or choose another port.`
-      : `Cannot listen on ${address} (${messageOf(cause)}). Choose an address of this machine and a port that you may use.`;
-  return new ConfigError([code === "EADDRINUSE" || code === "EACCES" ? "port" : "host"], problem, { cause });
-}
 
 /** One port on which workers connect. */
 export class Listener implements Worker {
@@ -55,17 +43,12 @@ export class Listener implements Worker {
     });
   }
 
+  get accessConfig(): AccessConfig {
+    return this.#config;
+  }
+
   async serve(): Promise<void> {
-    try {
-      await once(this.#server.listen(this.#config.port, this.#config.host), "listening");
-    } catch (error) {
-      throw listenError(error, this.#config);
-    }
-    this.#server.on("error", (error) =>
-      this.#engine.log.error({ error: error.message }, "Accepting a connection failed"),
-    );
-    const { address, port } = this.#server.address() as AddressInfo;
-    this.#engine.addresses.push(`ws://${bracketed(address)}:${port}`);
+    this.#engine.addresses.push(`ws://${await listen(this.#server, this.#config, this.#engine.log)}`);
   }
 
   drain(): void {
@@ -103,4 +86,9 @@ export class Listener implements Worker {
     }
     refuseUpgrade(socket, refusal);
   }
+}
+
+/** The access settings of an engine's listeners, in order. Found by shape, because this package may be loaded twice. */
+export function listenerAccess(engine: Engine): AccessConfig[] {
+  return engine.lifecycle.workers.flatMap(({ worker }) => (worker as Partial<Listener>).accessConfig ?? []);
 }

@@ -61,6 +61,9 @@ export class EngineBuilder {
       );
       engine.lifecycle.workers.push({ name: definition.name, worker });
     }
+    for (const [index, { worker }] of engine.lifecycle.workers.entries()) {
+      await underPath(["workers", index, "config"], () => worker.check?.());
+    }
     return engine;
   }
 

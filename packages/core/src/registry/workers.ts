@@ -4,6 +4,8 @@ import { type Named, Registry } from "./registry.ts";
 
 /** A part of the engine. Each phase runs for all workers before the next begins. */
 export interface Worker {
+  /** Checks what depends on the other workers, which all exist by now. Like `create`, it opens nothing. */
+  check?(): void;
   /** Opens backends and registers functions. */
   start?(): void | Promise<void>;
   /** Begins to take work, from sockets or from backlogs. */
