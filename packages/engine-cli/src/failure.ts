@@ -1,8 +1,30 @@
 import { codeOf, messageOf } from "@iii-ts/core/protocol";
 
-/** A failure that the user can put right. Its message says how. */
+export const EXIT = {
+  ok: 0,
+  failed: 1,
+  usage: 2,
+  notFound: 3,
+  /** By the engine, or for want of a confirmation. Nothing changed. */
+  refused: 4,
+  unreachable: 5,
+  /** The engine is there, but is stopping or cannot reach a backend. */
+  notReady: 6,
+  /** The request was sent, and may have taken effect. */
+  outcomeUnknown: 7,
+} as const;
+
+export type FailureKind = Exclude<keyof typeof EXIT, "ok">;
+
+/** A failure that the user can put right. Its message says how, and its kind decides the exit code. */
 export class Failure extends Error {
   override readonly name: string = "Failure";
+  readonly kind: FailureKind;
+
+  constructor(message: string, kind: FailureKind = "failed") {
+    super(message);
+    this.kind = kind;
+  }
 }
 
 function isBug(error: unknown): error is Error {

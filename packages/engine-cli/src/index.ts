@@ -1,25 +1,16 @@
-import { Command } from "commander";
-import { addRunCommand } from "./commands/run.ts";
-import { addTriggerCommand } from "./commands/trigger.ts";
-import { describeFailure } from "./failure.ts";
-import { VERSION } from "./version.ts";
+import { runProgram } from "./program.ts";
 
 function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
-  return new Promise((resolve) => stream.on("error", resolve).write("", resolve));
+  return new Promise((resolve) => stream.write("", resolve));
 }
 
-/** Runs the `iii` command and ends the process. A command imports what it needs only once it is chosen. */
+/** Runs the `iii` command and ends the process. */
 export async function main(argv: readonly string[]): Promise<never> {
-  const program = new Command("iii").version(VERSION, "-v, --version").enablePositionalOptions();
-  addRunCommand(program);
-  addTriggerCommand(program);
-  try {
-    await program.parseAsync(argv);
-  } catch (error) {
-    process.stderr.write(`Error: ${describeFailure(error)}\n`);
-    process.exitCode = 1;
-  }
-  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+  const streams = [process.stdout, process.stderr];
+  // A write learns of its own failure. Unheard, the event would crash the process.
+  for (const stream of streams) stream.on("error", () => {});
+  const exitCode = await runProgram(argv.slice(2));
+  await Promise.all(streams.map(flushed));
   // A timer or socket that a third-party package left open must not keep the process alive.
-  process.exit();
+  process.exit(exitCode);
 }

@@ -26,30 +26,33 @@ const LOOPBACK_OF = new Map([
 ]);
 
 /** The options of every command that talks to a running engine. */
-export function addConnectionOptions(command: Command): void {
+export function addConnectionOptions(command: Command, timeoutMs = 30_000): void {
   command
     .addOption(new Option("--url <url>", "the engine's URL (default: III_URL)").conflicts(["address", "port"]))
     .option("--address <host>", "the engine's host (default: III_HOST, else 127.0.0.1)")
     .option("--port <port>", `the engine's port (default: III_PORT, else ${DEFAULT_PORT})`)
     .option("--token <token>", "the listener's token (default: III_TOKEN)")
-    .option("--timeout-ms <ms>", "how long to wait for a result", "30000");
+    .option("--timeout-ms <ms>", "how long to wait for a result", `${timeoutMs}`);
 }
 
 function wholeNumber(source: string, text: string, max: number): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= max) return Number(text);
-  throw new Failure(`${source}: Expected a whole number from 1 to ${max}.`);
+  throw new Failure(`${source}: Expected a whole number from 1 to ${max}.`, "usage");
 }
 
 function parseUrl(source: string, text: string): URL {
   if (/^(ws|http)s?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
-  throw new Failure(`${source}: Expected a URL such as ws://127.0.0.1:49134.`);
+  throw new Failure(`${source}: Expected a URL such as ws://127.0.0.1:49134.`, "usage");
 }
 
 function parseHost(source: string, text: string): string {
   const host = LOOPBACK_OF.get(text) ?? text;
   const hostname = isIPv6(host) ? `[${host}]` : host;
   if (!/[/@?#\\]/.test(hostname) && URL.canParse(`ws://${hostname}:1`)) return hostname;
-  throw new Failure(`${source}: Expected only a host name or an IP address. A whole URL goes in --url or III_URL.`);
+  throw new Failure(
+    `${source}: Expected only a host name or an IP address. A whole URL goes in --url or III_URL.`,
+    "usage",
+  );
 }
 
 function engineUrl({ url, address, port }: ConnectionOptions, env: Environment): URL {

@@ -8,14 +8,20 @@ function parsePayload(json: string): unknown {
     if (!(error instanceof SyntaxError)) throw error;
     // The parser's own message quotes the payload.
     const position = / at position \d+/.exec(messageOf(error))?.[0] ?? "";
-    throw new Failure(`The payload is not valid JSON${position}. Quote it for the shell, as in: --json '{"key": "a"}'`);
+    throw new Failure(
+      `The payload is not valid JSON${position}. Quote it for the shell, as in: --json '{"key": "a"}'`,
+      "usage",
+    );
   }
 }
 
 function parsePair(pair: string, index: number): [string, unknown] {
   const equals = pair.indexOf("=");
   if (equals < 1) {
-    throw new Failure(`Argument ${index + 1} after the function is not key=value. A whole payload goes after --json.`);
+    throw new Failure(
+      `Argument ${index + 1} after the function is not key=value. A whole payload goes after --json.`,
+      "usage",
+    );
   }
   const [key, text] = [pair.slice(0, equals), pair.slice(equals + 1)];
   try {
@@ -29,6 +35,7 @@ function parsePair(pair: string, index: number): [string, unknown] {
 export function buildPayload(json: string | undefined, pairs: readonly string[]): unknown {
   const base = json === undefined ? {} : parsePayload(json);
   if (pairs.length === 0) return base;
-  if (!isJsonObject(base)) throw new Failure("key=value pairs can only be added to a payload that is a JSON object.");
+  if (!isJsonObject(base))
+    throw new Failure("key=value pairs can only be added to a payload that is a JSON object.", "usage");
   return { ...base, ...Object.fromEntries(pairs.map(parsePair)) };
 }

@@ -1,50 +1,46 @@
 import { deferred, settlesWithin } from "@iii-ts/core/protocol";
 import { type IIIClient, InvocationError, registerWorker } from "@iii-ts/sdk";
 import { Failure } from "../failure.ts";
-import { type Connection, type ConnectionOptions, resolveConnection } from "./connection-options.ts";
+import { failureOfCall } from "./call-failure.ts";
+import { type ConnectionOptions, resolveConnection } from "./connection-options.ts";
 
-export type Call = (functionId: string, payload: unknown) => Promise<unknown>;
+export type Call = <Result = unknown>(functionId: string, payload: unknown) => Promise<Result>;
 
-function bareMessage({ code, message }: InvocationError): string {
-  return message.slice(`${code}: `.length);
-}
-
-/** Unlike a worker, a command gives up after one attempt. */
-async function connect({ url, token, timeoutMs }: Connection): Promise<IIIClient> {
-  const connected = deferred();
+/**
+ * Connects to a running engine for the length of `work`. Unlike a worker, a command gives up after one attempt.
+ * `broken` rejects when the connection ends or a registration is refused, for work that is not waiting on a call.
+ */
+export async function withEngine<T>(
+  options: ConnectionOptions,
+  work: (call: Call, client: IIIClient, broken: Promise<void>) => Promise<T>,
+): Promise<T> {
+  const { url, token, timeoutMs } = resolveConnection(options, process.env);
+  const { origin } = new URL(url);
+  const [connected, broken] = [deferred(), deferred()];
   const client = registerWorker(url, {
     token,
     workerName: "iii-cli",
     invocationTimeoutMs: timeoutMs,
     shutdownTimeoutMs: 0,
     reconnectionConfig: { maxRetries: 0 },
-    onError: (error) => connected.reject(new Failure(bareMessage(error).replace(" This client keeps trying.", ""))),
+    onError: broken.reject,
   });
   client.on("connected", () => connected.resolve());
+  client.on("disconnected", () => broken.reject(new Failure(`The engine at ${origin} went away.`, "unreachable")));
+  const call: Call = async (function_id, payload) => {
+    // The client would hold the call until the engine is back.
+    if (client.getConnectionState() !== "connected") await broken.promise;
+    return client.trigger({ function_id, payload });
+  };
   try {
-    if (!(await settlesWithin(connected.promise, timeoutMs))) {
-      throw new Failure(`No engine answered at ${new URL(url).origin} within ${timeoutMs} ms. Nothing was sent.`);
+    const opened = Promise.race([connected.promise, broken.promise]);
+    if (!(await settlesWithin(opened, timeoutMs))) {
+      throw new Failure(`No engine answered at ${origin} within ${timeoutMs} ms. Nothing was sent.`, "unreachable");
     }
-    await connected.promise;
-    return client;
+    await opened;
+    return await work(call, client, broken.promise);
   } catch (error) {
-    await client.shutdown();
-    throw error;
-  }
-}
-
-/** Connects to a running engine for the length of `work`. A call that fails is shown in iii's format. */
-export async function withEngine<T>(
-  options: ConnectionOptions,
-  work: (call: Call, client: IIIClient) => Promise<T>,
-): Promise<T> {
-  const client = await connect(resolveConnection(options, process.env));
-  try {
-    return await work((function_id, payload) => client.trigger({ function_id, payload }), client);
-  } catch (error) {
-    if (!(error instanceof InvocationError)) throw error;
-    const { code, reason, stacktrace } = error;
-    throw new Failure(JSON.stringify({ code, message: bareMessage(error), reason, stacktrace }, null, 2));
+    throw error instanceof InvocationError ? failureOfCall(error) : error;
   } finally {
     await client.shutdown();
   }

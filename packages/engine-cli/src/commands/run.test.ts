@@ -66,9 +66,9 @@ test("a port that is taken is explained in one line", async () => {
 });
 
 test.each([
-  [["config.yaml"], {}, /Unknown command "config.yaml".*--config/],
-  [["--config", "a.yaml", "trigger", "f"], {}, /--config before "trigger"/],
-  [[], { III_LOG_LEVEL: "loud" }, /III_LOG_LEVEL: Expected one of/],
-])("iii %j with %j starts nothing", async (args, env, message) => {
-  expect(await iii(args, { env }).ended).toEqual({ code: 1, stdout: "", stderr: expect.stringMatching(message) });
+  [["config.yaml"], {}, /Unknown command "config.yaml".*--config/, 2],
+  [["--config", "a.yaml", "trigger", "f"], {}, /--config before "trigger"/, 2],
+  [[], { III_LOG_LEVEL: "loud" }, /III_LOG_LEVEL: Expected one of/, 1],
+])("iii %j with %j starts nothing", async (args, env, message, code) => {
+  expect(await iii(args, { env }).ended).toEqual({ code, stdout: "", stderr: expect.stringMatching(message) });
 });

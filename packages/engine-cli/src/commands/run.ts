@@ -14,15 +14,20 @@ export function addRunCommand(program: Command): void {
     .helpCommand(true)
     .allowExcessArguments()
     .hook("preSubcommand", (_, subcommand) => {
-      subcommand.allowExcessArguments(false);
       if (program.opts<ConfigChoice>().config === undefined) return;
-      throw new Failure(`--config before "${subcommand.name()}" has no effect. See: iii ${subcommand.name()} --help`);
+      throw new Failure(
+        `--config before "${subcommand.name()}" has no effect. See: iii ${subcommand.name()} --help`,
+        "usage",
+      );
     })
     .action(async (choice: ConfigChoice) => {
       const [stray] = program.args;
       if (stray !== undefined) {
         const known = program.commands.map((command) => command.name()).join(", ");
-        throw new Failure(`Unknown command "${stray}". Commands: ${known}. To run a config file: iii --config FILE`);
+        throw new Failure(
+          `Unknown command "${stray}". Commands: ${known}. To run a config file: iii --config FILE`,
+          "usage",
+        );
       }
       const stopRequest = catchStopSignals();
       const { runEngine } = await import("../host/run-engine.ts");

@@ -41,7 +41,7 @@ test("a long result arrives whole, and a failure arrives as JSON", async () => {
 test("a wrong token fails without waiting for the timeout", async () => {
   const { trigger } = await guardedEngine();
   const { code, stderr } = await trigger("state::list_groups", "--token", "hunter2", "--timeout-ms", "600000");
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/^Error: The engine refused .*III_TOKEN\.\n$/)]);
+  expect([code, stderr]).toEqual([4, expect.stringMatching(/^Error: The engine refused .*III_TOKEN\.\n$/)]);
   expect(stderr).not.toContain("hunter2");
 });
 
@@ -56,7 +56,7 @@ test("an absent engine fails without waiting for the timeout, and no part of an 
   const { code, stdout, stderr } = await iii(["t", "f", "--port", `${port}`, "--timeout-ms", "600000"], { cwd, env })
     .ended;
   expect([code, stderr]).toEqual([
-    1,
+    5,
     `Error: Cannot reach the engine at ws://127.0.0.1:${port}: ECONNREFUSED. Is it running?\n`,
   ]);
   expect(stdout).toContain("sdk/dist");

@@ -1,8 +1,11 @@
-import { stringifyJson } from "@iii-ts/core/protocol";
+import type { InvocationError } from "@iii-ts/sdk";
 import { type Command, Option } from "commander";
+import { bareMessage } from "../client/call-failure.ts";
 import { addConnectionOptions, type ConnectionOptions } from "../client/connection-options.ts";
 import { buildPayload } from "../client/payload.ts";
 import { Failure } from "../failure.ts";
+import { write } from "../terminal/output.ts";
+import { json } from "../terminal/text.ts";
 
 interface TriggerOptions extends ConnectionOptions {
   json?: string;
@@ -10,13 +13,21 @@ interface TriggerOptions extends ConnectionOptions {
   payload?: string;
 }
 
+/** The format and the exit code are iii's. */
+function failAsJson(error: InvocationError): never {
+  const { code, reason, stacktrace } = error;
+  throw new Failure(json({ code, message: bareMessage(error), reason, stacktrace }, 2));
+}
+
 async function trigger(words: string[], options: TriggerOptions): Promise<void> {
   const [functionId, ...pairs] = options.functionId === undefined ? words : [options.functionId, ...words];
-  if (!functionId) throw new Failure("Name the function to call, as in: iii trigger state::list scope=users");
+  if (!functionId) throw new Failure("Name the function to call, as in: iii trigger state::list scope=users", "usage");
   const payload = buildPayload(options.json ?? options.payload, pairs);
   const { withEngine } = await import("../client/with-engine.ts");
-  const result = await withEngine(options, (call) => call(functionId, payload));
-  if (result !== null && result !== undefined) process.stdout.write(`${stringifyJson(result, 2)}\n`);
+  const result = await withEngine(options, (_, client) =>
+    client.trigger({ function_id: functionId, payload }).catch(failAsJson),
+  );
+  if (result !== null && result !== undefined) await write(`${json(result, 2)}\n`);
 }
 
 export function addTriggerCommand(program: Command): void {

@@ -1,0 +1,37 @@
+import type { InvocationError } from "@iii-ts/sdk";
+import { Failure, type FailureKind } from "../failure.ts";
+import { printable } from "../terminal/text.ts";
+
+const KINDS = new Map<string | undefined, FailureKind>([
+  ["deserialization_error", "usage"],
+  ["queue_not_set", "usage"],
+  ["message_id_not_set", "usage"],
+  ["QUEUE_NOT_FOUND", "notFound"],
+  ["ENGINE_UNREACHABLE", "unreachable"],
+  ["NOT_APPLIED", "notReady"],
+  ["SHUTTING_DOWN", "notReady"],
+  ["OUTCOME_UNKNOWN", "outcomeUnknown"],
+]);
+
+export function bareMessage({ code, message }: InvocationError): string {
+  return message.slice(`${code}: `.length);
+}
+
+/** Any other error from a built-in function is a refusal, after which nothing has changed. */
+function kindOf({ code, reason }: InvocationError): FailureKind {
+  if (code === "invocation_failed") return "failed";
+  if (code === "CONNECTION_LOST" && reason === "NOT_APPLIED") return "unreachable";
+  return KINDS.get(code) ?? KINDS.get(reason) ?? "refused";
+}
+
+/** For the errors of a connection and of the engine's own functions. */
+export function failureOfCall(error: InvocationError): Failure {
+  if (error.code === "function_not_found") {
+    const worker = error.function_id?.startsWith("state::") ? "iii-state" : "iii-queue";
+    return new Failure(
+      `This engine does not run ${worker}. List it under "workers" in the engine's config.`,
+      "refused",
+    );
+  }
+  return new Failure(printable(bareMessage(error).replace(" This client keeps trying.", "")), kindOf(error));
+}

@@ -1,0 +1,31 @@
+import { Command, CommanderError } from "commander";
+import { addRunCommand } from "./commands/run.ts";
+import { addTriggerCommand } from "./commands/trigger.ts";
+import { describeFailure, EXIT, Failure } from "./failure.ts";
+import { printableLines } from "./terminal/text.ts";
+import { VERSION } from "./version.ts";
+
+function createProgram(): Command {
+  const program = new Command("iii")
+    .version(VERSION, "-v, --version")
+    .enablePositionalOptions()
+    .exitOverride()
+    .showHelpAfterError("For usage, add --help.")
+    .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error/, "Error"))) });
+  addTriggerCommand(program);
+  // Last, or the others would inherit its tolerance of stray arguments.
+  addRunCommand(program);
+  return program;
+}
+
+/** Runs one command line, and gives its exit code. A command imports what it needs only once it is chosen. */
+export async function runProgram(args: readonly string[]): Promise<number> {
+  try {
+    await createProgram().parseAsync(args, { from: "user" });
+    return EXIT.ok;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+    process.stderr.write(`Error: ${printableLines(describeFailure(error))}\n`);
+    return EXIT[error instanceof Failure ? error.kind : "failed"];
+  }
+}
