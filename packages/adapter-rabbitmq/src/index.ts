@@ -1,1 +1,5 @@
-export {};
+import { registerAdapter } from "@iii-ts/core";
+import { RabbitMqAdapter } from "./adapter.ts";
+import { configSchema } from "./config.ts";
+
+registerAdapter({ kind: "queue", name: "rabbitmq", schema: configSchema, create: RabbitMqAdapter.open });

@@ -1,0 +1,133 @@
+import {
+  type Consumer,
+  type Deliver,
+  type Engine,
+  type Guarantees,
+  type Inbox,
+  type InboxStats,
+  type Inspect,
+  inboxKey,
+  isEngineError,
+  type NewJob,
+  notApplied,
+  type QueueAdapter,
+  type QueueFeature,
+  type SubscribeOptions,
+  type Subscription,
+} from "@iii-ts/core";
+import { Backend } from "./backend.ts";
+import { reasonOf } from "./broker/link.ts";
+import { during, retry } from "./broker/retry.ts";
+import { type Config, resolveEndpoint } from "./config.ts";
+import { InboxConsumer } from "./consumer/inbox-consumer.ts";
+import { RabbitMqDeadLetters } from "./dead-letters/dead-letters.ts";
+import { guaranteesAt, limitsFor, timeBudget } from "./guarantees.ts";
+import { DelayRelay } from "./jobs/delay-relay.ts";
+
+export class RabbitMqAdapter implements QueueAdapter {
+  readonly guarantees: Guarantees;
+  readonly honours: ReadonlySet<QueueFeature> = new Set(["group", "runAt", "priority", "retry", "routing"]);
+  readonly limits: QueueAdapter["limits"];
+  readonly deadLetters: RabbitMqDeadLetters;
+  readonly inspect: Inspect = {
+    inboxes: async () => this.#backend.catalog.inboxes(),
+    stats: (inbox) => this.#backend.read("count jobs", () => this.#stats(inbox)),
+    remove: (inbox) => this.#backend.change("remove a queue", () => this.#remove(inbox)),
+  };
+  readonly #backend: Backend;
+  readonly #relay: DelayRelay;
+  readonly #startWithinMs: number;
+  readonly #consumers = new Set<InboxConsumer>();
+
+  static async open(engine: Engine, config: Config): Promise<RabbitMqAdapter> {
+    const backend = new Backend(await resolveEndpoint(config, engine.baseDir), config.prefix, engine.log);
+    const adapter = new RabbitMqAdapter(backend, config.ack_timeout_ms);
+    try {
+      await retry(() => backend.link.connect(), during(config.connect_timeout_ms));
+      await backend.catalog.open();
+      await adapter.#relay.start();
+      return adapter;
+    } catch (error) {
+      await adapter.destroy();
+      if (isEngineError(error)) throw error;
+      throw notApplied(
+        `Cannot use RabbitMQ at ${backend.link.location}: ${reasonOf(error)}. Check that it is running, and the address, credentials and virtual host in amqp_url.`,
+        error,
+      );
+    }
+  }
+
+  private constructor(backend: Backend, ackTimeoutMs: number) {
+    this.#backend = backend;
+    this.#relay = new DelayRelay(backend);
+    this.#startWithinMs = timeBudget(ackTimeoutMs).startWithinMs;
+    this.guarantees = guaranteesAt(backend.link.location);
+    this.limits = limitsFor(ackTimeoutMs);
+    this.deadLetters = new RabbitMqDeadLetters(backend);
+  }
+
+  async enqueue(jobs: readonly NewJob[]): Promise<string[]> {
+    await this.#backend.router.enqueue(jobs);
+    return jobs.map(({ id }) => id);
+  }
+
+  subscribe(inbox: Inbox, deliver: Deliver, { serial = false }: SubscribeOptions = {}): Promise<Consumer> {
+    return this.#backend.change("start consuming", async () => {
+      const consumer: InboxConsumer = new InboxConsumer({
+        backend: this.#backend,
+        inbox,
+        deliver,
+        serial,
+        startWithinMs: this.#startWithinMs,
+        onClosed: () => this.#consumers.delete(consumer),
+      });
+      this.#consumers.add(consumer);
+      await consumer.start();
+      return consumer;
+    });
+  }
+
+  unsubscribe(subscription: Subscription): Promise<void> {
+    const { catalog, topology } = this.#backend;
+    return this.#backend.change("unsubscribe", async () => {
+      await catalog.record();
+      if (!catalog.find(subscription)) return;
+      const own = this.#consumersOf(subscription).map(({ presence }) => presence);
+      const consumers = await topology.countConsumers(subscription);
+      if (consumers > own.filter(({ isCounted }) => isCounted).length) return;
+      await Promise.all(own.map((presence) => presence.stopCollecting()));
+      await topology.unbind(subscription);
+    });
+  }
+
+  async destroy(): Promise<void> {
+    for (const consumer of this.#consumers) consumer.abort();
+    await this.#relay.stop();
+    await this.#backend.close();
+  }
+
+  async #stats(inbox: Inbox): Promise<InboxStats | undefined> {
+    const { catalog, topology } = this.#backend;
+    if (!catalog.find(inbox)) return undefined;
+    const { ready, dead, consumers } = await this.deadLetters.betweenScans(inbox, () => topology.count(inbox));
+    const waiting = this.#consumersOf(inbox).reduce((sum, consumer) => sum + consumer.waiting, ready);
+    // Nothing tells when a consumer vanishes, so the first engine to notice starts the clock for all.
+    if (consumers === 0 && catalog.find(inbox)?.idleSince === undefined) {
+      await catalog.record({ inbox, idleSince: Date.now() });
+    }
+    const listing = catalog.find(inbox);
+    if (!listing) return undefined;
+    const { collecting, idleSince } = listing;
+    const idleMs = consumers === 0 && idleSince !== undefined ? Math.max(Date.now() - idleSince, 0) : undefined;
+    return { collecting, paused: false, consumers, idleMs, waiting, dead };
+  }
+
+  async #remove(inbox: Inbox): Promise<void> {
+    await this.#backend.catalog.record();
+    await this.#backend.topology.remove(inbox);
+  }
+
+  #consumersOf(inbox: Inbox): InboxConsumer[] {
+    return [...this.#consumers].filter((consumer) => inboxKey(consumer.inbox) === inboxKey(inbox));
+  }
+}

@@ -1,0 +1,111 @@
+import type { ConnectionOptions } from "node:tls";
+import { codeOf, ignore, type Logger, messageOf, settlesWithin } from "@iii-ts/core";
+import { type Channel, type ChannelModel, type ConfirmChannel, connect } from "amqplib";
+import { withDeadline } from "./deadline.ts";
+
+export interface Endpoint {
+  url: string;
+  /** The URL without its credentials. */
+  location: string;
+  tls: ConnectionOptions;
+}
+
+const CONNECT_MS = 5000;
+const GOODBYE_MS = 1000;
+
+/** A refused connection to a name with several addresses has a code and no message. */
+export function reasonOf(error: unknown): string {
+  return messageOf(error) || (codeOf(error) ?? "unknown error");
+}
+
+export function hasReplyCode(error: unknown, code: number): boolean {
+  return (error as { code?: unknown }).code === code;
+}
+
+/** One connection, which is made whenever it is needed and absent. */
+export class Link {
+  /** Set while a memory or disk alarm keeps the broker from reading this connection. */
+  alarm: string | undefined;
+  readonly #endpoint: Endpoint;
+  readonly #role: string;
+  readonly #log: Logger;
+  #current: { connection: Promise<ChannelModel>; socket: AbortController } | undefined;
+  #isClosed = false;
+
+  constructor(endpoint: Endpoint, role: string, log: Logger) {
+    this.#endpoint = endpoint;
+    this.#role = role;
+    this.#log = log;
+  }
+
+  get location(): string {
+    return this.#endpoint.location;
+  }
+
+  async connect(): Promise<ChannelModel> {
+    if (this.#isClosed) throw new Error("the adapter is closed");
+    if (!this.#current) {
+      const socket = new AbortController();
+      socket.signal.addEventListener("abort", () => {
+        this.#current = this.alarm = undefined;
+      });
+      this.#current = { connection: this.#dial(socket), socket };
+    }
+    return this.#current.connection;
+  }
+
+  async openChannel(): Promise<Channel> {
+    const channel = await withDeadline((await this.connect()).createChannel(), "opening a channel");
+    return channel.on("error", ignore);
+  }
+
+  async openConfirmChannel(): Promise<ConfirmChannel> {
+    const channel = await withDeadline((await this.connect()).createConfirmChannel(), "opening a channel");
+    return channel.on("error", ignore);
+  }
+
+  /** Runs `work` on a channel of its own, because a refused request closes the channel that carried it. */
+  async request<T>(awaited: string, work: (channel: Channel) => Promise<T>): Promise<T> {
+    const channel = await this.openChannel();
+    try {
+      return await withDeadline(work(channel), awaited);
+    } finally {
+      channel.close().catch(ignore);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    if (!this.#current) return;
+    const { connection, socket } = this.#current;
+    const goodbye = connection.then((model) => model.close());
+    await settlesWithin(goodbye, GOODBYE_MS);
+    socket.abort();
+  }
+
+  async #dial(socket: AbortController): Promise<ChannelModel> {
+    const { url, location, tls } = this.#endpoint;
+    const clientProperties = { connection_name: `iii ${this.#role}` };
+    const options = { ...tls, noDelay: true, signal: socket.signal, clientProperties };
+    try {
+      const connection = await withDeadline(connect(url, options), "connecting", CONNECT_MS);
+      return connection
+        .on("error", ignore)
+        .on("blocked", (reason) => {
+          this.alarm = reason;
+        })
+        .on("unblocked", () => {
+          this.alarm = undefined;
+        })
+        .on("close", (error) => {
+          // amqplib only half-closes the socket, which would then wait for a peer that may be gone.
+          socket.abort();
+          if (this.#isClosed) return;
+          this.#log.warn({ location, role: this.#role, error: error?.message }, "Lost a connection to RabbitMQ");
+        });
+    } catch (error) {
+      socket.abort();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { deferred, ignore, type Logger, recoveryDelayMs } from "@iii-ts/core";
+import { DEADLINE_MS } from "./deadline.ts";
+import { type Link, reasonOf } from "./link.ts";
+import { Session } from "./session.ts";
+import { watchConsumers } from "./watchdog.ts";
+
+export interface SupervisorOptions {
+  link: Link;
+  log: Logger;
+  /** Says in the log what is being consumed. */
+  subject: Record<string, unknown>;
+  /** Declares what the session needs, since it may have been deleted, and starts its consumers. */
+  setUp(session: Session): Promise<void>;
+  /** While false, a session that has ended is not replaced. */
+  isWanted?(): boolean;
+}
+
+/** Keeps a session going: whatever ends one, another takes its place. */
+export class Supervisor {
+  readonly #options: SupervisorOptions;
+  readonly #stopped = new AbortController();
+  #session: Session | undefined;
+  #isRunning = false;
+  #fault: unknown;
+  #onReady: () => void = ignore;
+
+  constructor(options: SupervisorOptions) {
+    this.#options = options;
+  }
+
+  /** Resolves once the first session is set up. If that takes too long, stops and rejects with the latest fault. */
+  start(): Promise<void> {
+    const ready = deferred();
+    const timer = setTimeout(() => {
+      this.abort();
+      ready.reject(this.#fault ?? new Error(`no answer within ${DEADLINE_MS} ms`));
+    }, DEADLINE_MS);
+    this.#onReady = ready.resolve;
+    this.#stopped.signal.addEventListener("abort", () => ready.reject(this.#fault ?? new Error("it was stopped")));
+    this.wake();
+    return ready.promise.finally(() => clearTimeout(timer));
+  }
+
+  /** To be called when `isWanted` may have become true. */
+  wake(): void {
+    if (!this.#isRunning && this.#isWanted()) void this.#run();
+  }
+
+  /** Leaves the present session to its user, and starts no other. */
+  stop(): void {
+    this.#stopped.abort();
+  }
+
+  abort(): void {
+    this.stop();
+    void this.#session?.abort();
+  }
+
+  #isWanted(): boolean {
+    return !this.#stopped.signal.aborted && (this.#options.isWanted?.() ?? true);
+  }
+
+  async #run(): Promise<void> {
+    const { link, log, subject, setUp } = this.#options;
+    const { signal } = this.#stopped;
+    this.#isRunning = true;
+    let failures = 0;
+    while (this.#isWanted()) {
+      try {
+        const session = new Session(await link.openChannel());
+        this.#session = session;
+        if (signal.aborted) return void session.abort();
+        await setUp(session);
+        if (failures > 0) log.info(subject, "Consuming from RabbitMQ again");
+        failures = 0;
+        this.#onReady();
+        watchConsumers(session);
+        const fault = await session.ended;
+        if (fault) throw fault;
+      } catch (error) {
+        void this.#session?.abort();
+        if (signal.aborted) return;
+        this.#fault = error;
+        if (++failures === 1) log.warn({ ...subject, error: reasonOf(error) }, "Deliveries wait for RabbitMQ");
+        await sleep(recoveryDelayMs(failures), undefined, { signal }).catch(ignore);
+      }
+    }
+    this.#isRunning = false;
+  }
+}

@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { ConfigError, duration, messageOf, settings, z } from "@iii-ts/core";
+import type { Endpoint } from "./broker/link.ts";
+
+const DEFAULT_URL = "amqp://localhost:5672";
+/** The broker drops a silent engine within three of these, which keeps a takeover under 30 s. */
+const HEARTBEAT_SECONDS = 8;
+
+const amqpUrl = z.url({
+  protocol: /^amqps?$/,
+  hostname: /./,
+  error: "Expected a URL such as amqp://user:password@host:5672/vhost, with special characters percent-encoded.",
+});
+
+export const configSchema = settings({
+  amqp_url: amqpUrl.optional(),
+  url: amqpUrl.optional(),
+  prefix: z
+    .string()
+    .regex(/^(?!amq(\.|$))[\w.:-]{1,64}$/, 'Expected up to 64 letters, digits and _ . : - (RabbitMQ reserves "amq").')
+    .default("iii"),
+  tls: settings({
+    ca_file: z.string().optional(),
+    cert_file: z.string().optional(),
+    key_file: z.string().optional(),
+    servername: z.string().optional(),
+  }),
+  ack_timeout_ms: duration().default(30 * 60_000),
+  connect_timeout_ms: duration().default(10_000),
+});
+
+export type Config = z.output<typeof configSchema>;
+
+export async function resolveEndpoint({ amqp_url, url: alias, tls }: Config, baseDir: string): Promise<Endpoint> {
+  if (amqp_url && alias) throw new ConfigError(["url"], "This is another name for amqp_url. Keep one of the two.");
+  const url = new URL(amqp_url ?? alias ?? DEFAULT_URL);
+  if (url.protocol === "amqp:" && Object.keys(tls).length > 0) {
+    throw new ConfigError(["tls"], "These settings need a URL that starts with amqps://. Change it, or remove them.");
+  }
+  if (!url.searchParams.has("heartbeat")) url.searchParams.set("heartbeat", String(HEARTBEAT_SECONDS));
+  const read = async (key: keyof typeof tls): Promise<Buffer | undefined> => {
+    const path = tls[key];
+    if (path === undefined) return undefined;
+    return readFile(resolve(baseDir, path)).catch((cause) => {
+      throw new ConfigError(["tls", key], `Cannot read this file: ${messageOf(cause)}`, { cause });
+    });
+  };
+  return {
+    url: url.href,
+    location: `${url.protocol}//${url.host}${url.pathname}`,
+    tls: {
+      ca: await read("ca_file"),
+      cert: await read("cert_file"),
+      key: await read("key_file"),
+      servername: tls.servername,
+    },
+  };
+}

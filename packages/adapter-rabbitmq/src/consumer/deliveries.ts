@@ -1,0 +1,72 @@
+import { type Deliver, type Demand, deferred, ignore, type Lease, type Outcome } from "@iii-ts/core";
+import type { Session } from "../broker/session.ts";
+import { toJob } from "../jobs/envelope.ts";
+import type { Claim } from "./feed.ts";
+
+class Delivery implements Lease {
+  readonly claim: Claim;
+  lose: () => void = ignore;
+
+  constructor(claim: Claim) {
+    this.claim = claim;
+  }
+
+  onLost(listener: () => void): void {
+    this.lose = listener;
+  }
+}
+
+/** Takes claims to the engine, and its answers back. */
+export class Deliveries {
+  readonly #deliver: Deliver;
+  readonly #onProgress: () => void;
+  readonly #unanswered = new Set<Delivery>();
+  #bytes = 0;
+  #unstored = 0;
+  #isStopped = false;
+  #onIdle: () => void = ignore;
+
+  constructor(deliver: Deliver, onProgress: () => void) {
+    this.#deliver = deliver;
+    this.#onProgress = onProgress;
+  }
+
+  hasRoom(demand: Demand): boolean {
+    return this.#unanswered.size < demand.jobs && this.#bytes < demand.bytes;
+  }
+
+  async run(claim: Claim): Promise<void> {
+    const { held, session, recorded } = claim;
+    const job = toJob(held);
+    const delivery = new Delivery(claim);
+    this.#unanswered.add(delivery);
+    this.#bytes += job.body.length;
+    this.#unstored++;
+    if (recorded) await recorded;
+    const outcome: Outcome =
+      session.isOpen && !this.#isStopped ? await this.#deliver(job, delivery) : { type: "release", interrupted: false };
+    this.#unanswered.delete(delivery);
+    this.#bytes -= job.body.length;
+    const stored = claim.settle(outcome);
+    if (stored) {
+      this.#onProgress();
+      await stored;
+    }
+    if (--this.#unstored === 0) this.#onIdle();
+    this.#onProgress();
+  }
+
+  /** The broker has taken back what the session held. */
+  lose(session: Session): void {
+    for (const delivery of this.#unanswered) if (delivery.claim.session === session) delivery.lose();
+  }
+
+  /** Delivers no more, and resolves once every answer is stored. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    if (this.#unstored === 0) return;
+    const idle = deferred();
+    this.#onIdle = idle.resolve;
+    await idle.promise;
+  }
+}

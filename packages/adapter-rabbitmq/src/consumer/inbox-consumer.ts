@@ -1,0 +1,154 @@
+import { type Consumer, type Deliver, type Demand, type Inbox, ignore, inboxKey } from "@iii-ts/core";
+import type { Backend } from "../backend.ts";
+import type { Session } from "../broker/session.ts";
+import { Supervisor } from "../broker/supervisor.ts";
+import { Deliveries } from "./deliveries.ts";
+import { compareUrgency, type FeedOwner } from "./feed.ts";
+import { GroupFeed } from "./group-feed.ts";
+import { LaneFeed } from "./lane-feed.ts";
+import { Presence } from "./presence.ts";
+
+export interface ConsumerOptions {
+  backend: Backend;
+  inbox: Inbox;
+  deliver: Deliver;
+  serial: boolean;
+  startWithinMs: number;
+  onClosed(): void;
+}
+
+const NO_DEMAND: Demand = { jobs: 0, bytes: 0 };
+const REVIEW_INTERVAL_MS = 200;
+
+/** Merges an inbox's grouped and ungrouped jobs into one flow of deliveries, within the demand. */
+export class InboxConsumer implements Consumer, FeedOwner {
+  readonly backend: Backend;
+  readonly inbox: Inbox;
+  readonly serial: boolean;
+  readonly startWithinMs: number;
+  readonly presence: Presence;
+  demand = NO_DEMAND;
+  readonly #deliveries: Deliveries;
+  readonly #laneSupervisor: Supervisor;
+  readonly #groupSupervisor: Supervisor;
+  readonly #release: () => void;
+  #lanes: LaneFeed | undefined;
+  #groups: GroupFeed | undefined;
+  #closed: Promise<void> | undefined;
+
+  constructor({ backend, inbox, deliver, serial, startWithinMs, onClosed }: ConsumerOptions) {
+    this.backend = backend;
+    this.inbox = inbox;
+    this.serial = serial;
+    this.startWithinMs = startWithinMs;
+    this.presence = new Presence(backend, inbox, serial);
+    this.#deliveries = new Deliveries(deliver, () => this.dispatch());
+    const shared = { link: backend.link, log: backend.log, subject: inbox };
+    this.#laneSupervisor = new Supervisor({ ...shared, setUp: (session) => this.#readLanes(session) });
+    this.#groupSupervisor = new Supervisor({
+      ...shared,
+      setUp: (session) => this.#readGroups(session),
+      isWanted: () => this.wantsJobs && backend.catalog.find(inbox)?.parts.has("ordered") === true,
+    });
+    const reviews = setInterval(() => this.#review(), REVIEW_INTERVAL_MS);
+    const stopWatching = backend.catalog.onChange((change) => {
+      if ((change?.lane || change?.part) && inboxKey(change.inbox) === inboxKey(inbox)) this.#review();
+    });
+    this.#release = () => {
+      clearInterval(reviews);
+      stopWatching();
+      onClosed();
+    };
+  }
+
+  get wantsJobs(): boolean {
+    const { jobs, bytes, functions } = this.demand;
+    return jobs > 0 && bytes > 0 && !("queue" in this.inbox && functions?.size === 0);
+  }
+
+  /** The jobs that it holds and that have not started. */
+  get waiting(): number {
+    return (this.#lanes?.waiting ?? 0) + (this.#groups?.waiting ?? 0);
+  }
+
+  async start(): Promise<void> {
+    try {
+      await this.#laneSupervisor.start();
+    } catch (error) {
+      this.abort();
+      throw error;
+    }
+  }
+
+  want(demand: Demand): void {
+    if (this.#closed) return;
+    this.demand = demand;
+    this.#review();
+  }
+
+  dispatch(): void {
+    while (this.#deliveries.hasRoom(this.demand)) {
+      const [loose, grouped] = [this.#lanes?.peek(), this.#groups?.peek()];
+      const next = loose && grouped && compareUrgency(grouped, loose) < 0 ? grouped : (loose ?? grouped);
+      const feed = next === loose ? this.#lanes : this.#groups;
+      if (!next || !feed || this.#lanes?.letsPass(next) === false) return;
+      void this.#deliveries.run(feed.take());
+    }
+    this.#lanes?.excuseBystanders();
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#close();
+    return this.#closed;
+  }
+
+  /** Abandons the deliveries in hand, as an engine that dies does. */
+  abort(): void {
+    this.demand = NO_DEMAND;
+    this.#closed ??= Promise.resolve();
+    this.#laneSupervisor.abort();
+    this.#groupSupervisor.abort();
+    this.#release();
+  }
+
+  async #close(): Promise<void> {
+    this.demand = NO_DEMAND;
+    this.#laneSupervisor.stop();
+    this.#groupSupervisor.stop();
+    this.#review();
+    await this.#deliveries.stop();
+    await this.presence.leave().catch(ignore);
+    await Promise.all([this.#lanes?.close(), this.#groups?.ended]);
+    this.abort();
+  }
+
+  #review(): void {
+    this.#lanes?.review();
+    this.#groups?.review();
+    this.#groupSupervisor.wake();
+    this.presence.review();
+    this.dispatch();
+  }
+
+  async #readLanes(session: Session): Promise<void> {
+    await this.presence.enter(session);
+    if (!session.isOpen) return;
+    this.#lanes = new LaneFeed(this, session);
+    session.onEnd(() => {
+      this.#lanes = undefined;
+      this.#deliveries.lose(session);
+    });
+    this.#review();
+  }
+
+  async #readGroups(session: Session): Promise<void> {
+    await this.backend.topology.declarePart(this.inbox, "ordered");
+    if (!session.isOpen) return;
+    this.#groups = new GroupFeed(this, session);
+    session.onEnd(() => {
+      this.#groups = undefined;
+      this.#deliveries.lose(session);
+    });
+    await this.#groups.start();
+  }
+}

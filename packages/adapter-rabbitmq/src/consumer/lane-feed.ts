@@ -1,0 +1,134 @@
+import { type Outcome, Outstanding } from "@iii-ts/core";
+import type { ConsumeMessage } from "amqplib";
+import type { Session } from "../broker/session.ts";
+import { decode, type Envelope, type Head } from "../jobs/envelope.ts";
+import { type Lane, laneKey } from "../topology/names.ts";
+import { type Claim, canRun, compareUrgency, type Feed, type FeedOwner, type Held } from "./feed.ts";
+import { LaneReader } from "./lane-reader.ts";
+
+/**
+ * The ungrouped jobs of an inbox. A job that is given back is published anew and never requeued,
+ * so the broker's count of redeliveries is a count of lost consumers.
+ */
+export class LaneFeed implements Feed {
+  readonly #owner: FeedOwner;
+  readonly #session: Session;
+  readonly #readers = new Map<string, LaneReader>();
+  readonly #moves = new Outstanding();
+  /** Jobs that have not started, and that more than one lost consumer held. */
+  readonly #repeats = new Map<Held, { reader: LaneReader; losses: number }>();
+  #next: LaneReader | undefined;
+
+  constructor(owner: FeedOwner, session: Session) {
+    this.#owner = owner;
+    this.#session = session;
+  }
+
+  get waiting(): number {
+    return [...this.#readers.values()].reduce((sum, { buffer }) => sum + buffer.length, 0);
+  }
+
+  peek(): Held | undefined {
+    let best: Held | undefined;
+    for (const reader of this.#readers.values()) {
+      const first = reader.buffer[0];
+      if (first && (!best || compareUrgency(first, best) < 0)) [best, this.#next] = [first, reader];
+    }
+    return best;
+  }
+
+  /** Tells whether the broker has nothing more urgent than `held` on its way here. */
+  letsPass({ head }: Held): boolean {
+    let isClear = true;
+    for (const reader of this.#readers.values()) {
+      if (reader.lane.priority > (head.priority ?? 0) && !reader.isDry()) isClear = false;
+    }
+    return isClear;
+  }
+
+  take(): Claim {
+    const held = this.#next?.buffer.shift() as Held;
+    this.#repeats.delete(held);
+    return { held, session: this.#session, settle: (outcome) => this.#settle(held, outcome) };
+  }
+
+  /**
+   * To be called when there is no room. The broker's count includes the times that a job only waited in a buffer,
+   * as these do again, so they are published anew before it can add up to a dead letter.
+   */
+  excuseBystanders(): void {
+    for (const [held, { reader, losses }] of this.#repeats) {
+      held.head.interruptions -= losses;
+      reader.buffer = reader.buffer.filter((other) => other !== held || this.#keeps(reader, held, true));
+    }
+  }
+
+  review(): void {
+    const { backend, inbox, demand, wantsJobs, startWithinMs } = this.#owner;
+    for (const lane of backend.topology.lanesOf(inbox)) this.#addReader(lane);
+    const staleBefore = Date.now() - startWithinMs;
+    for (const reader of this.#readers.values()) {
+      void reader.want(wantsJobs && canRun(demand, reader.lane) ? demand.jobs : 0);
+      reader.buffer = reader.buffer.filter((held) => this.#keeps(reader, held, held.receivedAt < staleBefore));
+    }
+  }
+
+  /** To be called with no demand and nothing running. Gives back what is still on its way here. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#readers.values()].map((reader) => reader.want(0)));
+    await this.#moves.settled();
+    await this.#session.close(this.#owner.backend.names.empty);
+  }
+
+  #addReader(lane: Lane): void {
+    const key = laneKey(lane);
+    if (this.#readers.has(key)) return;
+    const reader = new LaneReader(this.#owner, this.#session, lane, (message) => this.#receive(reader, message));
+    this.#readers.set(key, reader);
+  }
+
+  #receive(reader: LaneReader, { content, fields, properties }: ConsumeMessage): void {
+    const { head, body } = decode(content);
+    const held: Held = { head, body, tag: fields.deliveryTag, receivedAt: Date.now() };
+    const losses = fields.redelivered ? Number(properties.headers?.["x-delivery-count"] ?? 1) : 0;
+    head.interruptions += losses;
+    if (!this.#keeps(reader, held, false)) return;
+    if (losses > 1) this.#repeats.set(held, { reader, losses });
+    reader.buffer.push(held);
+    this.#owner.dispatch();
+  }
+
+  /** Sends a job that cannot start here to where it belongs. Tells whether it stays. */
+  #keeps(reader: LaneReader, held: Held, isStale: boolean): boolean {
+    const { backend, inbox, demand } = this.#owner;
+    const { death, runAt = 0 } = held.head;
+    let store: () => Promise<void>;
+    if (death) store = () => backend.router.bury(inbox, held, death.error);
+    else if (runAt > Date.now()) store = () => backend.router.put(inbox, held);
+    else if (!canRun(demand, held.head)) store = () => backend.router.park(inbox, held);
+    else if (isStale || !reader.isWanted) store = () => backend.router.put(inbox, held);
+    else return true;
+    this.#repeats.delete(held);
+    this.#moves.add(this.#session.ackAfter(held.tag, store));
+    return false;
+  }
+
+  #settle(held: Held, outcome: Outcome): Promise<void> | undefined {
+    const { backend, inbox } = this.#owner;
+    const { head, body, tag } = held;
+    const putBack = (changes: Partial<Head>): Promise<void> => {
+      const envelope: Envelope = { head: { ...head, ...changes }, body };
+      return this.#session.ackAfter(tag, () => backend.router.put(inbox, envelope));
+    };
+    switch (outcome.type) {
+      case "done":
+        return void this.#session.ack(tag);
+      case "retry":
+        return putBack({ attempts: head.attempts + 1, runAt: outcome.at });
+      case "release":
+        return putBack({ interruptions: head.interruptions + Number(outcome.interrupted) });
+      case "dead":
+        return this.#session.ackAfter(tag, () => backend.router.bury(inbox, held, outcome.error));
+    }
+  }
+}

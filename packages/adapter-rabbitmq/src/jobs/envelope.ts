@@ -1,0 +1,61 @@
+import { type Inbox, isJsonObject, type Job, type JsonText, newJobId } from "@iii-ts/core";
+
+/** All of a job but its body. Nothing goes in AMQP headers, which are small, lossy and able to reroute a message. */
+export interface Head extends Omit<Job, "body" | "dedupKey"> {
+  /** Only in the delay queues, which all inboxes share. */
+  delayed?: { inbox: Inbox; since: number };
+  /** Only in a dead letter. `sequence` orders one engine's deaths within a millisecond. */
+  death?: { error: JsonText; at: number; sequence: number };
+}
+
+/** The body of a received job stays in bytes, off the heap, until the job starts. */
+export interface Envelope {
+  head: Head;
+  body: Buffer | JsonText;
+}
+
+const NEWLINE = 10;
+
+/** A line of JSON for the head, then the body as it is. */
+export function encode({ head, body }: Envelope): Buffer {
+  const line = `${JSON.stringify(head)}\n`;
+  return typeof body === "string" ? Buffer.from(line + body) : Buffer.concat([Buffer.from(line), body]);
+}
+
+/** What another program put in one of our queues is read as a dead letter that holds the message as a string. */
+export function decode(content: Buffer): Envelope {
+  const end = content.indexOf(NEWLINE);
+  const head = parseObject<Head>(content.toString("utf8", 0, Math.max(end, 0)));
+  if (typeof head?.id === "string") return { head, body: content.subarray(end + 1) };
+  const at = Date.now();
+  const error = JSON.stringify({ code: "NOT_A_JOB", message: "This message was not enqueued through an engine." });
+  return {
+    head: { id: newJobId(), enqueuedAt: at, attempts: 0, interruptions: 0, death: { error, at, sequence: 0 } },
+    body: JSON.stringify(content.toString()),
+  };
+}
+
+export function toJob({ head, body }: Envelope): Job {
+  const { id, headers, enqueuedAt, functionId, group, runAt, priority, attempts, interruptions } = head;
+  return {
+    id,
+    body: body.toString(),
+    headers,
+    enqueuedAt,
+    functionId,
+    group,
+    runAt,
+    priority,
+    attempts,
+    interruptions,
+  };
+}
+
+export function parseObject<T>(text: string): T | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value) ? (value as T) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,59 @@
+import { type Inbox, inboxKey } from "@iii-ts/core";
+import { type Lane, laneKey, type Part } from "./names.ts";
+
+/** What all engines know about an inbox. */
+export interface Listing {
+  inbox: Inbox;
+  /** By `laneKey`. The main lane goes without saying. */
+  lanes: Map<string, Lane>;
+  parts: Set<Part>;
+  collecting: boolean;
+  /** When it was first seen without consumers. */
+  idleSince?: number;
+}
+
+/** Lists the inbox if it is not listed yet, then sets what it names. */
+export interface Change {
+  inbox: Inbox;
+  lane?: Lane;
+  part?: Part;
+  collecting?: boolean;
+  idleSince?: number | null;
+  /** Takes the inbox off the list instead. */
+  removedAt?: number;
+}
+
+/** The sum of the catalog's changes. */
+export class Listings {
+  readonly listed = new Map<string, Listing>();
+  readonly removedAt = new Map<string, number>();
+
+  apply({ inbox, lane, part, collecting, idleSince, removedAt }: Change): void {
+    const key = inboxKey(inbox);
+    if (removedAt !== undefined) {
+      this.listed.delete(key);
+      this.removedAt.set(key, removedAt);
+      return;
+    }
+    const known = this.listed.get(key);
+    // A late remark on its consumers does not bring a removed inbox back.
+    if (!known && idleSince !== undefined) return;
+    const listing: Listing = known ?? { inbox, lanes: new Map(), parts: new Set(), collecting: "queue" in inbox };
+    this.listed.set(key, listing);
+    if (lane) listing.lanes.set(laneKey(lane), lane);
+    if (part) listing.parts.add(part);
+    if (collecting !== undefined) listing.collecting = collecting;
+    if (idleSince !== undefined) listing.idleSince = idleSince ?? undefined;
+  }
+
+  /** The changes that restore what `earlier` knew and this has never heard of. */
+  *lostSince(earlier: Listings): Iterable<Change> {
+    for (const [key, { inbox, lanes, parts, collecting }] of earlier.listed) {
+      if (this.removedAt.get(key) !== earlier.removedAt.get(key) && this.removedAt.has(key)) continue;
+      const listing = this.listed.get(key);
+      if (!listing) yield { inbox, collecting };
+      for (const [name, lane] of lanes) if (!listing?.lanes.has(name)) yield { inbox, lane };
+      for (const part of parts) if (!listing?.parts.has(part)) yield { inbox, part };
+    }
+  }
+}
