@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { registerWorker } from "@iii-ts/sdk";
 import { onTestFinished } from "vitest";
 import { startEngine } from "../packages/engine-cli/test-support/project.ts";
-import { shorthand } from "./test-engine.ts";
+import { shorthand } from "./shorthand.ts";
 
 /** Runs the real command in a folder that has a config, and connects a client. Both end with the test. */
 export async function runFolder(folderUrl) {
