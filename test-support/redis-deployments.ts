@@ -80,7 +80,8 @@ export async function startCluster() {
       const replica = await addNode();
       await until(async () => (await replica.cli("cluster", "replicate", master.id)) === "OK");
       await until(async () => (await replica.cli("info", "replication")).includes("master_link_status:up"));
-      await until(() => everyNode(replica.id, "cluster", "nodes"));
+      await until(() => everyNode(`slave ${master.id}`, "cluster", "nodes"));
+      await until(() => everyNode("cluster_state:ok", "cluster", "info"));
       return replica;
     },
     stop: () => Promise.all(nodes.map((node) => node.stop())),

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type AdapterKind, type Engine, type Guarantees, ignore, type Logger, messageOf } from "@iii-ts/core";
+import { type AdapterKind, codeOf, type Engine, type Guarantees, ignore, type Logger, messageOf } from "@iii-ts/core";
 import type { LaneHost } from "./batch/lane.ts";
 import type { RedisConfig } from "./config.ts";
 import { createClient } from "./connection/client.ts";
@@ -51,7 +51,8 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   // A restart or a failover may bring a server with other settings.
   client.on("ready", () =>
     checkServers(connection, config).catch((error) => {
-      if (!connection.isClosed) log.error({ error: messageOf(error) }, "Redis no longer passes the checks at start");
+      if (codeOf(error) === "NOT_APPLIED") return;
+      log.error({ error: messageOf(error) }, "Redis no longer passes the checks at start");
     }),
   );
   return {

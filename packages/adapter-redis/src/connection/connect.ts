@@ -1,4 +1,4 @@
-import { EngineError, ignore, settlesWithin } from "@iii-ts/core";
+import { codeOf, EngineError, ignore, settlesWithin } from "@iii-ts/core";
 import { locationOf, type RedisConfig } from "../config.ts";
 import type { Client } from "./client.ts";
 import { isReplyError, reasonOf } from "./failures.ts";
@@ -13,7 +13,13 @@ export function onFailure(client: Client, listener: (error: unknown) => void): v
   client.on("node error", listener);
 }
 
-/** Keeps trying for `connect_timeout_ms`, unless Redis itself refuses, as it does a wrong password or database. */
+/** A wrong password, database or certificate, which waiting will not mend. */
+function isLasting(error: unknown): boolean {
+  if (isReplyError(error)) return !/^(LOADING|BUSY) /.test(error.message);
+  return /CERT|UNABLE_TO_VERIFY/.test(codeOf(error) ?? "");
+}
+
+/** Keeps trying for `connect_timeout_ms`. */
 export async function connect(client: Client, config: RedisConfig): Promise<void> {
   let failure: unknown;
   let refusal: unknown;
@@ -22,7 +28,7 @@ export async function connect(client: Client, config: RedisConfig): Promise<void
     onFailure(client, (error) => {
       // That the link closed says less than the error that closed it.
       if (!failure || !reasonOf(error).includes("Connection is closed")) failure = error;
-      if (!isReplyError(error) || /^(LOADING|BUSY) /.test(error.message)) return;
+      if (!isLasting(error)) return;
       refusal ??= error;
       resolve();
     });
@@ -31,7 +37,7 @@ export async function connect(client: Client, config: RedisConfig): Promise<void
   const isSettled = await settlesWithin(outcome, config.connect_timeout_ms);
   if (isSettled && !refusal) return;
   client.disconnect();
-  if (refusal) throw unusable(config, `it answered "${reasonOf(refusal)}". Check the adapter's settings.`);
+  if (refusal) throw unusable(config, `connecting failed (${reasonOf(refusal)}). Check the adapter's settings.`);
   throw unusable(
     config,
     `not ready after ${config.connect_timeout_ms} ms (${failure ? reasonOf(failure) : "no answer"}). ` +
