@@ -1,6 +1,6 @@
 import type { Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
-import { decodeJobs, encodeFailure, type FlatJobs, toStoredTime } from "./job-codec.ts";
+import { decodeJobs, encodeFailure, type JobColumns, toStoredTime } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";
 
 /** What queue/exchange.lua reads, beside `inbox`. */
@@ -23,7 +23,7 @@ interface ExchangeArguments {
   rateLimit?: RateLimit;
 }
 
-type ExchangeReply = [lost: string[], dueInMs: number | null, claimed: FlatJobs] | null;
+type ExchangeReply = [lost: string[], dueInMs: number | null, claimed: JobColumns] | null;
 
 /** An exchange with room may bring back many jobs, but among many consumers most bring none. */
 const CLAIM_WEIGHT = 10;

@@ -23,10 +23,9 @@ type Label = [
 ];
 
 /** The result of `describeAll` in queue/inspect.lua. */
-export type FlatJobs = (string | number)[];
-export type DescribedJob = [status: string, notes: (string | null)[], job: FlatJobs];
-
-const FIELDS_PER_JOB = 6;
+export type JobColumns = [
+ ids: string[], contents: string[], details: [position: number, group: string, attempts: number, interruptions: number, runAt: number][]];
+export type DescribedJob = [status: string, notes: (string | null)[], job: JobColumns];
 
 export const STATUS_LETTERS: Record<JobStatus, string> = {
   waiting: "w",
@@ -68,26 +67,23 @@ export function encodeJob(job: NewJob, texts: string[]): JobRow {
   return row;
 }
 
-export function decodeJobs(flat: FlatJobs): Job[] {
-  const jobs: Job[] = [];
-  for (let at = 0; at < flat.length; at += FIELDS_PER_JOB) {
-    const content = flat[at + 1] as string;
+export function decodeJobs([ids, contents, details]: JobColumns): Job[] {
+  const jobs = contents.map((content, at): Job => {
     const labelEnd = content.indexOf("\n");
     const [enqueuedAt, functionId, headers, priority, dedupKey] = JSON.parse(content.slice(0, labelEnd)) as Label;
-    const job: Job = {
-      id: flat[at] as string,
-      body: content.slice(labelEnd + 1),
-      enqueuedAt,
-      attempts: flat[at + 3] as number,
-      interruptions: flat[at + 4] as number,
-    };
+    const job: Job = { id: ids[at] as string, body: content.slice(labelEnd + 1), enqueuedAt, attempts: 0, interruptions: 0 };
     if (functionId !== null) job.functionId = functionId;
     if (headers !== null) job.headers = headers;
     if (priority !== null) job.priority = priority;
     if (dedupKey !== null) job.dedupKey = dedupKey;
-    if (flat[at + 2]) job.group = (flat[at + 2] as string).slice(1);
-    if (flat[at + 5]) job.runAt = flat[at + 5] as number;
-    jobs.push(job);
+    return job;
+  });
+  for (const [position, group, attempts, interruptions, runAt] of details) {
+    const job = jobs[position - 1] as Job;
+    job.attempts = attempts;
+    job.interruptions = interruptions;
+    if (group) job.group = group.slice(1);
+    if (runAt) job.runAt = runAt;
   }
   return jobs;
 }
@@ -96,9 +92,9 @@ export function encodeFailure(error: string, failedAt: number): string {
   return `${failedAt}\n${error}`;
 }
 
-export function decodeStoredJob([letter, [failure, progress, result], flat]: DescribedJob): StoredJob {
+export function decodeStoredJob([letter, [failure, progress, result], columns]: DescribedJob): StoredJob {
   const status = (Object.keys(STATUS_LETTERS) as JobStatus[]).find((name) => STATUS_LETTERS[name] === letter);
-  const job = { ...decodeJobs(flat)[0], status } as StoredJob;
+  const job = { ...decodeJobs(columns)[0], status } as StoredJob;
   if (failure) {
     job.failedAt = Number.parseFloat(failure);
     job.error = failure.slice(failure.indexOf("\n") + 1);

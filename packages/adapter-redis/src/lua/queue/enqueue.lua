@@ -7,7 +7,8 @@ local SERIAL_GROUP = '=*'
 -- Calls `visit(inbox, row, group, row number)` for each copy that the rows make.
 local function eachCopy(rows, visit)
   local target, isTopic, inboxes
-  for number, row in ipairs(rows) do
+  for number = 1, #rows do
+    local row = rows[number]
     if row[1] ~= target then
       target, isTopic = row[1], sub(row[1], 1, 1) == '#'
       inboxes = isTopic and Inboxes.collectorsOf(sub(target, 2)) or { Inboxes.findOrCreate(sub(target, 2)) }
@@ -50,11 +51,9 @@ local function addJob(inbox, row, group)
     if holder then return holder end
     Records.put(dedupField(inbox, dedup), id)
   end
-  local job = {
-    id = id, field = inbox.prefix .. id, place = false, indexedPlace = false, rank = newRank(inbox, row[8] or 0),
-    functionId = row[3], size = row[4], attempts = 0, interruptions = 0, runAt = row[7] or 0, hasNotes = false,
-    isInLine = false, group = group, dedup = dedup or '', before = '', after = '',
-  }
+  local job = plainJob(id, inbox.prefix .. id, false, newRank(inbox, row[8] or 0), row[3], row[4])
+  if row[7] then job.runAt, job.dedup = row[7], dedup or '' end
+  if group ~= '' then job.group = group end
   inbox.jobs[id], changedTexts[job.field] = job, text(row[5])
   Moves.joinGroup(inbox, job)
   Moves.toWaitingOrDelayed(inbox, job)

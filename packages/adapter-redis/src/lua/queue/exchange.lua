@@ -8,12 +8,13 @@ local DELIVERIES = 'l'
 
 -- The jobs of those leases that are still held, by the lease's position.
 local function heldJobs(inbox, leases)
-  local ids, held = {}, {}
+  local ids, held, lastStamp, place = {}, {}, nil, nil
   for i = 1, #leases do ids[i] = sub(leases[i], STAMP_WIDTH + 1) end
   Jobs.load(inbox, ids)
   for i = 1, #leases do
-    local job = inbox.jobs[ids[i]]
-    held[i] = job and job.place == RUNNING .. sub(leases[i], 1, STAMP_WIDTH) and job
+    local job, stamp = inbox.jobs[ids[i]], sub(leases[i], 1, STAMP_WIDTH)
+    if stamp ~= lastStamp then lastStamp, place = stamp, RUNNING .. stamp end
+    held[i] = job and job.place == place and job
   end
   return held
 end
@@ -38,9 +39,8 @@ end
 
 -- An outcome of 0 is the common one: done, with nothing to keep.
 local function settle(inbox, leases, outcomes)
-  local held, jobs = heldJobs(inbox, leases), {}
-  for i = 1, #leases do jobs[#jobs + 1] = held[i] or nil end
-  Moves.loadNeighbours(inbox, jobs)
+  local held = heldJobs(inbox, leases)
+  Moves.loadNeighbours(inbox, held)
   for i = 1, #leases do
     local job = held[i]
     -- A lease may be listed twice.
@@ -102,7 +102,7 @@ end
 
 function repeatable.exchange(arguments)
   local inbox = Inboxes.find(arguments.inbox)
-  if not inbox then return { arguments.renew, false, {} } end
+  if not inbox then return { arguments.renew, false, describeAll({}) } end
   local consumer, lookAgainAt = Consumers.checkIn(inbox, arguments.holder, arguments.lastRound)
   settle(inbox, arguments.settle, arguments.outcomes)
   if arguments.held then

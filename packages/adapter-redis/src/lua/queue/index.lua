@@ -4,12 +4,12 @@ local Index = {}
 
 -- Up to `limit` entries from `first` to `last`, including those that start with `last`.
 function Index.range(first, last, limit)
-  Jobs.save()
+  Jobs.saveIndex()
   return call('ZRANGE', INDEX, '[' .. first, '(' .. last .. LAST, 'BYLEX', 'LIMIT', 0, limit)
 end
 
 function Index.count(first, last)
-  Jobs.save()
+  Jobs.saveIndex()
   return call('ZLEXCOUNT', INDEX, '[' .. first, '(' .. last .. LAST)
 end
 
@@ -17,12 +17,16 @@ function Index.drop(first, last)
   call('ZREMRANGEBYLEX', INDEX, '[' .. first, '(' .. last .. LAST)
 end
 
--- The jobs that an inbox's entries stand for.
-function Index.jobsOf(inbox, entries)
+-- The jobs that an inbox's entries stand for. `idAt` is where the id starts, if that is the same in all.
+function Index.jobsOf(inbox, entries, idAt)
   local ids, statusAt = {}, #inbox.prefix + 1
-  for i, entry in ipairs(entries) do
-    local width = ORDER_WIDTHS[sub(entry, statusAt, statusAt)]
-    ids[i] = sub(entry, width and statusAt + width + 1 or string.find(entry, '\0', statusAt, true) + RANK_WIDTH + 1)
+  for i = 1, #entries do
+    local entry, start = entries[i], idAt
+    if not start then
+      local width = ORDER_WIDTHS[sub(entry, statusAt, statusAt)]
+      start = width and statusAt + width + 1 or string.find(entry, '\0', statusAt, true) + RANK_WIDTH + 1
+    end
+    ids[i] = sub(entry, start)
   end
   return Jobs.getAll(inbox, ids)
 end
@@ -57,7 +61,9 @@ end
 -- The first `limit` jobs of the tracks by rank. `start` is where to begin within each.
 function Index.jobsByRank(inbox, tracks, start, limit)
   if #tracks == 0 then return {} end
-  if #tracks == 1 then return Index.jobsOf(inbox, Index.range(tracks[1] .. start, tracks[1], limit)) end
+  if #tracks == 1 then
+    return Index.jobsOf(inbox, Index.range(tracks[1] .. start, tracks[1], limit), #tracks[1] + RANK_WIDTH + 1)
+  end
   local readers, entries, chunkSize = {}, {}, math.ceil(limit / #tracks) + 4
   for i, track in ipairs(tracks) do
     readers[i] = { track = track, from = track .. start, entries = {}, at = 0 }

@@ -13,16 +13,15 @@ local function withinBytes(jobs, maxBytes)
   return jobs
 end
 
--- A flat list of id, content, group, attempts, interruptions and runAt for each job.
+-- { ids, contents, { { position, group, attempts, interruptions, runAt }, ... } for the jobs that are not plain }.
 local function describeAll(jobs)
-  local fields, flat = {}, {}
-  for i = 1, #jobs do fields[i] = jobs[i].field end
-  for i, content in ipairs(Jobs.readTexts(fields)) do
-    local job, at = jobs[i], 6 * (i - 1)
-    flat[at + 1], flat[at + 2], flat[at + 3] = job.id, content, job.group
-    flat[at + 4], flat[at + 5], flat[at + 6] = job.attempts, job.interruptions, job.runAt
+  local ids, fields, details = {}, {}, {}
+  for i = 1, #jobs do
+    local job = jobs[i]
+    ids[i], fields[i] = job.id, job.field
+    if not isPlain(job) then details[#details + 1] = { i, job.group, job.attempts, job.interruptions, job.runAt } end
   end
-  return flat
+  return { ids, Jobs.readTexts(fields), details }
 end
 
 -- { status, { error, progress, result }, the job as in `describeAll` }.
@@ -72,7 +71,7 @@ local function jobsAfter(inbox, status, cursor, limit)
   if status == WAITING then
     return Index.jobsByRank(inbox, Index.tracks(inbox, WAITING, math.huge), cursor and cursor .. LAST or '', limit)
   elseif status == DEAD then
-    Jobs.save()
+    Jobs.saveIndex()
     local last = '(' .. first .. (cursor or LAST)
     return Index.jobsOf(inbox, call('ZRANGE', INDEX, last, '[' .. first, 'BYLEX', 'REV', 'LIMIT', 0, limit))
   end

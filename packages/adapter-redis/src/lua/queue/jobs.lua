@@ -21,9 +21,20 @@ local ORDER_WIDTHS = {
   [DEAD] = RANK_WIDTH,
 }
 local NOTES = { 'error:', 'progress:', 'result:' }
-local LAYOUT = '>Hc0ssI4I4I4dBBHc0Hc0Hc0Hc0'
 
-local touchedJobs, changedTexts = {}, {}
+-- Most jobs need only the first part of a record. They stay small tables, and read the rest from the defaults.
+-- `group` and `dedup` start with '=', so that '' can mean none. `before` and `after` are neighbours in the group.
+local PLAIN_LAYOUT = '>BHc0ssI4'
+local FULL_LAYOUT = PLAIN_LAYOUT .. 'I4I4dBBHc0Hc0Hc0Hc0'
+local DEFAULTS = {
+  __index = {
+    attempts = 0, interruptions = 0, runAt = 0, hasNotes = false, isInLine = false,
+    group = '', dedup = '', before = '', after = '',
+  },
+}
+
+local pack, unpackRecord, byte, setmetatable = struct.pack, struct.unpack, string.byte, setmetatable
+local touchedJobs, movedJobs, changedTexts = {}, {}, {}
 
 local function hexTime(milliseconds)
   return format('%014x', milliseconds)
@@ -33,10 +44,22 @@ local function statusOf(job)
   return sub(job.place, 1, 1)
 end
 
--- `group` and `dedup` start with '=', so that '' can mean none. `before` and `after` are neighbours in the group.
+local function plainJob(id, field, place, rank, functionId, size)
+  local job = { id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size }
+  return setmetatable(job, DEFAULTS)
+end
+
+local function isPlain(job)
+  return job.group == '' and job.dedup == '' and not job.hasNotes and job.attempts + job.interruptions + job.runAt == 0
+end
+
 local function decodeJob(id, field, record)
-  local place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine, group, dedup, before, after =
-    struct.unpack(LAYOUT, record)
+  if byte(record) == 0 then
+    local _, place, rank, functionId, size = unpackRecord(PLAIN_LAYOUT, record)
+    return plainJob(id, field, place, rank, functionId, size)
+  end
+  local _, place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine, group, dedup, before, after =
+    unpackRecord(FULL_LAYOUT, record)
   return {
     id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size,
     attempts = attempts, interruptions = interruptions, runAt = runAt, hasNotes = hasNotes == 1,
@@ -45,9 +68,11 @@ local function decodeJob(id, field, record)
 end
 
 local function encodeJob(job)
-  local place, group, dedup, before, after = job.place, job.group, job.dedup, job.before, job.after
-  return struct.pack(
-    LAYOUT, #place, place, job.rank, job.functionId, job.size, job.attempts, job.interruptions, job.runAt,
+  local place = job.place
+  if isPlain(job) then return pack(PLAIN_LAYOUT, 0, #place, place, job.rank, job.functionId, job.size) end
+  local group, dedup, before, after = job.group, job.dedup, job.before, job.after
+  return pack(
+    FULL_LAYOUT, 1, #place, place, job.rank, job.functionId, job.size, job.attempts, job.interruptions, job.runAt,
     job.hasNotes and 1 or 0, job.isInLine and 1 or 0, #group, group, #dedup, dedup, #before, before, #after, after
   )
 end
@@ -87,6 +112,7 @@ end
 
 function Jobs.move(inbox, job, place)
   job.place, touchedJobs[job] = place, inbox
+  movedJobs[#movedJobs + 1] = job
 end
 
 function Jobs.putNote(inbox, job, note, value)
@@ -105,16 +131,19 @@ function Jobs.erase(inbox, job)
   inbox.jobs[job.id], changedRecords[job.field], changedTexts[job.field] = false, false, false
 end
 
-function Jobs.save()
-  if not (next(touchedJobs) or next(changedRecords)) then return end
-  local removed, added, addedCount = {}, {}, 0
-  for job, inbox in pairs(touchedJobs) do
-    local place, indexedPlace = job.place, job.indexedPlace
-    if place then changedRecords[job.field] = encodeJob(job) end
+function Jobs.saveIndex()
+  if #movedJobs == 0 then return end
+  local removed, removedCount, added, addedCount = {}, 0, {}, 0
+  for i = 1, #movedJobs do
+    local job = movedJobs[i]
+    local place, indexedPlace, prefix = job.place, job.indexedPlace, touchedJobs[job].prefix
     if place ~= indexedPlace then
-      if indexedPlace then removed[#removed + 1] = inbox.prefix .. indexedPlace .. job.id end
+      if indexedPlace then
+        removedCount = removedCount + 1
+        removed[removedCount] = prefix .. indexedPlace .. job.id
+      end
       if place then
-        added[addedCount + 1], added[addedCount + 2] = '0', inbox.prefix .. place .. job.id
+        added[addedCount + 1], added[addedCount + 2] = '0', prefix .. place .. job.id
         addedCount = addedCount + 2
       end
       job.indexedPlace = place
@@ -122,12 +151,24 @@ function Jobs.save()
   end
   callInChunks('ZREM', INDEX, removed)
   callInChunks('ZADD', INDEX, added)
+  movedJobs = {}
+end
+
+function Jobs.save()
+  Jobs.saveIndex()
+  for job in pairs(touchedJobs) do
+    if job.place then changedRecords[job.field] = encodeJob(job) end
+  end
   writeFields(RECORDS, changedRecords)
   writeFields(TEXTS, changedTexts)
   touchedJobs, changedRecords, changedTexts = {}, {}, {}
 end
 
 function Jobs.readTexts(fields)
-  if next(changedTexts) then Jobs.save() end
-  return readFields(TEXTS, fields)
+  local texts = readFields(TEXTS, fields)
+  for i = 1, #fields do
+    local changed = changedTexts[fields[i]]
+    if changed ~= nil then texts[i] = changed end
+  end
+  return texts
 end

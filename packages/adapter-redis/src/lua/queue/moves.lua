@@ -66,9 +66,12 @@ end
 -- Loads in one command the jobs that removing these will change.
 function Moves.loadNeighbours(inbox, jobs)
   local ids = {}
-  for _, job in ipairs(jobs) do
-    if job.before ~= '' then ids[#ids + 1] = job.before end
-    if job.after ~= '' then ids[#ids + 1] = job.after end
+  for i = 1, #jobs do
+    local job = jobs[i]
+    if job and job.isInLine then
+      if job.before ~= '' then ids[#ids + 1] = job.before end
+      if job.after ~= '' then ids[#ids + 1] = job.after end
+    end
   end
   Jobs.load(inbox, ids)
 end

@@ -101,6 +101,7 @@ end
 function once.sweep()
   local entry = Index.range('trash:', 'trash:', 1)[1]
   if not entry then return { 0, false } end
+  Jobs.save()
   local inbox = inboxOf('', { number = tonumber(sub(entry, #'trash:' + 1)) })
   Index.drop(inbox.prefix .. DELIVERIES, inbox.prefix .. DELIVERIES)
   local jobs = Index.jobs(inbox, '', '', CHUNK)
