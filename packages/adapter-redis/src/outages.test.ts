@@ -87,6 +87,19 @@ describe.skipIf(!hasRedis)("when Redis is away", () => {
     }
   });
 
+  test("the first engine back does not end a subscription that a slower one still consumes", async () => {
+    const redis = await ownRedis();
+    const inbox = { topic: "news", subscription: "mail" };
+    const first = await openQueue({ url: redis.url, ...LONG_ENOUGH });
+    const slower = await openQueue({ url: redis.url, lease_ms: 100 });
+    await consume(slower, { inbox });
+    await redis.kill();
+    await slower.destroy();
+    await sleep(100);
+    await Promise.all([first.unsubscribe(inbox), redis.start()]);
+    expect(await first.inspect.stats(inbox)).toMatchObject({ collecting: true });
+  });
+
   test("closing fails the calls that wait for it", async () => {
     const redis = await ownRedis();
     const queue = await openQueue({ url: redis.url, ...LONG_ENOUGH });

@@ -3,7 +3,7 @@ import { inspect } from "node:util";
 import { silentLogger } from "@iii-ts/core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { reservePort } from "../../../test-support/ports.ts";
-import { hasRedis } from "../../../test-support/redis.ts";
+import { hasRedis, startRedis } from "../../../test-support/redis.ts";
 import { consume, DONE, job, openQueue, openState, ownRedis } from "../../../test-support/redis-adapters.ts";
 import { makeCertificate } from "../../../test-support/redis-deployments.ts";
 
@@ -64,6 +64,32 @@ describe.skipIf(!hasRedis)("starting", () => {
     await expectToWork({ url, tls: { ca_file: "cert.pem", cert_file: "cert.pem", key_file: "key.pem" } }, host);
     await expect(openState({ url })).rejects.toThrow("self-signed certificate");
     await expect(openState({ url, tls: { ca_file: "absent.pem" } }, host)).rejects.toThrow("tls.ca_file: Cannot read");
+  });
+
+  test("applies TLS and passwords to sentinels and cluster nodes", async () => {
+    const { certFile, keyFile, config, remove } = await makeCertificate();
+    onTestFinished(remove);
+    const secured =
+      (password, ...lines) =>
+      (port) => [...config(port), `requirepass ${password}`, ...lines];
+    const shared = { tls: { ca_file: certFile, cert_file: certFile, key_file: keyFile }, password: "data" };
+
+    const node = await ownRedis(
+      secured("data", "cluster-enabled yes", `cluster-port ${await reservePort()}`, "cluster-announce-ip 127.0.0.1"),
+    );
+    const login = ["--tls", "--cacert", certFile, "--cert", certFile, "--key", keyFile, "-a", "data"];
+    await node.cli(...login, "cluster", "addslotsrange", 0, 16_383);
+    await expect.poll(() => node.cli(...login, "cluster", "info")).toContain("cluster_state:ok");
+    await expectToWork({ ...shared, cluster: { nodes: [`127.0.0.1:${node.port}`] } });
+
+    const { port } = await ownRedis(secured("data"));
+    const monitor = [`sentinel monitor main 127.0.0.1 ${port} 1`, "sentinel auth-pass main data"];
+    const sentinel = await startRedis({ sentinel: true, config: secured("watch", ...monitor) });
+    onTestFinished(sentinel.stop);
+    await expectToWork({
+      ...shared,
+      sentinel: { name: "main", nodes: [`127.0.0.1:${sentinel.port}`], password: "watch" },
+    });
   });
 
   test.each(["allkeys-lru", "volatile-ttl"])("refuses the policy %s unless told to accept it", async (policy) => {

@@ -32,6 +32,8 @@ interface Request {
   leaseMs: number;
   channel: string;
   isFull: boolean;
+  /** Redis was away within the last lease, so other engines may not be back yet. */
+  isAfterOutage: boolean;
   operations: [name: string, args: unknown, textOffset: number, needsMemory: boolean][];
 }
 
@@ -145,6 +147,7 @@ export class Lane {
       leaseMs,
       channel,
       isFull,
+      isAfterOutage: performance.now() - connection.lastFailedAt < leaseMs,
       operations: [],
     };
     for (const { operation } of batch) {

@@ -14,6 +14,8 @@ export class Connection {
   readonly client: Client;
   readonly timeoutMs: number;
   isClosed = false;
+  /** When this engine last found Redis unreachable. */
+  lastFailedAt = -Infinity;
   readonly #location: string;
   /** Errs low, by the time that a reply took to arrive, so that the server never sees a deadline as later. */
   #serverClockOffset = 0;
@@ -31,6 +33,7 @@ export class Connection {
     client.on("reconnecting", () => {
       if (!isDown) log.warn({ location }, "Lost the connection to Redis");
       isDown = true;
+      this.lastFailedAt = performance.now();
     });
     client.on("ready", () => {
       if (isDown) log.info({ location }, "Connected to Redis again");
@@ -62,6 +65,7 @@ export class Connection {
 
   /** The pause between two tries. */
   async recover(failures: number, deadline: number): Promise<void> {
+    this.lastFailedAt = performance.now();
     // Only a failure shows that a shard has a new master.
     if (isCluster(this.client) && this.client.status === "ready") this.client.refreshSlotsCache();
     if (!this.isClosed) await sleep(Math.max(Math.min(5 * failures, 50, deadline - performance.now()), 0));

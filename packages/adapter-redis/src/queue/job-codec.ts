@@ -24,7 +24,10 @@ type Label = [
 
 /** The result of `describeAll` in queue/inspect.lua. */
 export type JobColumns = [
- ids: string[], contents: string[], details: [position: number, group: string, attempts: number, interruptions: number, runAt: number][]];
+  ids: string[],
+  contents: string[],
+  details: [position: number, group: string, attempts: number, interruptions: number, runAt: number][],
+];
 export type DescribedJob = [status: string, notes: (string | null)[], job: JobColumns];
 
 export const STATUS_LETTERS: Record<JobStatus, string> = {
@@ -71,7 +74,13 @@ export function decodeJobs([ids, contents, details]: JobColumns): Job[] {
   const jobs = contents.map((content, at): Job => {
     const labelEnd = content.indexOf("\n");
     const [enqueuedAt, functionId, headers, priority, dedupKey] = JSON.parse(content.slice(0, labelEnd)) as Label;
-    const job: Job = { id: ids[at] as string, body: content.slice(labelEnd + 1), enqueuedAt, attempts: 0, interruptions: 0 };
+    const job: Job = {
+      id: ids[at] as string,
+      body: content.slice(labelEnd + 1),
+      enqueuedAt,
+      attempts: 0,
+      interruptions: 0,
+    };
     if (functionId !== null) job.functionId = functionId;
     if (headers !== null) job.headers = headers;
     if (priority !== null) job.priority = priority;

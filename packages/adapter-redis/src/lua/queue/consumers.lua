@@ -31,11 +31,12 @@ local function dismiss(inbox, holder, leftAt, isInterrupted)
 end
 
 -- Silence alone proves nothing, since Redis may have been away. So an overdue consumer is first suspected, and
--- loses its jobs only if it stays silent while another is being heard. Gives the time to look again, if any.
-local function watch(inbox, holder, consumer, isAfterOutage)
+-- loses its jobs only if it stays silent while another is being heard. One that was away itself allows a whole lease.
+-- Gives the time to look again, if any.
+local function watch(inbox, holder, consumer, wasAway)
   if serverNow < overdueAt(consumer) then return overdueAt(consumer) end
-  if isAfterOutage or not consumer.condemnedAt or serverNow > consumer.condemnedAt + consumer.leaseMs then
-    consumer.condemnedAt = serverNow + math.ceil(isAfterOutage and consumer.leaseMs or consumer.leaseMs / 3)
+  if wasAway or not consumer.condemnedAt or serverNow > consumer.condemnedAt + consumer.leaseMs then
+    consumer.condemnedAt = serverNow + math.ceil(wasAway and consumer.leaseMs or consumer.leaseMs / 3)
   end
   if serverNow < consumer.condemnedAt then return consumer.condemnedAt end
   dismiss(inbox, holder, consumer.seenAt, true)
@@ -45,10 +46,10 @@ end
 function Consumers.checkIn(inbox, holder, round)
   local consumers, lookAgainAt = inbox.stored.consumers, math.huge
   local own = consumers[holder] or { round = round, seenAt = serverNow, leaseMs = request.leaseMs }
-  local isAfterOutage = serverNow >= overdueAt(own)
+  local wasAway = serverNow >= overdueAt(own)
   consumers[holder], own.seenAt, own.condemnedAt = own, serverNow, nil
   for other, consumer in pairs(consumers) do
-    if other ~= holder then lookAgainAt = math.min(lookAgainAt, watch(inbox, other, consumer, isAfterOutage) or math.huge) end
+    if other ~= holder then lookAgainAt = math.min(lookAgainAt, watch(inbox, other, consumer, wasAway) or math.huge) end
   end
   return own, lookAgainAt
 end
@@ -90,12 +91,12 @@ function once.detach(arguments)
   if inbox then dismiss(inbox, arguments.holder, serverNow, false) end
 end
 
--- Takes: { inbox, engine }.
+-- Takes: { inbox, engine }. In doubt it keeps collecting, which loses nothing.
 function once.unsubscribe(arguments)
   local inbox = Inboxes.find(arguments.inbox)
   if not inbox then return end
   for holder, consumer in pairs(inbox.stored.consumers) do
-    if engineOf(holder) ~= arguments.engine and Consumers.isLive(consumer) then return end
+    if engineOf(holder) ~= arguments.engine and (request.isAfterOutage or Consumers.isLive(consumer)) then return end
   end
   Inboxes.setCollecting(inbox, false)
 end

@@ -3,7 +3,7 @@
 -- Returns: { lost leases, milliseconds until time next matters or false, claimed jobs as in `describeAll` },
 --          or false if the consumer has to say which leases it holds before it may claim.
 
--- A delivery that counts against the rate limit has the index entry <prefix>l<time><round and holder><number>.
+-- A delivery that counts against the rate limit has the index entry <prefix>l<time><holder><round><number>.
 local DELIVERIES = 'l'
 
 -- The jobs of those leases that are still held, by the lease's position.
@@ -58,7 +58,9 @@ local function reconcile(inbox, consumer, arguments)
   for _, job in ipairs(Consumers.runningJobs(inbox, arguments.holder)) do
     if not isKnown[job] then Moves.release(inbox, job, false) end
   end
-  if consumer.round > arguments.lastRound and consumer.deliveries then Index.drop(consumer.deliveries, consumer.deliveries) end
+  if consumer.round > arguments.lastRound and consumer.deliveries then
+    Index.drop(consumer.deliveries, consumer.deliveries)
+  end
 end
 
 -- How many deliveries the limit allows now, and the time at which it next allows more.
@@ -95,7 +97,8 @@ end
 local function claim(inbox, arguments, room)
   if room <= 0 or arguments.bytes <= 0 or inbox.stored.paused then return {} end
   local tracks = wantedTracks(inbox, arguments.functions, arguments.functionCount)
-  local jobs, place = withinBytes(Index.jobsByRank(inbox, tracks, '', room), arguments.bytes), RUNNING .. arguments.stamp
+  local jobs = withinBytes(Index.jobsByRank(inbox, tracks, '', room), arguments.bytes)
+  local place = RUNNING .. arguments.stamp
   for i = 1, #jobs do Jobs.move(inbox, jobs[i], place) end
   return jobs
 end

@@ -29,7 +29,8 @@ function Inboxes.create(key)
   Records.put('counter', tostring(number))
   call('ZADD', INDEX, 0, 'inbox:' .. key)
   haveInboxesChanged = true
-  loadedInboxes[key] = inboxOf(key, { number = number, sequence = 0, consumers = {}, collecting = not isSubscription(key) })
+  local stored = { number = number, sequence = 0, consumers = {}, collecting = not isSubscription(key) }
+  loadedInboxes[key] = inboxOf(key, stored)
   return loadedInboxes[key]
 end
 
@@ -57,7 +58,9 @@ end
 function Inboxes.collectorsOf(topic)
   if not collectorsByTopic[topic] then
     local collectors, first = {}, 'collects:' .. topic .. '\0'
-    for i, entry in ipairs(Index.range(first, first, -1)) do collectors[i] = Inboxes.find(sub(entry, #'collects:' + 1)) end
+    for i, entry in ipairs(Index.range(first, first, -1)) do
+      collectors[i] = Inboxes.find(sub(entry, #'collects:' + 1))
+    end
     collectorsByTopic[topic] = collectors
   end
   return collectorsByTopic[topic]

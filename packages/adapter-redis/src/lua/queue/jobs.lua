@@ -45,8 +45,9 @@ local function statusOf(job)
 end
 
 local function plainJob(id, field, place, rank, functionId, size)
-  local job = { id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size }
-  return setmetatable(job, DEFAULTS)
+  return setmetatable({
+    id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size,
+  }, DEFAULTS)
 end
 
 local function isPlain(job)
@@ -58,8 +59,8 @@ local function decodeJob(id, field, record)
     local _, place, rank, functionId, size = unpackRecord(PLAIN_LAYOUT, record)
     return plainJob(id, field, place, rank, functionId, size)
   end
-  local _, place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine, group, dedup, before, after =
-    unpackRecord(FULL_LAYOUT, record)
+  local _, place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine,
+    group, dedup, before, after = unpackRecord(FULL_LAYOUT, record)
   return {
     id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size,
     attempts = attempts, interruptions = interruptions, runAt = runAt, hasNotes = hasNotes == 1,

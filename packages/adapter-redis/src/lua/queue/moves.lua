@@ -63,7 +63,7 @@ local function leaveGroup(inbox, job)
   job.isInLine, job.before, job.after = false, '', ''
 end
 
--- Loads in one command the jobs that removing these will change.
+-- Loads in one command the jobs that removing these will change. The list may hold false.
 function Moves.loadNeighbours(inbox, jobs)
   local ids = {}
   for i = 1, #jobs do

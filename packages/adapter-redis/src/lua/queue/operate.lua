@@ -23,7 +23,8 @@ local function moveDead(arguments, move)
   local inbox = Inboxes.find(arguments.inbox)
   if not inbox then return { 0, false } end
   local lastDeath = arguments.resume or format('%013x', inbox.stored.sequence)
-  local jobs = arguments.ids and deadJobsAmong(inbox, arguments.ids) or Index.jobs(inbox, DEAD, DEAD .. lastDeath, CHUNK)
+  local jobs = arguments.ids and deadJobsAmong(inbox, arguments.ids)
+    or Index.jobs(inbox, DEAD, DEAD .. lastDeath, CHUNK)
   for _, job in ipairs(jobs) do move(inbox, job) end
   return { #jobs, not arguments.ids and #jobs == CHUNK and lastDeath }
 end
