@@ -12,6 +12,8 @@ export interface JobView<Data = unknown, Result = unknown> {
   enqueued_at: number;
   /** While it is delayed or in backoff. */
   run_at?: number;
+  /** When it became a dead letter. */
+  failed_at?: number;
   priority?: number;
   dedup_key?: string;
   progress?: unknown;

@@ -20,6 +20,7 @@ export function viewOf(inbox: Inbox, job: StoredJob): JobView {
     failed_attempts: job.status === "dead" ? attempts : job.attempts,
     enqueued_at: job.enqueuedAt,
     run_at: job.status === "delayed" ? job.runAt : undefined,
+    failed_at: job.status === "dead" ? job.failedAt : undefined,
     priority: job.priority || undefined,
     dedup_key: job.dedupKey,
     progress: parsed(job.progress),

@@ -4,8 +4,10 @@ import { optional, parseRequest } from "../../engine/request.ts";
 import { EngineError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { JobView } from "../../protocol/job-view.ts";
-import { inboxKey } from "../../queue/adapter.ts";
+import { inboxKey, type JobStatus, type Page, type PageRequest, type StoredJob } from "../../queue/adapter.ts";
 import { compareKeys } from "../../state/key-order.ts";
+import { requirePart } from "../backend.ts";
+import type { Located } from "../directory.ts";
 import { controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
 import { selectedIn } from "./selection.ts";
@@ -25,6 +27,13 @@ function decodePosition(cursor: string): z.output<typeof position> {
   }
 }
 
+/** Dead jobs come newest first, and also from a backend that has no job control. */
+async function pageOf(located: Located, status: JobStatus, request: PageRequest): Promise<Page<StoredJob>> {
+  if (status !== "dead") return controlOf(located).list(located.inbox, status, request);
+  const { items, cursor } = await requirePart(located.source.backend, "deadLetters").list(located.inbox, request);
+  return { items: items.map((job) => ({ ...job, status })), cursor };
+}
+
 /** Pages through the inboxes of one name in turn. The cursor names an inbox and a place in it. */
 export async function listJobs(engine: Engine, payload: unknown): Promise<{ jobs: JobView[]; cursor?: string }> {
   const { status, cursor, limit = 100 } = parseRequest(listing, payload);
@@ -35,7 +44,7 @@ export async function listJobs(engine: Engine, payload: unknown): Promise<{ jobs
     .sort((a, b) => compareKeys(a.key, b.key));
   for (const [index, { located, key }] of remaining.entries()) {
     const request = { cursor: (key === firstKey && firstCursor) || undefined, limit, maxBytes: LIMITS.valueBytes };
-    const page = await controlOf(located).list(located.inbox, status, request);
+    const page = await pageOf(located, status, request);
     if (page.items.length === 0 && page.cursor === undefined) continue;
     const nextKey = page.cursor === undefined ? remaining[index + 1]?.key : key;
     return {
