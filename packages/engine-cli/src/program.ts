@@ -1,5 +1,8 @@
 import { Command, CommanderError } from "commander";
+import { addBindingCommands, addDeadLetterCommands, addQueueCommands } from "./commands/queues.ts";
 import { addRunCommand } from "./commands/run.ts";
+import { addStateCommands } from "./commands/state.ts";
+import { addStatusCommand } from "./commands/status.ts";
 import { addTriggerCommand } from "./commands/trigger.ts";
 import { describeFailure, EXIT, Failure } from "./failure.ts";
 import { printableLines } from "./terminal/text.ts";
@@ -12,7 +15,12 @@ function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError("For usage, add --help.")
     .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error/, "Error"))) });
+  addStatusCommand(program);
   addTriggerCommand(program);
+  addStateCommands(program);
+  addQueueCommands(program);
+  addDeadLetterCommands(program);
+  addBindingCommands(program);
   // Last, or the others would inherit its tolerance of stray arguments.
   addRunCommand(program);
   return program;

@@ -1,15 +1,18 @@
-import { isJsonObject, messageOf, parseJson } from "@iii-ts/core/protocol";
+import { isJsonObject, parseJson } from "@iii-ts/core/protocol";
 import { Failure } from "../failure.ts";
+
+/** The rest of the parser's message quotes the input, which may be a secret. */
+export function positionIn(error: SyntaxError): string {
+  return / at position \d+/.exec(error.message)?.[0] ?? "";
+}
 
 function parsePayload(json: string): unknown {
   try {
     return parseJson(json);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    // The parser's own message quotes the payload.
-    const position = / at position \d+/.exec(messageOf(error))?.[0] ?? "";
     throw new Failure(
-      `The payload is not valid JSON${position}. Quote it for the shell, as in: --json '{"key": "a"}'`,
+      `The payload is not valid JSON${positionIn(error)}. Quote it for the shell, as in: --json '{"key": "a"}'`,
       "usage",
     );
   }

@@ -1,0 +1,67 @@
+import { withEngine } from "../client/with-engine.ts";
+import type { EngineCommandOptions } from "../commands/engine-command.ts";
+import { printList } from "../terminal/list.ts";
+import { print } from "../terminal/output.ts";
+import type { Column } from "../terminal/table.ts";
+import { json } from "../terminal/text.ts";
+import { age } from "../terminal/time.ts";
+import { type Diagnosed, describeProblems, diagnose } from "./diagnosis.ts";
+import { allInboxes, total } from "./inboxes.ts";
+
+const KIND: Column<Diagnosed> = { title: "KIND", cell: ({ kind }) => kind };
+const STATE: Column<Diagnosed> = {
+  title: "STATE",
+  cell: ({ problems }) => problems.map(({ code }) => code.replace("_", " ")).join(", ") || "ok",
+};
+
+function countColumn(count: "waiting" | "delayed" | "running" | "dead"): Column<Diagnosed> {
+  return { title: count.toUpperCase(), cell: (inbox) => inbox[count], align: "right" };
+}
+
+function nameOf({ kind, name, function_id }: Diagnosed): string {
+  return kind === "topic" ? `${name} → ${function_id}` : name;
+}
+
+function sourceOf({ kind, name, filter = {} }: Diagnosed): string {
+  const terms = Object.entries(filter).map(
+    ([key, value]) => `${key}=${typeof value === "string" ? value : json(value)}`,
+  );
+  return kind === "topic" ? name : terms.join(" ") || "any";
+}
+
+function diagnosed(options: EngineCommandOptions): Promise<Diagnosed[]> {
+  return withEngine(options, async (call) => diagnose(call, await allInboxes(call), options));
+}
+
+export async function listQueues(options: EngineCommandOptions): Promise<void> {
+  const inboxes = await diagnosed(options);
+  const columns: Column<Diagnosed>[] = [
+    { title: "NAME", cell: nameOf },
+    KIND,
+    ...(["waiting", "delayed", "running", "dead"] as const).map(countColumn),
+    { title: "OLDEST", cell: ({ oldest_at }) => age(oldest_at), align: "right" },
+    STATE,
+  ];
+  const empty = "There are no queues. One exists from its first job.";
+  await printList({ ...options, limit: Infinity }, { columns, empty, pages: [inboxes] });
+  if (!options.json) await print(describeProblems(inboxes));
+}
+
+export async function listBindings(options: EngineCommandOptions): Promise<void> {
+  const bindings = (await diagnosed(options)).filter(({ binding_id }) => binding_id);
+  const columns: Column<Diagnosed>[] = [
+    { title: "ID", cell: ({ binding_id }) => binding_id },
+    KIND,
+    { title: "LISTENS TO", cell: sourceOf, shrinks: true },
+    { title: "FUNCTION", cell: ({ function_id }) => function_id },
+    {
+      title: "BACKLOG",
+      cell: (inbox) => (inbox.waiting === undefined ? undefined : total([inbox], "waiting", "delayed", "running")),
+      align: "right",
+    },
+    countColumn("dead"),
+    STATE,
+  ];
+  const empty = "There are no bindings. A worker makes one by registering a state, cron or durable:subscriber trigger.";
+  await printList({ ...options, limit: Infinity }, { columns, empty, pages: [bindings] });
+}

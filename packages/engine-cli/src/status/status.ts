@@ -1,0 +1,61 @@
+import type { EngineStatus } from "@iii-ts/core";
+import { codeOf } from "@iii-ts/core/protocol";
+import type { ConnectionOptions } from "../client/connection-options.ts";
+import { type Call, withEngine } from "../client/with-engine.ts";
+import type { EngineCommandOptions } from "../commands/engine-command.ts";
+import { Failure } from "../failure.ts";
+import { describeBackendBriefly } from "../host/backend-name.ts";
+import { type Diagnosed, describeProblems, diagnose } from "../queues/diagnosis.ts";
+import { allInboxes, total } from "../queues/inboxes.ts";
+import { report } from "../terminal/output.ts";
+import { counted } from "../terminal/text.ts";
+import { age } from "../terminal/time.ts";
+
+/** An engine with neither state nor queues has no overview. */
+async function inboxesOf(call: Call, options: ConnectionOptions): Promise<Diagnosed[]> {
+  const inboxes = await allInboxes(call).catch((error) => {
+    if (codeOf(error) !== "function_not_found") throw error;
+    return [];
+  });
+  return diagnose(call, inboxes, options);
+}
+
+function describeEngine({ ready, started_at, addresses, connected_workers, backends }: EngineStatus): string[] {
+  const workers = counted(connected_workers, "worker");
+  return [
+    `${ready ? "Ready" : "Not ready"}. Up for ${age(started_at)}, with ${workers} connected.`,
+    `Listening on ${addresses.join(", ")}`,
+    ...backends.map(
+      (backend) =>
+        `${describeBackendBriefly(backend)} ${backend.reachable ? backend.summary[0] : `UNREACHABLE: ${backend.error}`}`,
+    ),
+  ];
+}
+
+function describeJobs(inboxes: readonly Diagnosed[]): string[] {
+  const counts = (["waiting", "delayed", "running", "dead"] as const).map(
+    (count) => `${total(inboxes, count).toLocaleString("en-US")} ${count}`,
+  );
+  const problems = describeProblems(inboxes);
+  return [`Jobs: ${counts.join(", ")}.`, ...(problems.length > 0 ? problems : ["", "Nothing is stuck."])];
+}
+
+export function status(options: EngineCommandOptions): Promise<void> {
+  return withEngine(options, async (call) => {
+    const reply = await call<EngineStatus>("engine::status", {});
+    // This command is one of them.
+    const engine = { ...reply, connected_workers: reply.connected_workers - 1 };
+    if (engine.ready) {
+      const inboxes = await inboxesOf(call, options);
+      const stuck = inboxes.filter(({ problems }) => problems.length > 0);
+      return report(options, { ...engine, stuck }, ...describeEngine(engine), ...describeJobs(inboxes));
+    }
+    await report(options, engine, ...describeEngine(engine));
+    throw new Failure(
+      engine.phase === "serving"
+        ? "The engine cannot reach a backend. Bring the backend back, and the engine resumes by itself."
+        : `The engine is ${engine.phase}.`,
+      "notReady",
+    );
+  });
+}

@@ -1,0 +1,11 @@
+import ms from "ms";
+
+/** Rounded to its largest unit, as `45s` or `3d`. */
+export function span(milliseconds: number): string {
+  return milliseconds < 1000 ? "<1s" : ms(milliseconds);
+}
+
+/** How long ago `time` was. */
+export function age(time: number | undefined): string | undefined {
+  return time === undefined ? undefined : span(Date.now() - time);
+}
