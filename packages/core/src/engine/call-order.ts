@@ -1,10 +1,12 @@
 import { Outstanding } from "../timing/outstanding.ts";
+import { settlesWithin } from "../timing/promises.ts";
 import { Turnstile } from "../timing/turnstile.ts";
 
 /** What a call does, which decides what it waits for among the earlier calls of its connection. */
 export type CallKind =
   /** Waits for nothing here: the state worker keeps the calls on one key in order. */
   | "key-read"
+  /** Waits for trigger registrations, whichever backend keeps them: another engine may publish because of it. */
   | "state-write"
   /** Waits for state writes. */
   | "scope-read"
@@ -15,14 +17,29 @@ export type CallKind =
   /** Changes a queue. Waits for sends and commands, and later ones wait for it. */
   | "queue-command";
 
+/** Counted from the registration, so that a broker's outage holds a worker's writes up once and briefly. */
+const REGISTRATION_WAIT_MS = 5000;
+
 /** Gives one connection's calls the effects of the order sent, awaited or not, while the rest overlap. */
 export class CallOrder {
   readonly #writes = new Outstanding();
   readonly #queueCalls = new Outstanding();
   readonly #queueCommands = new Outstanding();
   readonly #queueLine = new Turnstile();
+  readonly #registrations = new Outstanding();
+  readonly #entrance = new Turnstile();
+
+  /** Makes later writes wait for a trigger to take effect. */
+  expect(registration: Promise<void>): void {
+    this.#registrations.add(settlesWithin(registration, REGISTRATION_WAIT_MS));
+  }
 
   run<T>(kind: CallKind, start: () => Promise<T>): Promise<T> {
+    const registered = kind === "state-write" ? this.#registrations.settled() : undefined;
+    return this.#entrance.pass(registered, () => this.#runInTurn(kind, start));
+  }
+
+  #runInTurn<T>(kind: CallKind, start: () => Promise<T>): Promise<T> {
     switch (kind) {
       case "key-read":
         return start();

@@ -1,4 +1,4 @@
-import { type CallKind, CallOrder } from "../engine/call-order.ts";
+import type { CallKind, CallOrder } from "../engine/call-order.ts";
 import { dispatch, logVoidFailure } from "../engine/dispatch.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type CallContext, NO_TRACE } from "../engine/peer.ts";
@@ -39,14 +39,15 @@ export class IncomingCalls {
   readonly #engine: Engine;
   readonly #peer: RemotePeer;
   readonly #intake: Intake;
-  readonly #order = new CallOrder();
+  readonly #order: CallOrder;
   /** A fading maximum of recent replies, which sizes the window. It starts wary. */
   #expectedReplyBytes = MIB;
 
-  constructor(engine: Engine, peer: RemotePeer, intake: Intake) {
+  constructor(engine: Engine, peer: RemotePeer, intake: Intake, order: CallOrder) {
     this.#engine = engine;
     this.#peer = peer;
     this.#intake = intake;
+    this.#order = order;
   }
 
   receive(call: JsonObject, frameBytes: number): void {

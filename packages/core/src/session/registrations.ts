@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { CallOrder } from "../engine/call-order.ts";
 import type { Engine } from "../engine/engine.ts";
 import { optional, parseRequest } from "../engine/request.ts";
 import type { Trigger, TriggerType } from "../engine/trigger-table.ts";
@@ -32,12 +33,14 @@ function detailsOf({ id, trigger_type, function_id, config, metadata }: Trigger)
 export class Registrations {
   readonly #engine: Engine;
   readonly #peer: RemotePeer;
+  readonly #order: CallOrder;
   /** Triggers forwarded to this worker as their provider, by id, until it answers. */
   readonly #unanswered = new Map<string, Deferred<void>>();
 
-  constructor(engine: Engine, peer: RemotePeer) {
+  constructor(engine: Engine, peer: RemotePeer, order: CallOrder) {
     this.#engine = engine;
     this.#peer = peer;
+    this.#order = order;
   }
 
   addFunction(frame: JsonObject): void {
@@ -67,10 +70,13 @@ export class Registrations {
         error: abridge({ code, message }),
       });
     const { triggers, log } = this.#engine;
-    void triggers.add({ ...trigger, config }, this.#peer, (refusal) =>
+    const registration = triggers.add({ ...trigger, config }, this.#peer, (refusal) =>
       report("trigger_registration_failed", messageOf(refusal)),
     );
-    if (triggers.providerOf(trigger_type)) return;
+    const provider = triggers.providerOf(trigger_type);
+    // A worker that provides a type may itself write before it answers.
+    if (provider?.builtInWorker) this.#order.expect(registration);
+    if (provider) return;
     log.warn({ trigger_type, function_id }, "A trigger waits for a worker to provide its type");
     const known = triggers.providers().map(({ type }) => type.id);
     report(

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { CallOrder } from "../engine/call-order.ts";
 import type { Engine } from "../engine/engine.ts";
 import { EngineError, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
 import type { JsonObject } from "../json/codec.ts";
@@ -22,8 +23,9 @@ export class Session {
     this.#engine = engine;
     this.peer = new RemotePeer(transport);
     this.#intake = new Intake(this.peer);
-    this.#calls = new IncomingCalls(engine, this.peer, this.#intake);
-    this.#registrations = new Registrations(engine, this.peer);
+    const order = new CallOrder();
+    this.#calls = new IncomingCalls(engine, this.peer, this.#intake, order);
+    this.#registrations = new Registrations(engine, this.peer, order);
     engine.sessions.set(this.peer.id, this);
     this.peer.send({ type: "workerregistered", worker_id: this.peer.id, reattach_token: this.#reattachToken });
     engine.workerEvents.emit("worker_connected", this.peer.id);
