@@ -13,7 +13,6 @@ import { valueCases } from "./cases/values.ts";
 const APPLICATION_QUEUES = {
   default: { backoff_ms: 10 },
   ordered: { type: "fifo", message_group_field: "group", backoff_ms: 10 },
-  serial: { concurrency: 1 },
   wide: { concurrency: 100 },
   pausable: {},
 };
@@ -30,7 +29,7 @@ export function describeBackend(name) {
       });
       valueCases(engines[0]);
       stateCases(engines[0]);
-      queueCases(engines[0]);
+      queueCases(engines[0], backend);
       if (backend.hasJobControl) jobControlCases(engines[0], engines.at(-1));
       else missingJobControlCases(engines[0], backend);
       if (backend.isShared) describe("on two engines", () => twoEngineCases(...engines));

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { connect } from "../../support/clients.ts";
 import { atOnce, fail, gate, range, uniqueName } from "../../support/steps.ts";
 
-export function queueCases(engine) {
+export function queueCases(engine, backend) {
   test("a FIFO group keeps its order through retries, while another group moves", async () => {
     const [{ enqueue, record }, name, stuck] = [connect(engine), uniqueName(), gate()];
     const runs = { slow: [], quick: [] };
@@ -53,12 +53,15 @@ export function queueCases(engine) {
     expect(times[0]).toBeGreaterThanOrEqual(run_at);
   });
 
-  test("a job with a priority overtakes those without", async () => {
-    const [{ enqueue, record }, name] = [connect(engine), uniqueName()];
-    await atOnce(20, () => enqueue("serial", name, "ordinary"));
-    await enqueue("serial", name, "urgent", { priority: 9 });
-    const runs = record(name);
+  test("a job with a priority overtakes those that wait", async () => {
+    const [alone] = await backend.engines(1, { queue_configs: { serial: { concurrency: 1 } } });
+    const [{ enqueue, record }, busy] = [connect(alone), gate()];
+    const runs = record("work", () => busy.opened);
+    await atOnce(20, () => enqueue("serial", "work", "ordinary"));
+    await expect.poll(() => runs).toHaveLength(1);
+    await enqueue("serial", "work", "urgent", { priority: 9 });
+    busy.open();
     await expect.poll(() => runs).toHaveLength(21);
-    expect(runs.indexOf("urgent")).toBe(0);
+    expect(runs.indexOf("urgent")).toBe(1);
   });
 }

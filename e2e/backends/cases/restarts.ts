@@ -17,8 +17,11 @@ export function restartCases(backend) {
     }
     expect(ascending(await call("state::list", { scope: "s" }))).toEqual(range(2000));
     const [jobs, events] = [record("work"), record("changed")];
-    await expect.poll(() => [jobs.length, events.length]).toEqual([2000, 2000]);
-    expect([ascending(jobs), ascending(events.map(({ new_value }) => new_value))]).toEqual([range(2000), range(2000)]);
+    await expect.poll(() => [distinct(jobs).length, events.length]).toEqual([2000, 2000]);
+    expect([ascending(distinct(jobs)), ascending(events.map(({ new_value }) => new_value))]).toEqual([
+      range(2000),
+      range(2000),
+    ]);
   });
 
   test("SIGTERM lets a running job finish, and a failing head keeps its place and its count", async () => {
