@@ -36,6 +36,9 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
     }
   }
 
+  const untilFetched = (queue) =>
+    expect.poll(() => asOperator((channel) => channel.checkQueue(queue))).toMatchObject({ messageCount: 0 });
+
   const publishRaw = (queue, text) =>
     asOperator((channel) => {
       channel.sendToQueue(queue, Buffer.from(text));
@@ -175,6 +178,39 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
     expect(second.ids().toSorted()).toEqual(absent.toSorted());
   });
 
+  it("keeps a job's priority while it is set aside for its function", async () => {
+    const adapter = await open();
+    const receiver = await receive(adapter, { demand: { jobs: 1, ...only("other") } });
+    const producer = await open();
+    await adapter.enqueue(numbered(20).map((id) => job(id)));
+    await producer.enqueue([job("urgent", { priority: 9 })]);
+    // Now it has been fetched, and its new lane is in the making.
+    await untilFetched(names.of(QUEUE).lane({ priority: 9 }));
+    receiver.want({ jobs: 1 });
+    await expect.poll(() => receiver.ids()[0]).toBeDefined();
+    expect(receiver.ids()[0]).toBe("urgent");
+  });
+
+  it("runs the jobs that waited for a function before those that came after it", async () => {
+    const [adapter, ids] = [await open(), numbered(20)];
+    const receiver = await receive(adapter, { demand: only("other") });
+    await adapter.enqueue(ids.slice(0, 10).map((id) => job(id, { enqueuedAt: 1 })));
+    receiver.want({ jobs: 1 });
+    await adapter.enqueue(ids.slice(10).map((id) => job(id)));
+    await expect.poll(receiver.ids).toEqual(ids);
+  });
+
+  it("passes a job that it has no room for to an engine that has", async () => {
+    const adapter = await open();
+    const busy = await receive(adapter, { demand: { jobs: 1 }, answer: hold });
+    await adapter.enqueue([job("endless")]);
+    await expect.poll(busy.ids).toEqual(["endless"]);
+    await adapter.enqueue([job("fetched", { priority: 1 })]);
+    await untilFetched(names.of(QUEUE).lane({ priority: 1 }));
+    const idle = await receive(await open());
+    await expect.poll(() => idle.jobs).toMatchObject([{ id: "fetched", interruptions: 0 }]);
+  });
+
   it("drains a backlog in strict order of priority", async () => {
     const adapter = await open();
     await adapter.enqueue(numbered(300).map((id, index) => job(id, { priority: [0, 200, 3][index % 3] })));
@@ -188,11 +224,7 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
     expect(adapter.limits.attemptMs).toBe(250);
     await adapter.enqueue([job("a", { group: "g", runAt: Date.now() + 3_600_000 })]);
     await receive(adapter);
-    await expect
-      .poll(() => asOperator((channel) => channel.checkQueue(names.of(QUEUE).ordered)))
-      .toMatchObject({
-        messageCount: 0,
-      });
+    await untilFetched(names.of(QUEUE).ordered);
     // Only a hand-over lets another consumer have it.
     await asOperator(async (channel) => {
       const { content } = await new Promise((resolve) => channel.consume(names.of(QUEUE).ordered, resolve));

@@ -19,6 +19,7 @@ import { Backend } from "./backend.ts";
 import { reasonOf } from "./broker/link.ts";
 import { during, retry } from "./broker/retry.ts";
 import { type Config, resolveEndpoint } from "./config.ts";
+import { canRun } from "./consumer/feed.ts";
 import { InboxConsumer } from "./consumer/inbox-consumer.ts";
 import { RabbitMqDeadLetters } from "./dead-letters/dead-letters.ts";
 import { guaranteesAt, limitsFor, timeBudget } from "./guarantees.ts";
@@ -37,7 +38,8 @@ export class RabbitMqAdapter implements QueueAdapter {
   readonly #backend: Backend;
   readonly #relay: DelayRelay;
   readonly #startWithinMs: number;
-  readonly #consumers = new Set<InboxConsumer>();
+  /** By `inboxKey`. */
+  readonly #consumers = new Map<string, InboxConsumer[]>();
 
   static async open(engine: Engine, config: Config): Promise<RabbitMqAdapter> {
     const backend = new Backend(await resolveEndpoint(config, engine.baseDir), config.prefix, engine.log);
@@ -67,7 +69,10 @@ export class RabbitMqAdapter implements QueueAdapter {
   }
 
   async enqueue(jobs: readonly NewJob[]): Promise<string[]> {
-    await this.#backend.router.enqueue(jobs);
+    await this.#backend.router.enqueue(jobs, (inbox, head) => {
+      const consumers = this.#consumersOf(inbox);
+      return consumers.length > 0 && !consumers.some(({ demand }) => canRun(demand, head));
+    });
     return jobs.map(({ id }) => id);
   }
 
@@ -79,9 +84,9 @@ export class RabbitMqAdapter implements QueueAdapter {
         deliver,
         serial,
         startWithinMs: this.#startWithinMs,
-        onClosed: () => this.#consumers.delete(consumer),
+        onClosed: () => this.#forget(consumer),
       });
-      this.#consumers.add(consumer);
+      this.#consumers.set(inboxKey(inbox), [...this.#consumersOf(inbox), consumer]);
       await consumer.start();
       return consumer;
     });
@@ -101,7 +106,7 @@ export class RabbitMqAdapter implements QueueAdapter {
   }
 
   async destroy(): Promise<void> {
-    for (const consumer of this.#consumers) consumer.abort();
+    for (const consumer of [...this.#consumers.values()].flat()) consumer.abort();
     await this.#relay.stop();
     await this.#backend.close();
   }
@@ -128,6 +133,12 @@ export class RabbitMqAdapter implements QueueAdapter {
   }
 
   #consumersOf(inbox: Inbox): InboxConsumer[] {
-    return [...this.#consumers].filter((consumer) => inboxKey(consumer.inbox) === inboxKey(inbox));
+    return this.#consumers.get(inboxKey(inbox)) ?? [];
+  }
+
+  #forget(consumer: InboxConsumer): void {
+    const others = this.#consumersOf(consumer.inbox).filter((other) => other !== consumer);
+    if (others.length > 0) this.#consumers.set(inboxKey(consumer.inbox), others);
+    else this.#consumers.delete(inboxKey(consumer.inbox));
   }
 }

@@ -1,6 +1,7 @@
 import type { ConnectionOptions } from "node:tls";
 import { codeOf, ignore, type Logger, messageOf, settlesWithin } from "@iii-ts/core";
 import { type Channel, type ChannelModel, type ConfirmChannel, connect } from "amqplib";
+import { corkEachTick } from "./cork.ts";
 import { withDeadline } from "./deadline.ts";
 
 export interface Endpoint {
@@ -89,6 +90,7 @@ export class Link {
     const options = { ...tls, noDelay: true, signal: socket.signal, clientProperties };
     try {
       const connection = await withDeadline(connect(url, options), "connecting", CONNECT_MS);
+      corkEachTick(connection);
       return connection
         .on("error", ignore)
         .on("blocked", (reason) => {

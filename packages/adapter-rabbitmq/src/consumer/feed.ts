@@ -38,6 +38,7 @@ export interface FeedOwner {
   readonly serial: boolean;
   /** A job held for longer than this might not finish before the broker's ack timeout, so it must not start. */
   readonly startWithinMs: number;
+  readonly hasRoom: boolean;
   /** Whether it could run any job at all. If not, it leaves them to other engines. */
   readonly wantsJobs: boolean;
   /** Starts as many jobs as there is room for. */

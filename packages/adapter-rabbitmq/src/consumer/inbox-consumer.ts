@@ -61,6 +61,10 @@ export class InboxConsumer implements Consumer, FeedOwner {
     };
   }
 
+  get hasRoom(): boolean {
+    return this.#deliveries.hasRoom(this.demand);
+  }
+
   get wantsJobs(): boolean {
     const { jobs, bytes, functions } = this.demand;
     return jobs > 0 && bytes > 0 && !("queue" in this.inbox && functions?.size === 0);
@@ -87,7 +91,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
   }
 
   dispatch(): void {
-    while (this.#deliveries.hasRoom(this.demand)) {
+    while (this.hasRoom) {
       const [loose, grouped] = [this.#lanes?.peek(), this.#groups?.peek()];
       const next = loose && grouped && compareUrgency(grouped, loose) < 0 ? grouped : (loose ?? grouped);
       const feed = next === loose ? this.#lanes : this.#groups;
@@ -143,7 +147,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
 
   async #readGroups(session: Session): Promise<void> {
     await this.backend.topology.declarePart(this.inbox, "ordered");
-    if (!session.isOpen) return;
+    if (!session.isOpen || !this.wantsJobs) return session.abort();
     this.#groups = new GroupFeed(this, session);
     session.onEnd(() => {
       this.#groups = undefined;

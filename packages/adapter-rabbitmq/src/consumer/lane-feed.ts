@@ -17,6 +17,8 @@ export class LaneFeed implements Feed {
   readonly #moves = new Outstanding();
   /** Jobs that have not started, and that more than one lost consumer held. */
   readonly #repeats = new Map<Held, { reader: LaneReader; losses: number }>();
+  /** Jobs with a priority, on their way to the lane of their function. */
+  readonly #parking = new Set<Held>();
   #next: LaneReader | undefined;
 
   constructor(owner: FeedOwner, session: Session) {
@@ -38,10 +40,17 @@ export class LaneFeed implements Feed {
   }
 
   /** Tells whether the broker has nothing more urgent than `held` on its way here. */
-  letsPass({ head }: Held): boolean {
+  letsPass(held: Held): boolean {
+    for (const parked of this.#parking) {
+      if (compareUrgency(parked, held) < 0 && canRun(this.#owner.demand, parked.head)) return false;
+    }
+    const isFresh = held === this.#next?.buffer[0] && this.#next.lane.functionId === undefined;
     let isClear = true;
     for (const reader of this.#readers.values()) {
-      if (reader.lane.priority > (head.priority ?? 0) && !reader.isDry()) isClear = false;
+      const lead = reader.lane.priority - (held.head.priority ?? 0);
+      // What was set aside for a function tends to be older than what has just come.
+      const mayBeOlder = isFresh && reader.lane.functionId !== undefined && reader.buffer.length === 0;
+      if ((lead > 0 || (lead === 0 && mayBeOlder)) && !reader.isDry()) isClear = false;
     }
     return isClear;
   }
@@ -68,7 +77,7 @@ export class LaneFeed implements Feed {
     for (const lane of backend.topology.lanesOf(inbox)) this.#addReader(lane);
     const staleBefore = Date.now() - startWithinMs;
     for (const reader of this.#readers.values()) {
-      void reader.want(wantsJobs && canRun(demand, reader.lane) ? demand.jobs : 0);
+      void reader.want(wantsJobs && canRun(demand, reader.lane) && !reader.standsAside() ? demand.jobs : 0);
       reader.buffer = reader.buffer.filter((held) => this.#keeps(reader, held, held.receivedAt < staleBefore));
     }
   }
@@ -105,12 +114,26 @@ export class LaneFeed implements Feed {
     let store: () => Promise<void>;
     if (death) store = () => backend.router.bury(inbox, held, death.error);
     else if (runAt > Date.now()) store = () => backend.router.put(inbox, held);
-    else if (!canRun(demand, held.head)) store = () => backend.router.park(inbox, held);
+    else if (!canRun(demand, held.head)) store = () => this.#park(held);
     else if (isStale || !reader.isWanted) store = () => backend.router.put(inbox, held);
     else return true;
     this.#repeats.delete(held);
     this.#moves.add(this.#session.ackAfter(held.tag, store));
     return false;
+  }
+
+  async #park(held: Held): Promise<void> {
+    const { priority, functionId } = held.head;
+    if (priority) this.#parking.add(held);
+    try {
+      await this.#owner.backend.router.park(this.#owner.inbox, held);
+    } finally {
+      if (priority) {
+        this.#readers.get(laneKey({ priority, functionId }))?.expectMore();
+        this.#parking.delete(held);
+        this.#owner.dispatch();
+      }
+    }
   }
 
   #settle(held: Held, outcome: Outcome): Promise<void> | undefined {

@@ -7,6 +7,8 @@ import type { FeedOwner, Held } from "./feed.ts";
 
 const LARGEST_PREFETCH = 65_535;
 const PROBE_INTERVAL_MS = 5;
+/** How long a job waits here before it is offered to other engines, and how long they then have to take it. */
+const PATIENCE_MS = 1000;
 
 /** Consumes one lane, with a prefetch that follows the demand. */
 export class LaneReader {
@@ -22,6 +24,8 @@ export class LaneReader {
   #changed: Promise<void> = Promise.resolve();
   #mayHaveMore = false;
   #isProbing = false;
+  #lastLookedAround = 0;
+  #standsAsideUntil = 0;
 
   constructor(owner: FeedOwner, session: Session, lane: Lane, receive: (message: ConsumeMessage) => void) {
     this.lane = lane;
@@ -46,6 +50,27 @@ export class LaneReader {
     this.#mayHaveMore = true;
     this.#changed = this.#changed.then(() => this.#restart(prefetch)).catch((error) => this.#session.abort(error));
     return this.#changed;
+  }
+
+  expectMore(): void {
+    this.#mayHaveMore = true;
+  }
+
+  /**
+   * Each lane has its own prefetch, so a busy engine can hold jobs that an idle one could run. Once a lane is empty
+   * and has other consumers, the reader stands aside for a while, and what it holds is given back.
+   */
+  standsAside(): boolean {
+    const now = Date.now();
+    if (this.#owner.hasRoom) return false;
+    const waitingSince = Math.max(this.buffer[0]?.receivedAt ?? now, this.#lastLookedAround);
+    if (now - waitingSince > PATIENCE_MS) {
+      this.#lastLookedAround = now;
+      this.#session.count(this.#queue).then(({ messageCount, consumerCount }) => {
+        if (messageCount === 0 && consumerCount > 1) this.#standsAsideUntil = Date.now() + PATIENCE_MS;
+      }, ignore);
+    }
+    return now < this.#standsAsideUntil;
   }
 
   /** Tells whether jobs of a lower priority may go ahead. If it cannot tell yet, it finds out and dispatches again. */

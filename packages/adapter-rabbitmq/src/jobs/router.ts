@@ -22,6 +22,11 @@ function rungMs(remainingMs: number): number {
   return 2 ** Math.min(Math.max(Math.floor(Math.log2(remainingMs)), SHORTEST_RUNG), LONGEST_RUNG);
 }
 
+function laneOf({ priority = 0, functionId }: Head, isParked: boolean): Lane {
+  if (isParked) return { priority, functionId };
+  return priority === 0 ? MAIN_LANE : { priority };
+}
+
 /** A message over the broker's limit would close the channel at every try. */
 function clipped(error: JsonText): JsonText {
   if (!exceedsBytes(error, LARGEST_ERROR_BYTES)) return error;
@@ -41,11 +46,12 @@ export class Router {
     this.#topology = topology;
   }
 
-  enqueue(jobs: readonly NewJob[]): Promise<void> {
+  /** A job whose function `isAway` goes straight to that function's lane, which spares it a move. */
+  enqueue(jobs: readonly NewJob[], isAway: (inbox: Inbox, head: Head) => boolean): Promise<void> {
     return this.#ship(
       jobs.map(({ to, id, body, headers, enqueuedAt, functionId, group, runAt, priority }) => {
         const head = { id, headers, enqueuedAt, functionId, group, runAt, priority, attempts: 0, interruptions: 0 };
-        if ("queue" in to || "subscription" in to) return this.#toInbox(to, { head, body });
+        if ("queue" in to || "subscription" in to) return this.#toInbox(to, { head, body }, isAway(to, head));
         return {
           exchange: TOPIC_EXCHANGE,
           route: this.#names.topicRoute(to.topic, group !== undefined),
@@ -62,8 +68,7 @@ export class Router {
 
   /** Puts a job where only the engines that have its function look. */
   park(inbox: Inbox, envelope: Envelope): Promise<void> {
-    const { priority = 0, functionId } = envelope.head;
-    return this.#ship([this.#toLane(inbox, { priority, functionId }, envelope)]);
+    return this.#ship([this.#toInbox(inbox, envelope, true)]);
   }
 
   bury(inbox: Inbox, { head, body }: Envelope, error: JsonText): Promise<void> {
@@ -76,14 +81,14 @@ export class Router {
     return this.#ship([this.#toPart(inbox, "notes", content)]);
   }
 
-  #toInbox(inbox: Inbox, envelope: Envelope): Shipment {
+  #toInbox(inbox: Inbox, envelope: Envelope, isParked = false): Shipment {
     const { head, body } = envelope;
     // A delayed job keeps its place in its group, so it waits there.
     if (head.group !== undefined) return this.#toPart(inbox, "ordered", encode(envelope));
     const remainingMs = head.runAt === undefined ? 0 : head.runAt - Date.now();
     if (remainingMs <= 0) {
       const arrived = head.delayed ? { head: { ...head, delayed: undefined }, body } : envelope;
-      return this.#toLane(inbox, head.priority ? { priority: head.priority } : MAIN_LANE, arrived);
+      return this.#toLane(inbox, laneOf(head, isParked), arrived);
     }
     const ms = rungMs(remainingMs);
     return {
