@@ -2,6 +2,7 @@ packages:
   - packages/*
   - examples/*
   - e2e
+  - bench
 allowBuilds:
   better-sqlite3: true
   esbuild: false

@@ -1,0 +1,25 @@
+const WARM_UP = 20_000;
+const IDLE_SAMPLES = 200;
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+
+/** Items per second, from the first send until the last is both acknowledged and handled. */
+async function rateOf({ sender, worker }, count) {
+  const [handled, sent] = await Promise.all([worker?.("take", count), sender("flood", count)]);
+  return (count * 1000) / (Math.max(sent.endedAt, handled?.endedAt ?? 0) - sent.startedAt);
+}
+
+/** The rates of `runs` floods, each sized from the warm-up to take about `seconds`. */
+export async function rates(pair, { runs, seconds }) {
+  await rateOf(pair, WARM_UP / 2);
+  const count = Math.round((await rateOf(pair, WARM_UP / 2)) * seconds);
+  const measured = [];
+  for (let run = 0; run < runs; run++) measured.push(await rateOf(pair, count));
+  return measured;
+}
+
+/** Median milliseconds from a send on an idle system to its handler, and to its acknowledgement. */
+export async function idleLatency({ sender, worker }) {
+  const [{ ages }, waits] = await Promise.all([worker("take", IDLE_SAMPLES, true), sender("trickle", IDLE_SAMPLES)]);
+  return { toHandler: median(ages), toAck: median(waits) };
+}

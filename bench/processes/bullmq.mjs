@@ -1,0 +1,22 @@
+import { Queue, Worker } from "bullmq";
+import { Redis } from "ioredis";
+import { CONCURRENCY, consumer, producer } from "./workload.mjs";
+
+const connect = (url, enableAutoPipelining) => new Redis(url, { maxRetriesPerRequest: null, enableAutoPipelining });
+
+export async function sender({ url, pipelinesSender }) {
+  const queue = new Queue("bench", {
+    connection: connect(url, pipelinesSender),
+    defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+    streams: { events: { maxLen: 10 } },
+  });
+  await queue.waitUntilReady();
+  return producer((payload) => queue.add("handle", payload));
+}
+
+export async function worker({ url, pipelinesWorker }) {
+  const { handle, methods } = consumer();
+  const options = { connection: connect(url, pipelinesWorker), concurrency: CONCURRENCY };
+  await new Worker("bench", async ({ data }) => handle(data), options).waitUntilReady();
+  return methods;
+}

@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import { registerWorker, TriggerAction } from "@iii-ts/sdk";
+import { CONCURRENCY, consumer, payloadOf, producer } from "./workload.mjs";
+
+const BATCH = 1000;
+
+async function connect(url) {
+  const iii = registerWorker(url, { invocationTimeoutMs: 120_000 });
+  const call = (function_id, payload) => iii.trigger({ function_id, payload });
+  return { iii, call, registered: () => call("state::delete", { scope: "none", key: "none" }) };
+}
+
+const scattered = (n) => createHash("md5").update(String(n)).digest("hex");
+
+/** The nth item of each kind of backlog, as a job, or as a write. */
+const BACKLOGS = {
+  keys: (n) => ({ type: "set", scope: "bench", key: `key-${n}`, value: payloadOf(n) }),
+  waiting: (n) => ({ queue: "standard", function_id: "handle", data: payloadOf(n) }),
+  delayed: (n) => ({ ...BACKLOGS.waiting(n), delay_ms: 86_400_000 + n }),
+  absent: (n) => ({ ...BACKLOGS.waiting(n), function_id: "absent" }),
+  groups: (n) => ({ queue: "fifo", function_id: "handle", data: { ...payloadOf(n), group: scattered(n) } }),
+  blocked: (n) => ({
+    queue: "fifo",
+    function_id: n === 0 ? "absent" : "handle",
+    data: { ...payloadOf(n), group: "blocked" },
+  }),
+};
+
+export async function sender({ url, work, keys = 10_000, newGroups = false }) {
+  const { iii, call, registered } = await connect(url);
+  await registered();
+  const enqueue = (queue) => {
+    const action = TriggerAction.Enqueue({ queue });
+    return (payload) => iii.trigger({ function_id: "handle", payload, action });
+  };
+  const set = (scope) => (value) =>
+    call("state::set", { scope, key: `key-${Math.floor(Math.random() * keys)}`, value });
+  const fifo = enqueue("fifo");
+  const sends = {
+    call: (payload) => call("handle", payload),
+    job: enqueue("standard"),
+    fifo: newGroups ? (payload) => fifo({ ...payload, group: crypto.randomUUID() }) : fifo,
+    set: set("bench"),
+    trigger: set("watched"),
+  };
+  return {
+    ...producer(sends[work]),
+    async fill(backlog, from, to) {
+      for (let first = from; first < to; first += BATCH) {
+        const items = Array.from({ length: BATCH }, (_, index) => BACKLOGS[backlog](first + index));
+        await (backlog === "keys"
+          ? call("state::transaction", { writes: items })
+          : call("engine::queue::enqueue_batch", { jobs: items }));
+      }
+      return to;
+    },
+    async addTriggersOnOtherKeys(count) {
+      for (let n = 0; n < count; n++)
+        iii.registerTrigger({ type: "state", function_id: "absent", config: { scope: "bench", key: `other-${n}` } });
+      await registered();
+      return count;
+    },
+  };
+}
+
+export async function worker({ url, work }) {
+  const { iii, registered } = await connect(url);
+  const { handle, methods } = consumer();
+  iii.registerFunction("handle", work === "trigger" ? (event) => handle(event.new_value) : handle);
+  if (work === "trigger") {
+    iii.registerTrigger({
+      type: "state",
+      function_id: "handle",
+      config: { scope: "watched", queue_config: { concurrency: CONCURRENCY } },
+    });
+  }
+  await registered();
+  return methods;
+}

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const IN_FLIGHT = 256;
+export const CONCURRENCY = 100;
+const IDLE_GAP_MS = 5;
+const FILLER = "x".repeat(130);
+
+/** Milliseconds on a clock that all processes share. */
+export const now = () => Number(process.hrtime.bigint()) / 1e6;
+
+/** About 200 bytes as JSON. */
+export const payloadOf = (n) => ({ n, group: `group-${n % 1000}`, sentAt: now(), filler: FILLER });
+
+/** The methods of a producer, given how it sends one payload and waits for the acknowledgement. */
+export function producer(send) {
+  return {
+    async flood(count) {
+      const startedAt = now();
+      let next = 0;
+      const lane = async () => {
+        while (next < count) await send(payloadOf(next++));
+      };
+      await Promise.all(Array.from({ length: IN_FLIGHT }, lane));
+      return { startedAt, endedAt: now() };
+    },
+    /** Sends to an idle system, and gives the time that each acknowledgement took. */
+    async trickle(count) {
+      const waits = [];
+      for (let n = 0; n < count; n++) {
+        await sleep(IDLE_GAP_MS);
+        const payload = payloadOf(n);
+        await send(payload);
+        waits.push(now() - payload.sentAt);
+      }
+      return waits;
+    },
+  };
+}
+
+/** A handler that takes only as many payloads as were asked for, and the methods of its worker. */
+export function consumer() {
+  let [left, ages, finish] = [0, [], undefined];
+  const held = [];
+  function handle(payload) {
+    if (left === 0) return new Promise((resume) => held.push(resume)).then(() => handle(payload));
+    const time = now();
+    ages?.push(time - payload.sentAt);
+    if (--left === 0) finish({ endedAt: time, ages });
+  }
+  const take = (count, keepsAges) =>
+    new Promise((resolve) => {
+      [left, ages, finish] = [count, keepsAges ? [] : undefined, resolve];
+      for (const resume of held.splice(0)) resume();
+    });
+  return { handle, methods: { take } };
+}

@@ -1,0 +1,70 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { startEngine } from "../test-support/engine-process.mjs";
+import { reservePort } from "../test-support/ports.ts";
+import { startRabbitMq } from "../test-support/rabbitmq.ts";
+import { startRedis } from "../test-support/redis.ts";
+import { CONCURRENCY } from "./processes/workload.mjs";
+
+const QUEUES = {
+  standard: { concurrency: CONCURRENCY },
+  fifo: { concurrency: CONCURRENCY, type: "fifo", message_group_field: "group" },
+};
+
+/** The servers and processes of one measurement, which all end together. */
+export class Rig {
+  #stops = [];
+
+  static async run(measure) {
+    const rig = new Rig();
+    try {
+      return await measure(rig);
+    } finally {
+      for (const stop of rig.#stops.toReversed()) await stop();
+    }
+  }
+
+  /** Gives a function that calls the role's methods, one at a time. */
+  async process(module, role, options) {
+    const child = fork(new URL("processes/host.mjs", import.meta.url), [module, role, JSON.stringify(options)], {
+      execArgv: [],
+    });
+    const exit = once(child, "exit");
+    const reply = async () => {
+      const [message] = await Promise.race([once(child, "message"), exit.then(() => [])]);
+      if (message === undefined) throw new Error(`The ${module} ${role} ended early.`);
+      return message;
+    };
+    this.#stops.push(() => child.kill("SIGKILL") && exit);
+    await reply();
+    return (method, ...args) => child.send({ method, args }) && reply();
+  }
+
+  /** A sender, and unless `work` needs none, its worker. */
+  async pair(module, options) {
+    const worker = options.work === "set" ? undefined : await this.process(module, "worker", options);
+    return { worker, sender: await this.process(module, "sender", options) };
+  }
+
+  redis = () => this.#own(startRedis());
+  rabbitmq = () => this.#own(startRabbitMq());
+
+  /** The real CLI. Whatever `backend` does not store is on the file adapter. */
+  async engine(backend) {
+    const adapter = backend === "file" ? "file" : { name: backend, config: { url: (await this[backend]()).url } };
+    const workers = [
+      { name: "iii-state", config: { adapter: backend === "rabbitmq" ? "file" : adapter } },
+      { name: "iii-queue", config: { adapter, queue_configs: QUEUES } },
+    ];
+    const nodeArgs = process.env.BENCH_PROFILE ? ["--cpu-prof", `--cpu-prof-dir=${process.env.BENCH_PROFILE}`] : [];
+    const engine = await this.#own(startEngine({ config: { workers }, port: await reservePort(), nodeArgs }));
+    if (nodeArgs.length > 0) this.#stops.push(engine.terminate);
+    return engine;
+  }
+
+  async #own(starting) {
+    const server = await starting;
+    this.#stops.push(server.stop);
+    return server;
+  }
+}

@@ -1,0 +1,20 @@
+import { median } from "./measure.mjs";
+
+export function figure(value) {
+  return value < 100 ? value.toFixed(2) : (Math.round(value / 100) * 100).toLocaleString("en-US");
+}
+
+/** The median, and half the range as a share of it. */
+export function withSpread(samples) {
+  const middle = median(samples);
+  return `${figure(middle)} ±${Math.round((50 * (Math.max(...samples) - Math.min(...samples))) / middle)}%`;
+}
+
+export const ratio = (samples, against) => `${(median(samples) / median(against)).toFixed(2)}×`;
+
+/** Prints Markdown. */
+export function printTable(head, rows) {
+  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
+  const line = (row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
+  console.log(["", line(head), line(widths.map((width) => "-".repeat(width))), ...rows.map(line)].join("\n"));
+}
