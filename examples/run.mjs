@@ -1,7 +1,7 @@
 // Runs one example against a private engine, which has a temporary folder and a free port.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { startEngine } from "../test-support/engine-process.mjs";
 
@@ -12,7 +12,8 @@ if (!existsSync(`${example}/package.json`)) {
   process.exit(1);
 }
 
-const engine = await startEngine();
+const config = `${example}/config.yaml`;
+const engine = await startEngine({ config: existsSync(config) ? readFileSync(config, "utf8") : {} });
 const child = spawn(process.execPath, [example], { stdio: "inherit", env: { ...process.env, III_URL: engine.url } });
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
 const [code] = await once(child, "exit");

@@ -13,12 +13,12 @@ export async function addressOf(run) {
 }
 
 /**
- * The built engine, in a temporary folder of its own. `config` is the content of its config file, as an object.
+ * The built engine, in a temporary folder of its own. `config` is the content of its config file: text, or an object.
  * After `kill` or `terminate`, `start` brings it back with its data and its port: pass one from `reservePort` for that.
  */
 export async function startEngine({ config = {}, port = 0, env = {}, nodeArgs = [] } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "iii-engine-"));
-  await writeFile(join(folder, "config.yaml"), JSON.stringify(config));
+  await writeFile(join(folder, "config.yaml"), typeof config === "string" ? config : JSON.stringify(config));
   const engine = {
     folder,
     port,

@@ -3,6 +3,7 @@ import { BACKENDS, useBackend } from "./backends.ts";
 import { crashCases } from "./cases/crashes.ts";
 import { growthCases } from "./cases/growth.ts";
 import { jobControlCases, missingJobControlCases } from "./cases/job-control.ts";
+import { ledgerCases } from "./cases/ledger.ts";
 import { outageCases } from "./cases/outages.ts";
 import { queueCases } from "./cases/queues.ts";
 import { restartCases } from "./cases/restarts.ts";
@@ -37,6 +38,7 @@ export function describeBackend(name) {
 
     describe("restarts", () => restartCases(backend));
     describe("crashes", () => crashCases(backend));
+    describe("the ledger example", () => ledgerCases(backend));
     if (backend.isShared) describe("outages", () => outageCases(backend));
     if (backend.state === backend.queue) describe("growth", () => growthCases(backend));
   });
