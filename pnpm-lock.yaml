@@ -248,9 +248,21 @@ importers:
 
   e2e:
     devDependencies:
+      '@iii-ts/adapter-memory':
+        specifier: workspace:^
+        version: link:../packages/adapter-memory
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../packages/core
       '@iii-ts/sdk':
         specifier: workspace:^
         version: link:../packages/sdk
+      '@iii-ts/state-worker':
+        specifier: workspace:^
+        version: link:../packages/state-worker
+      '@iii-ts/testing':
+        specifier: workspace:^
+        version: link:../packages/testing
       iii-sdk-0.11:
         specifier: npm:iii-sdk@0.11.6
         version: iii-sdk@0.11.6(supports-color@7.2.0)
@@ -263,6 +275,12 @@ importers:
       ws:
         specifier: ^8.23.4
         version: 8.23.4
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   examples/iii-adapter-in-memory-queue:
     devDependencies:
@@ -296,6 +314,15 @@ importers:
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../../packages/core
+
+  examples/ledger:
+    dependencies:
+      '@iii-ts/sdk':
+        specifier: workspace:^
+        version: link:../../packages/sdk
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   examples/profile-service:
     dependencies:

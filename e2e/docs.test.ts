@@ -18,36 +18,59 @@ function programsOf(page) {
 }
 
 function typeErrorsIn(file) {
-  const options = { strict: true, module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2022, skipLibCheck: true, types: ["node"], typeRoots: [pathOf("../node_modules/@types")] };
+  const options = {
+    strict: true,
+    module: ts.ModuleKind.NodeNext,
+    target: ts.ScriptTarget.ES2022,
+    skipLibCheck: true,
+    types: ["node"],
+    typeRoots: [pathOf("../node_modules/@types")],
+  };
   const program = ts.createProgram([file], options);
-  return ts.getPreEmitDiagnostics(program, program.getSourceFile(file)).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
+  return ts
+    .getPreEmitDiagnostics(program, program.getSourceFile(file))
+    .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
 }
 
-test.each(RUNNABLE_PAGES.flatMap(programsOf))("the $language example of $page runs, and prints what its comments say", async ({ language, code }) => {
-  const cwd = folderForTest();
-  symlinkSync(pathOf("node_modules"), join(cwd, "node_modules"));
-  const source = /^const iii = registerWorker/m.test(code) ? `${code}\nawait iii.shutdown();` : code;
-  writeFileSync(join(cwd, "example.mts"), source);
-  if (language === "ts") expect(typeErrorsIn(join(cwd, "example.mts"))).toEqual([]);
-  writeFileSync(join(cwd, "example.mjs"), ts.transpile(source, { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 }));
-  const { url } = await engineForTest();
-  const { stdout, ...end } = await nodeForTest(["example.mjs"], { cwd, env: { III_URL: url } }).ended;
-  expect(end).toEqual({ code: 0, stderr: "" });
-  const promised = [...code.matchAll(/console\.log\(.*; \/\/ (.+)/g)].map(([, line]) => line);
-  expect(stdout.split("\n")).toEqual(expect.arrayContaining(promised));
-});
+test.each(RUNNABLE_PAGES.flatMap(programsOf))(
+  "the $language example of $page runs, and prints what its comments say",
+  async ({ language, code }) => {
+    const cwd = folderForTest();
+    symlinkSync(pathOf("node_modules"), join(cwd, "node_modules"));
+    const source = /^const iii = registerWorker/m.test(code) ? `${code}\nawait iii.shutdown();` : code;
+    writeFileSync(join(cwd, "example.mts"), source);
+    if (language === "ts") expect(typeErrorsIn(join(cwd, "example.mts"))).toEqual([]);
+    writeFileSync(
+      join(cwd, "example.mjs"),
+      ts.transpile(source, { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 }),
+    );
+    const { url } = await engineForTest();
+    const { stdout, ...end } = await nodeForTest(["example.mjs"], { cwd, env: { III_URL: url } }).ended;
+    expect(end).toEqual({ code: 0, stderr: "" });
+    const promised = [...code.matchAll(/console\.log\(.*; \/\/ (.+)/g)].map(([, line]) => line);
+    expect(stdout.split("\n")).toEqual(expect.arrayContaining(promised));
+  },
+);
 
 test("the README's first example is the profile service", () => {
   expect(/```js\n(.*?)```/s.exec(read("README.md"))[1]).toBe(read("examples/profile-service/index.js"));
 });
 
 test("every link within the manual leads somewhere", () => {
-  const anchorsOf = (path) => [...read(path).matchAll(/^#+ (.+)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  const anchorsOf = (path) =>
+    [...read(path).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
   const pages = readdirSync(pathOf("../docs"), { recursive: true }).filter((name) => name.endsWith(".md"));
   const broken = ["README.md", ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
     [...read(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
-      return existsSync(pathOf(`../${target}`)) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+      return existsSync(pathOf(`../${target}`)) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : `${page}: ${link}`;
     }),
   );
   expect(broken).toEqual([]);
