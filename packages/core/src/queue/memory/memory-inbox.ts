@@ -46,6 +46,7 @@ export class MemoryInbox {
       delayed: lists.count("delayed"),
       running: lists.count("running"),
       dead: lists.count("dead"),
+      oldestAt: lists.page("waiting", { limit: 1, maxBytes: 1 }).items[0]?.job.enqueuedAt,
     };
   }
 
