@@ -1,5 +1,6 @@
 import {
   Bindings,
+  type CommitTimer,
   ConfigError,
   checkPolicy,
   type Engine,
@@ -46,6 +47,7 @@ export class Partition {
   readonly #declared: ReadonlyMap<string, QueueSettings>;
   readonly #queues: NamedQueues;
   readonly #publishes = new Turnstile();
+  readonly #commits: CommitTimer;
 
   /** Throws a `ConfigError` for a setting that the backend cannot honour. */
   constructor(engine: Engine, backend: QueueBackend, config: QueueWorkerConfig, share: Share) {
@@ -54,6 +56,7 @@ export class Partition {
     this.config = config;
     this.maxPayloadBytes = Math.min(config.max_value_bytes, backend.adapter.limits?.bodyBytes ?? Infinity);
     this.#share = share;
+    this.#commits = engine.meters.commitTimer("queue", backend.name);
     this.#declared = new Map(Object.entries(config.queue_configs));
     this.#queues = new NamedQueues({
       engine,
@@ -105,10 +108,10 @@ export class Partition {
       if ("queue" in to) this.#queues.run(to.queue);
       else hasMessages = true;
     }
-    const { adapter } = this.backend;
+    const enqueue = (): Promise<string[]> => this.backend.adapter.enqueue(jobs);
     return hasMessages
-      ? this.#publishes.pass(this.subscriptions.whenCurrent(), () => adapter.enqueue(jobs))
-      : adapter.enqueue(jobs);
+      ? this.#publishes.pass(this.subscriptions.whenCurrent(), () => this.#commits.time(enqueue))
+      : this.#commits.time(enqueue);
   }
 
   async serve(): Promise<void> {

@@ -30,7 +30,7 @@ export class Partition {
     this.config = config;
     this.store = transactional
       ? new TransactionalStore(engine, backend, transactional, config)
-      : new PlainStore(engine, adapter);
+      : new PlainStore(engine, backend);
     if (this.store instanceof TransactionalStore) engine.records ??= this.store;
     this.#adapterName = name;
     this.bindings = new Bindings({
@@ -47,6 +47,7 @@ export class Partition {
       backend: { name: this.#adapterName, adapter: this.store.outbox },
       bindings: this.bindings,
       bindingKind: "state",
+      relayStats: async () => (this.store instanceof TransactionalStore ? this.store.relay.stats() : undefined),
       filterOf: async (inbox) => {
         const rule = await this.store.ruleOf(inbox);
         return rule && { scope: rule.scope, key: rule.key, key_prefix: rule.keyPrefix, event_types: rule.eventTypes };

@@ -4,6 +4,7 @@ import {
   type Engine,
   type FullQueueAdapter,
   groupName,
+  type InboxStats,
   type Job,
   type JobProducer,
   LIMITS,
@@ -61,6 +62,11 @@ export class Relay {
 
   async close(): Promise<void> {
     await this.#consumer?.close();
+  }
+
+  /** Counts parcels, not the jobs in them. */
+  stats(): Promise<InboxStats | undefined> {
+    return this.#outbox.inspect.stats(INBOX);
   }
 
   parcel(job: NewJob): NewJob {

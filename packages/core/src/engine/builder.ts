@@ -19,6 +19,7 @@ export class EngineBuilder {
       baseDir: options.baseDir ?? process.cwd(),
       shutdownTimeoutMs: options.shutdownTimeoutMs ?? 8000,
       resolveAdapter: options.resolveAdapter,
+      tracer: options.tracer,
     };
   }
 

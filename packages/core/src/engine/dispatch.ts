@@ -1,4 +1,5 @@
 import { codeOf, EngineError, messageOf, recode } from "../errors.ts";
+import type { Span } from "../observe/tracer.ts";
 import type { CallAction } from "../protocol/messages.ts";
 import type { Engine } from "./engine.ts";
 import { functionNotFound } from "./function-table.ts";
@@ -25,6 +26,13 @@ function send(engine: Engine, invocation: Invocation): Dispatched {
   return { result: executor.invoke(invocation).result, executor };
 }
 
+function sendWithin(span: Span | undefined, engine: Engine, invocation: Invocation): Dispatched {
+  if (!span) return send(engine, invocation);
+  const dispatched = send(engine, { ...invocation, context: { ...invocation.context, trace: span.trace } });
+  span.endWith(dispatched.result);
+  return dispatched;
+}
+
 function asEnqueueError(error: unknown): never {
   const code = codeOf(error);
   if (code === "function_not_found") {
@@ -35,14 +43,16 @@ function asEnqueueError(error: unknown): never {
 
 /** Starts a call before returning, so that calls start in the order they were made. */
 export function dispatch(engine: Engine, invocation: Invocation, action: CallAction | undefined): Dispatched {
-  if (!action) return send(engine, invocation);
+  const queue = action?.type === "enqueue" ? action.queue : undefined;
+  const span = engine.tracer?.startCall(invocation.context.trace, invocation.functionId, queue);
+  if (!action) return sendWithin(span, engine, invocation);
   const { functionId, payload, context } = invocation;
   if (action.type === "enqueue") {
     const job = { ...action, function_id: functionId, data: payload };
-    const { result, executor } = send(engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
+    const { result, executor } = sendWithin(span, engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
     return { result: result.catch(asEnqueueError), executor };
   }
-  const { result, executor } = send(engine, invocation);
+  const { result, executor } = sendWithin(span, engine, invocation);
   result.catch((error: unknown) => logVoidFailure(engine, functionId, error));
   return { result: Promise.resolve(undefined), executor };
 }

@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { JobDirectory } from "../jobs/directory.ts";
 import { toValue } from "../json/raw.ts";
 import type { Logger } from "../logger.ts";
+import { Meters } from "../observe/meters.ts";
+import type { Tracer } from "../observe/tracer.ts";
 import type { CallAction, FunctionDetails, TraceContext } from "../protocol/messages.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { AdapterKind, Adapters } from "../registry/adapters.ts";
@@ -26,6 +28,7 @@ export interface EngineOptions {
   /** How long running handlers get to finish at shutdown. */
   shutdownTimeoutMs: number;
   resolveAdapter?: AdapterResolver;
+  tracer?: Tracer;
 }
 
 export interface CallOptions {
@@ -51,6 +54,8 @@ export class Engine {
   readonly log: Logger;
   readonly clock: Clock;
   readonly baseDir: string;
+  readonly tracer: Tracer | undefined;
+  readonly meters = new Meters();
   readonly startedAt: number = Date.now();
   readonly functions = new FunctionTable();
   readonly triggers: TriggerTable;
@@ -69,10 +74,11 @@ export class Engine {
   readonly #resolveAdapter: AdapterResolver | undefined;
   readonly #privateFunctions = new Map<string, (payload: unknown) => Promise<unknown>>();
 
-  constructor({ log, clock, baseDir, shutdownTimeoutMs, resolveAdapter }: EngineOptions) {
+  constructor({ log, clock, baseDir, shutdownTimeoutMs, resolveAdapter, tracer }: EngineOptions) {
     this.log = log;
     this.clock = clock;
     this.baseDir = baseDir;
+    this.tracer = tracer;
     this.triggers = new TriggerTable(log);
     this.lifecycle = new Lifecycle(log, shutdownTimeoutMs, () => this.#isBusy());
     this.#resolveAdapter = resolveAdapter;

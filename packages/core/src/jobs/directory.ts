@@ -1,7 +1,15 @@
 import type { Engine } from "../engine/engine.ts";
 import type { JsonObject } from "../json/codec.ts";
 import type { TraceContext } from "../protocol/messages.ts";
-import { type Inbox, inboxKey, type NewJob, type Outcome, type Queue, type Subscription } from "../queue/adapter.ts";
+import {
+  type Inbox,
+  type InboxStats,
+  inboxKey,
+  type NewJob,
+  type Outcome,
+  type Queue,
+  type Subscription,
+} from "../queue/adapter.ts";
 import { nameOf, type QueueBackend } from "./backend.ts";
 import type { Bindings } from "./bindings/bindings.ts";
 import { registerCounts } from "./operations/counts.ts";
@@ -19,6 +27,8 @@ export interface JobSource {
   bindingKind: Exclude<InboxKind, "queue">;
   /** What a binding listens for, beyond its name. */
   filterOf?(inbox: Subscription): Promise<JsonObject | undefined>;
+  /** The counts of what was committed with state and has yet to reach the queue worker. */
+  relayStats?(): Promise<InboxStats | undefined>;
   queues?: {
     owns(queue: string): boolean;
     /** Whether a job may be enqueued under this name. */
@@ -29,7 +39,7 @@ export interface JobSource {
   };
 }
 
-/** Runs that ended, by outcome. */
+/** Attempts that ended, by outcome. */
 export type AttemptTotals = Record<Outcome["type"], number>;
 
 function owns({ bindings, queues }: JobSource, inbox: Inbox): boolean {
@@ -60,7 +70,7 @@ export class JobDirectory {
   producer: JobProducer | undefined;
   readonly #engine: Engine;
   readonly #sources: JobSource[] = [];
-  readonly #totals = new Map<string, AttemptTotals>();
+  readonly #totals = new Map<string, { inbox: Inbox; totals: AttemptTotals }>();
 
   constructor(engine: Engine) {
     this.#engine = engine;
@@ -76,9 +86,22 @@ export class JobDirectory {
 
   /** This engine's running totals for an inbox, to read or to add to. */
   totalsOf(inbox: Inbox): AttemptTotals {
-    const totals = this.#totals.get(inboxKey(inbox)) ?? { done: 0, retry: 0, dead: 0, release: 0 };
-    if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), totals);
+    const totals = this.#totals.get(inboxKey(inbox))?.totals ?? { done: 0, retry: 0, dead: 0, release: 0 };
+    if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), { inbox, totals });
     return totals;
+  }
+
+  /** The totals of every lasting inbox that this engine has run. No backend is asked. */
+  allTotals(): Iterable<{ inbox: Inbox; totals: AttemptTotals }> {
+    return this.#totals.values();
+  }
+
+  get sources(): readonly JobSource[] {
+    return this.#sources;
+  }
+
+  kindOf(inbox: Inbox): InboxKind {
+    return "queue" in inbox ? "queue" : (this.#sources.find((source) => owns(source, inbox))?.bindingKind ?? "topic");
   }
 
   async all(): Promise<Located[]> {
@@ -100,7 +123,7 @@ export class JobDirectory {
   }
 }
 
-async function inboxesOf(source: JobSource): Promise<Located[]> {
+export async function inboxesOf(source: JobSource): Promise<Located[]> {
   const stored = (await source.backend.adapter.inspect?.inboxes()) ?? [];
   const unique = new Map(
     [...stored, ...(source.queues?.inUse() ?? []), ...source.bindings.inboxes()].map((inbox) => [

@@ -1,5 +1,7 @@
 import {
   type Applied,
+  type Backend,
+  type CommitTimer,
   type Engine,
   type Entry,
   type FullQueueAdapter,
@@ -28,13 +30,15 @@ export class PlainStore implements Store {
   rules: Rules;
   readonly #engine: Engine;
   readonly #adapter: StateAdapter;
+  readonly #commits: CommitTimer;
   readonly #budget: EventBudget;
   readonly #announced = new Map<string, Rule>();
   readonly #turns = new KeyedTurns();
 
-  constructor(engine: Engine, adapter: StateAdapter) {
+  constructor(engine: Engine, { name, adapter }: Backend<"state">) {
     this.#engine = engine;
     this.#adapter = adapter;
+    this.#commits = engine.meters.commitTimer("state", name);
     this.outbox = openMemoryQueue(engine);
     this.rules = new Rules([], engine.clock);
     this.#budget = new EventBudget(this.outbox);
@@ -49,7 +53,7 @@ export class PlainStore implements Store {
     const { rules } = this;
     return this.#turns.take(keyId(write), async () => {
       if (rules.matching(scope, key).length > 0) await this.#budget.requireRoom();
-      const value = await this.#apply(write);
+      const value = await this.#commits.time(() => this.#apply(write));
       const isChanged =
         write.type === "update" ? isUpdateStored(value, write.options) : (value.before ?? value.after) !== undefined;
       const change = { scope, key, before: entryOf(value.before), after: entryOf(value.after), isExpiry: false };

@@ -41,10 +41,11 @@ export class TransactionalStore implements Store, RecordStore {
     this.relay = new Relay(engine, backend.outbox, config.idempotency_window);
     this.#adapter = adapter;
     this.#rules = new StoredRules(backend, engine.clock);
+    const commits = engine.meters.commitTimer("state", name);
     this.#pipeline = new WritePipeline(
       {
         read: (keys, maxBytes) => backend.read(keys, maxBytes),
-        commit: (batch) => backend.commit(this.relay.bundle(batch)),
+        commit: (batch) => commits.time(() => backend.commit(this.relay.bundle(batch))),
       },
       config.triggers_enabled ? this.#rules : undefined,
     );

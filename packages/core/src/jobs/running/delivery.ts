@@ -6,6 +6,7 @@ import type { JobMetadata } from "../../protocol/messages.ts";
 import type { Job, Outcome } from "../../queue/adapter.ts";
 import { ignore, keepTrying } from "../../timing/promises.ts";
 import { DEAD_TWIN_SUFFIX, honours, nameOf } from "../backend.ts";
+import type { AttemptTotals } from "../directory.ts";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import { publicJobId } from "../subscription-names.ts";
 import {
@@ -58,10 +59,11 @@ export class Delivery {
   }
 
   /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. */
-  async run(): Promise<Outcome> {
+  async run(totals: AttemptTotals): Promise<Outcome> {
     const { engine, backend } = this.#site;
     for (let attempt = this.job.attempts + 1; ; attempt++) {
       const outcome = await this.#attempt(attempt);
+      totals[outcome.type]++;
       if (outcome.type === "dead") return this.#bury(outcome);
       if (outcome.type !== "retry" || honours(backend, "retry")) return outcome;
       await this.#wait((resume) => engine.clock.after(outcome.at - engine.clock.now(), resume));
@@ -127,9 +129,13 @@ export class Delivery {
     const { engine } = this.#site;
     const { timeout_ms } = this.#plan.policy;
     const { traceparent, baggage } = this.#headers;
-    const context = engine.local.context({ traceparent, baggage }, this.#metadata(attempt));
+    const trace = { traceparent, baggage };
+    const metadata = this.#metadata(attempt);
+    const span = engine.tracer?.startAttempt(trace, functionId, metadata);
+    const context = engine.local.context(span?.trace ?? trace, metadata);
     this.executor = peer;
     const call = peer.invoke({ functionId, payload: rawJson(this.job.body), context });
+    span?.endWith(call.result);
     this.#cancelCall = call.cancel;
     const cancelTimeout = engine.clock.after(timeout_ms, () =>
       call.cancel(new EngineError("JOB_TIMEOUT", `The attempt ran longer than timeout_ms (${timeout_ms}).`)),

@@ -1,6 +1,7 @@
 import type { Peer } from "../../engine/peer.ts";
 import { EngineError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
+import type { Histogram } from "../../observe/histogram.ts";
 import type { Consumer, Demand, Job, Lease, Outcome } from "../../queue/adapter.ts";
 import { Outstanding } from "../../timing/outstanding.ts";
 import { honours } from "../backend.ts";
@@ -27,11 +28,13 @@ export class JobRunner {
   readonly #carriedOver = new Set<Delivery>();
   readonly #closings = new Outstanding();
   readonly #totals: AttemptTotals;
+  readonly #lag: Histogram;
   #stint: Stint | undefined;
 
   constructor(site: RunSite) {
     this.#site = site;
     this.#totals = site.engine.jobs.totalsOf(site.inbox);
+    this.#lag = site.engine.meters.lag[site.engine.jobs.kindOf(site.inbox)];
   }
 
   get isIdle(): boolean {
@@ -85,13 +88,15 @@ export class JobRunner {
 
   async #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
     if (stint !== this.#stint) return RELEASED;
+    if (job.attempts === 0 && job.interruptions === 0) {
+      this.#lag.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
+    }
     const delivery = new Delivery(this.#site, stint.plan, job);
     this.#deliveries.add(delivery);
     lease.onLost(() =>
       delivery.abort(new EngineError("JOB_CANCELLED", "The job was cancelled, or taken over by another engine.")),
     );
-    const outcome = await delivery.run();
-    this.#totals[outcome.type]++;
+    const outcome = await delivery.run(this.#totals);
     this.#deliveries.delete(delivery);
     if (this.#carriedOver.delete(delivery)) this.#stateDemand();
     return outcome;

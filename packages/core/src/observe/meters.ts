@@ -1,0 +1,48 @@
+import type { InboxKind } from "../jobs/directory.ts";
+import type { AdapterKind } from "../registry/adapters.ts";
+import { Histogram } from "./histogram.ts";
+
+/** Times a backend's commits, one at a time. Writes that overlap the timed one, as in a batch, pay nothing. */
+export class CommitTimer {
+  readonly kind: AdapterKind;
+  readonly adapter: string;
+  readonly durations = new Histogram();
+  #isTiming = false;
+
+  constructor(kind: AdapterKind, adapter: string) {
+    this.kind = kind;
+    this.adapter = adapter;
+  }
+
+  time<T>(commit: () => Promise<T>): Promise<T> {
+    if (this.#isTiming) return commit();
+    const startedAt = performance.now();
+    const result = commit();
+    const finish = (): void => {
+      this.#isTiming = false;
+      this.durations.record(performance.now() - startedAt);
+    };
+    this.#isTiming = true;
+    result.then(finish, finish);
+    return result;
+  }
+}
+
+/** What has to be measured as it happens. All else is asked for when somebody wants to know. */
+export class Meters {
+  /** From the moment a job was due to its first delivery. */
+  readonly lag: Readonly<Record<InboxKind, Histogram>> = {
+    queue: new Histogram(),
+    topic: new Histogram(),
+    state: new Histogram(),
+    cron: new Histogram(),
+  };
+  readonly commits: CommitTimer[] = [];
+
+  commitTimer(kind: AdapterKind, adapter: string): CommitTimer {
+    const known = this.commits.find((timer) => timer.kind === kind && timer.adapter === adapter);
+    const timer = known ?? new CommitTimer(kind, adapter);
+    if (!known) this.commits.push(timer);
+    return timer;
+  }
+}
