@@ -4,6 +4,7 @@ import { crashCases } from "./cases/crashes.ts";
 import { growthCases } from "./cases/growth.ts";
 import { jobControlCases, missingJobControlCases } from "./cases/job-control.ts";
 import { ledgerCases } from "./cases/ledger.ts";
+import { metricsCases } from "./cases/metrics.ts";
 import { outageCases } from "./cases/outages.ts";
 import { queueCases } from "./cases/queues.ts";
 import { restartCases } from "./cases/restarts.ts";
@@ -36,6 +37,7 @@ export function describeBackend(name) {
       if (backend.isShared) describe("on two engines", () => twoEngineCases(...engines));
     });
 
+    describe("metrics", () => metricsCases(backend));
     describe("restarts", () => restartCases(backend));
     describe("crashes", () => crashCases(backend));
     describe("the ledger example", () => ledgerCases(backend));

@@ -1,6 +1,12 @@
-import { STATUS_CODES } from "node:http";
+import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import type { Refusal } from "./access.ts";
+
+export interface Answer {
+  status: number;
+  message: string;
+  contentType?: string;
+}
 
 export const NOT_A_WEBSOCKET: Refusal = {
   status: 426,
@@ -14,12 +20,19 @@ export const NO_CHANNELS: Refusal = {
 };
 export const SHUTTING_DOWN: Refusal = { status: 503, code: "SHUTTING_DOWN", message: "The engine is shutting down." };
 
-export function headersOf({ status, message }: Refusal): Record<string, string | number> {
+export function pathOf({ url = "" }: IncomingMessage): string {
+  return url.split("?", 1)[0] ?? "";
+}
+
+export function headersOf({ status, message, contentType }: Answer): Record<string, string | number> {
   return {
     Connection: "close",
-    "Content-Type": "text/plain; charset=utf-8",
+    "Content-Type": contentType ?? "text/plain; charset=utf-8",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
     "Content-Length": Buffer.byteLength(message),
     ...(status === 401 && { "WWW-Authenticate": "Bearer" }),
+    ...(status === 405 && { Allow: "GET, HEAD" }),
     ...(status === 426 && { Upgrade: "websocket" }),
   };
 }

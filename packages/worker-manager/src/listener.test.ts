@@ -90,9 +90,8 @@ test("shutdown turns newcomers away, delivers the last replies and closes with 1
   const reply = worker.call("slow", {});
   await started.promise;
   const stopped = engine.shutdown();
-  const newcomer = upgradeStatus(url);
+  expect(await upgradeStatus(url)).toBe(503);
   release.resolve("done");
-  await expect(newcomer).rejects.toMatchObject({ code: "ECONNREFUSED" });
   expect([(await reply).result, await worker.closed]).toEqual(["done", 1001]);
   await stopped;
   expect(engine.sessions.size).toBe(0);

@@ -1,13 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import type { Socket } from "node:net";
-import { corkedWriter, type Engine, type Session, settlesWithin, type Transport, watchSilence } from "@iii-ts/core";
+import { corkedWriter, type Engine, type Session, type Transport, watchSilence } from "@iii-ts/core";
 import type { WebSocket } from "ws";
+import { GOING_AWAY, goAway } from "./go-away.ts";
+import type { TelemetryIntake } from "./telemetry/intake.ts";
 
-const GOING_AWAY = 1001;
 /** Normal closure, going away, and a close frame without a code. */
 const CLEAN_CLOSE_CODES = [1000, GOING_AWAY, 1005];
-const CLOSE_TIMEOUT_MS = 1000;
-const TELEMETRY_PREFIXES = ["OTLP", "LOGS", "MTRC"];
 
 /** Carries one worker's session over a WebSocket. */
 export class WorkerSocket implements Transport {
@@ -16,8 +15,10 @@ export class WorkerSocket implements Transport {
   readonly closed: Promise<void>;
   readonly #socket: WebSocket;
   readonly #session: Session;
+  readonly #telemetry: TelemetryIntake;
 
-  constructor(engine: Engine, socket: WebSocket, stream: Socket) {
+  constructor(engine: Engine, socket: WebSocket, stream: Socket, telemetry: TelemetryIntake) {
+    this.#telemetry = telemetry;
     this.remoteAddress = stream.remoteAddress;
     this.send = corkedWriter(stream, (frame) => socket.send(frame));
     this.#socket = socket;
@@ -63,16 +64,12 @@ export class WorkerSocket implements Transport {
     this.#socket.terminate();
   }
 
-  /** The close frame follows whatever is unsent. A worker that does not answer it in time is cut off. */
-  async close(): Promise<void> {
-    this.#socket.close(GOING_AWAY, "The engine is shutting down.");
-    this.resume();
-    if (!(await settlesWithin(this.closed, CLOSE_TIMEOUT_MS))) this.terminate();
-    await this.closed;
+  close(): Promise<void> {
+    return goAway(this.#socket, this.closed);
   }
 
   #receive(data: Buffer, isBinary: boolean): void {
-    if (isBinary && TELEMETRY_PREFIXES.includes(data.toString("latin1", 0, 4))) this.#session.heard();
+    if (isBinary && this.#telemetry.receive(data)) this.#session.heard();
     // Decoding would replace the bad bytes unnoticed. An empty frame is refused as the non-JSON that this is.
     else if (isBinary && !isUtf8(data)) this.#session.receive("");
     else this.#session.receive(data.toString());

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { type ConfigPath, type Engine, EngineBuilder, isConfigError, type Logger } from "@iii-ts/core";
+import { type ConfigPath, type Engine, EngineBuilder, isConfigError, type Logger, type Tracer } from "@iii-ts/core";
 import { translateAdapter } from "../compat/adapter-names.ts";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
@@ -40,7 +40,7 @@ async function locatingErrors<T>(
 
 export async function loadConfig(
   choice: ConfigChoice,
-  { cwd, env, log }: { cwd: string; env: Environment; log: Logger },
+  { cwd, env, log, tracer }: { cwd: string; env: Environment; log: Logger; tracer?: Tracer },
 ): Promise<LoadedConfig> {
   const file = findConfigFile(choice, cwd, log);
   const document = file === undefined ? undefined : new ConfigDocument(file, await readConfigText(file, cwd), env);
@@ -55,6 +55,7 @@ export async function loadConfig(
   const { shutdownTimeoutMs } = outline;
   const builder = new EngineBuilder({
     log,
+    tracer,
     baseDir,
     shutdownTimeoutMs,
     resolveAdapter: (kind, selection) => loadAdapter(kind, translateAdapter(selection, unneeded), baseDir),

@@ -1,15 +1,21 @@
 import { settlesWithin } from "@iii-ts/core";
+import { startTracing } from "@iii-ts/tracing";
 import type { ConfigChoice } from "../config/find.ts";
 import { loadConfig } from "../config/load.ts";
 import { createLog } from "./log.ts";
 import { reportStart } from "./report.ts";
+
+/** How long the last spans get to reach the collector: the rest of the shutdown timeout, within these bounds. */
+const FLUSH_MS = { least: 250, most: 2000 };
 
 /** Starts an engine, and resolves once it has stopped. */
 export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJS.Signals>): Promise<void> {
   const log = await createLog(process.env);
   const stopped = stopRequest.then((signal) => log.info({ signal }, "Shutting down"));
 
-  const config = await Promise.race([stopped, loadConfig(choice, { cwd: process.cwd(), env: process.env, log })]);
+  const tracer = await startTracing(log);
+  const context = { cwd: process.cwd(), env: process.env, log, tracer };
+  const config = await Promise.race([stopped, loadConfig(choice, context)]);
   if (!config) return;
 
   const starting = config.build();
@@ -24,6 +30,8 @@ export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJ
   // People and scripts wait for the report, so only `silent` holds it back.
   reportStart(log.level === "silent" ? log : log.child({}, { level: "info" }), engine);
   await stopped;
+  const deadline = performance.now() + config.shutdownTimeoutMs;
   await engine.shutdown();
+  await tracer?.close(Math.min(Math.max(deadline - performance.now(), FLUSH_MS.least), FLUSH_MS.most));
   log.info({}, "Stopped");
 }

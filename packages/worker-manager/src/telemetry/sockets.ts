@@ -1,6 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
+import { ignore } from "@iii-ts/core";
+import type { WebSocket } from "ws";
+import { goAway } from "../go-away.ts";
 import { acceptAndDiscard } from "./frame-sink.ts";
+import type { TelemetryIntake } from "./intake.ts";
 
 const KEEP_ALIVE_MS = 30_000;
 
@@ -9,7 +13,8 @@ const KEEP_ALIVE_MS = 30_000;
  * socket without a token is let in too. It can do nothing, and it stays only while a worker accounts for it.
  */
 export class TelemetrySockets {
-  readonly #streams = new Set<Socket>();
+  /** How to close each open socket. */
+  readonly #closers = new Set<() => unknown>();
   /** How many sockets without a token each address has open. */
   readonly #anonymous = new Map<string | undefined, number>();
   readonly #graceMs: number;
@@ -20,15 +25,27 @@ export class TelemetrySockets {
     this.#countWorkersAt = countWorkersAt;
   }
 
-  accept({ socket: stream, headers }: IncomingMessage, head: Buffer, isAnonymous: boolean): void {
-    this.#streams.add(stream);
-    stream.on("close", () => this.#streams.delete(stream)).setKeepAlive(true, KEEP_ALIVE_MS);
-    if (isAnonymous) this.#limitStay(stream);
+  /** For a socket that passed the access rule. */
+  accept(socket: WebSocket, stream: Socket, intake: TelemetryIntake): void {
+    const closed = new Promise<void>((resolve) => socket.on("close", () => resolve()));
+    socket.on("error", ignore).on("message", (frame: Buffer) => intake.receive(frame));
+    this.#track(stream, () => goAway(socket, closed));
+  }
+
+  acceptAnonymous({ socket: stream, headers }: IncomingMessage, head: Buffer): void {
+    this.#track(stream, () => stream.destroy());
+    this.#limitStay(stream);
     acceptAndDiscard(stream, headers["sec-websocket-key"] ?? "", head);
   }
 
-  close(): void {
-    for (const stream of this.#streams) stream.destroy();
+  /** What a client sent before it saw the close is still read. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#closers].map((close) => close()));
+  }
+
+  #track(stream: Socket, close: () => unknown): void {
+    this.#closers.add(close);
+    stream.on("close", () => this.#closers.delete(close)).setKeepAlive(true, KEEP_ALIVE_MS);
   }
 
   #limitStay(stream: Socket): void {

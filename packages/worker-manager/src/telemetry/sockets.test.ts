@@ -3,8 +3,8 @@ import { Duplex } from "node:stream";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Sender } from "ws";
-import { listeningEngine } from "../../../test-support/listening-engine.ts";
-import { rawClient } from "../test-support/raw-client.ts";
+import { listeningEngine } from "../../../../test-support/listening-engine.ts";
+import { rawClient } from "../../test-support/raw-client.ts";
 import { acceptAndDiscard } from "./frame-sink.ts";
 
 async function isAlive({ socket, closed }) {

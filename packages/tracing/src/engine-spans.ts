@@ -1,0 +1,67 @@
+import { LIMITS, type Span, type TraceContext, type Tracer, toErrorBody } from "@iii-ts/core";
+import * as otel from "@opentelemetry/api";
+import { parseTraceParent } from "@opentelemetry/core";
+
+const LONGEST_ERROR = 1024;
+
+/** Dashboards and handshakes call these all day, so they join a trace but start none. */
+function isHousekeeping(functionId: string): boolean {
+  return functionId.startsWith("engine::") && !functionId.startsWith("engine::queue::enqueue");
+}
+
+function contextOf({ traceparent }: TraceContext): otel.Context {
+  const parent = traceparent && parseTraceParent(traceparent);
+  return parent ? otel.trace.setSpanContext(otel.ROOT_CONTEXT, { ...parent, isRemote: true }) : otel.ROOT_CONTEXT;
+}
+
+function fail(span: otel.Span, error: unknown): void {
+  const { code, message } = toErrorBody(error);
+  span.setAttribute("error.type", code.slice(0, LIMITS.nameBytes));
+  span.setStatus({ code: otel.SpanStatusCode.ERROR, message: message.slice(0, LONGEST_ERROR) });
+  span.end();
+}
+
+/** Spans carry names and ids, and never a payload, a key or a value. */
+export function engineSpans(tracer: otel.Tracer): Omit<Tracer, "forward"> {
+  function start(parent: TraceContext, name: string, kind: otel.SpanKind, attributes: otel.Attributes): Span {
+    const span = tracer.startSpan(name, { kind, attributes }, contextOf(parent));
+    const { traceId, spanId, traceFlags } = span.spanContext();
+    // An unsampled span is passed on too, so that the rest of its trace is not sampled afresh.
+    const traceparent = `00-${traceId}-${spanId}-${traceFlags.toString(16).padStart(2, "0")}`;
+    return {
+      trace: { traceparent, baggage: parent.baggage },
+      endWith(result) {
+        if (!span.isRecording()) return;
+        result.then(
+          () => span.end(),
+          (error: unknown) => fail(span, error),
+        );
+      },
+    };
+  }
+
+  return {
+    startCall(parent, functionId, queue) {
+      // The request is not checked yet, so its queue may be anything.
+      if (typeof queue === "string" && queue.length <= LIMITS.nameBytes) {
+        return start(parent, `enqueue ${functionId}`, otel.SpanKind.PRODUCER, {
+          "iii.function.id": functionId,
+          "messaging.system": "iii",
+          "messaging.operation.type": "send",
+          "messaging.destination.name": queue,
+        });
+      }
+      if (parent.traceparent === undefined && isHousekeeping(functionId)) return undefined;
+      return start(parent, `call ${functionId}`, otel.SpanKind.SERVER, { "iii.function.id": functionId });
+    },
+    startAttempt: (parent, functionId, { job_id, attempt, queue }) =>
+      start(parent, `process ${functionId}`, otel.SpanKind.CONSUMER, {
+        "iii.function.id": functionId,
+        "iii.job.attempt": attempt,
+        "messaging.system": "iii",
+        "messaging.operation.type": "process",
+        "messaging.destination.name": queue,
+        "messaging.message.id": job_id,
+      }),
+  };
+}

@@ -1,0 +1,34 @@
+import { codeOf, type Warn } from "@iii-ts/core";
+import { ExportResultCode } from "@opentelemetry/core";
+import type { SpanExporter } from "@opentelemetry/sdk-trace-base";
+import type { Protocol } from "./settings.ts";
+
+function explainMissingGrpc(cause: unknown): never {
+  if (codeOf(cause) !== "ERR_MODULE_NOT_FOUND") throw cause;
+  throw new Error(
+    "The OTLP protocol grpc needs one more package. Run: npm install @opentelemetry/exporter-trace-otlp-grpc@0.223, or set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf.",
+    { cause },
+  );
+}
+
+const LIBRARIES: Record<Protocol, () => Promise<{ OTLPTraceExporter: new () => SpanExporter }>> = {
+  "http/protobuf": () => import("@opentelemetry/exporter-trace-otlp-proto"),
+  "http/json": () => import("@opentelemetry/exporter-trace-otlp-http"),
+  grpc: () => import("@opentelemetry/exporter-trace-otlp-grpc").catch(explainMissingGrpc),
+};
+
+/** A failed export ends here, as a warning. The library's own report would quote the collector's whole answer. */
+export async function openExporter(protocol: Protocol, warn: Warn): Promise<SpanExporter> {
+  const exporter = new (await LIBRARIES[protocol]()).OTLPTraceExporter();
+  return {
+    export: (spans, done) =>
+      exporter.export(spans, ({ code, error }) => {
+        if (code === ExportResultCode.FAILED) {
+          const fields = { spans: spans.length, error: error?.message || codeOf(error) };
+          warn(fields, "Spans were dropped, because the collector did not take them");
+        }
+        done({ code: ExportResultCode.SUCCESS });
+      }),
+    shutdown: () => exporter.shutdown(),
+  };
+}

@@ -1,0 +1,36 @@
+import { type Engine, statusOf } from "@iii-ts/core";
+import { collectDefaultMetrics, Registry } from "prom-client";
+import { Family, registryOf } from "./families.ts";
+import { JobMetrics } from "./job-metrics.ts";
+
+const processMetrics = new Registry();
+collectDefaultMetrics({ register: processMetrics });
+
+/** One for each engine, so that its listeners agree on labels. */
+const jobMetrics = new WeakMap<Engine, JobMetrics>();
+
+async function engineMetrics(engine: Engine): Promise<Family[]> {
+  const ready = new Family("iii_ready", "gauge", "Whether the engine is serving, with every backend reachable");
+  const workers = new Family("iii_connected_workers", "gauge", "Workers connected to this engine");
+  const up = new Family("iii_backend_up", "gauge", "Whether a backend answered a read");
+  const commits = new Family("iii_commit_seconds", "histogram", "Time that a backend takes to commit a write");
+  const status = await statusOf(engine);
+  ready.add({}, Number(status.ready));
+  workers.add({}, status.connected_workers);
+  for (const { kind, adapter, reachable } of status.backends) {
+    up.add({ backend: kind, adapter }, Number(reachable), Math.min);
+  }
+  for (const { kind, adapter, durations } of engine.meters.commits) {
+    commits.addHistogram({ backend: kind, adapter }, durations);
+  }
+  return [ready, workers, up, commits];
+}
+
+/** Answers whatever the backends do. What they fail to tell is left out, never reported as zero. */
+export async function scrape(engine: Engine): Promise<{ contentType: string; text: string }> {
+  const jobs = jobMetrics.get(engine) ?? new JobMetrics(engine);
+  jobMetrics.set(engine, jobs);
+  const families = await Promise.all([engineMetrics(engine), jobs.collect()]);
+  const registry = Registry.merge([registryOf(families.flat()), processMetrics]);
+  return { contentType: registry.contentType, text: await registry.metrics() };
+}
