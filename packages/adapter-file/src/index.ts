@@ -3,7 +3,13 @@ import { openQueueAdapter } from "./jobs/adapter.ts";
 import { openStateAdapter } from "./state/adapter.ts";
 
 const error = "Expected the path of a folder, such as ./data.";
-const schema = settings({ file_path: z.string({ error }).min(1, { error }).optional() });
+const schema = settings({
+  file_path: z
+    .string({ error })
+    .min(1, { error })
+    .optional()
+    .describe("The data's folder, from the config's. Default: ./data."),
+});
 
 registerAdapter({
   kind: "state",

@@ -14,20 +14,23 @@ const amqpUrl = z.url({
 });
 
 export const configSchema = settings({
-  amqp_url: amqpUrl.optional(),
-  url: amqpUrl.optional(),
+  amqp_url: amqpUrl.optional().describe("amqp://user:password@host:5672/vhost, or amqps:// for TLS."),
+  url: amqpUrl.optional().describe("Another name for amqp_url."),
   prefix: z
     .string()
     .regex(/^(?!amq(\.|$))[\w.:-]{1,64}$/, 'Expected up to 64 letters, digits and _ . : - (RabbitMQ reserves "amq").')
-    .default("iii"),
+    .default("iii")
+    .describe("Starts every name in the broker. Engines with the same prefix share their queues."),
   tls: settings({
-    ca_file: z.string().optional(),
-    cert_file: z.string().optional(),
-    key_file: z.string().optional(),
-    servername: z.string().optional(),
-  }),
-  ack_timeout_ms: duration().default(30 * 60_000),
-  connect_timeout_ms: duration().default(10_000),
+    ca_file: z.string().optional().describe("The authority that signed the server's certificate."),
+    cert_file: z.string().optional().describe("A client certificate."),
+    key_file: z.string().optional().describe("The client certificate's key."),
+    servername: z.string().optional().describe("The name to expect in the server's certificate."),
+  }).describe("Certificates for an amqps:// URL."),
+  ack_timeout_ms: duration()
+    .default(30 * 60_000)
+    .describe("The broker's consumer_timeout. Change the two together."),
+  connect_timeout_ms: duration().default(10_000).describe("How long to wait for the broker at start."),
 });
 
 export type Config = z.output<typeof configSchema>;

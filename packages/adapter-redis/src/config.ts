@@ -61,30 +61,54 @@ function optionalBlock<T>(block: z.ZodType<T>): z.ZodType<T | undefined> {
 }
 
 export const redisConfig = settings({
-  redis_url: serverUrl.optional(),
-  url: serverUrl.optional(),
+  redis_url: serverUrl.optional().describe("redis://[user:password@]host[:port][/db], or rediss:// for TLS."),
+  url: serverUrl.optional().describe("Another name for redis_url."),
   key_prefix: z
     .string({ error: "Expected text." })
     .regex(/^[^{}]+$/, "Expected some text without braces, which Redis Cluster reads as a hash tag.")
-    .default("iii"),
-  username: text,
-  password: text,
-  tls: optionalBlock(settings({ ca_file: text, cert_file: text, key_file: text, servername: text })).optional(),
+    .default("iii")
+    .describe("Starts every key and channel. Engines with the same prefix share their data."),
+  username: text.describe("Replaces the URL's user."),
+  password: text.describe("Replaces the URL's password, and needs no percent-encoding."),
+  tls: optionalBlock(
+    settings({
+      ca_file: text.describe("The authority that signed the server's certificate."),
+      cert_file: text.describe("A client certificate."),
+      key_file: text.describe("The client certificate's key."),
+      servername: text.describe("The name to expect in the server's certificate."),
+    }),
+  )
+    .optional()
+    .describe("true, or a block with certificates."),
   sentinel: optionalBlock(
     settings({
-      name: z.string({ error: "Expected the name under which the sentinels monitor the master." }),
-      nodes: addresses,
-      username: text,
-      password: text,
+      name: z
+        .string({ error: "Expected the name under which the sentinels monitor the master." })
+        .describe("The name under which the sentinels monitor the master."),
+      nodes: addresses.describe("The sentinels, as host:port."),
+      username: text.describe("The sentinels' own user."),
+      password: text.describe("The sentinels' own password."),
     }),
-  ).optional(),
-  cluster: optionalBlock(settings({ nodes: addresses.optional() })).optional(),
-  protocol: integer(2, 3).default(3),
-  connect_timeout_ms: duration().default(5000),
-  call_timeout_ms: duration().pipe(z.number().max(30_000, "Expected at most 30s.")).default(5000),
-  lease_ms: duration().pipe(z.number().min(100, "Expected at least 100 ms.")).default(15_000),
-  allow_eviction: flag().default(false),
-  ignore_iii_state: flag().default(false),
+  )
+    .optional()
+    .describe("Finds the master through Redis Sentinel."),
+  cluster: optionalBlock(
+    settings({ nodes: addresses.optional().describe("Some of the cluster's nodes, as host:port.") }),
+  )
+    .optional()
+    .describe("true finds a Redis Cluster from the URL."),
+  protocol: integer(2, 3).default(3).describe("2 for a proxy that does not speak RESP3."),
+  connect_timeout_ms: duration().default(5000).describe("How long to wait for Redis at start."),
+  call_timeout_ms: duration()
+    .pipe(z.number().max(30_000, "Expected at most 30s."))
+    .default(5000)
+    .describe("The deadline of each call, up to 30s."),
+  lease_ms: duration()
+    .pipe(z.number().min(100, "Expected at least 100 ms."))
+    .default(15_000)
+    .describe("How long an engine may be silent before its jobs run elsewhere."),
+  allow_eviction: flag().default(false).describe("Starts on a server that may evict keys, which loses data."),
+  ignore_iii_state: flag().default(false).describe("Starts empty beside the original iii's state."),
 }).superRefine(({ redis_url, url, sentinel, cluster }, context) => {
   const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
   if (redis_url && url) refuse("url", "This is another name for redis_url. Keep one of the two.");

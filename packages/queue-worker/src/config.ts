@@ -38,13 +38,21 @@ const fieldName = z.string({ error: "Expected the name of a top-level field of t
 
 const queueSettings: z.ZodType<QueueSettings> = settings({
   ...policySettings,
-  message_group_field: fieldName.optional(),
-  priority_field: fieldName.optional(),
-  max_priority: integer(1, HIGHEST_PRIORITY).default(HIGHEST_PRIORITY),
-  rate_limit: settings({ max: integer(1), per_ms: integer(1) })
+  message_group_field: fieldName
+    .optional()
+    .describe("The payload field that names a job's group. A fifo queue needs it."),
+  priority_field: fieldName.optional().describe("The payload field that holds a job's priority."),
+  max_priority: integer(1, HIGHEST_PRIORITY).default(HIGHEST_PRIORITY).describe("The highest priority."),
+  rate_limit: settings({
+    max: integer(1).describe("The most deliveries."),
+    per_ms: integer(1).describe("The span that they are counted in."),
+  })
     .transform(({ max, per_ms }) => ({ max, perMs: per_ms }))
-    .optional(),
-  result_ttl_ms: duration().default(60 * 60_000),
+    .optional()
+    .describe("At most max deliveries in any per_ms, across engines."),
+  result_ttl_ms: duration()
+    .default(60 * 60_000)
+    .describe("How long a finished job's result is kept."),
 }).superRefine(({ type, message_group_field, on_dead }, context) => {
   const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
   if (type === "fifo") {
@@ -72,10 +80,16 @@ const queueConfigs = z
 
 export const queueWorkerConfig: z.ZodType<QueueWorkerConfig> = settings({
   adapter: adapterSelection.optional(),
-  queues: namePatterns.optional(),
-  topics: namePatterns.optional(),
-  queue_configs: queueConfigs.default({}),
-  subscriber_defaults: settings(policySettings),
+  queues: namePatterns
+    .optional()
+    .describe("With several entries, the queues of this one: names, or prefixes that end in *."),
+  topics: namePatterns
+    .optional()
+    .describe("With several entries, the topics of this one: names, or prefixes that end in *."),
+  queue_configs: queueConfigs
+    .default({})
+    .describe("Settings by queue name. Once some are declared, any other name but default is refused."),
+  subscriber_defaults: settings(policySettings).describe("Settings for topic subscribers that bring none."),
   max_value_bytes: maxValueBytes,
   offline_retention: offlineRetention,
 });

@@ -24,10 +24,16 @@ export interface StateWorkerConfig {
 
 export const stateWorkerConfig: z.ZodType<StateWorkerConfig> = settings({
   adapter: adapterSelection.optional(),
-  scopes: namePatterns.optional(),
+  scopes: namePatterns
+    .optional()
+    .describe("With several entries, the scopes of this one: names, or prefixes that end in *."),
   max_value_bytes: maxValueBytes,
-  triggers_enabled: flag().default(true),
-  sync_triggers: flag().default(false),
+  triggers_enabled: flag().default(true).describe("Whether writes fire state triggers."),
+  sync_triggers: flag()
+    .default(false)
+    .describe("Makes writers wait for a state trigger's first attempt, unless the trigger says otherwise."),
   offline_retention: offlineRetention,
-  idempotency_window: duration().default(24 * 60 * 60_000),
+  idempotency_window: duration()
+    .default(24 * 60 * 60_000)
+    .describe("How long an idempotency key is remembered."),
 });

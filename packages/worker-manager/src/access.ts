@@ -36,15 +36,27 @@ const tokenError = "Expected a text of visible ASCII characters. Quote it if it 
 
 /** The keys of an `AccessConfig`, to spread into a worker's `settings`. */
 export const accessSettings = {
-  host: z.string({ error: hostError }).min(1, { error: hostError }).default("127.0.0.1"),
+  host: z
+    .string({ error: hostError })
+    .min(1, { error: hostError })
+    .default("127.0.0.1")
+    .describe("The address to listen on. Any but loopback needs a token, or auth: none."),
   token: z
     .string({ error: tokenError })
     .trim()
     .regex(/^[!-~]*$/, { error: tokenError })
-    .optional(),
-  auth: z.literal("none", { error: 'The only value is "none". To require a token, set token instead.' }).optional(),
-  allowed_origins: listOf(originOf, "Expected an exact origin, such as https://app.example.com."),
-  allowed_hosts: listOf(hostnameOf, "Expected an exact host name, such as engine.internal."),
+    .optional()
+    .describe("What clients must present."),
+  auth: z
+    .literal("none", { error: 'The only value is "none". To require a token, set token instead.' })
+    .optional()
+    .describe("none lets in anyone who reaches the port."),
+  allowed_origins: listOf(originOf, "Expected an exact origin, such as https://app.example.com.").describe(
+    "Origins of other sites' pages that may connect.",
+  ),
+  allowed_hosts: listOf(hostnameOf, "Expected an exact host name, such as engine.internal.").describe(
+    "Host names to accept beside the listener's own.",
+  ),
 };
 
 const FOREIGN_HOST: Refusal = {

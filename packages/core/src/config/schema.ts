@@ -65,4 +65,6 @@ export function parseConfig<Config>(schema: z.ZodType<Config>, input: unknown): 
 }
 
 /** The `max_value_bytes` setting. Two values of the largest size still fit in one trigger event. */
-export const maxValueBytes: z.ZodType<number> = integer(1, LIMITS.messageBytes / 2 - MIB).default(LIMITS.valueBytes);
+export const maxValueBytes: z.ZodType<number> = integer(1, LIMITS.messageBytes / 2 - MIB)
+  .default(LIMITS.valueBytes)
+  .describe("The largest stored value or payload.");

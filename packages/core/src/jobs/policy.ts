@@ -32,13 +32,23 @@ type Settings = Omit<JobPolicy, "rate_limit">;
 
 /** For spreading into `settings`. */
 export const policySettings: { [Name in keyof Settings]: z.ZodType<Settings[Name]> } = {
-  type: z.enum(["standard", "fifo"], { error: "Expected standard or fifo." }).default(DEFAULT_POLICY.type),
-  concurrency: integer(1, 100_000).default(DEFAULT_POLICY.concurrency),
-  max_retries: integer(0).default(DEFAULT_POLICY.max_retries),
-  backoff_ms: integer(0).default(DEFAULT_POLICY.backoff_ms),
-  max_backoff_ms: integer(0, 10 ** 12).default(DEFAULT_POLICY.max_backoff_ms),
-  timeout_ms: integer(1).default(DEFAULT_POLICY.timeout_ms),
-  on_dead: z.enum(["continue", "block"], { error: "Expected continue or block." }).default(DEFAULT_POLICY.on_dead),
+  type: z
+    .enum(["standard", "fifo"], { error: "Expected standard or fifo." })
+    .default(DEFAULT_POLICY.type)
+    .describe("fifo keeps the order within each group."),
+  concurrency: integer(1, 100_000).default(DEFAULT_POLICY.concurrency).describe("Jobs that run at once, per engine."),
+  max_retries: integer(0).default(DEFAULT_POLICY.max_retries).describe("All attempts, including the first."),
+  backoff_ms: integer(0)
+    .default(DEFAULT_POLICY.backoff_ms)
+    .describe("The first wait after a failure. It doubles each time."),
+  max_backoff_ms: integer(0, 10 ** 12)
+    .default(DEFAULT_POLICY.max_backoff_ms)
+    .describe("The longest wait between attempts."),
+  timeout_ms: integer(1).default(DEFAULT_POLICY.timeout_ms).describe("The longest attempt."),
+  on_dead: z
+    .enum(["continue", "block"], { error: "Expected continue or block." })
+    .default(DEFAULT_POLICY.on_dead)
+    .describe("block holds a FIFO group until its dead job is redriven or discarded."),
 };
 
 export function backoffMs({ backoff_ms, max_backoff_ms }: JobPolicy, failedAttempts: number): number {

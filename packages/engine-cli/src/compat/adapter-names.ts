@@ -1,4 +1,4 @@
-import { type AdapterSelection, ConfigError } from "@iii-ts/core";
+import { type AdapterKind, type AdapterSelection, ConfigError } from "@iii-ts/core";
 import { isJsonObject } from "@iii-ts/core/protocol";
 
 const OLD_CLASSES = new Map([
@@ -12,19 +12,25 @@ const OLD_CLASSES = new Map([
 ]);
 
 /** iii has one local adapter with two `store_method`s. Its tutorials also use those as adapter names. */
-const STORE_METHODS = new Map([
+export const STORE_METHODS = new Map([
   ["file_based", "file"],
   ["in_memory", "memory"],
 ]);
 
-const OBSOLETE_KEYS = ["save_interval_ms", "poll_interval_ms"];
+export const LOCAL_ADAPTERS = ["kv", "builtin", ...STORE_METHODS.keys()];
+
+export const OBSOLETE_KEYS = ["save_interval_ms", "poll_interval_ms"];
 
 export function currentAdapterName(name: string): string {
   return OLD_CLASSES.get(name) ?? name;
 }
 
+export function oldClassesOf(name: string, kind: AdapterKind): string[] {
+  return [...OLD_CLASSES.keys()].filter((old) => old.startsWith(`modules::${kind}::`) && OLD_CLASSES.get(old) === name);
+}
+
 export function isLocalAdapterOfIii(name: string): boolean {
-  return name === "kv" || name === "builtin" || STORE_METHODS.has(name);
+  return LOCAL_ADAPTERS.includes(name);
 }
 
 function chooseStore(name: string, storeMethod: unknown): string {

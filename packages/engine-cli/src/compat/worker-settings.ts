@@ -22,6 +22,11 @@ const LOCAL_TOPIC_KEYS = {
 };
 const RABBITMQ_TOPIC_KEYS = { max_attempts: "max_retries", prefetch_count: "concurrency", queue_mode: "type" };
 
+export function topicKeysOf(adapter: string): Record<string, string> {
+  if (adapter === "rabbitmq") return RABBITMQ_TOPIC_KEYS;
+  return isLocalAdapterOfIii(adapter) ? LOCAL_TOPIC_KEYS : {};
+}
+
 const QUEUE_TYPES = new Map<unknown, string>([
   ["concurrent", "standard"],
   ["standard", "standard"],
@@ -58,9 +63,7 @@ function setSubscriberDefault(entry: WorkerEntry, key: string, value: unknown, o
 
 function moveTopicDefaults(entry: WorkerEntry, { name, config }: JsonObject, path: ConfigPath): void {
   if (typeof name !== "string" || !isJsonObject(config)) return;
-  const current = currentAdapterName(name);
-  const keys = current === "rabbitmq" ? RABBITMQ_TOPIC_KEYS : isLocalAdapterOfIii(current) ? LOCAL_TOPIC_KEYS : {};
-  for (const [theirs, ours] of Object.entries<string>(keys)) {
+  for (const [theirs, ours] of Object.entries(topicKeysOf(currentAdapterName(name)))) {
     const value = config[theirs] ?? null;
     delete config[theirs];
     if (value !== null) setSubscriberDefault(entry, ours, value, entry.pathInFile([...path, "config", theirs]));

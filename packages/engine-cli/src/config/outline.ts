@@ -29,13 +29,18 @@ const workerList = z
   .optional();
 const importError = "Expected a list of packages and files, such as [my-package, ./adapter.js].";
 
-const topLevel = settings({
-  workers: workerList,
-  modules: workerList,
-  imports: z.array(z.string({ error: importError }).min(1, { error: importError }), { error: importError }).default([]),
-  shutdown_timeout_ms: integer(0, LONGEST_SHUTDOWN_TIMEOUT_MS).default(DEFAULT_SHUTDOWN_TIMEOUT_MS),
-  port: z.unknown().optional(),
-  registration_namespace_grace_ms: z.unknown().optional(),
+export const topLevel = settings({
+  workers: workerList.describe("The workers to run. The listener runs even when it is not listed."),
+  modules: workerList.describe("iii's older name for workers."),
+  imports: z
+    .array(z.string({ error: importError }).min(1, { error: importError }), { error: importError })
+    .default([])
+    .describe("Packages and files that register your own adapters and workers."),
+  shutdown_timeout_ms: integer(0, LONGEST_SHUTDOWN_TIMEOUT_MS)
+    .default(DEFAULT_SHUTDOWN_TIMEOUT_MS)
+    .describe("How long running handlers get to finish at shutdown."),
+  port: z.unknown().optional().describe("iii's older place for the listener's port."),
+  registration_namespace_grace_ms: z.unknown().optional().describe("Only iii needs this. It is skipped."),
 });
 
 function listed(key: string, entries: z.output<typeof workerList> = []): ListedWorker[] {

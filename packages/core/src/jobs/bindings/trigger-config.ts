@@ -8,7 +8,9 @@ import { checkName } from "../../limits.ts";
 import { type JobPolicy, policySettings } from "../policy.ts";
 
 /** The `offline_retention` setting: how long a binding collects with no worker holding it. */
-export const offlineRetention: z.ZodType<number> = duration().default(7 * 24 * 60 * 60_000);
+export const offlineRetention: z.ZodType<number> = duration()
+  .default(7 * 24 * 60 * 60_000)
+  .describe("How long a trigger keeps collecting while no worker holds it, such as 12h or 7d.");
 
 /** The keys of a trigger's `queue_config`, with the setting that each stands for. The settings' own names work too. */
 const CAMEL_CASE: ReadonlyMap<string, string> = new Map([
