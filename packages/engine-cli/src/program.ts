@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { addConfigCommands, addInitCommand } from "./commands/project.ts";
 import { addBindingCommands, addDeadLetterCommands, addQueueCommands } from "./commands/queues.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addStateCommands } from "./commands/state.ts";
@@ -15,6 +16,8 @@ function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError("For usage, add --help.")
     .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error/, "Error"))) });
+  addInitCommand(program);
+  addConfigCommands(program);
   addStatusCommand(program);
   addTriggerCommand(program);
   addStateCommands(program);

@@ -20,6 +20,14 @@ function resolveFrom(parentUrl: string, specifier: string): string | undefined {
   }
 }
 
+export function locateInProject(specifier: string, baseDir: string): string | undefined {
+  return resolveFrom(pathToFileURL(join(baseDir, "package.json")).href, specifier);
+}
+
+export function locateBesideCli(specifier: string): string | undefined {
+  return resolveFrom(import.meta.url, specifier);
+}
+
 async function loading<T>(specifier: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
@@ -31,8 +39,7 @@ async function loading<T>(specifier: string, work: () => Promise<T>): Promise<T>
 /** Looks from the config's folder, then beside the CLI. Gives false only when the package is in neither place. */
 export function importPackage(specifier: string, baseDir: string): Promise<boolean> {
   return loading(specifier, async () => {
-    const project = pathToFileURL(join(baseDir, "package.json")).href;
-    const url = resolveFrom(project, specifier) ?? resolveFrom(import.meta.url, specifier);
+    const url = locateInProject(specifier, baseDir) ?? locateBesideCli(specifier);
     if (url) await import(url);
     return url !== undefined;
   });

@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { ignore, type Logger } from "@iii-ts/core";
+import { describeFailure, Failure } from "../failure.ts";
+import { note, type OutputOptions, report } from "../terminal/output.ts";
+import { json } from "../terminal/text.ts";
+import { findConfigFile } from "./find.ts";
+import { loadConfig } from "./load.ts";
+
+/** `iii config check`. Having no file to check is a failure, although an engine would start without one. */
+export async function checkConfig(named: string | undefined, options: OutputOptions): Promise<void> {
+  const notes: string[] = [];
+  const record = (fields: object, message: string): void => {
+    notes.push(Object.keys(fields).length > 0 ? `${message}: ${json(fields)}` : `${message}.`);
+    if (!options.json) note(`Note: ${notes.at(-1)}`);
+  };
+  const log: Logger = { debug: ignore, info: record, warn: record, error: record };
+  const cwd = process.cwd();
+  const file = findConfigFile({ config: named }, cwd, log);
+  if (file === undefined)
+    throw new Failure("There is no config.yaml or config.yml here. Name a file, or run: iii init", "notFound");
+  if (!existsSync(file)) throw new Failure(`${file}: There is no such file.`, "notFound");
+  try {
+    await (await loadConfig({ config: file }, { cwd, env: process.env, log })).check();
+  } catch (error) {
+    await report(options, { file, valid: false, error: describeFailure(error), notes });
+    throw error;
+  }
+  await report(options, { file, valid: true, notes }, `${file} is valid. No backend or port was opened.`);
+}
