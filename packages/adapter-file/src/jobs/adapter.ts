@@ -77,7 +77,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
       }),
     destroy: () => database.close(),
     deadLetters: createDeadLetters(parts, table),
-    inspect: createInspect(parts, sweeper),
+    inspect: createInspect(parts, sweeper, lanes),
     control: createControl(parts, { table, lanes, sweeper, exchanger }),
   });
   return { adapter, add };

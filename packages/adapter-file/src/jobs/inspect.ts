@@ -1,16 +1,19 @@
 import { type InboxStats, type Inspect, ignore } from "@iii-ts/core";
 import { CHUNK_JOBS, SIZED_COLUMNS, type Sized, withinChunk } from "./chunks.ts";
 import type { OpenInbox } from "./inboxes.ts";
+import type { Lanes } from "./lanes.ts";
 import type { Parts } from "./parts.ts";
+import { Stage } from "./schema.ts";
 import type { Sweeper } from "./sweeper.ts";
 
-export function createInspect({ database, inboxes, clock, signals }: Parts, sweeper: Sweeper): Inspect {
+export function createInspect({ database, inboxes, clock, signals }: Parts, sweeper: Sweeper, lanes: Lanes): Inspect {
   const someJobs = database.prepare<Sized>(`SELECT ${SIZED_COLUMNS} FROM jobs WHERE inbox = ? LIMIT ${CHUNK_JOBS}`);
   const deleteJob = database.prepare("DELETE FROM jobs WHERE seq = ?");
   const deleteRest = ["groups", "admissions"].map((table) =>
     database.prepare(`DELETE FROM ${table} WHERE inbox = ? LIMIT ${CHUNK_JOBS}`),
   );
   const deleteInbox = database.prepare("DELETE FROM inboxes WHERE id = ?");
+  const enqueuedAt = database.prepare<number>("SELECT enqueued_at FROM jobs WHERE seq = ?").pluck();
 
   /** Tells whether more is left. */
   const eraseChunk = (inboxId: number): boolean => {
@@ -33,6 +36,11 @@ export function createInspect({ database, inboxes, clock, signals }: Parts, swee
     return { collecting: !!row.collecting, paused: !!row.paused, consumers, ...idle, waiting, delayed, running, dead };
   };
 
+  const oldestOf = (inbox: OpenInbox): Pick<InboxStats, "oldestAt"> => {
+    const [seq] = inbox.row.waiting > 0 ? lanes.oldest(inbox, [Stage.ready, Stage.behind], 0, 1) : [];
+    return seq === undefined ? {} : { oldestAt: enqueuedAt.get(seq) };
+  };
+
   for (const inboxId of inboxes.halfRemoved) void erase(inboxId);
 
   return {
@@ -42,7 +50,7 @@ export function createInspect({ database, inboxes, clock, signals }: Parts, swee
       await sweeper.catchUp(inboxes.find(address));
       return database.read(() => {
         const inbox = inboxes.find(address);
-        return inbox && statsOf(inbox);
+        return inbox && { ...statsOf(inbox), ...oldestOf(inbox) };
       });
     },
 

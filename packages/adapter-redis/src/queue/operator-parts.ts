@@ -24,6 +24,7 @@ type StatsReply = [
   delayed: number,
   running: number,
   dead: number,
+  oldestAt: string | null,
 ];
 
 const LONGEST_PAGE = 10_000;
@@ -71,9 +72,10 @@ export function inspectOf(shards: Shards): Inspect {
     async stats(inbox): Promise<InboxStats | undefined> {
       const reply = await shards.call<StatsReply | null>("stats", inbox);
       if (!reply) return undefined;
-      const [collecting, paused, consumers, idleMs, waiting, delayed, running, dead] = reply;
+      const [collecting, paused, consumers, idleMs, waiting, delayed, running, dead, oldestAt] = reply;
       const switches = { collecting: collecting === 1, paused: paused === 1 };
-      return { ...switches, consumers, idleMs: idleMs ?? undefined, waiting, delayed, running, dead };
+      const times = { idleMs: idleMs ?? undefined, oldestAt: oldestAt === null ? undefined : Number(oldestAt) };
+      return { ...switches, ...times, consumers, waiting, delayed, running, dead };
     },
     async remove(inbox) {
       await shards.call("remove", inbox);

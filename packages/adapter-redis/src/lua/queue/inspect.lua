@@ -40,10 +40,26 @@ function reads.inboxes(after)
   return { keys, #keys == CHUNK and 1 or 0 }
 end
 
--- Takes: { inbox }. Returns: { collecting, paused, consumers, idle ms or false, waiting, delayed, running, dead }.
+-- When the waiting job with the lowest sequence was enqueued, or false. It jumps to the front of each priority
+-- of each track, and reads the time from the start of that one job's content.
+local function oldestEnqueueTime(inbox)
+  local last, oldest, oldestSequence = inbox.prefix .. WAITING, nil, math.huge
+  local entry = Index.range(last, last, 1)[1]
+  while entry do
+    local trackEnd = string.find(entry, '\0', 1, true)
+    local sequence = tonumber(sub(entry, trackEnd + 3, trackEnd + RANK_WIDTH), 16)
+    if sequence < oldestSequence then oldest, oldestSequence = sub(entry, trackEnd + RANK_WIDTH + 1), sequence end
+    entry = Index.range(sub(entry, 1, trackEnd + 2) .. LAST, last, 1)[1]
+  end
+  return oldest and string.match(Jobs.readTexts({ inbox.prefix .. oldest })[1], '^%[([^,]+)') or false
+end
+
+-- Takes: { inbox }.
+-- Returns: { collecting, paused, consumers, idle ms or false, waiting, delayed, running, dead, oldest or false }.
 function reads.stats(arguments)
   local inbox = Inboxes.find(arguments.inbox)
   if not inbox then return end
+  Moves.advance(inbox)
   local stored, live, idleSince = inbox.stored, 0, inbox.stored.idleSince
   for _, consumer in pairs(stored.consumers) do
     if Consumers.isLive(consumer) then live = live + 1 else idleSince = math.max(idleSince or 0, consumer.seenAt) end
@@ -55,7 +71,7 @@ function reads.stats(arguments)
   return {
     stored.collecting and 1 or 0, stored.paused and 1 or 0, live,
     live == 0 and idleSince and math.max(serverNow - idleSince, 0) or false,
-    count(WAITING) + due, count(DELAYED) - due, count(RUNNING), count(DEAD),
+    count(WAITING) + due, count(DELAYED) - due, count(RUNNING), count(DEAD), oldestEnqueueTime(inbox),
   }
 end
 

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { needing } from "../../case.ts";
 import { CLOCK_SLACK_MS, HOUR_MS } from "../../trial.ts";
 import { AUDIT, DONE, job, jobs, MAIL, QUEUE, TOPIC } from "../jobs.ts";
-import { hasDeadLetters, hasInspect, honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
+import { hasControl, hasDeadLetters, hasInspect, honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 export function expectInboxes(rig: Rig, expected: Inbox[]): Promise<void> {
   return rig.trial.eventually(async () => {
@@ -42,6 +42,23 @@ export const inspectCases: QueueCase[] = needing(hasInspect, [
   queueCase("counts delayed jobs apart", [honours("runAt")], async (rig) => {
     await rig.enqueue(job("later", { runAt: Date.now() + HOUR_MS }), job("now"));
     await rig.expectStats({ waiting: 1, delayed: 1 });
+  }),
+
+  queueCase("tells when the oldest waiting job was enqueued, whatever its priority", [hasControl], async (rig) => {
+    const start = Date.now() - HOUR_MS;
+    const urgent = rig.honours("priority") ? 9 : undefined;
+    if (rig.honours("runAt")) await rig.enqueue(job("later", { enqueuedAt: start, runAt: Date.now() + HOUR_MS }));
+    await rig.enqueue(
+      job("a", { enqueuedAt: start + 1, functionId: "zip" }),
+      job("b", { enqueuedAt: start + 2 }),
+      job("c", { enqueuedAt: start + 3, priority: urgent }),
+    );
+    for (const [index, id] of ["a", "b", "c"].entries()) {
+      await rig.expectStats({ oldestAt: start + index + 1 });
+      await rig.adapter.control.cancel(QUEUE, id);
+    }
+    await rig.expectStats({ waiting: 0 });
+    expect((await rig.adapter.inspect.stats(QUEUE))?.oldestAt).toBeUndefined();
   }),
 
   queueCase("counts dead letters as they come and go", [hasDeadLetters], async (rig) => {
