@@ -6,10 +6,10 @@ import { ifUnsupported } from "../client/unsupported.ts";
 import type { Call } from "../client/with-engine.ts";
 import { counted, json } from "../terminal/text.ts";
 import { age, span } from "../terminal/time.ts";
-import { addressOf, describeInbox, total } from "./inboxes.ts";
+import { addressOf, describeInbox } from "./inboxes.ts";
 
 export interface Problem {
-  code: "paused" | "no_worker" | "stopped" | "retrying" | "dead_letters";
+  code: "paused" | "no_worker" | "stopped" | "backlog" | "retrying" | "dead_letters";
   cause: string;
   remedies: { purpose: string; command?: string }[];
 }
@@ -29,8 +29,9 @@ async function sampleError(call: Call, inbox: InboxOverview, status: "dead" | "d
 }
 
 function backlogOf(inbox: InboxOverview): string {
+  if (inbox.waiting === undefined) return "its jobs wait";
   const oldest = inbox.oldest_at === undefined ? "" : `, the oldest for ${age(inbox.oldest_at)}`;
-  return `${counted(total([inbox], "waiting"), "job")} waiting${oldest}`;
+  return `${counted(inbox.waiting, "job")} waiting${oldest}`;
 }
 
 function absentWorker(inbox: InboxOverview, connection: ConnectionOptions): Problem {
@@ -73,6 +74,13 @@ async function problemsOf(
     });
   }
   if (inbox.served === false || inbox.missing_function) problems.push(absentWorker(inbox, connection));
+  else if (inbox.served === undefined && inbox.waiting) {
+    const cause = `${backlogOf(inbox)}. The ${inbox.adapter} adapter does not tell which function they need.`;
+    const done = `This engine has finished ${counted(inbox.attempts.done, "job")} of it`;
+    const purpose = `${done}. If that number stands still, look for the function among those that workers have`;
+    const command = commandLine(connection, "trigger", ["engine::functions::list"]);
+    problems.push({ code: "backlog", cause, remedies: [{ purpose, command }] });
+  }
   if (retryError !== undefined) {
     const remedies = [remedy("See them", "queue jobs", "--status", "delayed")];
     problems.push({

@@ -9,6 +9,9 @@ export interface QueueOptions extends EngineCommandOptions {
   binding?: string;
 }
 
+export const COUNTS = ["waiting", "delayed", "running", "dead"] as const;
+export type Count = (typeof COUNTS)[number];
+
 export async function allInboxes(call: Call): Promise<InboxOverview[]> {
   return (await call<{ inboxes: InboxOverview[] }>("engine::queue::overview", {})).inboxes;
 }
@@ -36,10 +39,7 @@ export function addressOf({ name, kind, binding_id }: InboxOverview): object {
   return { queue: name, kind, binding_id };
 }
 
-export function total(
-  inboxes: readonly InboxOverview[],
-  ...counts: ("waiting" | "delayed" | "running" | "dead")[]
-): number {
+export function total(inboxes: readonly InboxOverview[], ...counts: Count[]): number {
   return inboxes.flatMap((inbox) => counts.map((count) => inbox[count] ?? 0)).reduce((sum, each) => sum + each, 0);
 }
 

@@ -6,7 +6,7 @@ import type { Column } from "../terminal/table.ts";
 import { json } from "../terminal/text.ts";
 import { age } from "../terminal/time.ts";
 import { type Diagnosed, describeProblems, diagnose } from "./diagnosis.ts";
-import { allInboxes, total } from "./inboxes.ts";
+import { allInboxes, COUNTS, type Count, total } from "./inboxes.ts";
 
 const KIND: Column<Diagnosed> = { title: "KIND", cell: ({ kind }) => kind };
 const STATE: Column<Diagnosed> = {
@@ -14,7 +14,7 @@ const STATE: Column<Diagnosed> = {
   cell: ({ problems }) => problems.map(({ code }) => code.replace("_", " ")).join(", ") || "ok",
 };
 
-function countColumn(count: "waiting" | "delayed" | "running" | "dead"): Column<Diagnosed> {
+function countColumn(count: Count): Column<Diagnosed> {
   return { title: count.toUpperCase(), cell: (inbox) => inbox[count], align: "right" };
 }
 
@@ -38,7 +38,7 @@ export async function listQueues(options: EngineCommandOptions): Promise<void> {
   const columns: Column<Diagnosed>[] = [
     { title: "NAME", cell: nameOf },
     KIND,
-    ...(["waiting", "delayed", "running", "dead"] as const).map(countColumn),
+    ...COUNTS.map(countColumn),
     { title: "OLDEST", cell: ({ oldest_at }) => age(oldest_at), align: "right" },
     STATE,
   ];

@@ -6,7 +6,7 @@ import type { EngineCommandOptions } from "../commands/engine-command.ts";
 import { Failure } from "../failure.ts";
 import { describeBackendBriefly } from "../host/backend-name.ts";
 import { type Diagnosed, describeProblems, diagnose } from "../queues/diagnosis.ts";
-import { allInboxes, total } from "../queues/inboxes.ts";
+import { allInboxes, COUNTS, total } from "../queues/inboxes.ts";
 import { report } from "../terminal/output.ts";
 import { counted } from "../terminal/text.ts";
 import { age } from "../terminal/time.ts";
@@ -33,11 +33,13 @@ function describeEngine({ ready, started_at, addresses, connected_workers, backe
 }
 
 function describeJobs(inboxes: readonly Diagnosed[]): string[] {
-  const counts = (["waiting", "delayed", "running", "dead"] as const).map(
-    (count) => `${total(inboxes, count).toLocaleString("en-US")} ${count}`,
-  );
+  const known = COUNTS.filter((count) => inboxes.some((inbox) => inbox[count] !== undefined));
+  const counts = known.map((count) => `${total(inboxes, count).toLocaleString("en-US")} ${count}`);
   const problems = describeProblems(inboxes);
-  return [`Jobs: ${counts.join(", ")}.`, ...(problems.length > 0 ? problems : ["", "Nothing is stuck."])];
+  return [
+    `Jobs: ${counts.join(", ") || "none counted"}.`,
+    ...(problems.length > 0 ? problems : ["", "Nothing is stuck."]),
+  ];
 }
 
 export function status(options: EngineCommandOptions): Promise<void> {

@@ -6,12 +6,15 @@ export interface ConfirmOptions {
   yes?: boolean;
 }
 
-/** The end of input and Ctrl-C give no answer. */
-function ask(question: string): Promise<string> {
+/** The end of input and Ctrl-C give no answer, and leave the cursor behind the question. */
+async function ask(question: string): Promise<string> {
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  return new Promise<string>((resolve) => {
-    prompt.on("close", () => resolve("")).question(question, resolve);
-  }).finally(() => prompt.close());
+  const answer = await new Promise<string | undefined>((resolve) => {
+    prompt.on("close", () => resolve(undefined)).question(question, resolve);
+  });
+  prompt.close();
+  if (answer === undefined) process.stderr.write("\n");
+  return answer ?? "";
 }
 
 /** Throws unless the user agrees. `loss` is a sentence that says what goes, and how much. */

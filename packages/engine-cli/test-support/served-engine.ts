@@ -1,0 +1,41 @@
+import "@iii-ts/adapter-memory";
+import { EngineBuilder, parseJson, silentLogger } from "@iii-ts/core";
+import { queueWorker } from "@iii-ts/queue-worker";
+import { registerWorker } from "@iii-ts/sdk";
+import { stateWorker } from "@iii-ts/state-worker";
+import { workerManager } from "@iii-ts/worker-manager";
+import { onTestFinished, vi } from "vitest";
+import "../../../test-support/limited-adapters.ts";
+import { shorthand } from "../../../test-support/shorthand.ts";
+import { run } from "./in-process.ts";
+
+/** An engine in this process, which commands find through `III_URL`, and a worker on it. */
+export async function servedEngine(adapter = "memory") {
+  const engine = await new EngineBuilder({ log: silentLogger, shutdownTimeoutMs: 200 })
+    .addWorker(stateWorker.name, { adapter })
+    .addWorker(queueWorker.name, { adapter })
+    .addWorker(workerManager.name, { port: 0 })
+    .build();
+  const [url] = engine.addresses;
+  vi.stubEnv("III_URL", url);
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await engine.shutdown();
+  });
+  const worker = () => {
+    const client = registerWorker(url, { shutdownTimeoutMs: 0, onError() {} });
+    onTestFinished(() => client.shutdown());
+    return shorthand(client);
+  };
+  return { engine, url, worker, ...worker() };
+}
+
+/** Runs a command line whose words have no spaces. */
+export function cli(line, streams) {
+  return run(line.split(" "), streams);
+}
+
+/** What a command prints with `--json`, a value for each line. */
+export async function values(line) {
+  return (await cli(`${line} --json`)).stdout.split("\n").filter(Boolean).map(parseJson);
+}
