@@ -69,6 +69,7 @@ export {
   type KeyChange,
   keyId,
   type Mutation,
+  type Origin,
 } from "./state/pipeline/draft.ts";
 export { WritePipeline } from "./state/pipeline/write-pipeline.ts";
 export { RESERVED_SCOPE_PREFIX, type RecordStore, retractRecord } from "./state/records.ts";

@@ -4,7 +4,9 @@ import {
   Bindings,
   type CallContext,
   type Engine,
+  encodeHeaders,
   type JobSource,
+  type Origin,
   Turnstile,
   unsupported,
 } from "@iii-ts/core";
@@ -61,14 +63,18 @@ export class Partition {
     throw unsupported(this.#adapterName, feature);
   }
 
-  read<T>(context: CallContext, start: () => Promise<T>): Promise<T> {
-    return context.inOrder("key-read", () => this.#line.pass(undefined, start));
+  read<T>(context: CallContext, start: (origin: Origin) => Promise<T>): Promise<T> {
+    const origin = { caller: context.caller, headers: undefined };
+    return context.inOrder("key-read", () => this.#line.pass(undefined, () => start(origin)));
   }
 
   /** Starts after the trigger registrations before it, and resolves after its sync triggers. */
-  async write<T>(context: CallContext, start: () => Promise<Applied<T>>): Promise<T> {
+  async write<T>(context: CallContext, start: (origin: Origin) => Promise<Applied<T>>): Promise<T> {
     const { store, bindings } = this;
-    const { value, jobs } = await context.inOrder("state-write", () => this.#line.pass(bindings.whenCurrent(), start));
+    const origin = { caller: context.caller, headers: encodeHeaders(context.trace) };
+    const { value, jobs } = await context.inOrder("state-write", () =>
+      this.#line.pass(bindings.whenCurrent(), () => start(origin)),
+    );
     const syncEvents = jobs.filter((job) => store.rules.isSyncEvent(job));
     if (syncEvents.length > 0) await awaitFirstAttempts(syncEvents, context.caller, store.outbox, bindings);
     return value;

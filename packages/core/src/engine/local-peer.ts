@@ -14,6 +14,7 @@ export class LocalPeer implements Peer {
   readonly status = "live";
   readonly isInDoubt = false;
   readonly handlers = new Map<string, FunctionHandler>();
+  readonly congestion = (): undefined => undefined;
   readonly probe = ignore;
   readonly disconnect = ignore;
   load = 0;

@@ -53,6 +53,8 @@ export interface Peer {
   /** Whether it owes an answer to a ping, and so may be a dead socket. */
   readonly isInDoubt: boolean;
   invoke(invocation: Invocation): RunningCall;
+  /** While it is behind with reading: resolves once it has caught up or gone. */
+  congestion(): Promise<void> | undefined;
   /** Asks for a sign of life. */
   probe(): void;
   /** Drops its connection, so that it reconnects and registers afresh. */

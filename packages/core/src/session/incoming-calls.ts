@@ -8,7 +8,7 @@ import { checkName, MIB } from "../limits.ts";
 import { encodeFailure, encodeResult } from "../protocol/frames.ts";
 import type { CallAction, TraceContext } from "../protocol/messages.ts";
 import type { Intake } from "./intake.ts";
-import { RemotePeer } from "./remote-peer.ts";
+import type { RemotePeer } from "./remote-peer.ts";
 
 /** A read's reply can dwarf its request, so few run at once. */
 const LEAST_WEIGHT: Partial<Record<CallKind, number>> = {
@@ -40,8 +40,6 @@ export class IncomingCalls {
   readonly #peer: RemotePeer;
   readonly #intake: Intake;
   readonly #order: CallOrder;
-  /** A fading maximum of recent replies, which sizes the window. It starts wary. */
-  #expectedReplyBytes = MIB;
 
   constructor(engine: Engine, peer: RemotePeer, intake: Intake, order: CallOrder) {
     this.#engine = engine;
@@ -95,7 +93,7 @@ export class IncomingCalls {
         { functionId, payload, context: this.#contextOf(call, frameBytes) },
         action,
       );
-      const congestion = executor instanceof RemotePeer ? executor.congestion() : undefined;
+      const congestion = executor?.congestion();
       if (congestion) this.#intake.hold(frameBytes, congestion);
       // The reply is built later, and must not keep the payload alive meanwhile.
       call.data = undefined;
@@ -115,7 +113,7 @@ export class IncomingCalls {
       metadata: call.metadata,
       inOrder: (kind, start) => {
         const work = this.#order.run(kind, start);
-        this.#intake.hold(Math.max(frameBytes, this.#expectedReplyBytes, LEAST_WEIGHT[kind] ?? 0), work);
+        this.#intake.hold(Math.max(frameBytes, LEAST_WEIGHT[kind] ?? 0), work);
         return work;
       },
     };
@@ -125,7 +123,6 @@ export class IncomingCalls {
     const id = invocationIdOf(call);
     try {
       const frame = id === undefined ? "" : encodeResult(id, functionId, result);
-      this.#expectedReplyBytes = Math.max(frame.length, Math.floor(this.#expectedReplyBytes * 0.8));
       if (frame.length > SMALL_REPLY_BYTES && this.#peer.transport.unsentBytes > UNREAD_REPLY_BYTES) {
         throw new EngineError(
           "REPLY_DROPPED",

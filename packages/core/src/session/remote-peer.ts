@@ -37,7 +37,6 @@ export class RemotePeer implements Peer {
     return this.status === "left" || this.status === "lost";
   }
 
-  /** While the worker is behind with reading: resolves once it has caught up or gone. */
   congestion(): Promise<void> | undefined {
     if (this.isClosed || this.transport.unsentBytes < CONGESTED_BYTES) return undefined;
     this.#flushed ??= deferred();

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import {
+  type Applied,
   applyWrite,
   type CallContext,
   type Draft,
-  encodeHeaders,
   encodeValue,
   type JsonText,
+  type Origin,
   parseJson,
   parseRequest,
   type RawJson,
@@ -34,15 +35,15 @@ export function changeFields({ before = "null", after = "null", errors }: Update
 export function get(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
   const key = parseRequest(keyRequest, payload);
   const partition = locate(router, key);
-  return partition.read(context, () => partition.store.get(key)).then(bare);
+  return partition.read(context, (origin) => partition.store.get(key, origin)).then(bare);
 }
 
 export async function getEntry(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
   const key = parseRequest(keyRequest, payload);
   const partition = locate(router, key);
   const store = partition.transactional("versions");
-  const { value: entry } = await partition.read(context, () =>
-    store.submit({ keys: [key], apply: (draft) => draft.get(key) }),
+  const { value: entry } = await partition.read(context, (origin) =>
+    store.submit({ keys: [key], origin, apply: (draft) => draft.get(key) }),
   );
   if (!entry) return { version: null };
   const expiry = entry.expiresAt === undefined ? "" : `,"expires_at":${entry.expiresAt}`;
@@ -51,17 +52,16 @@ export async function getEntry(router: Router, payload: unknown, context: CallCo
 
 export async function write(router: Router, type: WriteType, payload: unknown, context: CallContext): Promise<unknown> {
   const { partition, write, ifVersion } = checkWrite(router, type, payload);
-  const headers = encodeHeaders(context.trace);
   const ttlMs = ttlOf(write);
-  let start = (): ReturnType<typeof partition.store.write> => partition.store.write(write, headers);
+  let start = (origin: Origin): Promise<Applied<UpdateResult>> => partition.store.write(write, origin);
   if (ifVersion !== undefined || ttlMs !== undefined) {
     const store = partition.transactional(ttlMs === undefined ? "if_version" : "ttl_ms");
     const apply = (draft: Draft): UpdateResult => {
       requireVersion(draft, write, ifVersion);
       return applyWrite(draft, write);
     };
-    start = () =>
-      store.submit({ keys: [write], headers, apply }).finally(() => store.expiry.expectIn(ttlMs ?? Infinity));
+    start = (origin) =>
+      store.submit({ keys: [write], origin, apply }).finally(() => store.expiry.expectIn(ttlMs ?? Infinity));
   }
   const result = await partition.write(context, start);
   return type === "delete" ? bare(result.before) : rawJson(`{${changeFields(result)}}`);
@@ -82,5 +82,5 @@ export function compareAndSet(router: Router, payload: unknown, context: CallCon
     draft.put(key, text);
     return { swapped: true };
   };
-  return partition.write(context, () => store.submit({ keys: [key], headers: encodeHeaders(context.trace), apply }));
+  return partition.write(context, (origin) => store.submit({ keys: [key], origin, apply }));
 }

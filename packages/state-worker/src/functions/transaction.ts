@@ -4,7 +4,6 @@ import {
   type Draft,
   type Engine,
   EngineError,
-  encodeHeaders,
   isUpdateStored,
   type JsonText,
   type Key,
@@ -89,9 +88,9 @@ export async function transaction(
     ...writes.map(({ write }) => ttlOf(write) ?? Infinity),
   );
 
-  const { effects, replayed } = await partition.write(context, async () => {
+  const { effects, replayed } = await partition.write(context, async (origin) => {
     const applied = await store
-      .submit({ keys, lanes, headers: encodeHeaders(context.trace), apply })
+      .submit({ keys, lanes, origin, apply })
       .finally(() => store.expiry.expectIn(soonestExpiryMs));
     // Part of the write, so that an enqueue sent right behind it cannot overtake its jobs.
     await store.relay.arrival(applied.jobs);

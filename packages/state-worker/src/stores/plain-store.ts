@@ -10,6 +10,7 @@ import {
   type Key,
   KeyedTurns,
   keyId,
+  type Origin,
   openMemoryQueue,
   type StateAdapter,
   type Subscription,
@@ -48,7 +49,7 @@ export class PlainStore implements Store {
     return this.#turns.take(keyId(key), () => this.#adapter.get(key.scope, key.key));
   }
 
-  write(write: Write, headers: JsonText | undefined): Promise<Applied<UpdateResult>> {
+  write(write: Write, { headers }: Origin): Promise<Applied<UpdateResult>> {
     const { scope, key } = write;
     const { rules } = this;
     return this.#turns.take(keyId(write), async () => {

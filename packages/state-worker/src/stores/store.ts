@@ -1,4 +1,4 @@
-import type { Applied, FullQueueAdapter, JsonText, Key, Subscription, UpdateResult, Write } from "@iii-ts/core";
+import type { Applied, FullQueueAdapter, JsonText, Key, Origin, Subscription, UpdateResult, Write } from "@iii-ts/core";
 import type { Rule, Rules } from "../triggers/rules.ts";
 
 /** What the worker needs of any state adapter. Calls on one key apply in the order made, awaited or not. */
@@ -6,9 +6,8 @@ export interface Store {
   /** Holds the trigger events. */
   readonly outbox: FullQueueAdapter;
   readonly rules: Rules;
-  get(key: Key): Promise<JsonText | undefined>;
-  /** `headers` go on the events that it fires. */
-  write(write: Write, headers: JsonText | undefined): Promise<Applied<UpdateResult>>;
+  get(key: Key, origin: Origin): Promise<JsonText | undefined>;
+  write(write: Write, origin: Origin): Promise<Applied<UpdateResult>>;
   list(scope: string, prefix: string): AsyncIterable<{ key: string; value: JsonText }>;
   scopes(): Promise<string[]>;
   /** Every write that is applied after this resolves follows the rule. */

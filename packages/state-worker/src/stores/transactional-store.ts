@@ -7,6 +7,7 @@ import {
   type JsonText,
   type Key,
   type Mutation,
+  type Origin,
   type RecordStore,
   type StateAdapter,
   type Subscription,
@@ -65,12 +66,12 @@ export class TransactionalStore implements Store, RecordStore {
     return this.#pipeline.submit(mutation);
   }
 
-  async get(key: Key): Promise<JsonText | undefined> {
-    return (await this.submit({ keys: [key], apply: (draft) => draft.get(key)?.value })).value;
+  async get(key: Key, origin?: Origin): Promise<JsonText | undefined> {
+    return (await this.submit({ keys: [key], origin, apply: (draft) => draft.get(key)?.value })).value;
   }
 
-  write(write: Write, headers: JsonText | undefined): Promise<Applied<UpdateResult>> {
-    return this.submit({ keys: [write], headers, apply: (draft) => applyWrite(draft, write) });
+  write(write: Write, origin: Origin): Promise<Applied<UpdateResult>> {
+    return this.submit({ keys: [write], origin, apply: (draft) => applyWrite(draft, write) });
   }
 
   list(scope: string, prefix: string): AsyncIterable<{ key: string; value: JsonText }> {

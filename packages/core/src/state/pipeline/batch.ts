@@ -29,7 +29,7 @@ export interface Unit {
 
 /** Runs mutations over one snapshot, and folds those that share a key into one commit. */
 export class Batch {
-  /** The length of the values and jobs made so far. */
+  /** The length of the values seen, and of the values and jobs made, so far. */
   bytes = 0;
   readonly #now: number;
   readonly #cells: ReadonlyMap<string, Cell>;
@@ -51,7 +51,11 @@ export class Batch {
   run(pending: Pending): boolean {
     const { keys, lanes } = pending.mutation;
     const links = keys.map(keyId);
-    if (!links.every((link) => this.#cells.has(link))) return false;
+    for (const link of links) {
+      const cell = this.#cells.get(link);
+      if (!cell) return false;
+      this.bytes += cell.current?.value.length ?? 0;
+    }
     // A key id starts with its scope, which holds no NUL, so two NULs set a lane apart.
     if (lanes) for (const lane of lanes) links.push(`\0\0${lane}`);
     const member = this.#apply(pending);
@@ -77,7 +81,7 @@ export class Batch {
   }
 
   #apply(pending: Pending): Member {
-    const draft = new StagedDraft(this.#now, this.#cells, this.#observer, pending.mutation.headers);
+    const draft = new StagedDraft(this.#now, this.#cells, this.#observer, pending.mutation.origin?.headers);
     try {
       const value = pending.mutation.apply(draft);
       const { jobs, writes } = draft;

@@ -1,3 +1,4 @@
+import type { Peer } from "../../engine/peer.ts";
 import type { JsonText } from "../../json/codec.ts";
 import type { NewJob } from "../../queue/adapter.ts";
 import type { Entry, Key, Version } from "../adapter.ts";
@@ -13,13 +14,19 @@ export interface Draft {
   enqueue(job: NewJob): void;
 }
 
+/** The call behind a mutation. */
+export interface Origin {
+  caller: Pick<Peer, "congestion">;
+  /** Handed to the observer with each change. */
+  headers: JsonText | undefined;
+}
+
 export interface Mutation<T> {
   /** Every key that `apply` touches. */
   keys: readonly Key[];
   /** Mutations that share a lane commit in the order submitted, as do those that share a key. */
   lanes?: readonly string[];
-  /** Handed to the observer with each change. */
-  headers?: JsonText;
+  origin?: Origin;
   /** Runs again after a conflict, so it must affect nothing but the draft. If it throws, its writes are dropped. */
   apply(draft: Draft): T;
 }

@@ -5,12 +5,14 @@ import type { Commit, Key, Transactional } from "../adapter.ts";
 import { Batch, type Pending, type Unit } from "./batch.ts";
 import { type Applied, type ChangeObserver, keyId, type Mutation } from "./draft.ts";
 import type { Cell } from "./staged-draft.ts";
+import { WaitingLine } from "./waiting-line.ts";
 
 type Store = Pick<Transactional, "read" | "commit">;
 
 const MOST_MUTATIONS = 1024;
-const READ_BYTES = 2 * LIMITS.messageBytes;
-const WRITE_BYTES = LIMITS.valueBytes;
+const ROUND_BYTES = LIMITS.valueBytes;
+/** How much a round may read when its first mutation has several keys. */
+const TRANSACTION_BYTES = LIMITS.messageBytes;
 const MOST_CONFLICTS = 1000;
 
 /**
@@ -21,7 +23,7 @@ const MOST_CONFLICTS = 1000;
 export class WritePipeline {
   readonly #store: Store;
   readonly #observer: ChangeObserver | undefined;
-  #queue: Pending[] = [];
+  readonly #line = new WaitingLine(() => this.#start());
   #submitted = 0;
   #running: Promise<void> | undefined;
 
@@ -33,8 +35,8 @@ export class WritePipeline {
   /** Settles, with a result or with the mutation's own error, only once all that it saw is committed. */
   submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
     return new Promise<Applied<T>>((resolve, reject) => {
-      this.#queue.push({ mutation, sequence: this.#submitted++, conflicts: 0, resolve, reject } as Pending);
-      this.#running ??= this.#run();
+      this.#line.add({ mutation, sequence: this.#submitted++, conflicts: 0, resolve, reject } as Pending);
+      this.#start();
     });
   }
 
@@ -43,19 +45,26 @@ export class WritePipeline {
     await this.#running;
   }
 
+  #start(): void {
+    if (this.#line.first) this.#running ??= this.#run();
+  }
+
   async #run(): Promise<void> {
-    for (let head = this.#queue[0]; head; head = this.#queue[0]) {
+    const line = this.#line;
+    for (let head = line.first; head; head = line.first) {
       // Jitter and ever smaller rounds keep an engine from always losing a hot key to a quicker one.
       await (head.conflicts > 1 ? sleep(Math.random() * Math.min(head.conflicts, 8)) : nextTurn());
-      const taken = this.#queue.splice(0, MOST_MUTATIONS >> Math.min(head.conflicts, 10));
-      const again = await this.#round(taken);
-      if (again.length > 0) this.#queue = again.sort((a, b) => a.sequence - b.sequence).concat(this.#queue);
+      const isCutShort = await this.#round(line.take(MOST_MUTATIONS >> Math.min(head.conflicts, 10)));
+      if (!isCutShort) continue;
+      // The values are large, and so are the replies, which reach their sockets within a turn.
+      await nextTurn();
+      line.setAsideSlowReaders();
     }
     this.#running = undefined;
   }
 
-  /** Returns the mutations that have to run again. */
-  async #round(taken: Pending[]): Promise<Pending[]> {
+  /** Puts back what has to run again, and tells whether the round ran out of bytes. */
+  async #round(taken: Pending[]): Promise<boolean> {
     let batch: Batch;
     let epochCheck: Commit["checks"][number] | undefined;
     try {
@@ -63,29 +72,28 @@ export class WritePipeline {
     } catch (cause) {
       // Those behind would each wait for the same failure in turn.
       const error = notApplied(messageOf(cause), cause);
-      for (const pending of taken.concat(this.#queue.splice(0))) pending.reject(error);
-      return [];
+      for (const pending of taken.concat(this.#line.take(Infinity))) pending.reject(error);
+      return false;
     }
     let ran = 0;
     for (const pending of taken) {
-      if (batch.bytes >= WRITE_BYTES || !batch.run(pending)) break;
+      if (batch.bytes >= ROUND_BYTES || !batch.run(pending)) break;
       ran++;
     }
     if (ran === 0) taken[ran++]?.reject(tooMuchToRead());
     const { units } = batch;
-    if (units.length === 0) return taken.slice(ran);
-    const overtaken = await this.#commit(
-      units,
-      units.map((unit) => batch.commitOf(unit, epochCheck)),
-    );
-    return overtaken.concat(taken.slice(ran));
+    const commits = units.map((unit) => batch.commitOf(unit, epochCheck));
+    const overtaken = units.length > 0 ? await this.#commit(units, commits) : [];
+    this.#line.putBack(overtaken.concat(taken.slice(ran)));
+    return ran < taken.length;
   }
 
   async #read(taken: readonly Pending[]): Promise<{ batch: Batch; epochCheck?: Commit["checks"][number] }> {
     const observer = this.#observer;
     const wanted = new Map<string, Key>(observer ? [[keyId(observer.epochKey), observer.epochKey]] : []);
     for (const { mutation } of taken) for (const key of mutation.keys) wanted.set(keyId(key), key);
-    const { now, entries } = await this.#store.read([...wanted.values()], READ_BYTES);
+    const maxBytes = (taken[0]?.mutation.keys.length ?? 0) > 1 ? TRANSACTION_BYTES : ROUND_BYTES;
+    const { now, entries } = await this.#store.read([...wanted.values()], maxBytes);
     const cells = new Map<string, Cell>();
     for (const [id, key] of wanted) {
       if (cells.size === entries.length) break;
@@ -123,6 +131,6 @@ export class WritePipeline {
 function tooMuchToRead(): EngineError {
   return new EngineError(
     "TRANSACTION_TOO_LARGE",
-    `The keys of this transaction hold more than the limit of ${READ_BYTES} bytes. Split it.`,
+    `The keys of this transaction hold more than the limit of ${TRANSACTION_BYTES} bytes. Split it.`,
   );
 }
