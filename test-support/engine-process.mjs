@@ -16,7 +16,7 @@ export async function addressOf(run) {
  * The built engine, in a temporary folder of its own. `config` is the content of its config file: text, or an object.
  * After `kill` or `terminate`, `start` brings it back with its data and its port: pass one from `reservePort` for that.
  */
-export async function startEngine({ config = {}, port = 0, env = {}, nodeArgs = [] } = {}) {
+export async function startEngine({ config = {}, port = 0, env = {}, nodeArgs = [], through } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "iii-engine-"));
   await writeFile(join(folder, "config.yaml"), typeof config === "string" ? config : JSON.stringify(config));
   const engine = {
@@ -26,7 +26,11 @@ export async function startEngine({ config = {}, port = 0, env = {}, nodeArgs = 
     /** The latest process, as `startNode` gives it. */
     run: undefined,
     async start() {
-      engine.run = startNode([...nodeArgs, BIN], { cwd: folder, env: { ...env, III_PORT: String(engine.port) } });
+      engine.run = startNode([...nodeArgs, BIN], {
+        cwd: folder,
+        through,
+        env: { ...env, III_PORT: String(engine.port) },
+      });
       Object.assign(engine, await addressOf(engine.run));
     },
     kill: () => engine.run.end("SIGKILL"),

@@ -6,9 +6,13 @@ process.on("exit", () => {
   for (const child of running) child.kill("SIGKILL");
 });
 
-/** Runs Node with only the variables in `env`, and keeps what it prints. It is killed when this process exits. */
-export function startNode(args, { cwd, env = {} } = {}) {
-  const child = spawn(process.execPath, args, { cwd, env });
+/**
+ * Runs Node with only the variables in `env`, and keeps what it prints. It is killed when this process exits.
+ * `through` is a command that ends by becoming Node, such as a tracer.
+ */
+export function startNode(args, { cwd, env = {}, through = [] } = {}) {
+  const [program, ...allArgs] = [...through, process.execPath, ...args];
+  const child = spawn(program, allArgs, { cwd, env });
   running.add(child);
   const output = { stdout: "", stderr: "" };
   const news = new EventEmitter();

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { CallOrder } from "../engine/call-order.ts";
 import type { Engine } from "../engine/engine.ts";
 import { EngineError, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
-import type { JsonObject } from "../json/codec.ts";
+import { type JsonObject, stringifyJson } from "../json/codec.ts";
 import { abridge, decodeFrame } from "../protocol/frames.ts";
 import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
@@ -117,7 +117,7 @@ export class Session {
         default:
           throw new EngineError(
             "deserialization_error",
-            `Unknown message type ${JSON.stringify(String(frame.type).slice(0, 64))}.`,
+            `Unknown message type ${stringifyJson(frame.type).slice(0, 64)}.`,
           );
       }
     } catch (error) {

@@ -50,7 +50,7 @@ export function parseDurableTrigger<Shape extends z.ZodRawShape>(
     if (value === null || value === undefined) continue;
     if (!Object.hasOwn(policySettings, name)) unknown.push(`queue_config.${key}`);
     // In iii, any type but fifo means concurrent.
-    else settings[name] = name === "type" && String(value).toLowerCase() !== "fifo" ? "standard" : value;
+    else settings[name] = name === "type" && typeof value === "string" && !/^fifo$/i.test(value) ? "standard" : value;
   }
   if (unknown.length > 0)
     engine.log.warn({ trigger_type, function_id, keys: unknown }, "A trigger's config has keys with no effect");
