@@ -1,12 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname } from "node:path";
 import { connect } from "amqplib";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { reservePort } from "../../../test-support/ports.ts";
 import { hasRabbitMq, startRabbitMq } from "../../../test-support/rabbitmq.ts";
 import { DONE, ERROR, job, newPrefix, openRabbitMq, QUEUE, receive } from "../../../test-support/rabbitmq-rig.ts";
+import { makeCertificate } from "../../../test-support/redis-deployments.ts";
 import { startProxy } from "../../../test-support/tcp-proxy.ts";
 import { Names } from "./topology/names.ts";
 
@@ -19,12 +17,13 @@ const numbered = (count) => Array.from({ length: count }, (_, index) => `j${inde
 const only = (...functions) => ({ functions: new Set(functions) });
 
 describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
-  let folder;
+  let certificate;
   let tlsPort;
   let broker;
   let prefix;
   let names;
-  const open = (config = {}) => openRabbitMq({ url: broker.url, prefix, ...config }, { baseDir: folder });
+  const open = (config = {}) =>
+    openRabbitMq({ url: broker.url, prefix, ...config }, { baseDir: dirname(certificate.certFile) });
 
   /** Does what an operator or another program might. */
   async function asOperator(work) {
@@ -39,32 +38,27 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
   const untilFetched = (queue) =>
     expect.poll(() => asOperator((channel) => channel.checkQueue(queue))).toMatchObject({ messageCount: 0 });
 
-  const publishRaw = (queue, text) =>
+  const publishRaw = (queue, ...texts) =>
     asOperator((channel) => {
-      channel.sendToQueue(queue, Buffer.from(text));
+      for (const text of texts) channel.sendToQueue(queue, Buffer.from(text));
       return channel.waitForConfirms();
     });
 
   beforeAll(async () => {
-    folder = mkdtempSync(join(tmpdir(), "iii-rabbitmq-tls-"));
-    const request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test";
-    execFileSync("openssl", [...request.split(" "), "-addext", "subjectAltName=IP:127.0.0.1"], {
-      cwd: folder,
-      stdio: "ignore",
-    });
+    certificate = await makeCertificate();
     tlsPort = await reservePort();
     broker = await startRabbitMq({
       config: [
         `max_message_size = ${LARGEST_MESSAGE}`,
         `listeners.ssl.1 = 127.0.0.1:${tlsPort}`,
-        `ssl_options.certfile = ${join(folder, "cert.pem")}`,
-        `ssl_options.keyfile = ${join(folder, "key.pem")}`,
+        `ssl_options.certfile = ${certificate.certFile}`,
+        `ssl_options.keyfile = ${certificate.keyFile}`,
       ],
     });
   });
   afterAll(async () => {
     await broker?.stop();
-    rmSync(folder, { recursive: true });
+    await certificate?.remove();
   });
   beforeEach(() => {
     prefix = newPrefix();
@@ -74,7 +68,7 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
   describe("at start", () => {
     it("connects over TLS with a CA file, and not without", async () => {
       const url = `amqps://127.0.0.1:${tlsPort}`;
-      const adapter = await open({ url, tls: { ca_file: "cert.pem" } });
+      const adapter = await open({ url, tls: { ca_file: basename(certificate.certFile) } });
       expect(await adapter.enqueue([job("a")])).toEqual(["a"]);
       await expect(open({ url, connect_timeout_ms: 1 })).rejects.toThrow(/self.signed certificate/);
     });
@@ -84,6 +78,20 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
       const error = await open({ url, connect_timeout_ms: 1 }).catch((e) => e);
       expect(error.message).toMatch(/Cannot use RabbitMQ at .*ACCESS.REFUSED/);
       expect(error.message).not.toContain("hunter2");
+    });
+
+    it.each([0, 2500])("finds the inboxes from a snapshot that lies %i entries back", async (distance) => {
+      const pad = (count) => publishRaw(names.catalog, ...Array(count).fill('{"format":1,"id":"padding"}'));
+      const first = await open();
+      await first.enqueue([job("a", { priority: 7 }), job("b", { group: "g" }), job("c", { to: { queue: "gone" } })]);
+      await (await receive(first, { inbox: MAIL })).close();
+      await pad(2500);
+      await first.inspect.remove({ queue: "gone" });
+      await pad(distance);
+      const second = await open();
+      expect(await second.inspect.inboxes()).toEqual([QUEUE, MAIL]);
+      expect(await second.inspect.stats(QUEUE)).toMatchObject({ waiting: 2 });
+      expect(await second.inspect.stats(MAIL)).toMatchObject({ collecting: true });
     });
 
     it("refuses a topology of a newer format", async () => {

@@ -6,6 +6,7 @@ import {
   type Inbox,
   type InboxStats,
   type Inspect,
+  ignore,
   inboxKey,
   isEngineError,
   type NewJob,
@@ -118,7 +119,7 @@ export class RabbitMqAdapter implements QueueAdapter {
     const waiting = this.#consumersOf(inbox).reduce((sum, consumer) => sum + consumer.waiting, ready);
     // Nothing tells when a consumer vanishes, so the first engine to notice starts the clock for all.
     if (consumers === 0 && catalog.find(inbox)?.idleSince === undefined) {
-      await catalog.record({ inbox, idleSince: Date.now() });
+      await catalog.record({ inbox, idleSince: Date.now() }).catch(ignore);
     }
     const listing = catalog.find(inbox);
     if (!listing) return undefined;

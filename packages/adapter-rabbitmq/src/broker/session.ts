@@ -41,7 +41,7 @@ export class Session {
     queue: string,
     prefetch: number,
     receive: (message: ConsumeMessage) => void,
-    streamOffset?: "first",
+    streamOffset?: number | "next",
   ): Promise<string> {
     const onMessage = (message: ConsumeMessage | null): void => {
       if (!message) return void this.abort(new Error(`the broker cancelled the consumer of ${queue}`));
@@ -53,7 +53,9 @@ export class Session {
     // Sent back to back, because a prefetch applies to whichever consumer comes next.
     const both = Promise.all([
       this.#channel.prefetch(prefetch),
-      this.#channel.consume(queue, onMessage, { arguments: streamOffset && { "x-stream-offset": streamOffset } }),
+      this.#channel.consume(queue, onMessage, {
+        arguments: streamOffset === undefined ? {} : { "x-stream-offset": streamOffset },
+      }),
     ]);
     const [, { consumerTag }] = await this.expect(both, `consuming ${queue}`);
     if (streamOffset === undefined) this.consuming.set(consumerTag, queue);

@@ -1,3 +1,4 @@
+import { MIB } from "@iii-ts/core";
 import type { Options } from "amqplib";
 
 // A queue keeps the arguments that it was created with, so a change here is a new format.
@@ -12,7 +13,10 @@ export const OWNED_QUEUE: Options.AssertQueue = { arguments: { ...QUORUM, "x-sin
 /** The broker deletes it by itself. */
 export const FLEETING_QUEUE: Options.AssertQueue = { arguments: { ...QUORUM, "x-expires": 1000 } };
 
-export const STREAM: Options.AssertQueue = { arguments: { "x-queue-type": "stream" } };
+/** Keeps far more than the stretch since the latest snapshot. */
+export const STREAM: Options.AssertQueue = {
+  arguments: { "x-queue-type": "stream", "x-max-length-bytes": 256 * MIB, "x-stream-max-segment-size-bytes": 32 * MIB },
+};
 
 /** Holds each message for `ms`, then passes it to `target`. Without the last two arguments that can lose it. */
 export function delayQueue(ms: number, target: string): Options.AssertQueue {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { deferred, EngineError, type Inbox, inboxKey, type Logger } from "@iii-ts/core";
+import { deferred, EngineError, type Inbox, ignore, inboxKey, type Logger } from "@iii-ts/core";
 import type { ConsumeMessage } from "amqplib";
 import { withDeadline } from "../broker/deadline.ts";
 import type { Link } from "../broker/link.ts";
@@ -9,22 +9,16 @@ import { Supervisor } from "../broker/supervisor.ts";
 import { parseObject } from "../jobs/envelope.ts";
 import { delayQueue, STREAM } from "./arguments.ts";
 import type { Declarer } from "./declarer.ts";
-import { type Change, type Listing, Listings } from "./listings.ts";
+import type { Change, Listing } from "./listings.ts";
 import type { Names } from "./names.ts";
+import { type Entry, FORMAT, isLasting, type Placed, Replay } from "./replay.ts";
 
-/** Covers the names, the arguments, the envelope and the window of grouped jobs. */
-const FORMAT = 1;
 /** Longer than an operating system keeps a write in memory. */
 const ECHO_MS = 60_000;
-
-interface Entry {
-  format: number;
-  id: string;
-  change?: Change;
-}
+const ENTRIES_PER_SNAPSHOT = 1000;
 
 /**
- * The list of inboxes, which AMQP cannot give: a stream of changes that every engine reads from its start.
+ * The list of inboxes, which AMQP cannot give: a stream of changes that every engine follows.
  * A stream is never synced to disk, so a change that jobs depend on is also sent through a quorum queue,
  * which adds it a second time once a power cut can no longer take the first.
  */
@@ -36,8 +30,7 @@ export class Catalog {
   readonly #supervisor: Supervisor;
   readonly #awaited = new Map<string, () => void>();
   readonly #listeners = new Set<(change?: Change) => void>();
-  #listings = new Listings();
-  #newestFormat = FORMAT;
+  #replay = new Replay();
 
   constructor(link: Link, publisher: Publisher, declarer: Declarer, names: Names, log: Logger) {
     this.#declarer = declarer;
@@ -58,23 +51,23 @@ export class Catalog {
   }
 
   checkFormat(): void {
-    if (this.#newestFormat === FORMAT) return;
+    if (this.#replay.newestFormat === FORMAT) return;
     throw new EngineError(
       "FORMAT_TOO_NEW",
-      `${this.#names.catalog} on RabbitMQ at ${this.#link.location} has format ${this.#newestFormat}, and this adapter knows only ${FORMAT}. Upgrade it, or use another prefix.`,
+      `${this.#names.catalog} on RabbitMQ at ${this.#link.location} has format ${this.#replay.newestFormat}, and this adapter knows only ${FORMAT}. Upgrade it, or use another prefix.`,
     );
   }
 
   inboxes(): Inbox[] {
-    return [...this.#listings.listed.values()].map(({ inbox }) => inbox);
+    return [...this.#replay.listings.listed.values()].map(({ inbox }) => inbox);
   }
 
   find(inbox: Inbox): Listing | undefined {
-    return this.#listings.listed.get(inboxKey(inbox));
+    return this.#replay.listings.listed.get(inboxKey(inbox));
   }
 
   wasRemovedSince(inbox: Inbox, time: number): boolean {
-    return (this.#listings.removedAt.get(inboxKey(inbox)) ?? 0) >= time;
+    return (this.#replay.listings.removals.get(inboxKey(inbox))?.removedAt ?? 0) >= time;
   }
 
   /** Without a change, the listener is told that anything may differ. Returns the function that removes it. */
@@ -83,23 +76,33 @@ export class Catalog {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Resolves once this engine has read the entry back, and so all that came before it. */
+  /** Resolves once this engine has read the change back, and so all that came before it. */
   async record(change?: Change): Promise<void> {
-    const { catalog, catalogEcho } = this.#names;
-    const entry: Entry = { format: FORMAT, id: randomUUID(), change };
-    const content = Buffer.from(JSON.stringify(entry));
-    const messages = (isLasting(entry) ? [catalog, catalogEcho] : [catalog]).map((route) => ({ route, content }));
+    await this.#append(newEntry({ change }));
+    if (this.#replay.backlog < ENTRIES_PER_SNAPSHOT || this.#replay.newestFormat !== FORMAT) return;
+    this.#replay.backlog = 0;
+    // If it fails, a later one serves as well.
+    await this.#append(newEntry({ snapshot: this.#replay.snapshot() })).catch(ignore);
+  }
+
+  async #append(entry: Entry): Promise<void> {
     const readBack = deferred();
     this.#awaited.set(entry.id, readBack.resolve);
     try {
-      if ((await this.#publisher.publish(messages)).length > 0) {
-        await this.#declare();
-        await this.#publisher.publish(messages);
-      }
-      await withDeadline(readBack.promise, `reading ${catalog}`);
+      await this.#publish(entry);
+      await withDeadline(readBack.promise, `reading ${this.#names.catalog}`);
     } finally {
       this.#awaited.delete(entry.id);
     }
+  }
+
+  async #publish(entry: Entry): Promise<void> {
+    const { catalog, catalogEcho } = this.#names;
+    const content = Buffer.from(JSON.stringify(entry));
+    const messages = (isLasting(entry) ? [catalog, catalogEcho] : [catalog]).map((route) => ({ route, content }));
+    if ((await this.#publisher.publish(messages)).length === 0) return;
+    await this.#declare();
+    await this.#publisher.publish(messages);
   }
 
   async #declare(): Promise<void> {
@@ -109,26 +112,58 @@ export class Catalog {
   }
 
   async #follow(session: Session): Promise<void> {
-    const listings = new Listings();
-    const seen = new Set<string>();
-    const receive = ({ content, fields }: ConsumeMessage): void => {
+    await this.#declare();
+    const end = await this.#findEnd(session);
+    const earlier = this.#replay.listings;
+    let distance = 2 * ENTRIES_PER_SNAPSHOT;
+    while (!(await this.#replayFrom(session, Math.max(end - distance, 0), end))) distance *= 8;
+    await Promise.all([...this.#replay.listings.lostSince(earlier)].map((change) => this.record(change)));
+    this.#announce();
+  }
+
+  /** AMQP cannot ask for the length of a stream, so this adds an entry and sees where it lands. */
+  async #findEnd(session: Session): Promise<number> {
+    const marker = newEntry({});
+    const found = deferred<number>();
+    const consumerTag = await this.#read(session, "next", ({ entry, offset }) => {
+      if (entry.id === marker.id) found.resolve(offset);
+    });
+    await this.#publish(marker);
+    const end = await session.expect(found.promise, `reading ${this.#names.catalog}`);
+    await session.cancel(consumerTag);
+    return end;
+  }
+
+  /** Tells whether the entries from `start` to `end` gave the whole list. If so, it goes on reading. */
+  async #replayFrom(session: Session, start: number, end: number): Promise<boolean> {
+    const isWhole = deferred<boolean>();
+    let past: Placed[] | undefined = [];
+    let replay: Replay | undefined;
+    const consumerTag = await this.#read(session, start, (placed) => {
+      const change = replay?.add(placed);
+      if (change) this.#announce(change);
+      past?.push(placed);
+      if (past && placed.offset >= end) {
+        replay = Replay.of(past, start);
+        this.#replay = replay ?? this.#replay;
+        if (replay) for (const { entry } of past) this.#awaited.get(entry.id)?.();
+        past = undefined;
+        isWhole.resolve(replay !== undefined);
+      }
+      if (replay) this.#awaited.get(placed.entry.id)?.();
+    });
+    if (await session.expect(isWhole.promise, `reading ${this.#names.catalog}`)) return true;
+    await session.cancel(consumerTag);
+    return false;
+  }
+
+  #read(session: Session, start: number | "next", receive: (placed: Placed) => void): Promise<string> {
+    const onMessage = ({ content, fields, properties }: ConsumeMessage): void => {
       session.ack(fields.deliveryTag);
       const entry = parseObject<Entry>(content.toString());
-      if (!entry || seen.has(entry.id)) return;
-      if (isLasting(entry)) seen.add(entry.id);
-      if (entry.format > this.#newestFormat) this.#newestFormat = entry.format;
-      if (entry.format === FORMAT && entry.change) {
-        listings.apply(entry.change);
-        if (listings === this.#listings) this.#announce(entry.change);
-      }
-      this.#awaited.get(entry.id)?.();
+      if (entry) receive({ entry, offset: Number(properties.headers?.["x-stream-offset"]) });
     };
-    await this.#declare();
-    await session.consume(this.#names.catalog, 1000, receive, "first");
-    await session.expect(this.record(), `reading ${this.#names.catalog}`);
-    await Promise.all([...listings.lostSince(this.#listings)].map((change) => this.record(change)));
-    this.#listings = listings;
-    this.#announce();
+    return session.consume(this.#names.catalog, ENTRIES_PER_SNAPSHOT, onMessage, start);
   }
 
   #announce(change?: Change): void {
@@ -136,6 +171,6 @@ export class Catalog {
   }
 }
 
-function isLasting({ change }: Entry): boolean {
-  return change !== undefined && change.idleSince === undefined;
+function newEntry(content: Pick<Entry, "change" | "snapshot">): Entry {
+  return { format: FORMAT, id: randomUUID(), ...content };
 }

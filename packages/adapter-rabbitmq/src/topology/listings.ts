@@ -26,13 +26,13 @@ export interface Change {
 /** The sum of the catalog's changes. */
 export class Listings {
   readonly listed = new Map<string, Listing>();
-  readonly removedAt = new Map<string, number>();
+  readonly removals = new Map<string, { inbox: Inbox; removedAt: number }>();
 
   apply({ inbox, lane, part, collecting, idleSince, removedAt }: Change): void {
     const key = inboxKey(inbox);
     if (removedAt !== undefined) {
       this.listed.delete(key);
-      this.removedAt.set(key, removedAt);
+      this.removals.set(key, { inbox, removedAt });
       return;
     }
     const known = this.listed.get(key);
@@ -46,10 +46,18 @@ export class Listings {
     if (idleSince !== undefined) listing.idleSince = idleSince ?? undefined;
   }
 
+  /** The changes that build this from nothing. */
+  *asChanges(): Iterable<Change> {
+    yield* this.removals.values();
+    yield* new Listings().lostSince(this);
+    for (const { inbox, idleSince } of this.listed.values()) if (idleSince !== undefined) yield { inbox, idleSince };
+  }
+
   /** The changes that restore what `earlier` knew and this has never heard of. */
   *lostSince(earlier: Listings): Iterable<Change> {
     for (const [key, { inbox, lanes, parts, collecting }] of earlier.listed) {
-      if (this.removedAt.get(key) !== earlier.removedAt.get(key) && this.removedAt.has(key)) continue;
+      const removal = this.removals.get(key);
+      if (removal && removal.removedAt !== earlier.removals.get(key)?.removedAt) continue;
       const listing = this.listed.get(key);
       if (!listing) yield { inbox, collecting };
       for (const [name, lane] of lanes) if (!listing?.lanes.has(name)) yield { inbox, lane };
