@@ -19,8 +19,9 @@ export function connect({ url }, options = {}, register = registerWorker) {
     transact: (transaction) => client.call("state::transaction", transaction),
     deadLetters: (topic) => client.call("engine::queue::dlq_messages", { topic }),
     stats: (topic) => client.call("engine::queue::topic_stats", { topic }),
-    /** Resolves once this client's triggers are in force, because a write waits for earlier registrations. */
-    registered: () => client.call("state::delete", { scope: "nothing", key: "nothing" }),
+    /** Resolves once this client's triggers are in force: a write waits for state triggers, a publish for subscribers. */
+    registered: () =>
+      Promise.all([client.call("state::delete", { scope: "nothing", key: "nothing" }), client.publish("nothing", 0)]),
     /** Registers a function with a trigger, and gives the list that its payloads are added to. */
     listen(type, id, config, handler) {
       const payloads = client.record(id, handler);
