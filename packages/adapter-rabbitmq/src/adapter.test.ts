@@ -164,16 +164,18 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
 
   it("counts a lost engine against the job that was running, and not against one that only waited", async () => {
     await (await open()).enqueue([job("bystander"), job("culprit", { priority: 9 })]);
-    for (let crashes = 0; crashes < 4; crashes++) {
+    const startEngine = async (interruptions) => {
       const adapter = await open();
-      const { jobs } = await receive(adapter, { demand: { jobs: 1 }, answer: hold });
-      await expect.poll(() => jobs).toMatchObject([{ id: "culprit", interruptions: crashes }]);
-      await adapter.enqueue([job("round trip", { to: { queue: "other" } })]);
-      await adapter.destroy();
-    }
-    const { jobs } = await receive(await open());
-    await expect.poll(() => jobs.map(({ id }) => id)).toContain("bystander");
-    expect(jobs.find(({ id }) => id === "bystander").interruptions).toBeLessThan(4);
+      const receiver = await receive(adapter, { demand: { jobs: 1 }, answer: hold });
+      await expect.poll(() => receiver.jobs).toMatchObject([{ id: "culprit", interruptions }]);
+      await untilFetched(names.of(QUEUE).work);
+      await adapter.inspect.stats(QUEUE);
+      return { adapter, receiver };
+    };
+    for (const crashes of [0, 1]) await (await startEngine(crashes)).adapter.destroy();
+    const { receiver } = await startEngine(2);
+    receiver.want({ jobs: 2 });
+    await expect.poll(() => receiver.jobs[1]).toMatchObject({ id: "bystander", interruptions: 0 });
   });
 
   it("lets no job for an absent function block another, and hands it to the engine that gets the function", async () => {
