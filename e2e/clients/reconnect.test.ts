@@ -1,12 +1,9 @@
-import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { startProxy } from "../../test-support/tcp-proxy.ts";
 import { connect } from "../support/clients.ts";
 import { engineForSuite, engineForTest } from "../support/processes.ts";
 import { uniqueName } from "../support/steps.ts";
 import { SDKS } from "./sdks.ts";
-
-// iii's clients print every failed attempt to connect.
-beforeEach(() => vi.spyOn(console, "error").mockImplementation(() => {}).mockRestore);
 
 /** A worker with one of each registration. `works` checks that each is in force exactly once. */
 async function serviceOf(sdk, address, observer) {

@@ -1,3 +1,8 @@
+import { vi } from "vitest";
+
+// iii's clients narrate every connection. `programs.test.ts` checks what they print.
+for (const level of ["debug", "info", "log", "warn", "error"]) vi.spyOn(console, level).mockImplementation(() => {});
+
 /** Our SDK and the versions of iii's, with what sets them apart. */
 export const SDKS = await Promise.all(
   [

@@ -54,6 +54,9 @@ export function crashCases(backend) {
     await load.finish();
   });
 
+  // Events stay with state, so another queue backend would only repeat this.
+  if (backend.queue !== backend.state) return;
+
   test("an engine that wakes after its lease has passed cannot fail an event that another finished", async () => {
     const engines = await backend.engines(2, { redis: SHORT_LEASE });
     const [sleeper, other] = engines.map((engine) => connect(engine));

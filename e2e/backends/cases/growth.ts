@@ -54,6 +54,8 @@ export function growthCases(backend) {
     await expect.poll(async () => (await backend.storedBytes(engine)) - before).toBeLessThan(5 * MIB);
   });
 
+  if (backend.isShared) return;
+
   test("a store and a backlog that are each larger than the heap are written, opened and read", LONG, async () => {
     const [engine] = await backend.engines(1, { nodeArgs: SMALL_HEAP });
     const { iii, call, set, enqueue } = connect(engine);

@@ -26,7 +26,8 @@ export function restartCases(backend) {
 
   test("SIGTERM lets a running job finish, and a failing head keeps its place and its count", async () => {
     const queue_configs = { ordered: { type: "fifo", message_group_field: "group", backoff_ms: 10 } };
-    const [engine] = await backend.engines(1, { queue_configs });
+    // With this deadline, an engine that waits for it, busy or idle, fails the test.
+    const [engine] = await backend.engines(1, { queue_configs, shutdown_timeout_ms: 3_600_000 });
     const { enqueue, record, set, get } = connect(engine);
     const [runs, finishing] = [{ failing: [], other: [] }, gate()];
     record("work", async ({ group, job }, { attempt }) => {
