@@ -56,11 +56,12 @@ export function useBackend(backend) {
       const prefix = uniqueName();
       return range(count).map(() => engineForSuite(() => ({ config: configOf(prefix, settings) })));
     },
-    /** The size of an engine's files, or of all that Redis holds. */
+    /** The size of all that Redis holds, or of an engine's files without their logs, which come and go. */
     async storedBytes({ folder }) {
       if (servers.redis) return Number(/used_memory_dataset:(\d+)/.exec(await servers.redis.cli("info", "memory"))[1]);
       const data = join(folder, "data");
-      return readdirSync(data).reduce((sum, name) => sum + statSync(join(data, name)).size, 0);
+      const files = readdirSync(data).filter((name) => name.endsWith(".sqlite"));
+      return files.reduce((sum, name) => sum + statSync(join(data, name)).size, 0);
     },
   };
 }

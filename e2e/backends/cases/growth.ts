@@ -36,11 +36,13 @@ export function growthCases(backend) {
       await expect.poll(() => call("state::list_groups", {})).toEqual({ groups: ["overwritten"] });
     }
 
+    const empty = await backend.storedBytes(engine);
     await runRounds(0, 3);
-    const [heap, stored] = [await readHeap(), await backend.storedBytes(engine)];
+    const heap = await readHeap();
     await runRounds(3, 10);
     expect((await readHeap()) - heap).toBeLessThan(1.5 * MIB);
-    await expect.poll(async () => (await backend.storedBytes(engine)) - stored).toBeLessThan(4 * MIB);
+    // About 1 MB is live, and each kind of record has passed 10 MB through.
+    await expect.poll(async () => (await backend.storedBytes(engine)) - empty).toBeLessThan(6 * MIB);
   });
 
   test("the results of jobs leave nothing behind", LONG, async () => {
