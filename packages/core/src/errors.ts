@@ -27,6 +27,11 @@ export function notApplied(message: string, cause?: unknown): EngineError {
   return new EngineError("NOT_APPLIED", message, { cause });
 }
 
+/** The engine turned a call away before starting it, so repeating it is safe. */
+export function turnedAway(code: string, message: string): EngineError {
+  return new EngineError(code, message, { reason: "NOT_APPLIED" });
+}
+
 /** The backend may have applied the operation, or may still apply it. */
 export function outcomeUnknown(message: string, cause?: unknown): EngineError {
   return new EngineError("OUTCOME_UNKNOWN", message, { cause });

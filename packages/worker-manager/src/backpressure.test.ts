@@ -67,7 +67,7 @@ test("a backlog that does not move refuses calls, and the worker's results are s
   const replies = Array.from({ length: 50 }, () => client.call("stuck", "x".repeat(MIB)));
   client.send({ type: "invocationresult", invocation_id: client.frames[1].invocation_id, result: "heard" });
   expect(await result).toBe("heard");
-  expect((await replies.at(-1)).error.code).toBe("OVERLOADED");
+  expect((await replies.at(-1)).error).toMatchObject({ code: "OVERLOADED", reason: "NOT_APPLIED" });
   release.resolve("applied");
   expect((await replies[0]).result).toBe("applied");
 });

@@ -1,4 +1,4 @@
-import { codeOf, EngineError, messageOf, recode } from "../errors.ts";
+import { codeOf, EngineError, messageOf, recode, turnedAway } from "../errors.ts";
 import type { Span } from "../observe/tracer.ts";
 import type { CallAction } from "../protocol/messages.ts";
 import type { Engine } from "./engine.ts";
@@ -21,7 +21,7 @@ function send(engine: Engine, invocation: Invocation): Dispatched {
   if (!executor) return { result: Promise.reject(functionNotFound(invocation.functionId)) };
   if (executor.load >= MOST_CALLS_PER_WORKER) {
     const message = `The function's worker is running ${MOST_CALLS_PER_WORKER} calls, which is the limit. Send fewer at once, or use a queue.`;
-    return { result: Promise.reject(new EngineError("OVERLOADED", message)) };
+    return { result: Promise.reject(turnedAway("OVERLOADED", message)) };
   }
   return { result: executor.invoke(invocation).result, executor };
 }

@@ -8,11 +8,11 @@ test("replicas take turns, the least busy first, and the function lasts until th
   for (const [name, each] of workers.entries()) each.record("who", (payload) => (payload === "hang" ? hang() : name));
   await settle();
   expect([await call("who"), await call("who")].sort()).toEqual([0, 1]);
-  const stuck = call("who", "hang").catch(({ code }) => code);
+  const stuck = call("who", "hang").catch(({ code, reason }) => `${code} ${reason}`);
   const free = await call("who");
   expect(await call("who")).toBe(free);
   crash(workers[1 - free].iii);
-  expect([await stuck, await call("who")]).toEqual(["invocation_stopped", free]);
+  expect([await stuck, await call("who")]).toEqual(["invocation_stopped OUTCOME_UNKNOWN", free]);
   crash(workers[free].iii);
   await settle();
   await expect(call("who")).rejects.toMatchObject({ code: "function_not_found" });

@@ -45,7 +45,8 @@ test("a running handler finishes and writes its results; nothing new starts", as
   idle.send({ type: "invokefunction", invocation_id: "1", function_id: "state::get", data: { scope: "s", key: "k" } });
   gate.resolve();
   await stopped;
-  expect([idle.framesOf("invocationresult")[0].error.code, await awaited]).toEqual(["SHUTTING_DOWN", "SHUTTING_DOWN"]);
+  expect(idle.framesOf("invocationresult")[0].error).toMatchObject({ code: "SHUTTING_DOWN", reason: "NOT_APPLIED" });
+  expect(await awaited).toBe("SHUTTING_DOWN");
   const next = await start();
   expect([await next.call("state::get", { scope: "s", key: "k" }), await waitingJobs(next)]).toMatchObject([
     "first",

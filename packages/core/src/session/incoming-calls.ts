@@ -2,7 +2,7 @@ import type { CallKind, CallOrder } from "../engine/call-order.ts";
 import { dispatch, logVoidFailure } from "../engine/dispatch.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type CallContext, NO_TRACE } from "../engine/peer.ts";
-import { EngineError, toErrorBody } from "../errors.ts";
+import { EngineError, toErrorBody, turnedAway } from "../errors.ts";
 import { checkValue, isJsonObject, type JsonObject } from "../json/codec.ts";
 import { checkName, MIB } from "../limits.ts";
 import { encodeFailure, encodeResult } from "../protocol/frames.ts";
@@ -54,7 +54,7 @@ export class IncomingCalls {
     if (phase === "stopped" || (phase === "draining" && this.#peer.load === 0)) {
       this.fail(
         call,
-        new EngineError(
+        turnedAway(
           "SHUTTING_DOWN",
           "The engine is shutting down, and the call was not applied. Send it again after reconnecting.",
         ),
@@ -62,7 +62,7 @@ export class IncomingCalls {
     } else if (this.#intake.isOverflowing) {
       this.fail(
         call,
-        new EngineError(
+        turnedAway(
           "OVERLOADED",
           "This connection's backlog of calls is full and not moving, so the call was not applied. Send fewer at once.",
         ),

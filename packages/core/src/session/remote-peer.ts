@@ -103,6 +103,7 @@ export class RemotePeer implements Peer {
     const stopped = new EngineError(
       "invocation_stopped",
       "The worker disconnected during the call, which may have had effects.",
+      { reason: "OUTCOME_UNKNOWN" },
     );
     for (const call of this.#running.values()) call.reject(stopped);
     this.#running.clear();
