@@ -246,6 +246,18 @@ importers:
         specifier: ^8.23.4
         version: 8.23.4
 
+  chaos:
+    devDependencies:
+      '@iii-ts/sdk':
+        specifier: workspace:^
+        version: link:../packages/sdk
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      seedrandom:
+        specifier: ^3.0.5
+        version: 3.0.5
+
   e2e:
     devDependencies:
       '@iii-ts/adapter-memory':
@@ -2673,6 +2685,9 @@ packages:
   secure-json-parse@2.7.0:
     resolution: {integrity: sha512-6aU+Rwsezw7VR8/nyvKTx8QpWH9FrcYiXXlqC4z5d5XQBDRqtbfsRjnwGyqbi3gddNtWHuEk9OANUotL26qKUw==}
 
+  seedrandom@3.0.5:
+    resolution: {integrity: sha512-8OwmbklUNzwezjGInmZ+2clQmExQPvomqjL7LFqOYqtmuxRgQYqOD3mHaU+MvZn5FLUeVxVfQjwLZW/n/JFuqg==}
+
   semver@7.8.6:
     resolution: {integrity: sha512-9lpSSU4Mly3mrtruwLs1eLK6+gzbzqeBFwRNjIjE+9LuDpWdYctrQlQ3ej1Ilgi7gknpsTRnPoLP8DpCHqHIJw==}
     engines: {node: '>=10'}
@@ -4983,6 +4998,8 @@ snapshots:
   safer-buffer@2.1.2: {}
 
   secure-json-parse@2.7.0: {}
+
+  seedrandom@3.0.5: {}
 
   semver@7.8.6: {}
 

@@ -3,6 +3,7 @@ packages:
   - examples/*
   - e2e
   - bench
+  - chaos
 allowBuilds:
   better-sqlite3: true
   esbuild: false

@@ -18,7 +18,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["{packages,examples,e2e}/**/*.test.ts"],
+    include: ["{packages,examples,e2e,chaos}/**/*.test.ts"],
     // Generous, because they only bound a failure: tests wait for conditions.
     testTimeout: 60_000,
     hookTimeout: 90_000,

@@ -1,0 +1,45 @@
+import { HANDLERS, type Handler, MOST_ATTEMPTS } from "../history/entries.ts";
+import { acknowledgementOf, finishOf, isRefused, type Operation, runsOf } from "./operations.ts";
+import { type Evidence, type Violation, violation } from "./violation.ts";
+
+function* checkDelivery(operation: Operation, handler: Handler, isDead: boolean): Iterable<Violation> {
+  const { id, fails } = operation;
+  const runs = runsOf(operation, handler);
+  if (runs.length === 0) {
+    if (acknowledgementOf(operation) && !isDead) yield violation("lost", `${handler} never ran`, id);
+    return;
+  }
+  if (isRefused(operation)) yield violation("refused-but-applied", `${handler} ran for a refused call`, id);
+  if (new Set(runs.map(({ jobId }) => jobId)).size > 1) yield violation("doubled", `${handler} got two jobs`, id);
+  if (!isDead && !finishOf(operation, handler)) yield violation("stuck", `${handler} started and never finished`, id);
+  else if (!isDead && fails >= MOST_ATTEMPTS) yield violation("lost", `${handler} left no dead letter`, id);
+
+  // Only a handler that throws uses an attempt. No fault does.
+  let failures = 0;
+  for (const { type, attempt } of runs) {
+    if (attempt > Math.min(failures + 1, MOST_ATTEMPTS)) {
+      return yield violation("miscounted-attempt", `${handler} got attempt ${attempt} after ${failures} failed`, id);
+    }
+    if (type === "failed") failures = Math.max(failures, attempt);
+  }
+}
+
+/** Every acknowledged event, job and message ends as done, or as a dead letter if all its attempts threw. */
+export function* checkDeliveries({ operations, store, history }: Evidence): Iterable<Violation> {
+  const dead = new Set(store.dead.map(({ handler, id }) => `${handler} ${id}`));
+  for (const operation of operations.values()) {
+    for (const handler of HANDLERS[operation.kind]) {
+      yield* checkDelivery(operation, handler, dead.has(`${handler} ${operation.id}`));
+    }
+  }
+  for (const { handler, id, error } of store.dead) {
+    const operation = operations.get(id);
+    if (operation && finishOf(operation, handler)?.type === "failed") continue;
+    yield violation("wrongly-dead", `${handler} left a dead letter with attempts to spare: ${error}`, id);
+  }
+  for (const { name, jobs } of store.backlog) yield violation("stuck", `${name} still holds ${jobs} jobs`);
+  for (const entry of history) {
+    if (entry.type !== "started" || operations.has(entry.id)) continue;
+    yield violation("invented", `${entry.handler} ran a task that nobody sent`, entry.id);
+  }
+}

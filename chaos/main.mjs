@@ -1,0 +1,55 @@
+import { randomInt } from "node:crypto";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { BACKENDS } from "./runner/backends.mjs";
+import { runChaos } from "./runner/run.mjs";
+import { judge } from "./verdict.ts";
+
+function count(text) {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
+  return Number(text);
+}
+
+const names = Object.keys(BACKENDS);
+const command = new Command("npm run chaos --")
+  .description("Runs a workload under faults, and checks its history against the guarantees.")
+  .addOption(new Option("--backend <names...>", "rabbitmq keeps its state in Redis").choices(names).default(names))
+  .option("--faults <count>", "faults per backend", count, 50)
+  .option("--minutes <count>", "starts no further fault on a backend after this long", count)
+  .option("--seed <text>", "fixes the faults and the choices of the workload (default: random)")
+  .option("--keep", "keeps the history and the logs of a run that passes, too")
+  .option("--check <folder>", "checks a kept run again, and runs nothing")
+  .parse();
+const { backend: backends, faults, minutes, seed = String(randomInt(1e9)), keep, check } = command.opts();
+
+function conclude({ hasPassed, report }) {
+  console.log(`${report}\n`);
+  if (!hasPassed) process.exitCode = 1;
+}
+
+function onRound(round) {
+  console.log(
+    `Round ${round[0].round}: ${round.map(({ fault, target }) => `${fault.name} (${target.name})`).join(", ")}`,
+  );
+}
+
+if (check) conclude(await judge(check));
+else {
+  const absent = backends.find((name) => !BACKENDS[name].isAvailable);
+  if (absent) command.error(`The servers for ${absent} are not installed. Install them, or choose with --backend.`);
+  const interrupted = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort());
+  for (const backend of backends) {
+    console.log(`Running ${faults} faults on ${backend}, with seed ${seed}`);
+    const verdict = await runChaos({
+      backend,
+      faults,
+      minutes,
+      seed,
+      keeps: keep,
+      onRound,
+      signal: interrupted.signal,
+    });
+    if (keep) console.log(`Kept in ${verdict.folder}`);
+    conclude(verdict);
+  }
+}
