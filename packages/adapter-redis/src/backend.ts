@@ -5,7 +5,7 @@ import type { RedisConfig } from "./config.ts";
 import { createClient } from "./connection/client.ts";
 import { connect } from "./connection/connect.ts";
 import { Connection } from "./connection/connection.ts";
-import { checkData } from "./connection/data-checks.ts";
+import { checkData, identifyData } from "./connection/data-checks.ts";
 import { type HintListener, listenForHints } from "./connection/hints.ts";
 import { checkServers } from "./connection/server-checks.ts";
 import { Layout } from "./layout.ts";
@@ -16,6 +16,10 @@ export type Host = Pick<Engine, "baseDir" | "clock" | "log">;
 export interface Backend extends LaneHost {
   /** Tells this adapter apart from all others. Always 8 characters. */
   name: string;
+  /** Tells this adapter's data apart from all other data, by whatever address it is reached. */
+  storeId: string;
+  /** Every adapter on that data listens here, so that they can be counted. Nothing is sent. */
+  presenceChannel: string;
   layout: Layout;
   guarantees: Guarantees;
   log: Logger;
@@ -48,6 +52,8 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   };
   const guarantees = await checkServers(connection, config).catch(closeAndThrow);
   await checkData(connection, layout, config, kind).catch(closeAndThrow);
+  const storeId = await identifyData(connection, layout, kind).catch(closeAndThrow);
+  const presenceChannel = layout.channel + storeId;
   // A restart or a failover may bring a server with other settings.
   client.on("ready", () =>
     checkServers(connection, config).catch((error) => {
@@ -57,6 +63,8 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   );
   return {
     name,
+    storeId,
+    presenceChannel,
     connection,
     layout,
     guarantees,
@@ -67,7 +75,9 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
     nextNumber: counter(),
     nextConsumerNumber: counter(),
     async listen(listener) {
-      stopListening = await listenForHints(config, host, layout.channel + name, listener).catch(closeAndThrow);
+      stopListening = await listenForHints(config, host, [layout.channel + name, presenceChannel], listener).catch(
+        closeAndThrow,
+      );
     },
     close,
   };

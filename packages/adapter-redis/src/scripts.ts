@@ -14,6 +14,7 @@ import jobs from "./lua/queue/jobs.lua";
 import moves from "./lua/queue/moves.lua";
 import operate from "./lua/queue/operate.lua";
 import records from "./lua/queue/records.lua";
+import transfer from "./lua/queue/transfer.lua";
 import commit from "./lua/state/commit.lua";
 import read from "./lua/state/read.lua";
 
@@ -28,7 +29,7 @@ function script(flags: string, ...parts: string[]): Script {
   return { source, sha: createHash("sha1").update(source).digest("hex") };
 }
 
-const queueParts = [records, jobs, index, inboxes, moves, enqueue, consumers, inspect, exchange, operate];
+const queueParts = [records, jobs, index, inboxes, moves, enqueue, consumers, inspect, exchange, operate, transfer];
 
 export const SCRIPTS = {
   batch: script("", request, ...queueParts, commit, run),

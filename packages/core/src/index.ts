@@ -2,7 +2,16 @@ export { z } from "zod";
 export { NameClaims, namePatterns } from "./config/claims.ts";
 export { ConfigError, type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
 export { duration, flag, integer, maxValueBytes, parseConfig, settings } from "./config/schema.ts";
-export { type AdapterResolver, type AdapterSelection, adapterSelection, type Backend } from "./engine/backends.ts";
+export { Backup, type BackupContents } from "./data/backup.ts";
+export type { Snapshot, TakeSnapshot } from "./data/snapshot.ts";
+export * from "./data/transfer.ts";
+export {
+  type AdapterResolver,
+  type AdapterSelection,
+  adapterSelection,
+  type Backend,
+  type PlannedBackend,
+} from "./engine/backends.ts";
 export { EngineBuilder } from "./engine/builder.ts";
 export type { CallKind } from "./engine/call-order.ts";
 export { ENQUEUE_FUNCTION } from "./engine/dispatch.ts";

@@ -26,7 +26,9 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   async create(engine, config) {
     const entry: Entry = {};
     const share = routerOf(engine).claim(entry, config);
-    const openBackend = await engine.prepareBackend("queue", config.adapter);
+    const openBackend = await engine.prepareBackend("queue", config.adapter, (held) =>
+      "queue" in held ? share.ownsQueue(held.queue) : "topic" in held && share.ownsTopic(held.topic),
+    );
     let backend: QueueBackend | undefined;
     return {
       async start() {

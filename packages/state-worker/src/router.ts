@@ -12,9 +12,11 @@ export class Router {
   readonly #entries: Entry[] = [];
   readonly #scopes = new NameClaims<Entry>("scopes");
 
-  claim(entry: Entry, scopes: readonly string[] | undefined): void {
+  /** Gives the test of whether a scope is the entry's. */
+  claim(entry: Entry, scopes: readonly string[] | undefined): (scope: string) => boolean {
     this.#scopes.claim(entry, scopes);
     this.#entries.push(entry);
+    return (scope) => this.#scopes.ownerOf(scope) === entry;
   }
 
   all(): Partition[] {

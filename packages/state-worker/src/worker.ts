@@ -29,8 +29,12 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   schema: stateWorkerConfig,
   async create(engine, config) {
     const entry: Entry = {};
-    routerOf(engine).claim(entry, config.scopes);
-    const openBackend = await engine.prepareBackend("state", config.adapter);
+    const ownsScope = routerOf(engine).claim(entry, config.scopes);
+    const openBackend = await engine.prepareBackend(
+      "state",
+      config.adapter,
+      (held) => "scope" in held && ownsScope(held.scope),
+    );
     let backend: Backend<"state"> | undefined;
     return {
       async start() {

@@ -1,5 +1,6 @@
 import { type Guarantees, type Logger, notApplied } from "@iii-ts/core";
 import type Sqlite from "better-sqlite3";
+import { Snapshots } from "../backup/snapshots.ts";
 import { failedWith, failureBeforeCommit, failureOfCommit, isStorageFault } from "./failures.ts";
 import { SpaceReclaimer } from "./space-reclaimer.ts";
 
@@ -18,6 +19,7 @@ interface Operation {
  */
 export class Database {
   readonly guarantees: Guarantees;
+  readonly snapshots: Snapshots;
   readonly #sqlite: Sqlite.Database;
   readonly #log: Logger;
   readonly #reclaimer: SpaceReclaimer;
@@ -34,7 +36,8 @@ export class Database {
     this.guarantees = { survives: "power-loss", shared: false, location: sqlite.name };
     this.#sqlite = sqlite;
     this.#log = log;
-    this.#reclaimer = new SpaceReclaimer(sqlite);
+    this.snapshots = new Snapshots(sqlite);
+    this.#reclaimer = new SpaceReclaimer(sqlite, this.snapshots);
     this.#begin = this.prepare("BEGIN");
     this.#commit = this.prepare("COMMIT");
     // An engine killed just before a sync left a commit that can be read but is not yet durable.
@@ -87,6 +90,7 @@ export class Database {
     this.#runTurn();
     this.#reclaimer.stop();
     this.#sqlite.close();
+    this.snapshots.close();
   }
 
   #closedError(): Error {

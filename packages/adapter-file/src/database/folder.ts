@@ -14,17 +14,32 @@ export interface Location {
   fileName: string;
 }
 
+export function folderOf(baseDir: string, filePath: string | undefined): string {
+  return resolve(baseDir, filePath ?? DEFAULT_FOLDER);
+}
+
+/** Exists while a restore is replacing the file and its companions. */
+export function restoreMarkOf(path: string): string {
+  return `${path}.restoring`;
+}
+
+export function refuseHalfRestored(path: string): void {
+  if (!statOf(restoreMarkOf(path))) return;
+  throw refusal(`A restore of ${path} has not finished, so the files may not match. Run iii restore again.`);
+}
+
 /**
  * Gives the path of a writable database file, made from `emptyImage` if there is none.
  * It never opens an existing one: closing it again would drop this process's lock on it.
  */
 export function ensureFile({ baseDir, filePath, fileName }: Location, emptyImage: () => Buffer): string {
-  const folder = resolve(baseDir, filePath ?? DEFAULT_FOLDER);
+  const folder = folderOf(baseDir, filePath);
   const path = join(folder, fileName);
   try {
     if (statOf(folder)?.isDirectory() === false) {
       throw refusal(`${folder} is a file. Set file_path to a folder, in which the engine keeps ${fileName}.`);
     }
+    refuseHalfRestored(path);
     if (!statOf(path)) {
       if (statOf(`${path}-wal`)) throw damaged(path, "it is missing, and its -wal file is not");
       refuseIiiData(
@@ -65,14 +80,14 @@ function refuseIiiData(folders: readonly string[]): void {
 }
 
 /** A new folder survives power loss only once the folder above it is synced. */
-function makeFolder(folder: string): void {
+export function makeFolder(folder: string): void {
   if (statOf(folder)) return;
   makeFolder(dirname(folder));
   fs.mkdirSync(folder, { recursive: true });
   syncFolder(dirname(folder));
 }
 
-function syncFolder(folder: string): void {
+export function syncFolder(folder: string): void {
   // Windows cannot sync a folder.
   if (process.platform === "win32") return;
   const descriptor = fs.openSync(folder, "r");

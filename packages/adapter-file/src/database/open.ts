@@ -3,7 +3,7 @@ import { type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core";
 import Sqlite from "better-sqlite3";
 import { Database } from "./database.ts";
 import { failedWith } from "./failures.ts";
-import { ensureFile } from "./folder.ts";
+import { ensureFile, refuseHalfRestored } from "./folder.ts";
 import { damaged, refusal, unusable } from "./refusals.ts";
 
 export type Host = Pick<Engine, "baseDir" | "clock" | "log">;
@@ -16,7 +16,7 @@ export interface Format {
   schema: string;
 }
 
-const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 1;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
 
@@ -42,8 +42,9 @@ export async function openDatabase<T>(
   let sqlite: Sqlite.Database | undefined;
   try {
     sqlite = new Sqlite(path, { fileMustExist: true, timeout: 0 });
-    // The lock is the operating system's, so it ends with the process, however that ends.
-    sqlite.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+    lock(sqlite);
+    // A restore may have begun since the file was found.
+    refuseHalfRestored(path);
     verify(sqlite, format);
     sqlite.exec(`${SETTINGS} PRAGMA wal_autocheckpoint = ${LOG_BYTES / format.pageBytes}`);
     if (sqlite.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
@@ -54,6 +55,11 @@ export async function openDatabase<T>(
     sqlite?.close();
     throw toRefusal(path, error);
   }
+}
+
+/** The lock is the operating system's, so it ends with the process, however that ends. */
+export function lock(sqlite: Sqlite.Database): void {
+  sqlite.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
 }
 
 function emptyImage({ applicationId, pageBytes, schema }: Format): Buffer {

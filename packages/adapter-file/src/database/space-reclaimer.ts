@@ -1,4 +1,5 @@
 import type Sqlite from "better-sqlite3";
+import type { Snapshots } from "../backup/snapshots.ts";
 
 const LOOK_AFTER_MS = 500;
 /** Also the free pages that a file may keep. */
@@ -7,10 +8,12 @@ const PAGES_PER_STEP = 128;
 /** Gives free pages back to the file system, a few per turn, once the load has stopped freeing or reusing them. */
 export class SpaceReclaimer {
   readonly #sqlite: Sqlite.Database;
+  readonly #snapshots: Snapshots;
   #timer: NodeJS.Timeout | undefined;
   #lastFreePages = 0;
 
-  constructor(sqlite: Sqlite.Database) {
+  constructor(sqlite: Sqlite.Database, snapshots: Snapshots) {
+    this.#snapshots = snapshots;
     this.#sqlite = sqlite;
   }
 
@@ -39,7 +42,7 @@ export class SpaceReclaimer {
     const isSteady = Math.abs(freePages - this.#lastFreePages) < PAGES_PER_STEP;
     this.#lastFreePages = freePages;
     if (freePages <= PAGES_PER_STEP) return;
-    if (isSteady) this.#reclaim();
+    if (isSteady && !this.#snapshots.isCopying) this.#reclaim();
     else this.#lookAfter(LOOK_AFTER_MS);
   }
 

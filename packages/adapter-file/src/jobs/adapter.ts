@@ -13,8 +13,9 @@ import type { Parts } from "./parts.ts";
 import { recover } from "./recovery.ts";
 import { JOBS_SCHEMA } from "./schema.ts";
 import { Sweeper } from "./sweeper.ts";
+import { createTransfer } from "./transfer.ts";
 
-const FORMAT: Format = {
+export const QUEUE_FORMAT: Format = {
   fileName: "queue.sqlite",
   applicationId: Buffer.from("iiiQ").readInt32BE(),
   pageBytes: 4096,
@@ -29,7 +30,10 @@ export interface Queue {
 }
 
 export function openQueueAdapter(host: Host, filePath: string | undefined): Promise<FullQueueAdapter> {
-  return openDatabase(host, filePath, FORMAT, async (database) => (await createQueue(database, host)).adapter);
+  return openDatabase(host, filePath, QUEUE_FORMAT, async (database) => ({
+    ...(await createQueue(database, host)).adapter,
+    snapshot: () => database.snapshots.take(),
+  }));
 }
 
 /** A queue on any database that has `JOBS_SCHEMA`. */
@@ -79,6 +83,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
     deadLetters: createDeadLetters(parts, table),
     inspect: createInspect(parts, sweeper, lanes),
     control: createControl(parts, { table, lanes, sweeper, exchanger }),
+    transfer: createTransfer(parts, table, lanes),
   });
   return { adapter, add };
 }

@@ -5,7 +5,7 @@ import { createQueue } from "../jobs/adapter.ts";
 import { JOBS_SCHEMA } from "../jobs/schema.ts";
 import { ENTRIES_SCHEMA, Entries } from "./entries.ts";
 
-const FORMAT: Format = {
+export const STATE_FORMAT: Format = {
   fileName: "state.sqlite",
   applicationId: Buffer.from("iiiS").readInt32BE(),
   // Writes to keys are scattered, and each costs a whole page.
@@ -19,7 +19,7 @@ export function openStateAdapter(
   host: Host,
   filePath: string | undefined,
 ): Promise<ReturnType<typeof deriveStateAdapter>> {
-  return openDatabase(host, filePath, FORMAT, async (database) => {
+  return openDatabase(host, filePath, STATE_FORMAT, async (database) => {
     const { clock } = host;
     const entries = new Entries(database);
     const { adapter: outbox, add } = await createQueue(database, host);
@@ -53,6 +53,7 @@ export function openStateAdapter(
           await nextTurn();
         }
       },
+      snapshot: () => database.snapshots.take(),
       destroy: () => outbox.destroy(),
     });
   });

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { AdapterKind } from "@iii-ts/core";
 import type { RedisConfig } from "../config.ts";
 import { FORMAT_VERSION, type Layout } from "../layout.ts";
@@ -22,6 +23,15 @@ async function hasOriginalState(connection: Connection): Promise<boolean> {
   return false;
 }
 
+/** Gives what a field of the format hash holds, which is `value` unless it was set before. */
+async function claimField(connection: Connection, layout: Layout, field: string, value: string): Promise<unknown> {
+  return (await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSETNX", field, value]))[1];
+}
+
+export async function identifyData(connection: Connection, layout: Layout, kind: AdapterKind): Promise<string> {
+  return (await claimField(connection, layout, `${kind}-id`, randomUUID())) as string;
+}
+
 /** Refuses data that this adapter would misread or overlook, and marks the prefix as holding this format. */
 export async function checkData(
   connection: Connection,
@@ -29,8 +39,7 @@ export async function checkData(
   config: RedisConfig,
   kind: AdapterKind,
 ): Promise<void> {
-  const claim = async (field: string, value: string): Promise<unknown> =>
-    (await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSETNX", field, value]))[1];
+  const claim = (field: string, value: string): Promise<unknown> => claimField(connection, layout, field, value);
 
   const version = await claim("version", String(FORMAT_VERSION));
   if (version !== String(FORMAT_VERSION)) {

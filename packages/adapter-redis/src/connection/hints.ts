@@ -10,25 +10,25 @@ export interface HintListener {
   onGap(): void;
 }
 
-/** Listens on this engine's channel, on a connection of its own. The function returned stops. */
+/** Listens on this engine's channels, on a connection of its own. The function returned stops. */
 export async function listenForHints(
   config: RedisConfig,
   { baseDir }: Pick<Engine, "baseDir">,
-  channel: string,
+  channels: readonly string[],
   listener: HintListener,
 ): Promise<() => void> {
   const client: Client = createClient(config, baseDir);
   await connect(client, config);
   client.on("message", (_channel: string, message: string) => listener.onHint(message));
   try {
-    await client.subscribe(channel);
+    await client.subscribe(...channels);
   } catch (error) {
     client.disconnect();
     throw unusable(config, `subscribing failed (${reasonOf(error)}). Its user needs the channels under key_prefix.`);
   }
-  client.on("ready", () => client.subscribe(channel).then(listener.onGap, ignore));
+  client.on("ready", () => client.subscribe(...channels).then(listener.onGap, ignore));
   // Only a request that goes unanswered exposes a half-open link. On Cluster, only this one takes that link.
-  const probe = setInterval(() => client.subscribe(channel).catch(ignore), config.call_timeout_ms);
+  const probe = setInterval(() => client.subscribe(...channels).catch(ignore), config.call_timeout_ms);
   return () => {
     clearInterval(probe);
     client.disconnect();

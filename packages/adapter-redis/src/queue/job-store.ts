@@ -12,6 +12,7 @@ import {
   type NewJob,
   type Subscription,
   settlesWithin,
+  type Transfer,
 } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
 import { ConsumerSession } from "./consumer-session.ts";
@@ -19,6 +20,7 @@ import { Enqueuer } from "./enqueuer.ts";
 import { inboxOfKey, isInbox } from "./job-codec.ts";
 import { controlOf, deadLettersOf, inspectOf } from "./operator-parts.ts";
 import { Shards } from "./shards.ts";
+import { transferOf } from "./transfer.ts";
 
 /** How long closing waits for calls that are under way. */
 const LINGER_MS = 1000;
@@ -29,6 +31,7 @@ export class RedisJobStore implements JobStore {
   readonly deadLetters: DeadLetters;
   readonly inspect: Inspect;
   readonly control: JobStore["control"];
+  readonly transfer: Transfer;
   readonly shards: Shards;
   readonly #backend: Backend;
   readonly #pump: JobPump;
@@ -47,6 +50,7 @@ export class RedisJobStore implements JobStore {
     this.deadLetters = deadLettersOf(this.shards);
     this.inspect = inspectOf(this.shards);
     this.control = controlOf(this.shards);
+    this.transfer = transferOf(backend, this.shards);
   }
 
   /** Closes the backend if it fails. */

@@ -15,6 +15,7 @@ import { restartCases } from "./cases/restart.ts";
 import { schedulingCases } from "./cases/scheduling.ts";
 import { sharingCases } from "./cases/sharing.ts";
 import { topicCases } from "./cases/topics.ts";
+import { transferCases } from "./cases/transfer.ts";
 
 export const queueSuite: Suite<QueueAdapter> = {
   delivery: deliveryCases,
@@ -28,6 +29,7 @@ export const queueSuite: Suite<QueueAdapter> = {
   inspection: inspectCases,
   lookup: lookupCases,
   control: controlCases,
+  transfer: transferCases,
   model: randomStepCases,
   restart: restartCases,
   "several engines": sharingCases,

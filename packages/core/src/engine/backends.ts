@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ConfigError, type ConfigPath, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
-import type { QueueAdapter } from "../queue/adapter.ts";
+import type { NewJob, QueueAdapter } from "../queue/adapter.ts";
 import { liftTransport } from "../queue/transport/lift.ts";
 import { isTransport, type QueueTransport } from "../queue/transport/transport.ts";
 import {
@@ -42,6 +42,17 @@ export interface Backend<Kind extends AdapterKind = AdapterKind> {
   adapter: Adapters[Kind];
 }
 
+/** What a worker's entry keeps in its backend: scopes, or queues and topics. */
+export type Holding = { scope: string } | NewJob["to"];
+
+/** A backend that a config selects, checked and not yet open. */
+export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
+  kind: Kind;
+  selection: AdapterSelection;
+  owns(holding: Holding): boolean;
+  open(): Promise<Backend<Kind>>;
+}
+
 interface Made {
   name: string;
   adapter: StateAdapter | QueueAdapter;
@@ -74,7 +85,7 @@ function prepare(
   kind: AdapterKind,
   requested: AdapterSelection,
   path: ConfigPath,
-): Promise<() => Promise<Made>> {
+): Promise<{ selection: AdapterSelection; open(): Promise<Made> }> {
   return underPath(path, async () => {
     const { name, config: input } = (await resolve?.(kind, requested)) ?? requested;
     const definition = findAdapter(kind, name);
@@ -88,21 +99,26 @@ function prepare(
     const config = await underPath(["config"], () => parseConfig(definition.schema ?? settings({}), input));
     const make = async (opening: Opening): Promise<Made> =>
       complete(engine, { ...definition, name }, await definition.create(engine, config), opening);
-    return () => underPath([...path, "config"], () => Opening.run({ kind, name: definition.name, config }, make));
+    const selection = { name: definition.name, config };
+    return { selection, open: () => underPath([...path, "config"], () => Opening.run({ kind, ...selection }, make)) };
   });
 }
 
-/** Finds a worker's adapter and checks its config. The function returned opens it. */
+/** Finds a worker's adapter and checks its config. */
 export async function prepareBackend<Kind extends AdapterKind>(
   engine: Engine,
   resolve: AdapterResolver | undefined,
   kind: Kind,
   requested: AdapterSelection,
-): Promise<() => Promise<Backend<Kind>>> {
-  const open = await prepare(engine, resolve, kind, requested, ["adapter"]);
-  return async () => {
-    const { name, adapter } = await open();
-    return { kind, name, adapter: adapter as Adapters[Kind] };
+): Promise<Omit<PlannedBackend<Kind>, "owns">> {
+  const { selection, open } = await prepare(engine, resolve, kind, requested, ["adapter"]);
+  return {
+    kind,
+    selection,
+    async open() {
+      const { name, adapter } = await open();
+      return { kind, name, adapter: adapter as Adapters[Kind] };
+    },
   };
 }
 
@@ -118,7 +134,7 @@ export function openInner<Shape extends keyof Inners>(
   const path = ["inner_adapter"];
   const opened = (async () => {
     const requested = await underPath(path, () => parseConfig(adapterSelection, selection));
-    const open = await prepare(engine, resolve, shape === "state" ? "state" : "queue", requested, path);
+    const { open } = await prepare(engine, resolve, shape === "state" ? "state" : "queue", requested, path);
     const { name, adapter, transport } = await open();
     const inner = shape === "transport" ? transport : adapter;
     if (!inner) {

@@ -1,9 +1,11 @@
 import { ConfigError, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
+import { registerBackupFunctions } from "../data/backup-functions.ts";
 import { registerDiscovery } from "../discovery/register.ts";
 import { consoleLogger } from "../logger.ts";
 import { findWorker, registeredWorkers, type WorkerDefinition } from "../registry/workers.ts";
 import { systemClock } from "../timing/clock.ts";
+import type { PlannedBackend } from "./backends.ts";
 import { Engine, type EngineOptions } from "./engine.ts";
 
 /** Composes an engine from code. A `ConfigError`'s path starts with `workers` and the index of the `addWorker` call. */
@@ -44,6 +46,11 @@ export class EngineBuilder {
     await this.#assemble();
   }
 
+  /** As `check`, and gives the backends, for a tool that works on them while no engine runs. */
+  async plan(): Promise<PlannedBackend[]> {
+    return (await this.#assemble()).plannedBackends;
+  }
+
   /** Resolves with a running engine. */
   async build(): Promise<Engine> {
     const engine = await this.#assemble();
@@ -54,6 +61,7 @@ export class EngineBuilder {
   async #assemble(): Promise<Engine> {
     const engine = new Engine(this.#options);
     registerDiscovery(engine);
+    registerBackupFunctions(engine);
     for (const [index, { name, config }] of this.#entries.entries()) {
       const definition = this.#definitions.get(name) ?? findWorker(name);
       if (!definition) throw this.#unknownWorker(index, name);

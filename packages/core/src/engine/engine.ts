@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { refuseHalfMigrated } from "../data/transfer.ts";
 import { JobDirectory } from "../jobs/directory.ts";
 import { toValue } from "../json/raw.ts";
 import type { Logger } from "../logger.ts";
@@ -11,7 +12,14 @@ import { Session } from "../session/session.ts";
 import type { Transport } from "../session/transport.ts";
 import type { RecordStore } from "../state/records.ts";
 import type { Clock } from "../timing/clock.ts";
-import { type AdapterResolver, type AdapterSelection, type Backend, openInner, prepareBackend } from "./backends.ts";
+import {
+  type AdapterResolver,
+  type AdapterSelection,
+  type Backend,
+  openInner,
+  type PlannedBackend,
+  prepareBackend,
+} from "./backends.ts";
 import { dispatch } from "./dispatch.ts";
 import { FunctionTable } from "./function-table.ts";
 import { Lifecycle } from "./lifecycle.ts";
@@ -65,6 +73,8 @@ export class Engine {
   readonly sessions = new Map<string, Session>();
   readonly workerEvents = new Listeners<[event: WorkerEvent, workerId: string]>();
   readonly lifecycle: Lifecycle;
+  /** The backends that workers have prepared, in the order of the config. */
+  readonly plannedBackends: PlannedBackend[] = [];
   /** The adapters that workers have opened. */
   readonly backends: Backend[] = [];
   /** The URLs that workers serve. Each adds its own. */
@@ -136,10 +146,16 @@ export class Engine {
   async prepareBackend<Kind extends AdapterKind>(
     kind: Kind,
     selection = DEFAULT_ADAPTER,
+    owns: PlannedBackend["owns"] = () => false,
   ): Promise<() => Promise<Backend<Kind>>> {
-    const open = await prepareBackend(this, this.#resolveAdapter, kind, selection);
+    const planned = await prepareBackend(this, this.#resolveAdapter, kind, selection);
+    this.plannedBackends.push({ ...planned, owns });
     return async () => {
-      const backend = await open();
+      const backend = await planned.open();
+      await refuseHalfMigrated(backend.adapter).catch(async (error: unknown) => {
+        await backend.adapter.destroy();
+        throw error;
+      });
       this.backends.push(backend);
       return backend;
     };

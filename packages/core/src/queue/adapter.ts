@@ -1,3 +1,5 @@
+import type { TakeSnapshot } from "../data/snapshot.ts";
+import type { Transfer } from "../data/transfer.ts";
 import type { Guarantees } from "../guarantees.ts";
 import type { JsonText } from "../json/codec.ts";
 
@@ -124,6 +126,10 @@ export interface QueueAdapter {
   readonly deadLetters?: DeadLetters;
   readonly inspect?: Inspect;
   readonly control?: JobControl;
+  /** For `iii migrate`. On an outbox, it lets its state adapter be migrated. */
+  readonly transfer?: Transfer;
+  /** For `iii backup`. */
+  readonly snapshot?: TakeSnapshot;
 }
 
 export type FullQueueAdapter = QueueAdapter &

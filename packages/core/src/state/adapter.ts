@@ -1,3 +1,4 @@
+import type { TakeSnapshot } from "../data/snapshot.ts";
 import type { Guarantees } from "../guarantees.ts";
 import type { JsonText } from "../json/codec.ts";
 import type { FullQueueAdapter, NewJob } from "../queue/adapter.ts";
@@ -38,6 +39,8 @@ export interface StateAdapter {
   destroy(): Promise<void>;
   /** When present, the engine reads and writes values through this alone. A wrapper of the methods above loses it. */
   readonly transactional?: Transactional;
+  /** For `iii backup`. It covers the outbox. */
+  readonly snapshot?: TakeSnapshot;
 }
 
 export interface Key {

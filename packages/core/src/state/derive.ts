@@ -4,13 +4,13 @@ import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { scanAll } from "./scan.ts";
 import { applyWrite, type Write } from "./write.ts";
 
-export type TransactionalBackend = Pick<StateAdapter, "guarantees" | "listGroups" | "destroy"> & {
+export type TransactionalBackend = Pick<StateAdapter, "guarantees" | "listGroups" | "destroy" | "snapshot"> & {
   transactional: Transactional;
 };
 
 /** Completes a state adapter from its transactional part. */
 export function deriveStateAdapter(backend: TransactionalBackend): StateAdapter & { transactional: Transactional } {
-  const { transactional, guarantees } = backend;
+  const { transactional, guarantees, snapshot } = backend;
   const pipeline = new WritePipeline(transactional);
   const apply = async (write: Write): Promise<UpdateResult> =>
     (await pipeline.submit({ keys: [write], apply: (draft) => applyWrite(draft, write) })).value;
@@ -21,6 +21,7 @@ export function deriveStateAdapter(backend: TransactionalBackend): StateAdapter 
   const adapter: ReturnType<typeof deriveStateAdapter> = {
     guarantees,
     transactional,
+    snapshot,
     async get(scope, key) {
       const { value } = await pipeline.submit({ keys: [{ scope, key }], apply: (draft) => draft.get({ scope, key }) });
       return value?.value;

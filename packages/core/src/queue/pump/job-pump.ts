@@ -55,6 +55,7 @@ export class JobPump {
     return {
       guarantees: store.guarantees,
       honours: EVERY_FEATURE,
+      transfer: store.transfer,
       enqueue: (jobs) => store.enqueue(jobs),
       subscribe: (inbox, deliver, options = {}) => this.#subscribe(store, watchers, inbox, deliver, options),
       unsubscribe: (subscription) => store.unsubscribe(subscription),

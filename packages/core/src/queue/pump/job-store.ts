@@ -70,4 +70,5 @@ export interface JobStore {
   readonly deadLetters: DeadLetters;
   readonly inspect: Inspect;
   readonly control: Omit<JobControl, "watch">;
+  readonly transfer?: QueueAdapter["transfer"];
 }

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { type AdapterKind, messageOf } from "@iii-ts/core";
+import Sqlite from "better-sqlite3";
+import { folderOf } from "../database/folder.ts";
+import { FORMAT_VERSION, type Format } from "../database/open.ts";
+import { QUEUE_FORMAT } from "../jobs/adapter.ts";
+import { STATE_FORMAT } from "../state/adapter.ts";
+
+const FORMATS: Record<AdapterKind, Format> = { state: STATE_FORMAT, queue: QUEUE_FORMAT };
+
+/** Where the adapter keeps its data, whether or not that file exists. */
+export function pathOf(kind: AdapterKind, baseDir: string, filePath: string | undefined): string {
+  return join(folderOf(baseDir, filePath), FORMATS[kind].fileName);
+}
+
+/** Why an engine could not run on this copy, if it could not. Reads every page, and changes none. */
+export function faultOfCopy(kind: AdapterKind, path: string): string | undefined {
+  const sqlite = new Sqlite(path, { fileMustExist: true });
+  const ask = (pragma: string): unknown => sqlite.pragma(pragma, { simple: true });
+  try {
+    ask("locking_mode = EXCLUSIVE");
+    if (ask("application_id") !== FORMATS[kind].applicationId) return `it is not an iii-ts ${kind} file`;
+    const version = ask("user_version");
+    if (version !== FORMAT_VERSION) {
+      return `it has format ${version}, and this version of @iii-ts/adapter-file reads format ${FORMAT_VERSION}`;
+    }
+    const verdict = ask("quick_check(1)") as string;
+    return verdict === "ok" ? undefined : verdict.replaceAll("\n", " ");
+  } catch (error) {
+    return messageOf(error);
+  } finally {
+    sqlite.close();
+  }
+}
