@@ -18,14 +18,18 @@ function pausingIn(phase, extra = "") {
   });
 }
 
-test("with no config, it keeps state and queues in ./data, logs JSON, and stops on SIGTERM", async () => {
+test("with no config, it keeps state and queues in ./data, serves the console, logs JSON, and stops on SIGTERM", async () => {
   const cwd = project();
   const engine = await startEngine({ cwd, env: { III_LOG_LEVEL: "warn" } });
+  await engine.prints("Console on");
+  const [consoleUrl] = /http:\/\/127\.0\.0\.1:\d+/.exec(engine.output.stdout);
+  expect(await (await fetch(consoleUrl)).text()).toContain("<title>iii console</title>");
   engine.child.kill("SIGTERM");
   const { code, stdout, stderr } = await engine.ended;
   const lines = stdout.trim().split("\n");
   expect(lines.map((line) => JSON.parse(line).report)).toMatchObject([
     { address: engine.url },
+    { address: consoleUrl },
     { kind: "state", adapter: "file", survives: "power-loss", lacks: [] },
     { kind: "queue", adapter: "file", survives: "power-loss", lacks: [] },
   ]);

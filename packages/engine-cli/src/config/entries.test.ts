@@ -21,7 +21,13 @@ const listeners = (...configs) => [
 ];
 
 test.each([null, {}, { workers: null }, { shutdown_timeout_ms: 5 }])("%j runs the default workers", async (config) => {
-  expect((await load(config)).names).toEqual(["iii-state", "iii-queue", "iii-worker-manager"]);
+  expect((await load(config)).names).toEqual(["iii-state", "iii-queue", "iii-worker-manager", "iii-console"]);
+});
+
+test("the default console takes a free port if the listener does, and never the listener's host", async () => {
+  const consoleOf = async (env) => (await load(null, env)).configs.at(-1);
+  expect(await consoleOf({ III_PORT: "0" })).toEqual({ port: 0 });
+  expect(await consoleOf({ III_PORT: "5000", III_HOST: "0.0.0.0", III_TOKEN: "t" })).toEqual({});
 });
 
 test("an empty list runs only the listener, and says so", async () => {

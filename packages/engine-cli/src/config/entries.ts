@@ -16,6 +16,7 @@ export interface LoadContext {
 }
 
 const DEFAULT_WORKERS = ["iii-state", "iii-queue"];
+const CONSOLE = "iii-console";
 
 /** Imports what the config selects, and gives the workers to run, with their settings in our own spelling. */
 export async function loadEntries(outline: Outline, context: LoadContext): Promise<WorkerEntry[]> {
@@ -44,5 +45,11 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
   if (listeners.length === entries.length) {
     log.warn({}, `Only listed workers run, so there is no state and no queue. List ${DEFAULT_WORKERS.join(" and ")}`);
   }
+  if (!outline.workers) entries.push(new WorkerEntry(await loadWorker(CONSOLE, baseDir), defaultConsole(listeners)));
   return entries;
+}
+
+/** It stays on loopback wherever the listener is. Engines that take any free port leave the usual one alone, too. */
+function defaultConsole([listener]: readonly WorkerEntry[]): { port?: 0 } {
+  return Number(listener?.settings.port) === 0 ? { port: 0 } : {};
 }

@@ -9,7 +9,7 @@ test("the report gives the address, then what each backend guarantees and lacks"
   reportStart(
     { ...silentLogger, info: (_, message) => lines.push(message) },
     {
-      addresses: ["ws://127.0.0.1:1"],
+      addresses: ["http://127.0.0.1:2", "ws://127.0.0.1:1"],
       backends: [
         { kind: "state", name: "bare", adapter: {} },
         { kind: "queue", name: "some", adapter: { guarantees, honours, deadLetters: {}, inspect: {} } },
@@ -18,6 +18,7 @@ test("the report gives the address, then what each backend guarantees and lacks"
   );
   expect(lines).toEqual([
     "Listening on ws://127.0.0.1:1",
+    "Console on http://127.0.0.1:2",
     "State: bare adapter. It does not say what survives a crash. Lacks: transactions, durable trigger events.",
     "Queues: some adapter (broker:5672). Acknowledged data survives a crash and power loss. Engines can share it. " +
       "Lacks: priorities, deduplication, rate limits, job control. Order is per queue.",

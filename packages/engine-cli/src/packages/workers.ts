@@ -7,6 +7,7 @@ const NAMES_BY_PACKAGE: Record<string, [string, ...string[]]> = {
   "@iii-ts/state-worker": ["iii-state", "state", "modules::state::StateModule"],
   "@iii-ts/queue-worker": ["iii-queue", "queue", "modules::queue::QueueModule"],
   "@iii-ts/cron-worker": ["iii-cron", "cron", "modules::cron::CronModule"],
+  "@iii-ts/console-worker": ["iii-console"],
 };
 
 function unknownWorker(name: string): ConfigError {

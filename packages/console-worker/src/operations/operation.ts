@@ -1,0 +1,17 @@
+import { type Engine, parseRequest, type z } from "@iii-ts/core";
+
+/** All that an operation sees of the engine. */
+export type Caller = Pick<Engine, "call" | "clock">;
+
+export interface Operation<Request, Result> {
+  /** Keys that it does not name never reach the engine. */
+  schema: z.ZodType<unknown, Request>;
+  answer(engine: Caller, request: unknown): Promise<Result>;
+}
+
+export function operation<Parsed, Request, Result>(
+  schema: z.ZodType<Parsed, Request>,
+  run: (engine: Caller, request: Parsed) => Promise<Result>,
+): Operation<Request, Result> {
+  return { schema, answer: (engine, request) => run(engine, parseRequest(schema, request)) };
+}

@@ -1,0 +1,6 @@
+import { engineOperations } from "./engine.ts";
+import { jobOperations } from "./jobs.ts";
+import { stateOperations } from "./state.ts";
+
+/** Everything that the page can ask for. Each names the engine functions it calls; no request can name another. */
+export const OPERATIONS = { ...engineOperations, ...jobOperations, ...stateOperations };

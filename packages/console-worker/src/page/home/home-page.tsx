@@ -1,0 +1,104 @@
+import type { VNode } from "preact";
+import { hrefOf } from "../client/route.ts";
+import { count, counted } from "../parts/format.ts";
+import { Empty, Loaded, Notice } from "../parts/notice.tsx";
+import { Advice } from "../queues/advice.tsx";
+import { Chart } from "../queues/chart.tsx";
+import type { Diagnosed } from "../queues/diagnosis.ts";
+import { depthOf, idOf } from "../queues/inbox.ts";
+import { Count, InboxTable } from "../queues/inbox-table.tsx";
+import { useDiagnoses } from "../queues/queues-page.tsx";
+import type { PageProps } from "../shell/page.ts";
+import { FirstWorker } from "../workers/first-worker.tsx";
+import { Backends } from "./backends.tsx";
+
+const MOST_PROBLEMS = 6;
+const MOST_ROWS = 8;
+
+function Problems({ rows, now }: { rows: readonly Diagnosed[]; now: number }): VNode {
+  const problems = rows.flatMap(({ inbox, faults }) => faults.map((fault) => ({ inbox, fault })));
+  return (
+    <div class="stack">
+      {problems.slice(0, MOST_PROBLEMS).map(({ inbox, fault }) => (
+        <Advice key={fault + idOf(inbox)} inbox={inbox} fault={fault} now={now} />
+      ))}
+      {problems.length > MOST_PROBLEMS && (
+        <a href={hrefOf("queues", { show: "attention" })}>{counted(problems.length - MOST_PROBLEMS, "more problem")}</a>
+      )}
+    </div>
+  );
+}
+
+function Totals({ rows, workers }: { rows: readonly Diagnosed[]; workers: number | undefined }): VNode {
+  const total = (status: "waiting" | "delayed" | "running" | "dead"): number | undefined =>
+    rows.some(({ inbox }) => inbox[status] !== undefined)
+      ? rows.reduce((sum, { inbox }) => sum + (inbox[status] ?? 0), 0)
+      : undefined;
+  const figures = [
+    ["Waiting", total("waiting")],
+    ["Delayed", total("delayed")],
+    ["Running", total("running")],
+    ["Dead letters", total("dead")],
+    ["Workers", workers],
+  ] as const;
+  return (
+    <dl class="card totals">
+      {figures.map(([label, amount]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>
+            <Count of={amount} isBad={label === "Dead letters"} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function HomePage(props: PageProps): VNode {
+  const { overview, status, throughput, now } = props;
+  const rows = useDiagnoses(props);
+  const troubled = rows.filter(({ faults }) => faults.length > 0);
+  const workers = status.data?.connected_workers;
+  const isUnused =
+    workers === 0 && troubled.length === 0 && rows.every(({ inbox }) => !depthOf(inbox) && !inbox.attempts.done);
+  const isCurrent = overview.data && !overview.error && !status.error && status.data?.ready;
+  const isCounted = !status.data?.backends.some(({ lacks }) => lacks.includes("counts"));
+  return (
+    <>
+      <h1>{troubled.length > 0 ? "Needs attention" : "Overview"}</h1>
+      <Loaded query={overview}>
+        {() =>
+          isUnused ? (
+            <section class="card">
+              <Empty title="The engine is running, and waits for its first worker">
+                <FirstWorker status={status} />
+              </Empty>
+            </section>
+          ) : (
+            <>
+              <Problems rows={troubled} now={now} />
+              {troubled.length === 0 && isCurrent && isCounted && (
+                <Notice tone="good" title="Nothing is stuck">
+                  <p>
+                    There are no dead letters, and nothing is paused, failing, far behind or known to lack a worker.
+                  </p>
+                </Notice>
+              )}
+              <Totals rows={rows} workers={workers} />
+              <Chart throughput={throughput} />
+              <section class="card">
+                <header>
+                  <h2>Queues and triggers</h2>
+                  <a href={hrefOf("queues")}>See all {count(rows.length)}</a>
+                </header>
+                <InboxTable rows={rows.slice(0, MOST_ROWS)} throughput={throughput} now={now} />
+              </section>
+            </>
+          )
+        }
+      </Loaded>
+      <Backends status={status} />
+    </>
+  );
+}

@@ -1,0 +1,8 @@
+import { render } from "preact";
+import { App } from "./shell/app.tsx";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/layout.css";
+import "./styles/data.css";
+
+render(<App />, document.body);

@@ -1,0 +1,41 @@
+const whole = new Intl.NumberFormat("en");
+const rough = new Intl.NumberFormat("en", { maximumSignificantDigits: 2, notation: "compact" });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
+
+export function count(amount: number): string {
+  return whole.format(amount);
+}
+
+export function counted(amount: number, noun: string): string {
+  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function rate(perSecond: number): string {
+  return `${rough.format(perSecond)}/s`;
+}
+
+export function span(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  if (seconds < 90) return `${seconds} s`;
+  if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
+  return seconds < 48 * 3600 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} d`;
+}
+
+export function size(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
+}
+
+/** A job may be due later than a `Date` can say. */
+export function dateOf(ms: number): string {
+  return Number.isNaN(new Date(ms).getTime()) ? "" : moment.format(ms);
+}
+
+export function includes(text: string, search = ""): boolean {
+  return text.toLowerCase().includes(search.toLowerCase());
+}
+
+/** The empty text is a valid name, and needs something to click on. */
+export function nameOrBlank(name: string): string {
+  return name.trim() === "" ? JSON.stringify(name) : name;
+}

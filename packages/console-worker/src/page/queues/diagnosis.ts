@@ -1,0 +1,58 @@
+import type { Tone } from "../parts/notice.tsx";
+import { depthOf, type Inbox } from "./inbox.ts";
+import type { Outcomes, Throughput } from "./throughput.ts";
+
+/** Worst first. */
+export const FAULTS = {
+  unserved: { label: "No worker", tone: "bad" },
+  dead: { label: "Dead letters", tone: "bad" },
+  failing: { label: "Failing", tone: "warning" },
+  paused: { label: "Paused", tone: "warning" },
+  behind: { label: "Behind", tone: "warning" },
+  abandoned: { label: "Worker away", tone: "warning" },
+} as const satisfies Record<string, { label: string; tone: Tone }>;
+
+export type Fault = keyof typeof FAULTS;
+
+export interface Diagnosed {
+  inbox: Inbox;
+  /** Worst first. */
+  faults: Fault[];
+}
+
+const BEHIND_MS = 5 * 60_000;
+const ORDER = Object.keys(FAULTS) as Fault[];
+
+export function faultsOf(inbox: Inbox, now: number, recent?: Outcomes): Fault[] {
+  const { served, missing_function, waiting = 0, delayed = 0, dead = 0, paused, collecting, oldest_at = now } = inbox;
+  const lacksWorker = served === false || missing_function !== undefined;
+  // Before there are rates, the totals since the engine's start stand in.
+  const { done, retry } = recent && recent.done + recent.retry > 0 ? recent : inbox.attempts;
+  const found: Record<Fault, boolean> = {
+    unserved: lacksWorker && depthOf(inbox) > 0,
+    dead: dead > 0,
+    failing: delayed > 0 && retry > done,
+    paused,
+    behind: waiting > 0 && !paused && !lacksWorker && now - oldest_at > BEHIND_MS,
+    abandoned: lacksWorker && collecting && depthOf(inbox) === 0,
+  };
+  return ORDER.filter((fault) => found[fault]);
+}
+
+/** What needs attention first and unused queues last. Otherwise the engine's order, so that rows stay put. */
+export function diagnose({ inboxes, now }: { inboxes: readonly Inbox[]; now: number }, rates: Throughput): Diagnosed[] {
+  const isUnused = ({ kind, attempts, waiting }: Inbox): boolean => kind === "queue" && !waiting && !attempts.done;
+  const rank = ({ inbox, faults: [worst] }: Diagnosed): number =>
+    worst ? ORDER.indexOf(worst) : ORDER.length + Number(isUnused(inbox));
+  return inboxes
+    .map((inbox) => ({ inbox, faults: faultsOf(inbox, now, inbox.delayed ? rates.recent(inbox) : undefined) }))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+export function stateOf({ inbox, faults: [worst] }: Diagnosed): { label: string; tone: Tone } {
+  if (worst) return FAULTS[worst];
+  if (inbox.kind !== "queue" && !inbox.collecting) return { label: "Stopped", tone: "quiet" };
+  if (inbox.served) return { label: "Served", tone: "good" };
+  // A broker does not tell which function its jobs are for.
+  return { label: inbox.waiting === 0 ? "Idle" : "Unknown", tone: "quiet" };
+}

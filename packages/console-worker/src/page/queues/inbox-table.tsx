@@ -1,0 +1,79 @@
+import type { VNode } from "preact";
+import { count, rate, span } from "../parts/format.ts";
+import { Badge } from "../parts/notice.tsx";
+import type { PageProps } from "../shell/page.ts";
+import { Bars } from "./chart.tsx";
+import { type Diagnosed, stateOf } from "./diagnosis.ts";
+import { describe, idOf, linkTo, titleOf } from "./inbox.ts";
+
+type Context = Pick<PageProps, "throughput" | "now">;
+
+export function Count({ of: amount, isBad }: { of: number | undefined; isBad?: boolean }): VNode {
+  if (amount === undefined)
+    return (
+      <span class="muted" title="This backend cannot count these">
+        –
+      </span>
+    );
+  return <span class={amount === 0 ? "muted" : isBad ? "bad-text" : undefined}>{count(amount)}</span>;
+}
+
+function Row({ row, throughput, now }: Context & { row: Diagnosed }): VNode {
+  const { inbox } = row;
+  const { tone, label } = stateOf(row);
+  const done = throughput.recent(inbox)?.done;
+  return (
+    <tr>
+      <th scope="row">
+        <a href={linkTo(inbox)}>{titleOf(inbox)}</a>
+        <small>{describe(inbox)}</small>
+      </th>
+      <td>
+        <Badge tone={tone}>{label}</Badge>
+      </td>
+      <td class="number">
+        <Count of={inbox.waiting} />
+      </td>
+      <td class="number roomy">
+        <Count of={inbox.delayed} />
+      </td>
+      <td class="number roomy">
+        <Count of={inbox.running} />
+      </td>
+      <td class="number">
+        <Count of={inbox.dead} isBad />
+      </td>
+      <td class="number roomy">{inbox.oldest_at ? span(now - inbox.oldest_at) : <span class="muted">–</span>}</td>
+      <td class="number roomy">
+        <div class="spark">
+          <Bars samples={throughput.samples(inbox)} />
+          <span class={done ? undefined : "muted"}>{done ? rate(done) : "–"}</span>
+        </div>
+      </td>
+    </tr>
+  );
+}
+
+export function InboxTable({ rows, throughput, now }: Context & { rows: readonly Diagnosed[] }): VNode {
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Name</th>
+          <th>Status</th>
+          <th class="number">Waiting</th>
+          <th class="number roomy">Delayed</th>
+          <th class="number roomy">Running</th>
+          <th class="number">Dead</th>
+          <th class="number roomy">Oldest</th>
+          <th class="number roomy">Done</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <Row key={idOf(row.inbox)} row={row} throughput={throughput} now={now} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

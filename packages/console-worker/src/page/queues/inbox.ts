@@ -1,0 +1,45 @@
+import type { InboxOverview } from "@iii-ts/core";
+import { hrefOf, type Params } from "../client/route.ts";
+
+/** A named queue, or one binding of a topic or trigger. */
+export type Inbox = InboxOverview;
+
+export const KINDS: Record<Inbox["kind"], string> = {
+  queue: "Queue",
+  topic: "Topic",
+  state: "State trigger",
+  cron: "Schedule",
+};
+
+export function idOf({ name, binding_id = "" }: Inbox): string {
+  return `${binding_id}:${name}`;
+}
+
+export function addressOf({ name, kind, binding_id }: Inbox): { queue: string; kind: string; binding_id?: string } {
+  return { queue: name, kind, binding_id };
+}
+
+export function linkTo({ name, binding_id }: Inbox, more?: Params): string {
+  return hrefOf("queues", { name, binding: binding_id, ...more });
+}
+
+export function titleOf({ kind, name, function_id = name }: Inbox): string {
+  return kind === "queue" || kind === "topic" ? name : function_id;
+}
+
+function detailOf({ kind, function_id, filter = {} }: Inbox): string {
+  if (kind === "topic") return `to ${function_id}`;
+  if (kind === "cron") return Object.values(filter).join(" ");
+  return Object.entries(filter)
+    .map(([field, value]) => `${field.replace("_", " ")} ${value}`)
+    .join(", ");
+}
+
+/** Its kind, and what tells a binding from the others of its name. */
+export function describe(inbox: Inbox): string {
+  return [KINDS[inbox.kind], detailOf(inbox)].filter(Boolean).join(" · ");
+}
+
+export function depthOf({ waiting = 0, delayed = 0 }: Inbox): number {
+  return waiting + delayed;
+}

@@ -1,0 +1,105 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { JobRow } from "../../operations/jobs.ts";
+import { call, type RequestOf } from "../client/api.ts";
+import { useQuery } from "../client/query.ts";
+import { replaceParams } from "../client/route.ts";
+import { counted, size } from "../parts/format.ts";
+import { download, Value, When } from "../parts/value.tsx";
+import { Action } from "../shell/actions.tsx";
+import { CancelJob, Discard, Redrive } from "./commands.tsx";
+import type { Inbox } from "./inbox.ts";
+
+interface Context {
+  inbox: Inbox;
+  /** The request whose answer holds the job. */
+  listing: RequestOf<"jobs">;
+  now: number;
+}
+
+function Fact({ label, children }: { label: string; children: ComponentChildren }): VNode | null {
+  return children ? (
+    <>
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </>
+  ) : null;
+}
+
+function JobDetails({ job: row, inbox, listing, now }: Context & { job: JobRow }): VNode {
+  // The list stands still while this is open, so the job is followed by itself.
+  const { data } = useQuery("job", { queue: inbox.name, message_id: row.id }, { isLive: row.status !== "dead" });
+  const job = data ?? row;
+  const { id, status, payload } = job;
+  const savePayload = async (): Promise<undefined> =>
+    void download(id, await call("payload", { ...listing, message_id: id }));
+  return (
+    <div class="job-details">
+      <dl>
+        <Fact label="Id">
+          <code>{id}</code>
+        </Fact>
+        <Fact label="Status">{data === null ? "It has finished or was removed." : status}</Fact>
+        <Fact label="Function">{job.function_id && <code>{job.function_id}</code>}</Fact>
+        <Fact label="Enqueued">
+          <When at={job.enqueued_at} now={now} />
+        </Fact>
+        <Fact label="Runs">{job.run_at && <When at={job.run_at} now={now} />}</Fact>
+        <Fact label="Failed attempts">{job.failed_attempts}</Fact>
+        <Fact label="Priority">{job.priority}</Fact>
+        <Fact label="Dedup key">{job.dedup_key}</Fact>
+        <Fact label="Error">{job.error && <pre class="bad-text">{job.error}</pre>}</Fact>
+        <Fact label="Payload">
+          <Value value={payload} />
+        </Fact>
+        <Fact label="Progress">{job.progress && <Value value={job.progress} />}</Fact>
+        <Fact label="Result">{job.result && <Value value={job.result} />}</Fact>
+        <Fact label="Stack trace">{job.stacktrace && <pre class="muted">{job.stacktrace}</pre>}</Fact>
+      </dl>
+      <div class="actions">
+        {status === "dead" && <Redrive inbox={inbox} ids={[id]} label="Redrive" />}
+        {status === "dead" && <Discard inbox={inbox} ids={[id]} label="Discard" />}
+        {status !== "dead" && status !== "done" && <CancelJob inbox={inbox} id={id} />}
+        <Action work={savePayload}>Download payload ({size(payload.bytes)})</Action>
+      </div>
+    </div>
+  );
+}
+
+interface JobItemProps extends Context {
+  job: JobRow;
+  isOpen: boolean;
+  /** Its check box. */
+  children?: ComponentChildren;
+}
+
+export function JobItem({ job, isOpen, children, ...context }: JobItemProps): VNode {
+  const time = job.failed_at ?? job.run_at ?? job.enqueued_at;
+  return (
+    <li>
+      <div class="job-line">
+        {children}
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          onClick={() => replaceParams({ status: context.listing.status, job: isOpen ? undefined : job.id })}
+        >
+          <span class="job-summary">
+            <span class={job.error && "bad-text"}>{job.error?.slice(0, 300) ?? job.function_id}</span>
+            <code>{job.payload.text.slice(0, 600).replace(/\n\s*/g, " ")}</code>
+          </span>
+          <span class="job-facts">
+            <When at={time} now={context.now} />
+            {job.failed_attempts > 0 && <span>{counted(job.failed_attempts, "attempt")}</span>}
+          </span>
+        </button>
+      </div>
+      {isOpen && <JobDetails job={job} {...context} />}
+    </li>
+  );
+}
+
+/** The job that a link names, when it has moved off the page that the link names. */
+export function LinkedJob({ id, ...context }: Context & { id: string }): VNode | null {
+  const { data } = useQuery("job", { queue: context.inbox.name, message_id: id });
+  return data ? <JobItem job={data} isOpen {...context} /> : null;
+}

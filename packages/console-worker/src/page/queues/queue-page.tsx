@@ -1,0 +1,81 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { hrefOf, hrefWith } from "../client/route.ts";
+import { span } from "../parts/format.ts";
+import { Tab } from "../parts/lists.tsx";
+import { Badge, Empty, Loaded } from "../parts/notice.tsx";
+import type { PageProps } from "../shell/page.ts";
+import { Advice } from "./advice.tsx";
+import { Chart } from "./chart.tsx";
+import { PauseOrResume, Purge, RemoveBinding } from "./commands.tsx";
+import { faultsOf, stateOf } from "./diagnosis.ts";
+import { depthOf, describe, type Inbox, idOf, titleOf } from "./inbox.ts";
+import { Count } from "./inbox-table.tsx";
+import { JobList, STATUSES, type Status } from "./job-list.tsx";
+
+function Details({ inbox, params, status: engine, throughput, now }: PageProps & { inbox: Inbox }): VNode {
+  const faults = faultsOf(inbox, now, throughput.recent(inbox));
+  const { tone, label } = stateOf({ inbox, faults });
+  const [firstStatus] = useState<Status>(inbox.dead ? "dead" : "waiting");
+  const statuses = Object.keys(STATUSES) as Status[];
+  const status = statuses.find((each) => each === params.status) ?? firstStatus;
+  const backend = engine.data?.backends.find(({ kind, adapter }) => kind === "queue" && adapter === inbox.adapter);
+  const hasControl = !backend?.lacks.includes("job control");
+  const oldest = inbox.oldest_at && `oldest job ${span(now - inbox.oldest_at)}`;
+  return (
+    <>
+      <header class="heading">
+        <div>
+          <h1>
+            {titleOf(inbox)} <Badge tone={tone}>{label}</Badge>
+          </h1>
+          <p class="muted">{[describe(inbox), `${inbox.adapter} adapter`, oldest].filter(Boolean).join(" · ")}</p>
+        </div>
+        <div class="actions">
+          {hasControl && <PauseOrResume inbox={inbox} />}
+          {hasControl && depthOf(inbox) > 0 && <Purge inbox={inbox} />}
+          <RemoveBinding inbox={inbox} />
+        </div>
+      </header>
+      <div class="stack">
+        {faults.map((fault) => (
+          <Advice key={fault} inbox={inbox} fault={fault} now={now} isBrief />
+        ))}
+      </div>
+      <Chart throughput={throughput} inbox={inbox} />
+      <section class="card">
+        <nav class="tabs" aria-label="Jobs by status">
+          {statuses.map((each) => (
+            <Tab
+              key={each}
+              href={hrefWith({ status: each, cursor: undefined, job: undefined })}
+              isCurrent={each === status}
+            >
+              {STATUSES[each].label} {each !== "done" && <Count of={inbox[each]} isBad={each === "dead"} />}
+            </Tab>
+          ))}
+        </nav>
+        <JobList key={status} inbox={inbox} status={status} params={params} now={now} />
+      </section>
+    </>
+  );
+}
+
+export function QueuePage(props: PageProps): VNode {
+  const { name, binding } = props.params;
+  return (
+    <Loaded query={props.overview}>
+      {({ inboxes }) => {
+        const inbox = inboxes.find((each) => each.name === name && each.binding_id === binding);
+        if (inbox) return <Details key={idOf(inbox)} inbox={inbox} {...props} />;
+        return (
+          <Empty title={`There is no queue or binding “${name}”`}>
+            <p>
+              It was removed, or has had no job yet. <a href={hrefOf("queues")}>See what there is.</a>
+            </p>
+          </Empty>
+        );
+      }}
+    </Loaded>
+  );
+}

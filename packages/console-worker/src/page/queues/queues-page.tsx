@@ -1,0 +1,70 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { hrefWith } from "../client/route.ts";
+import { count, includes } from "../parts/format.ts";
+import { pageOf, Search, Tab } from "../parts/lists.tsx";
+import { Empty, Loaded } from "../parts/notice.tsx";
+import type { PageProps } from "../shell/page.ts";
+import { type Diagnosed, diagnose } from "./diagnosis.ts";
+import { describe, KINDS } from "./inbox.ts";
+import { InboxTable } from "./inbox-table.tsx";
+
+const VIEWS: [show: string | undefined, label: string][] = [
+  [undefined, "All"],
+  ["attention", "Needs attention"],
+  ...Object.entries(KINDS).map(([kind, label]): [string, string] => [kind, `${label}s`]),
+];
+
+function isIn(show: string | undefined, { inbox, faults }: Diagnosed): boolean {
+  return show === undefined || show === inbox.kind || (show === "attention" && faults.length > 0);
+}
+
+export function useDiagnoses({ overview: { data }, throughput }: PageProps): Diagnosed[] {
+  return useMemo(() => (data ? diagnose(data, throughput) : []), [data]);
+}
+
+export function QueuesPage(props: PageProps): VNode {
+  const { params, overview, throughput, now } = props;
+  const found = useDiagnoses(props).filter(
+    ({ inbox }) => !params.search || includes(`${inbox.name} ${describe(inbox)}`, params.search),
+  );
+  const [rows, pager] = pageOf(
+    found.filter((row) => isIn(params.show, row)),
+    params,
+    "page",
+  );
+  return (
+    <>
+      <header class="heading">
+        <h1>Queues and triggers</h1>
+        <Search label="Search by name" params={params} param="search" resets="page" />
+      </header>
+      <Loaded query={overview}>
+        {() => (
+          <section class="card">
+            <nav class="tabs" aria-label="Kinds">
+              {VIEWS.map(([show, label]) => (
+                <Tab key={label} href={hrefWith({ show, page: undefined })} isCurrent={show === params.show}>
+                  {label} <span class="muted">{count(found.filter((row) => isIn(show, row)).length)}</span>
+                </Tab>
+              ))}
+            </nav>
+            {rows.length > 0 ? (
+              <InboxTable rows={rows} throughput={throughput} now={now} />
+            ) : params.show === "attention" && !params.search ? (
+              <Empty title="Nothing needs attention" />
+            ) : (
+              <Empty title={params.search ? "Nothing matches" : "None yet"}>
+                <p>
+                  A queue appears with its first job. A topic, state trigger or schedule appears when a worker binds a
+                  function to it.
+                </p>
+              </Empty>
+            )}
+            {pager}
+          </section>
+        )}
+      </Loaded>
+    </>
+  );
+}

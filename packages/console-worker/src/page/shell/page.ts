@@ -1,0 +1,13 @@
+import type { ResultOf } from "../client/api.ts";
+import type { Query } from "../client/query.ts";
+import type { Params } from "../client/route.ts";
+import type { Throughput } from "../queues/throughput.ts";
+
+export interface PageProps {
+  params: Params;
+  status: Query<ResultOf<"status">>;
+  overview: Query<ResultOf<"overview">>;
+  throughput: Throughput;
+  /** By the engine's clock. */
+  now: number;
+}
