@@ -1,5 +1,5 @@
 import { integer, settings, type z } from "@iii-ts/core";
-import { type AccessConfig, accessSettings } from "@iii-ts/worker-manager";
+import { type AccessConfig, accessSettings } from "@iii-ts/worker-manager/http";
 
 export const USUAL_PORT = 3113;
 

@@ -1,6 +1,7 @@
 import "@iii-ts/adapter-memory";
 import "@iii-ts/queue-worker";
 import "@iii-ts/state-worker";
+import "@iii-ts/worker-manager";
 import "../src/index.ts";
 import { EngineBuilder } from "@iii-ts/core";
 import { registerWorker } from "@iii-ts/sdk";

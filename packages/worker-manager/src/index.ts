@@ -2,10 +2,7 @@ import { registerWorker, type WorkerDefinition } from "@iii-ts/core";
 import { type ListenerConfig, listenerConfig } from "./config.ts";
 import { Listener } from "./listener.ts";
 
-export { type AccessConfig, type AccessRequest, AccessRule, accessSettings, type Refusal } from "./access.ts";
 export type { ListenerConfig } from "./config.ts";
-export { listen } from "./listen.ts";
-export { listenerAccess } from "./listener.ts";
 
 export const workerManager: WorkerDefinition<ListenerConfig> = {
   name: "iii-worker-manager",

@@ -40,6 +40,7 @@ export class Listener implements Worker {
     this.#server.on("request", httpRoutes(engine, this.#access));
   }
 
+  /** For `listenerAccess`. */
   get accessConfig(): AccessConfig {
     return this.#config;
   }
@@ -82,9 +83,4 @@ export class Listener implements Worker {
     }
     refuseUpgrade(socket, refusal);
   }
-}
-
-/** The access settings of an engine's listeners, in order. Found by shape, because this package may be loaded twice. */
-export function listenerAccess(engine: Engine): AccessConfig[] {
-  return engine.lifecycle.workers.flatMap(({ worker }) => (worker as Partial<Listener>).accessConfig ?? []);
 }

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { HttpBindings } from "@hono/node-server";
 import { type Engine, EngineError, LIMITS, toErrorBody } from "@iii-ts/core";
-import type { AccessRule, Refusal } from "@iii-ts/worker-manager";
+import type { AccessRule, Refusal } from "@iii-ts/worker-manager/http";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";

@@ -1,7 +1,7 @@
 import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { type Engine, messageOf, type Worker } from "@iii-ts/core";
-import { AccessRule, listen, listenerAccess } from "@iii-ts/worker-manager";
+import { AccessRule, listen, listenerAccess } from "@iii-ts/worker-manager/http";
 import { type ConsoleConfig, followListeners, USUAL_PORT } from "../config.ts";
 import { createApp } from "./app.ts";
 

@@ -1,4 +1,4 @@
-import { findWorker, type Logger, underPath } from "@iii-ts/core";
+import { findWorker, type Logger, messageOf, underPath } from "@iii-ts/core";
 import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
 import type { Environment } from "../environment.ts";
 import { importListed } from "../packages/import-package.ts";
@@ -45,11 +45,23 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
   if (listeners.length === entries.length) {
     log.warn({}, `Only listed workers run, so there is no state and no queue. List ${DEFAULT_WORKERS.join(" and ")}`);
   }
-  if (!outline.workers) entries.push(new WorkerEntry(await loadWorker(CONSOLE, baseDir), defaultConsole(listeners)));
-  return entries;
+  return outline.workers ? entries : [...entries, ...(await defaultConsole(listeners, context))];
 }
 
-/** It stays on loopback wherever the listener is. Engines that take any free port leave the usual one alone, too. */
-function defaultConsole([listener]: readonly WorkerEntry[]): { port?: 0 } {
-  return Number(listener?.settings.port) === 0 ? { port: 0 } : {};
+/**
+ * Nobody asked for it, so it never stops a start, and it stays on loopback wherever the listener is.
+ * An engine that takes any free port leaves the console's usual one alone, too.
+ */
+async function defaultConsole(
+  [listener]: readonly WorkerEntry[],
+  { baseDir, log }: LoadContext,
+): Promise<WorkerEntry[]> {
+  try {
+    return [
+      new WorkerEntry(await loadWorker(CONSOLE, baseDir), Number(listener?.settings.port) === 0 ? { port: 0 } : {}),
+    ];
+  } catch (error) {
+    log.warn({ error: messageOf(error) }, "The engine runs without its console");
+    return [];
+  }
 }
