@@ -49,7 +49,7 @@ export async function resolve(
 ): Promise<void> {
   const ids = [...new Set(given)];
   const isAll = options.all === true;
-  if (isAll === ids.length > 0 || ids.includes(""))
+  if (isAll ? ids.length > 0 : ids.length === 0)
     throw new Failure("Give either the ids of dead letters or --all.", "usage");
   await withEngine(options, async (call) => {
     const inboxes = await selectInboxes(call, queue, options);

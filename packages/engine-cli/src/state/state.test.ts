@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { run } from "../../test-support/in-process.ts";
 import { iii } from "../../test-support/project.ts";
 import { cli, servedEngine, values } from "../../test-support/served-engine.ts";
@@ -51,6 +52,12 @@ test("a write can have a lifetime, and be guarded by version", async () => {
   expect((await cli(`state set s k 4 --if-version ${version}`)).code).toBe(4);
   expect((await cli(`state delete s k --yes --if-version ${version}`)).code).toBe(4);
   expect(await get("s", "k")).toBe(3);
+});
+
+test("a write that gets no answer has an unknown outcome", async () => {
+  const { url, engine } = await listeningEngine();
+  engine.registerFunction("state::set", () => new Promise(() => void engine.shutdown()));
+  expect(await cli(`state set s k 1 --url ${url}`)).toMatchObject({ code: 7, stdout: "" });
 });
 
 test("delete needs a yes, and a missing key is not found", async () => {
