@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core";
+import { ConfigError, type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core";
 import Sqlite from "better-sqlite3";
 import { Database } from "./database.ts";
 import { failedWith } from "./failures.ts";
@@ -38,6 +38,7 @@ export async function openDatabase<T>(
   format: Format,
   build: (database: Database) => Promise<T>,
 ): Promise<T> {
+  requireBinary();
   const path = ensureFile({ baseDir: host.baseDir, filePath, fileName: format.fileName }, () => emptyImage(format));
   let sqlite: Sqlite.Database | undefined;
   try {
@@ -60,6 +61,19 @@ export async function openDatabase<T>(
 /** The lock is the operating system's, so it ends with the process, however that ends. */
 export function lock(sqlite: Sqlite.Database): void {
   sqlite.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+}
+
+/** better-sqlite3 loads its binary on first use. It has none after an install without scripts, or under another Node. */
+function requireBinary(): void {
+  try {
+    new Sqlite(":memory:").close();
+  } catch (cause) {
+    throw new ConfigError(
+      [],
+      `The file adapter needs SQLite, and better-sqlite3 has no binary that Node ${process.version} can load. Run: npm rebuild better-sqlite3`,
+      { cause },
+    );
+  }
 }
 
 function emptyImage({ applicationId, pageBytes, schema }: Format): Buffer {

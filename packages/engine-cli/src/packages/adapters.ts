@@ -16,6 +16,9 @@ const FIRST_PARTY: Record<AdapterKind, string[]> = {
 const SHORT_NAME = /^[a-z0-9][a-z0-9._-]*$/;
 const PACKAGE_NAME = /^(@[\w.-]+\/|iii-adapter-)[\w.-]+$/;
 
+const WHY_FILE_IS_MISSING =
+  "\nnpm silently leaves it out when better-sqlite3 can neither download its binary nor compile one. Compiling takes Python, make and a C++ compiler.";
+
 function isFirstParty(name: string): boolean {
   return Object.values(FIRST_PARTY).some((names) => names.includes(name));
 }
@@ -34,7 +37,7 @@ function available(kind: AdapterKind): string {
 
 function notFound(kind: AdapterKind, name: string, baseDir: string): string {
   const [first, thirdParty] = packagesFor(name);
-  if (first && !thirdParty) return notInstalled(first, baseDir);
+  if (first && !thirdParty) return notInstalled(first, baseDir) + (name === "file" ? WHY_FILE_IS_MISSING : "");
   const unknown = `There is no ${kind} adapter "${name}". ${available(kind)} For your own, list its package or file under "imports".`;
   return thirdParty ? `${unknown} If you meant a published one, ${notInstalled(thirdParty, baseDir)}` : unknown;
 }
