@@ -1,0 +1,39 @@
+# Redis and RabbitMQ for the engines on this machine: docker compose up --wait
+services:
+  redis:
+    image: redis:7.4
+    # A write is on disk before it is acknowledged, and a full server refuses writes and keeps its keys.
+    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    ports:
+      - "127.0.0.1:6379:6379"
+    volumes:
+      - redis-data:/data
+    restart: unless-stopped
+    healthcheck:
+      # redis-cli also exits with 0 while the server is still loading its data.
+      test: redis-cli ping | grep -q PONG
+      interval: 5s
+      timeout: 5s
+      retries: 12
+
+  rabbitmq:
+    image: rabbitmq:4.1
+    # RabbitMQ files its data under the host's name, so a container with a new name would start empty.
+    hostname: rabbitmq
+    ports:
+      - "127.0.0.1:5672:5672"
+    volumes:
+      - rabbitmq-data:/var/lib/rabbitmq
+    restart: unless-stopped
+    stop_grace_period: 1m
+    healthcheck:
+      # Run as root, an early check could create an Erlang cookie that the server cannot read.
+      test: gosu rabbitmq rabbitmq-diagnostics -q check_port_connectivity
+      interval: 10s
+      timeout: 15s
+      retries: 6
+      start_period: 30s
+
+volumes:
+  redis-data:
+  rabbitmq-data:
