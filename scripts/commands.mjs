@@ -1,0 +1,14 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { ROOT } from "./workspace.mjs";
+
+// Progress goes to stderr, because npm's own stdout may be parsed.
+const OPTIONS = { cwd: ROOT, stdio: ["ignore", process.stderr, process.stderr] };
+
+export function pnpm(...args) {
+  execFileSync(process.execPath, [join(ROOT, "scripts", "pnpm.mjs"), ...args], OPTIONS);
+}
+
+export function build() {
+  execFileSync("npm", ["run", "--silent", "build"], OPTIONS);
+}
