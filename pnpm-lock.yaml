@@ -248,6 +248,9 @@ importers:
 
   chaos:
     devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../packages/core
       '@iii-ts/sdk':
         specifier: workspace:^
         version: link:../packages/sdk

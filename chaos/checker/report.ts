@@ -16,11 +16,12 @@ export function describeRun(history: readonly Placed[]): string {
   const operations = [...operationsOf(history).values()];
   const failed = operations.filter((operation) => !acknowledgementOf(operation));
   const refused = failed.filter(isRefused).length;
+  const ran = failed.filter(({ runs }) => runs.length > 0).length;
   const starts = history.flatMap((run) => (run.type === "started" ? `${run.handler} ${run.id} ${run.attempt}` : []));
   return [
     `Faults: ${tally(history.flatMap((entry) => (entry.type === "fault" ? entry.name : [])))}`,
     `Acknowledged: ${tally(operations.filter(acknowledgementOf).map(({ kind }) => kind))}`,
-    `Not applied: ${refused}. Outcome unknown: ${failed.length - refused}.`,
+    `Not applied: ${refused}. Outcome unknown: ${failed.length - refused}, of which seen to run: ${ran}.`,
     `Handler runs: ${starts.length}, of which repeats: ${starts.length - new Set(starts).size}.`,
   ].join("\n");
 }

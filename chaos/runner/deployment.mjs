@@ -1,4 +1,4 @@
-import { EventEmitter, once } from "node:events";
+import { once } from "node:events";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,11 +16,10 @@ const times = (count, make) => Promise.all(Array.from({ length: count }, (_, ind
 
 /**
  * Starts brokers, engines, workers and clients, with a proxy on every connection between them. Gives them by role, as
- * the targets of faults: each process has `busy`, which resolves when work is on its way through it.
+ * the targets of faults: a worker has `busy`, which resolves when it starts a handler.
  * `run.defer` is given what ends each part.
  */
 export async function deploy(backend, run) {
-  const traffic = new EventEmitter().setMaxListeners(0);
   const targets = { engine: [], worker: [] };
   async function link(role, name, port) {
     const proxy = await startProxy(port);
@@ -40,7 +39,7 @@ export async function deploy(backend, run) {
   for (const name of brokers) {
     const broker = await BROKERS[name]();
     run.defer(broker.stop);
-    targets[name] = [{ ...broker, name, busy: () => once(traffic, "call") }];
+    targets[name] = [{ ...broker, name }];
   }
 
   const engines = await times(backend.engines, async (index) => {
@@ -52,7 +51,7 @@ export async function deploy(backend, run) {
     await mkdir(cwd);
     await writeFile(join(cwd, "config.yaml"), JSON.stringify(configOf(backend, ports)));
     const program = { name, args: [BIN], cwd, env: { III_PORT: String(port) }, readyText: `ws://127.0.0.1:${port}` };
-    return launch("engine", program, { port, busy: () => once(traffic, name) });
+    return launch("engine", program, { port });
   });
 
   async function attach(role, index) {
@@ -74,10 +73,7 @@ export async function deploy(backend, run) {
     const options = { workerName: name, reconnectionConfig: { maxDelayMs: 200 }, shutdownTimeoutMs: 0, onError() {} };
     const iii = registerWorker(url, options);
     run.defer(() => iii.shutdown());
-    function call(function_id, payload, more) {
-      for (const event of ["call", engine]) traffic.emit(event);
-      return iii.trigger({ function_id, payload, ...more });
-    }
+    const call = (function_id, payload, more) => iii.trigger({ function_id, payload, ...more });
     return { name, engine, call };
   });
 

@@ -8,6 +8,8 @@ const PAST_HEARTBEATS = [3 * HEARTBEAT_MS, 4 * HEARTBEAT_MS];
 const BRIEF = [50, 1000];
 /** Pings and heartbeats are smaller. */
 const LEAST_REQUEST_BYTES = 60;
+/** Most requests to a broker are reads and claims. These texts pick out the writes, where a lost reply matters most. */
+const MARKS = { any: "", increment: '"count":', transaction: '"balance":', task: '"workMs":' };
 /** Another fault may be keeping all work from the target. */
 const LONGEST_AIM_MS = 1000;
 
@@ -18,10 +20,10 @@ const FREEZE = { strike: (target) => target.pause(), heal: (target) => target.re
 // The faults of a link are never healed: its ends must notice, and connect again.
 const SILENCE = { strike: (link) => link.freeze() };
 const CUT_REPLY = {
-  strike: (link) =>
+  strike: (link, mark) =>
     new Promise((resolve) => {
       link.cutReply((bytes) => {
-        const isRequest = bytes.length >= LEAST_REQUEST_BYTES;
+        const isRequest = bytes.length >= LEAST_REQUEST_BYTES && bytes.includes(mark);
         if (isRequest) resolve();
         return isRequest;
       });
@@ -53,21 +55,22 @@ export const FAULTS = [
   { name: "silence-worker-link", role: "worker-link", ...SILENCE, weight: 1, isSlow: true },
   { name: "kill-redis", role: "redis", ...KILL, lasts: [0, 2 * LEASE_MS], weight: 8 },
   { name: "freeze-redis", role: "redis", ...FREEZE, lasts: [100, 2 * LEASE_MS], weight: 4 },
-  { name: "cut-redis-reply", role: "redis-link", ...CUT_REPLY, weight: 14 },
+  { name: "cut-redis-reply", role: "redis-link", ...CUT_REPLY, marks: Object.values(MARKS), weight: 14 },
   { name: "silence-redis-link", role: "redis-link", ...SILENCE, weight: 4 },
   { name: "kill-rabbitmq", role: "rabbitmq", ...KILL, weight: 3 },
-  { name: "cut-rabbitmq-reply", role: "rabbitmq-link", ...CUT_REPLY, weight: 14 },
+  { name: "cut-rabbitmq-reply", role: "rabbitmq-link", ...CUT_REPLY, marks: [MARKS.any, MARKS.task], weight: 14 },
   { name: "silence-rabbitmq-link", role: "rabbitmq-link", ...SILENCE, weight: 2, isSlow: true },
-].map((fault) => ({ lasts: BRIEF, needs: fault.role, ...fault }));
+].map((fault) => ({ lasts: BRIEF, marks: [MARKS.any], needs: fault.role, ...fault }));
 
 /** Strikes while work is on its way through the target, and resolves once the fault is over. */
-export async function inflict({ fault, target, round, afterMs, aimMs, lastsMs }, { record, signal }) {
+export async function inflict({ fault, target, mark, round, afterMs, aimMs, lastsMs }, workload, { record, signal }) {
   const entry = { round, name: fault.name, target: target.name };
   await sleep(afterMs, undefined, { signal });
+  workload.surge();
   await Promise.race([target.busy?.(), sleep(LONGEST_AIM_MS)]);
   await sleep(aimMs, undefined, { signal });
   record({ type: "fault", ...entry });
-  await fault.strike(target);
+  await fault.strike(target, mark);
   await sleep(lastsMs, undefined, { signal });
   await fault.heal?.(target);
   record({ type: "healed", ...entry });

@@ -27,9 +27,10 @@ export function planRounds(seed, count, targets) {
       steps.push({
         fault,
         target: random.pick(freeTargets(fault)),
+        mark: random.pick(fault.marks),
         round: rounds.length + 1,
         afterMs: random.between(0, 600),
-        aimMs: random.between(0, 8),
+        aimMs: random.between(0, 25),
         lastsMs: random.between(...fault.lasts),
       });
     }

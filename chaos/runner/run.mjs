@@ -30,11 +30,11 @@ async function recovers(setup, { file, signal }) {
   return false;
 }
 
-async function inflictRound(round, run) {
+async function inflictRound(round, workload, run) {
   const overdue = sleep(LONGEST_ROUND_MS, undefined, { signal: run.signal }).then(() => {
     throw new Error(`Round ${round[0].round} was not over after ${LONGEST_ROUND_MS} ms.`);
   });
-  await Promise.race([Promise.all(round.map((step) => inflict(step, run))), overdue]);
+  await Promise.race([Promise.all(round.map((step) => inflict(step, workload, run))), overdue]);
 }
 
 /** No count covers every job on RabbitMQ, so the work is over when the handlers are quiet and nothing is owed. */
@@ -62,7 +62,7 @@ async function exercise({ backend, faults, minutes = Infinity, onRound }, run) {
   for (const round of planRounds(seed, faults, targets)) {
     if (!isHealthy || Date.now() > deadline) break;
     onRound?.(round);
-    await inflictRound(round, run);
+    await inflictRound(round, workload, run);
     isHealthy = await recovers(setup, run);
     workload.nextEra();
   }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { deferred } from "@iii-ts/core/protocol";
 import { TriggerAction } from "@iii-ts/sdk";
 import { MOST_ATTEMPTS } from "../history/entries.ts";
 import { randomFor } from "./random.mjs";
@@ -8,6 +9,8 @@ const GROUPS = [0, 1, 2];
 const LONGEST_PAUSE_MS = 1000;
 /** Most outlast the engine's own deadlines, so that its verdict arrives. The short one makes the SDK give its own. */
 const TIMEOUTS_MS = [1000, 15_000, 15_000, 15_000];
+
+const JOB_OPTIONS = [{}, {}, {}, {}, { priority: 1 }, { delay_ms: 40 }, { delay_ms: 400, priority: 1 }];
 
 const enqueue = (queue, task, options) => [
   `chaos::${queue}`,
@@ -41,7 +44,7 @@ const REQUESTS = {
   ],
   transaction: (task) => ["state::transaction", transfer(task)],
   fifo: (task) => enqueue("fifo", task),
-  job: (task) => enqueue("job", task, { delay_ms: task.delayMs }),
+  job: (task) => enqueue("job", task, task.options),
   message: (task) => ["iii::durable::publish", { topic: "news", data: task }],
 };
 
@@ -53,7 +56,7 @@ function drawTask(kind, id, era, random) {
     to: kind === "transaction" ? to : undefined,
     fails: random.chance(0.1) ? random.pick([1, 1, 1, 2, 2, MOST_ATTEMPTS]) : 0,
     workMs: random.between(0, 20),
-    delayMs: kind === "job" && random.chance(0.2) ? random.between(1, 500) : undefined,
+    options: kind === "job" ? random.pick(JOB_OPTIONS) : undefined,
   };
 }
 
@@ -64,6 +67,7 @@ function drawTask(kind, id, era, random) {
 export function startWorkload(clients, { seed, record }) {
   let era = 0;
   let isStopping = false;
+  let surged = deferred();
 
   async function send(client, kind, task, { burst, timeoutMs }) {
     const [function_id, payload, more] = REQUESTS[kind](task);
@@ -91,7 +95,7 @@ export function startWorkload(clients, { seed, record }) {
         if (kind === "transaction" && (outcome === "unknown" || repeatsAnyway)) await send(other, kind, task, way);
       });
       await Promise.all(sends);
-      await sleep(random.between(0, LONGEST_PAUSE_MS));
+      await Promise.race([sleep(random.between(0, LONGEST_PAUSE_MS)), surged.promise]);
     }
   }
 
@@ -100,6 +104,11 @@ export function startWorkload(clients, { seed, record }) {
   );
   return {
     nextEra: () => era++,
+    /** Ends every pause now, so that a light load still has work in flight when a fault strikes. */
+    surge() {
+      surged.resolve();
+      surged = deferred();
+    },
     async stop() {
       isStopping = true;
       await Promise.all(lanes);
