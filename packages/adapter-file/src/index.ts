@@ -24,7 +24,3 @@ registerAdapter({
   schema,
   create: (engine, config) => openQueueAdapter(engine, config.file_path),
 });
-
-export { faultOfCopy, pathOf } from "./backup/files.ts";
-export { type Replacement, replaceFiles } from "./backup/replace.ts";
-export { syncFolder } from "./database/folder.ts";

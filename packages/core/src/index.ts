@@ -10,6 +10,7 @@ export {
   type AdapterSelection,
   adapterSelection,
   type Backend,
+  type Holding,
   type PlannedBackend,
 } from "./engine/backends.ts";
 export { EngineBuilder } from "./engine/builder.ts";

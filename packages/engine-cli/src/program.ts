@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { addDataCommands } from "./commands/data.ts";
 import { addConfigCommands, addInitCommand } from "./commands/project.ts";
 import { addBindingCommands, addDeadLetterCommands, addQueueCommands } from "./commands/queues.ts";
 import { addRunCommand } from "./commands/run.ts";
@@ -24,6 +25,7 @@ function createProgram(): Command {
   addQueueCommands(program);
   addDeadLetterCommands(program);
   addBindingCommands(program);
+  addDataCommands(program);
   // Last, or the others would inherit its tolerance of stray arguments.
   addRunCommand(program);
   return program;

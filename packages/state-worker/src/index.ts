@@ -2,6 +2,10 @@ import { registerWorker } from "@iii-ts/core";
 import { stateWorker } from "./worker.ts";
 
 export type { StateWorkerConfig } from "./config.ts";
+export { RESERVED } from "./scopes.ts";
+export { storedRuleKey } from "./stores/stored-rules.ts";
+export type { Rule } from "./triggers/rules.ts";
+export { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
 export { stateWorker };
 
 registerWorker(stateWorker);

@@ -1,5 +1,13 @@
 import { dirname, resolve } from "node:path";
-import { type ConfigPath, type Engine, EngineBuilder, isConfigError, type Logger, type Tracer } from "@iii-ts/core";
+import {
+  type ConfigPath,
+  type Engine,
+  EngineBuilder,
+  isConfigError,
+  type Logger,
+  type PlannedBackend,
+  type Tracer,
+} from "@iii-ts/core";
 import { translateAdapter } from "../compat/adapter-names.ts";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
@@ -12,9 +20,11 @@ import { readOutline } from "./outline.ts";
 
 /** An `EngineBuilder` filled from a config. Its errors name the file, the line and the key. */
 export interface LoadedConfig {
+  baseDir: string;
   shutdownTimeoutMs: number;
   /** Opens no backend and no port. */
   check(): Promise<void>;
+  plan(): Promise<PlannedBackend[]>;
   build(): Promise<Engine>;
 }
 
@@ -68,7 +78,9 @@ export async function loadConfig(
     return result;
   }
   return {
+    baseDir,
     shutdownTimeoutMs,
+    plan: () => assemble(() => builder.plan()),
     check: () => assemble(() => builder.check()),
     build: () => assemble(() => builder.build()),
   };

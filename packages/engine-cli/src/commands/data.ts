@@ -1,0 +1,29 @@
+import { type Command, Option } from "commander";
+import { BULK_TIMEOUT_MS, engineCommand } from "./engine-command.ts";
+import { jsonOption, yesOption } from "./options.ts";
+
+const CONFIG_HELP = "the engine's config file (default: config.yaml or config.yml, if there is one)";
+
+export function addDataCommands(program: Command): void {
+  engineCommand(program, "backup <folder>", "copy a file-backed engine's data into a new folder", BULK_TIMEOUT_MS)
+    .addOption(new Option("--stopped", "read the files of a stopped engine").conflicts(["url", "address", "port"]))
+    .option("-c, --config <file>", `with --stopped: ${CONFIG_HELP}`)
+    .option("--files-only", "go ahead although some data is in other backends")
+    .action(async (folder, options) => (await import("../data/backup/backup.ts")).backup(folder, options));
+
+  program
+    .command("restore <folder>")
+    .description("put a backup in place of a stopped engine's data, which is kept aside")
+    .option("-c, --config <file>", CONFIG_HELP)
+    .addOption(yesOption())
+    .addOption(jsonOption())
+    .action(async (folder, options) => (await import("../data/backup/restore.ts")).restore(folder, options));
+
+  program
+    .command("migrate")
+    .description("copy a stopped deployment's state and jobs to other backends")
+    .requiredOption("--from <file>", "the config that it ran with")
+    .requiredOption("--to <file>", "the config that it will run with")
+    .addOption(jsonOption())
+    .action(async (options) => (await import("../data/migrate/migrate.ts")).migrate(options));
+}
