@@ -15,6 +15,7 @@ import {
   type QueueFeature,
   type SubscribeOptions,
   type Subscription,
+  type Transfer,
 } from "@iii-ts/core";
 import { Backend } from "./backend.ts";
 import { reasonOf } from "./broker/link.ts";
@@ -25,12 +26,14 @@ import { InboxConsumer } from "./consumer/inbox-consumer.ts";
 import { RabbitMqDeadLetters } from "./dead-letters/dead-letters.ts";
 import { guaranteesAt, limitsFor, timeBudget } from "./guarantees.ts";
 import { DelayRelay } from "./jobs/delay-relay.ts";
+import { transferOf } from "./transfer.ts";
 
 export class RabbitMqAdapter implements QueueAdapter {
   readonly guarantees: Guarantees;
   readonly honours: ReadonlySet<QueueFeature> = new Set(["group", "runAt", "priority", "retry", "routing"]);
   readonly limits: QueueAdapter["limits"];
   readonly deadLetters: RabbitMqDeadLetters;
+  readonly transfer: Transfer;
   readonly inspect: Inspect = {
     inboxes: async () => this.#backend.catalog.inboxes(),
     stats: (inbox) => this.#backend.read("count jobs", () => this.#stats(inbox)),
@@ -67,6 +70,7 @@ export class RabbitMqAdapter implements QueueAdapter {
     this.guarantees = guaranteesAt(backend.link.location);
     this.limits = limitsFor(ackTimeoutMs);
     this.deadLetters = new RabbitMqDeadLetters(backend);
+    this.transfer = transferOf(backend);
   }
 
   async enqueue(jobs: readonly NewJob[]): Promise<string[]> {

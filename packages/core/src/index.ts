@@ -2,9 +2,6 @@ export { z } from "zod";
 export { NameClaims, namePatterns } from "./config/claims.ts";
 export { ConfigError, type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
 export { duration, flag, integer, maxValueBytes, parseConfig, settings } from "./config/schema.ts";
-export { Backup, type BackupContents } from "./data/backup.ts";
-export type { Snapshot, TakeSnapshot } from "./data/snapshot.ts";
-export * from "./data/transfer.ts";
 export {
   type AdapterResolver,
   type AdapterSelection,
@@ -39,6 +36,9 @@ export { encodeValue } from "./json/codec.ts";
 export { type RawJson, rawJson } from "./json/raw.ts";
 export { exceedsBytes, MIB } from "./limits.ts";
 export { consoleLogger, type Logger, silentLogger } from "./logger.ts";
+export { Backup, type BackupContents } from "./maintenance/backup.ts";
+export type { Snapshot, TakeSnapshot } from "./maintenance/snapshot.ts";
+export * from "./maintenance/transfer.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./observe/backlog.ts";
 export { BUCKET_BOUNDS_MS, type Histogram } from "./observe/histogram.ts";
 export type { CommitTimer } from "./observe/meters.ts";

@@ -35,20 +35,16 @@ export function decode(content: Buffer): Envelope {
   };
 }
 
+/** Only what a job and its head have in common. */
+export function headOf(job: Omit<Job, "body">): Omit<Job, "body"> {
+  const { id, headers, enqueuedAt, functionId, group, runAt, priority, attempts, interruptions } = job;
+  return { id, headers, enqueuedAt, functionId, group, runAt, priority, attempts, interruptions };
+}
+
 export function toJob({ head, body }: Envelope): Job {
-  const { id, headers, enqueuedAt, functionId, group, runAt, priority, attempts, interruptions } = head;
-  return {
-    id,
-    body: body.toString(),
-    headers,
-    enqueuedAt,
-    functionId,
-    group,
-    runAt,
-    priority,
-    attempts,
-    interruptions,
-  };
+  const job = headOf(head) as Job;
+  job.body = body.toString();
+  return job;
 }
 
 export function parseObject<T>(text: string): T | undefined {

@@ -1,9 +1,9 @@
-import { exceedsBytes, type Inbox, type JsonText, MIB, type NewJob, outcomeUnknown } from "@iii-ts/core";
+import { exceedsBytes, type Inbox, type JsonText, MIB, type MovedJob, type NewJob, outcomeUnknown } from "@iii-ts/core";
 import { reasonOf } from "../broker/link.ts";
 import type { Outgoing, Publisher } from "../broker/publisher.ts";
 import { type Lane, MAIN_LANE, type Names, type Part, TOPIC_EXCHANGE } from "../topology/names.ts";
 import type { Topology } from "../topology/topology.ts";
-import { type Envelope, encode, type Head } from "./envelope.ts";
+import { type Envelope, encode, type Head, headOf } from "./envelope.ts";
 
 /** A message, and what must exist before it is sent. */
 interface Shipment extends Outgoing {
@@ -12,6 +12,10 @@ interface Shipment extends Outgoing {
 
 const SHORTEST_RUNG = 4;
 const LONGEST_RUNG = 26;
+export const RUNGS_MS: readonly number[] = Array.from(
+  { length: LONGEST_RUNG - SHORTEST_RUNG + 1 },
+  (_, step) => 2 ** (SHORTEST_RUNG + step),
+);
 const LARGEST_ERROR_BYTES = MIB;
 
 /**
@@ -72,9 +76,21 @@ export class Router {
   }
 
   bury(inbox: Inbox, { head, body }: Envelope, error: JsonText): Promise<void> {
-    const death = { error: clipped(error), at: Date.now(), sequence: ++this.#deaths };
-    const buried: Head = { ...head, attempts: head.attempts + 1, death };
-    return this.#ship([this.#toPart(inbox, "dead", encode({ head: buried, body }))]);
+    return this.#ship([
+      this.#toDead(inbox, { head: { ...head, attempts: head.attempts + 1 }, body }, error, Date.now()),
+    ]);
+  }
+
+  /** Takes over the pending and dead jobs of another backend. */
+  load(inbox: Inbox, jobs: readonly MovedJob[]): Promise<void> {
+    return this.#ship(
+      jobs.flatMap((job) => {
+        const { status, body, error = "null", failedAt = 0 } = job;
+        const envelope = { head: headOf(job), body };
+        if (status === "done") return [];
+        return status === "dead" ? this.#toDead(inbox, envelope, error, failedAt) : this.#toInbox(inbox, envelope);
+      }),
+    );
   }
 
   note(inbox: Inbox, content: Buffer): Promise<void> {
@@ -96,6 +112,11 @@ export class Router {
       content: encode({ head: { ...head, delayed: head.delayed ?? { inbox, since: Date.now() } }, body }),
       prepare: () => all([this.#topology.needLane(inbox), this.#topology.needRung(ms)]),
     };
+  }
+
+  #toDead(inbox: Inbox, { head, body }: Envelope, error: JsonText, at: number): Shipment {
+    const death = { error: clipped(error), at, sequence: ++this.#deaths };
+    return this.#toPart(inbox, "dead", encode({ head: { ...head, death }, body }));
   }
 
   #toLane(inbox: Inbox, lane: Lane, envelope: Envelope): Shipment {

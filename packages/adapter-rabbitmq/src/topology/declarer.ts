@@ -23,13 +23,19 @@ export class Declarer {
     this.#names = names;
   }
 
-  /** Creates the queue if it is missing. Gives its counts. */
-  async declare(queue: string, options: Options.AssertQueue): Promise<Replies.AssertQueue> {
-    const found = await this.#link
+  /** The counts of a queue, if it exists. */
+  look(queue: string): Promise<Replies.AssertQueue | undefined> {
+    return this.#link
       .request(`finding ${queue}`, (channel) => channel.checkQueue(queue))
       .catch((error) => {
         if (!hasReplyCode(error, NOT_FOUND)) throw error;
+        return undefined;
       });
+  }
+
+  /** Creates the queue if it is missing. Gives its counts. */
+  async declare(queue: string, options: Options.AssertQueue): Promise<Replies.AssertQueue> {
+    const found = await this.look(queue);
     if (!found && !this.#creating.has(queue)) {
       const created = this.#create(queue, options).finally(() => this.#creating.delete(queue));
       this.#creating.set(queue, created);

@@ -84,6 +84,10 @@ export class Topology {
     return { ready, dead: await countPart("dead"), consumers: await this.countConsumers(inbox) };
   }
 
+  look(queue: string): Promise<Replies.AssertQueue | undefined> {
+    return this.#declarer.look(queue);
+  }
+
   async countConsumers(inbox: Inbox): Promise<number> {
     return (await this.#assert(this.#names.of(inbox).presence, SHARED_QUEUE)).consumerCount;
   }

@@ -1,8 +1,8 @@
 import { ConfigError, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
-import { registerBackupFunctions } from "../data/backup-functions.ts";
 import { registerDiscovery } from "../discovery/register.ts";
 import { consoleLogger } from "../logger.ts";
+import { registerBackupFunctions } from "../maintenance/backup-functions.ts";
 import { findWorker, registeredWorkers, type WorkerDefinition } from "../registry/workers.ts";
 import { systemClock } from "../timing/clock.ts";
 import type { PlannedBackend } from "./backends.ts";

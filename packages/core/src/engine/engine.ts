@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { refuseHalfMigrated } from "../data/transfer.ts";
 import { JobDirectory } from "../jobs/directory.ts";
 import { toValue } from "../json/raw.ts";
 import type { Logger } from "../logger.ts";
+import { refuseHalfMigrated } from "../maintenance/transfer.ts";
 import { Meters } from "../observe/meters.ts";
 import type { Tracer } from "../observe/tracer.ts";
 import type { CallAction, FunctionDetails, TraceContext } from "../protocol/messages.ts";

@@ -1,7 +1,7 @@
-import type { TakeSnapshot } from "../data/snapshot.ts";
-import type { Transfer } from "../data/transfer.ts";
 import type { Guarantees } from "../guarantees.ts";
 import type { JsonText } from "../json/codec.ts";
+import type { TakeSnapshot } from "../maintenance/snapshot.ts";
+import type { Transfer } from "../maintenance/transfer.ts";
 
 /** Queues and topics are separate name spaces. Names are up to 256 bytes of any Unicode except NUL. */
 export type Queue = { queue: string };

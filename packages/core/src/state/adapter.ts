@@ -1,6 +1,6 @@
-import type { TakeSnapshot } from "../data/snapshot.ts";
 import type { Guarantees } from "../guarantees.ts";
 import type { JsonText } from "../json/codec.ts";
+import type { TakeSnapshot } from "../maintenance/snapshot.ts";
 import type { FullQueueAdapter, NewJob } from "../queue/adapter.ts";
 import type { UpdateOp, UpdateOpError } from "./update/ops.ts";
 

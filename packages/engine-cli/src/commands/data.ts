@@ -9,7 +9,7 @@ export function addDataCommands(program: Command): void {
     .addOption(new Option("--stopped", "read the files of a stopped engine").conflicts(["url", "address", "port"]))
     .option("-c, --config <file>", `with --stopped: ${CONFIG_HELP}`)
     .option("--files-only", "go ahead although some data is in other backends")
-    .action(async (folder, options) => (await import("../data/backup/backup.ts")).backup(folder, options));
+    .action(async (folder, options) => (await import("../maintenance/backup/backup.ts")).backup(folder, options));
 
   program
     .command("restore <folder>")
@@ -17,7 +17,7 @@ export function addDataCommands(program: Command): void {
     .option("-c, --config <file>", CONFIG_HELP)
     .addOption(yesOption())
     .addOption(jsonOption())
-    .action(async (folder, options) => (await import("../data/backup/restore.ts")).restore(folder, options));
+    .action(async (folder, options) => (await import("../maintenance/backup/restore.ts")).restore(folder, options));
 
   program
     .command("migrate")
@@ -25,5 +25,5 @@ export function addDataCommands(program: Command): void {
     .requiredOption("--from <file>", "the config that it ran with")
     .requiredOption("--to <file>", "the config that it will run with")
     .addOption(jsonOption())
-    .action(async (options) => (await import("../data/migrate/migrate.ts")).migrate(options));
+    .action(async (options) => (await import("../maintenance/migrate/migrate.ts")).migrate(options));
 }

@@ -1,0 +1,95 @@
+import { describeFailure, Failure } from "../../failure.ts";
+import { type OutputOptions, report } from "../../terminal/output.ts";
+import { withProgress } from "../../terminal/progress.ts";
+import { type Column, Table } from "../../terminal/table.ts";
+import { OpenSites, sitesOf } from "../deployment.ts";
+import { Misfits } from "./capacity.ts";
+import { type Cargo, shipments } from "./shipments.ts";
+import { isFillable, isInUse, openStores, type Stores } from "./stores.ts";
+import { Target } from "./target.ts";
+
+type Update = (text: string) => void;
+type Row = ReturnType<typeof rowOf>;
+
+const COLUMNS: Column<Row>[] = [
+  { title: "KEYS", cell: (row) => row.keys, align: "right" },
+  { title: "PENDING", cell: (row) => row.pending, align: "right" },
+  { title: "DEAD", cell: (row) => row.dead, align: "right" },
+  { title: "RESULTS", cell: (row) => row.results, align: "right" },
+  { title: "VERIFIED BY", cell: (row) => row.verified_by },
+  { title: "TARGET", cell: (row) => row.target },
+];
+
+function rowOf({ store, expected, verifiedBy }: Target) {
+  const [pending, dead, done] = [expected.count("pending"), expected.count("dead"), expected.count("done")];
+  const results = store.queue?.control ? done : 0;
+  return { target: store.label, keys: expected.keys, pending, dead, results, verified_by: verifiedBy };
+}
+
+function sizeOf(cargo: Cargo): number {
+  return "scope" in cargo ? cargo.entries.length : cargo.jobs.length;
+}
+
+/** Reads the sources once without writing, to make every refusal up front. Gives how many items will move. */
+async function survey(stores: Stores, targets: readonly Target[], update: Update): Promise<number> {
+  const misfits = new Misfits();
+  let total = 0;
+  for await (const shipment of shipments(stores)) {
+    misfits.check(shipment);
+    targets.find(({ store }) => store === shipment.target)?.expected.add(shipment);
+    total += sizeOf(shipment);
+    update(`Checking: ${total.toLocaleString("en-US")} keys and jobs so far`);
+  }
+  misfits.refuseAny();
+  for (const target of targets) await target.refuseOtherData();
+  return total;
+}
+
+async function copy(stores: Stores, targets: readonly Target[], total: number, update: Update): Promise<void> {
+  update("Preparing the targets");
+  for (const target of targets) await target.markAndClear();
+  let copied = 0;
+  for await (const shipment of shipments(stores)) {
+    await targets.find(({ store }) => store === shipment.target)?.write(shipment);
+    copied += sizeOf(shipment);
+    update(`Copying: ${copied.toLocaleString("en-US")} of ${total.toLocaleString("en-US")} keys and jobs`);
+  }
+  for (const target of targets) {
+    update(`Verifying ${target.store.label}`);
+    const difference = await target.difference();
+    if (difference) throw new Failure(`The copy of ${difference} in ${target.store.label} differs from the source.`);
+  }
+  for (const source of stores.sources) {
+    if (await isInUse(source)) throw new Failure(`An engine started on ${source.label} meanwhile. Stop it.`);
+  }
+  // A run that ends in this loop leaves targets that the next one must recognise as complete, which takes their content.
+  const byCounts = (target: Target): number => Number(target.verifiedBy === "counts");
+  for (const target of targets.toSorted((left, right) => byCounts(left) - byCounts(right))) await target.unmark();
+}
+
+/** `iii migrate`. */
+export async function migrate(options: OutputOptions & { from: string; to: string }): Promise<void> {
+  const [from, to] = [await sitesOf(options.from), await sitesOf(options.to)];
+  const opened = new OpenSites();
+  const { rows, unchanged } = await withProgress("Opening the backends", async (update) => {
+    const stores = await openStores(opened, from, to);
+    const targets = stores.targets.filter(isFillable).map((store) => new Target(store));
+    const total = await survey(stores, targets, update);
+    const unfinished = targets.filter(({ isDone }) => !isDone);
+    if (unfinished.length > 0) {
+      await copy(stores, unfinished, total, update).catch((error) => {
+        throw new Failure(
+          `${describeFailure(error)}\nThe migration has not finished, and the source is intact. Run it again.`,
+        );
+      });
+    }
+    return { rows: targets.map(rowOf), unchanged: stores.sources.filter(({ to }) => to).map(({ label }) => label) };
+  }).finally(() => opened.closeAll());
+  await report(
+    options,
+    { targets: rows, unchanged },
+    ...new Table(COLUMNS).lines(rows),
+    ...unchanged.map((label) => `Left as it is: ${label}`),
+    `The copy is complete, and the source still has its data. From now on, run only: iii --config ${options.to}`,
+  );
+}

@@ -1,0 +1,117 @@
+import {
+  type Dump,
+  type Inbox,
+  type InboxSwitches,
+  MIB,
+  type MovedJob,
+  RESERVED_SCOPE_PREFIX,
+  type ScannedEntry,
+  type Transactional,
+} from "@iii-ts/core";
+import { describe, Routes } from "./routes.ts";
+import { inboxesOf, refusal, type Store, type Stores } from "./stores.ts";
+
+/** A page of data, of bounded size. */
+export type Cargo =
+  { scope: string; entries: ScannedEntry[] } | { inbox: Inbox; switches: InboxSwitches; jobs: MovedJob[] };
+
+export type Shipment = Cargo & { target: Store };
+
+const PAGE = { prefix: "", limit: 1000, maxBytes: 4 * MIB };
+
+/** Includes expired entries: the new engine will delete them, and fire their events. */
+export async function* pagesOf(store: Transactional, scope: string): AsyncGenerator<ScannedEntry[]> {
+  for (let after: string | undefined, more = true; more; ) {
+    const page = await store.scan(scope, { ...PAGE, after });
+    if (page.entries.length > 0) yield page.entries;
+    more = page.more;
+    after = page.entries.at(-1)?.key;
+  }
+}
+
+/** All that a store holds. */
+export async function* contentsOf(store: Store, dump: Dump): AsyncGenerator<Cargo> {
+  for (const scope of (await store.state?.listGroups()) ?? []) {
+    for await (const entries of pagesOf(store.state?.transactional as Transactional, scope)) yield { scope, entries };
+  }
+  for (const inbox of await inboxesOf(store)) {
+    const switches = await dump.switches(inbox);
+    yield { inbox, switches, jobs: [] };
+    for await (const jobs of dump.jobs(inbox)) yield { inbox, switches, jobs };
+  }
+}
+
+function byTarget<Item>(items: readonly Item[], targetsOf: (item: Item) => readonly Store[]): Map<Store, Item[]> {
+  const shares = new Map<Store, Item[]>();
+  for (const item of items) {
+    for (const target of targetsOf(item)) {
+      const share = shares.get(target) ?? [];
+      share.push(item);
+      shares.set(target, share);
+    }
+  }
+  return shares;
+}
+
+/** Several stores may have the same record, such as the rule of a trigger on all scopes. The first one counts. */
+async function withoutRepeats(scope: string, page: ScannedEntry[], earlier: readonly Store[]): Promise<ScannedEntry[]> {
+  let entries = page;
+  for (const { state } of earlier) {
+    const keys = entries.map(({ key }) => ({ scope, key }));
+    const found = await state?.transactional?.read(keys, Infinity);
+    entries = entries.filter((_, index) => !found?.entries[index]);
+  }
+  return entries;
+}
+
+async function* entriesFrom(source: Store, routes: Routes, earlier: readonly Store[]): AsyncGenerator<Shipment> {
+  for (const scope of (await source.state?.listGroups()) ?? []) {
+    const targetsOf = routes.forScope(scope);
+    if (!targetsOf) continue;
+    const rivals = scope.startsWith(RESERVED_SCOPE_PREFIX) ? earlier : [];
+    for await (const page of pagesOf(source.state?.transactional as Transactional, scope)) {
+      const shares = byTarget(await withoutRepeats(scope, page, rivals), targetsOf);
+      for (const [target, entries] of shares) yield { target, scope, entries };
+    }
+  }
+}
+
+async function* jobsFrom(source: Store, dump: Dump, routes: Routes): AsyncGenerator<Shipment> {
+  for (const inbox of await inboxesOf(source)) {
+    const switches = await dump.switches(inbox);
+    const isBinding = "topic" in inbox && switches.collecting;
+    const hasJobs = async (): Promise<boolean> => !(await dump.jobs(inbox)[Symbol.asyncIterator]().next()).done;
+    const { homes, homeOf } = await routes.forInbox(inbox, isBinding || switches.paused || (await hasJobs()));
+    if (homes.length === 0) continue;
+    for (const target of homes) yield { target, inbox, switches, jobs: [] };
+    for await (const page of dump.jobs(inbox)) {
+      const shares = byTarget(page, (job) => [homeOf(job) ?? []].flat());
+      for (const [target, jobs] of shares) yield { target, inbox, switches, jobs };
+    }
+  }
+}
+
+/** A backend that stays and cannot be read must keep all that it has. */
+async function refuseRerouting(source: Store): Promise<void> {
+  const scopes = (await source.state?.listGroups())?.filter((scope) => !scope.startsWith(RESERVED_SCOPE_PREFIX));
+  const holdings = scopes?.map((scope) => ({ scope })) ?? (await inboxesOf(source));
+  const leaving = holdings.find((holding) => source.from?.owns(holding) && !source.to?.owns(holding));
+  if (!leaving) return;
+  throw refusal(`--to takes ${describe(leaving)} away from ${source.label}, which cannot be a source. Leave it there.`);
+}
+
+/** Reads all that has to move, in the order in which it must be written. It gives the same on every run. */
+export async function* shipments({ sources, targets }: Stores): AsyncGenerator<Shipment> {
+  const earlier: Store[] = [];
+  for (const source of sources.filter(({ isDurable }) => isDurable)) {
+    const dump = source.transfer?.dump;
+    if (!dump) {
+      await refuseRerouting(source);
+      continue;
+    }
+    const routes = new Routes(source, targets);
+    yield* entriesFrom(source, routes, earlier);
+    yield* jobsFrom(source, dump, routes);
+    earlier.push(source);
+  }
+}

@@ -1,0 +1,108 @@
+import {
+  type Dump,
+  type Inspect,
+  isHalfMigrated,
+  MIGRATION_MARK,
+  type QueueAdapter,
+  type Transactional,
+  type Transfer,
+} from "@iii-ts/core";
+import { Inventory } from "./inventory.ts";
+import { describe } from "./routes.ts";
+import { type Cargo, contentsOf, pagesOf } from "./shipments.ts";
+import { inboxesOf, refusal, type Store } from "./stores.ts";
+
+/**
+ * A backend that a migration fills. It is marked first and unmarked last, and no engine starts on a marked one.
+ * So all that a marked backend holds came from a migration, and the next run can clear it and start over.
+ * That stays right even if the source has been used in between.
+ */
+export class Target {
+  readonly store: Store;
+  readonly expected: Inventory = new Inventory();
+  /** Whether an earlier run has left it complete. */
+  isDone = false;
+  readonly #transfer: Transfer;
+  readonly #inspect: Inspect;
+  readonly #state: Transactional | undefined;
+
+  constructor(store: Store) {
+    this.store = store;
+    this.#transfer = store.transfer as Transfer;
+    this.#inspect = store.queue?.inspect as Inspect;
+    this.#state = store.state?.transactional;
+  }
+
+  get verifiedBy(): "content" | "counts" {
+    return this.#transfer.dump ? "content" : "counts";
+  }
+
+  /** Call it once `expected` is complete. */
+  async refuseOtherData(): Promise<void> {
+    if ((await isHalfMigrated(this.store.queue as QueueAdapter)) || (await this.#isEmpty())) return;
+    this.isDone = this.verifiedBy === "content" && (await this.difference()) === undefined;
+    if (this.isDone) return;
+    throw refusal(
+      `${this.store.label} holds data already. Unless that is from a migration that finished, use a new path or prefix.`,
+    );
+  }
+
+  async markAndClear(): Promise<void> {
+    await this.#transfer.load(MIGRATION_MARK, { collecting: false, serial: false, paused: false }, []);
+    for (const inbox of await inboxesOf(this.store)) await this.#inspect.remove(inbox);
+    for (const scope of (await this.store.state?.listGroups()) ?? []) {
+      for await (const page of pagesOf(this.#state as Transactional, scope)) {
+        await this.#state?.commit([{ checks: [], writes: page.map(({ key }) => ({ scope, key })), jobs: [] }]);
+      }
+    }
+  }
+
+  async write(cargo: Cargo): Promise<void> {
+    if ("inbox" in cargo) return this.#transfer.load(cargo.inbox, cargo.switches, cargo.jobs);
+    const writes = cargo.entries.map(({ key, ...entry }) => ({ scope: cargo.scope, key, entry }));
+    await this.#state?.commit([{ checks: [], writes, jobs: [] }]);
+  }
+
+  /** Reads the backend back, and names the first thing that is not as expected, if there is one. */
+  async difference(): Promise<string | undefined> {
+    const { dump } = this.#transfer;
+    if (!dump) return this.#miscounted();
+    const found = new Inventory();
+    for await (const cargo of contentsOf(this.store, dump)) found.add(cargo);
+    return found.differenceFrom(this.expected);
+  }
+
+  unmark(): Promise<void> {
+    return this.#inspect.remove(MIGRATION_MARK);
+  }
+
+  /** An engine that was started on it and got no work leaves only empty inboxes. */
+  async #isEmpty(): Promise<boolean> {
+    const { dump } = this.#transfer;
+    if (dump) return !(await this.#holdsAnything(dump));
+    for (const inbox of await inboxesOf(this.store)) {
+      const { waiting = 0, delayed = 0, dead = 0, collecting = false } = (await this.#inspect.stats(inbox)) ?? {};
+      if (waiting + delayed + dead > 0 || ("topic" in inbox && collecting)) return false;
+    }
+    return !(await this.#transfer.holdsUncounted?.());
+  }
+
+  async #holdsAnything(dump: Dump): Promise<boolean> {
+    for await (const cargo of contentsOf(this.store, dump)) {
+      if ("scope" in cargo || cargo.jobs.length > 0 || ("topic" in cargo.inbox && cargo.switches.collecting))
+        return true;
+    }
+    return false;
+  }
+
+  async #miscounted(): Promise<string | undefined> {
+    for (const { inbox, switches, pending, timed, dead } of this.expected.inboxes) {
+      const stats = await this.#inspect.stats(inbox);
+      if (!stats || stats.dead !== dead || stats.collecting !== switches.collecting) return describe(inbox);
+      const counted = stats.waiting + (stats.delayed ?? 0);
+      const uncountable = stats.delayed === undefined ? timed : 0;
+      if (counted > pending || counted < pending - uncountable) return describe(inbox);
+    }
+    return undefined;
+  }
+}
