@@ -10,7 +10,7 @@ export interface ConsoleConfig extends AccessConfig {
 
 export const consoleConfig: z.ZodType<ConsoleConfig> = settings({
   ...accessSettings,
-  port: integer(0, 65_535).optional(),
+  port: integer(0, 65_535).optional().describe(`The page's port. Default: ${USUAL_PORT} if it is free, else any.`),
 });
 
 /**
