@@ -53,9 +53,9 @@ async function bury(engine, queue, payload) {
 
 let redis;
 beforeAll(async () => {
-  redis = hasRedis && (await startRedis());
+  if (hasRedis) redis = await startRedis();
 });
-afterAll(() => redis && redis.stop());
+afterAll(() => redis?.stop());
 
 describe.skipIf(!hasRedis)("between file and Redis", () => {
   it("carries everything there and back, and leaves each source as it was", async () => {
