@@ -64,4 +64,14 @@ export function queueCases(engine, backend) {
     await expect.poll(() => runs).toHaveLength(21);
     expect(runs.indexOf("urgent")).toBe(1);
   });
+
+  test("and so does one that was enqueued while its function had no worker", async () => {
+    const [alone] = await backend.engines(1, { queue_configs: { serial: { concurrency: 1 } } });
+    const { enqueue, record } = connect(alone);
+    await atOnce(20, () => enqueue("serial", "work", "ordinary"));
+    await enqueue("serial", "work", "urgent", { priority: 9 });
+    const runs = record("work");
+    await expect.poll(() => runs).toHaveLength(21);
+    expect(runs[0]).toBe("urgent");
+  });
 }
