@@ -1,5 +1,33 @@
 # Redis and RabbitMQ for the engines on this machine: docker compose up --wait
+# With two engines as well, given III_TOKEN: docker compose --profile engines up --build --wait
+x-engine: &engine
+  profiles: [engines]
+  build: .
+  environment:
+    # From your shell. An engine does not start without it.
+    III_TOKEN:
+    REDIS_URL: redis://redis:6379
+  volumes:
+    - ./deploy/engine.yaml:/srv/iii/config.yaml:ro
+  depends_on:
+    redis:
+      condition: service_healthy
+  restart: unless-stopped
+  # Longer than shutdown_timeout_ms, so that a drain is never cut short.
+  stop_grace_period: 15s
+
 services:
+  engine-1:
+    <<: *engine
+    ports:
+      - "127.0.0.1:49134:49134"
+      - "127.0.0.1:3113:3113"
+
+  engine-2:
+    <<: *engine
+    ports:
+      - "127.0.0.1:49135:49134"
+
   redis:
     image: redis:7.4
     # A write is on disk before it is acknowledged, and a full server refuses writes and keeps its keys.

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ConfigError, type ConfigPath, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
+import { refuseHalfMigrated } from "../maintenance/transfer.ts";
 import type { NewJob, QueueAdapter } from "../queue/adapter.ts";
 import { liftTransport } from "../queue/transport/lift.ts";
 import { isTransport, type QueueTransport } from "../queue/transport/transport.ts";
@@ -136,6 +137,8 @@ export function openInner<Shape extends keyof Inners>(
     const requested = await underPath(path, () => parseConfig(adapterSelection, selection));
     const { open } = await prepare(engine, resolve, shape === "state" ? "state" : "queue", requested, path);
     const { name, adapter, transport } = await open();
+    // A state wrapper may drop the outbox, which holds the mark.
+    if (shape === "state") await refuseHalfMigrated(adapter);
     const inner = shape === "transport" ? transport : adapter;
     if (!inner) {
       await adapter.destroy();

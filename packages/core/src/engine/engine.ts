@@ -152,10 +152,7 @@ export class Engine {
     this.plannedBackends.push({ ...planned, owns });
     return async () => {
       const backend = await planned.open();
-      await refuseHalfMigrated(backend.adapter).catch(async (error: unknown) => {
-        await backend.adapter.destroy();
-        throw error;
-      });
+      await refuseHalfMigrated(backend.adapter);
       this.backends.push(backend);
       return backend;
     };

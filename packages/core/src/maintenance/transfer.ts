@@ -59,10 +59,16 @@ export async function isHalfMigrated(adapter: StateAdapter | QueueAdapter): Prom
   return queue?.transfer !== undefined && (await queue.inspect?.stats(MIGRATION_MARK)) !== undefined;
 }
 
+/** Destroys the adapter if it throws. */
 export async function refuseHalfMigrated(adapter: StateAdapter | QueueAdapter): Promise<void> {
-  if (!(await isHalfMigrated(adapter))) return;
-  throw new EngineError(
-    "MIGRATION_UNFINISHED",
-    `A migration to ${adapter.guarantees?.location ?? "this backend"} has not finished, so its data is incomplete. Run the same iii migrate again, or go back to the config that you are migrating from.`,
-  );
+  try {
+    if (!(await isHalfMigrated(adapter))) return;
+    throw new EngineError(
+      "MIGRATION_UNFINISHED",
+      `A migration to ${adapter.guarantees?.location ?? "this backend"} has not finished, so its data is incomplete. Run the same iii migrate again, or go back to the config that you are migrating from.`,
+    );
+  } catch (error) {
+    await adapter.destroy();
+    throw error;
+  }
 }

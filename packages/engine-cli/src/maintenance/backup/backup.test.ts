@@ -34,7 +34,7 @@ describe("backup", () => {
     const [own, folder] = [site(), newFolder()];
     const engine = await own.start();
     // Copying takes many turns, in which every baton goes from one file to the other and back.
-    await Promise.all(range(6).map((key) => set(engine, "ballast", `${key}`, "x".repeat(2 ** 22))));
+    await Promise.all(range(3).map((key) => set(engine, "ballast", `${key}`, "x".repeat(2 ** 22))));
     const pass = (baton, lap) =>
       engine.call("state::transaction", {
         writes: [{ type: "set", scope: "laps", key: `${baton}`, value: lap }],

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
+import { engineWith, enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
 import { hasRabbitMq, startRabbitMq } from "../../../../../test-support/rabbitmq.ts";
 import { hasRedis, startRedis } from "../../../../../test-support/redis.ts";
 import {
@@ -112,7 +112,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
   });
 
   it("keeps engines off a target after kill -9, then finishes without doubling or reordering", async () => {
-    const count = Number(process.env.MIGRATED_JOBS ?? 3000);
+    const count = 3000;
     const adapter = onRedis(redis);
     const [from, to] = [allOn(onFile()), allOn(adapter)];
     await from.during(async (engine) => {
@@ -128,6 +128,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
     expect(killed.child.signalCode).toBe("SIGKILL");
     expect(Number(await redis.cli("HLEN", `${adapter.config.key_prefix}:{queues}:texts`))).toBeGreaterThan(0);
     await expect(to.start()).rejects.toThrow("has not finished");
+    await expect((await engineWith({})).openAdapter("state", adapter)).rejects.toThrow("has not finished");
     expect(await migrate(to, allOn(onFile()))).toMatchObject(refused("has not finished"));
 
     await from.during((engine) => engine.call("state::delete", { scope: "big", key: "key-0" }));
@@ -136,10 +137,10 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
     const engine = await to.start();
     expect([await get(engine, "big", "key-0"), await get(engine, "big", "key-1")]).toEqual([undefined, 1]);
     const jobs = recorded(engine, "work");
-    await expect.poll(() => jobs.length, { timeout: 300_000 }).toBe(count);
+    await expect.poll(() => jobs.length, { timeout: 120_000 }).toBe(count);
     const byGroup = jobs.toSorted((left, right) => left.group - right.group).map(({ n }) => n);
     expect(byGroup).toEqual(range(count).toSorted((left, right) => (left % 100) - (right % 100)));
-  }, 600_000);
+  }, 180_000);
 
   it("routes by the new config, and leaves a backend that stays alone", async () => {
     const [file, hot, urgent] = [onFile(), onRedis(redis), onRedis(redis)];
