@@ -1,26 +1,6 @@
-import { type EngineStatus, type InboxOverview, z } from "@iii-ts/core";
+import { type EngineStatus, type FunctionRow, type InboxOverview, type WorkerRow, z } from "@iii-ts/core";
 import { clip, ROOM } from "./excerpt.ts";
 import { operation } from "./operation.ts";
-
-export interface WorkerRow {
-  id: string;
-  name: string | null;
-  runtime: string | null;
-  version: string | null;
-  os: string | null;
-  ip_address: string | null;
-  /** `available` for a part of the engine. */
-  status: "connected" | "available";
-  connected_at_ms: number;
-  function_count: number;
-  active_invocations: number;
-}
-
-export interface FunctionRow {
-  function_id: string;
-  worker_name: string;
-  description?: string;
-}
 
 /** Without the metadata, which can be any size. */
 function briefly({ functions }: { functions: FunctionRow[] }): FunctionRow[] {

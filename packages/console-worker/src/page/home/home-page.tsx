@@ -31,7 +31,7 @@ function Problems({ rows, now }: { rows: readonly Diagnosed[]; now: number }): V
 
 function Totals({ rows, workers }: { rows: readonly Diagnosed[]; workers: number | undefined }): VNode {
   const total = (status: "waiting" | "delayed" | "running" | "dead"): number | undefined =>
-    rows.some(({ inbox }) => inbox[status] !== undefined)
+    rows.every(({ inbox }) => inbox[status] !== undefined)
       ? rows.reduce((sum, { inbox }) => sum + (inbox[status] ?? 0), 0)
       : undefined;
   const figures = [
@@ -80,9 +80,7 @@ export function HomePage(props: PageProps): VNode {
               <Problems rows={troubled} now={now} />
               {troubled.length === 0 && isCurrent && isCounted && (
                 <Notice tone="good" title="Nothing is stuck">
-                  <p>
-                    There are no dead letters, and nothing is paused, failing, far behind or known to lack a worker.
-                  </p>
+                  <p>There are no dead letters, and nothing is paused, failing, far behind or without a worker.</p>
                 </Notice>
               )}
               <Totals rows={rows} workers={workers} />

@@ -57,10 +57,12 @@ function explain(fault: Fault, inbox: Inbox, now: number): Explanation {
       };
     case "failing":
       return {
-        what: `most attempts fail, and ${counted(delayed, "job")} will run later`,
+        what: `most attempts fail${delayed ? `, and ${counted(delayed, "job")} will run later` : ""}`,
         why: <AnError inbox={inbox} status="delayed" />,
-        fix: "Pause it while you fix the cause, so that jobs keep their remaining attempts.",
-        actions: !inbox.paused && <PauseOrResume inbox={inbox} />,
+        fix: delayed
+          ? "Pause it while you fix the cause, so that jobs keep their remaining attempts."
+          : "The worker's log has the errors. Jobs that run out of attempts become dead letters.",
+        actions: delayed > 0 && !inbox.paused && <PauseOrResume inbox={inbox} />,
         status: "delayed",
       };
     case "paused":
@@ -68,6 +70,12 @@ function explain(fault: Fault, inbox: Inbox, now: number): Explanation {
         what: `paused, holding ${counted(depthOf(inbox), "job")}`,
         fix: "It collects jobs and runs none until you resume it.",
         actions: <PauseOrResume inbox={inbox} />,
+        status: "waiting",
+      };
+    case "stalled":
+      return {
+        what: `${backlog} waiting, and none has finished on this engine lately`,
+        fix: "This backend cannot tell why. Check that a worker has their function, and that its handler does not hang.",
         status: "waiting",
       };
     case "behind":

@@ -17,10 +17,18 @@ test.each([
   [inbox({ waiting: 9, paused: true, oldest_at: 1 }), ["paused"]],
   [inbox({ delayed: 2 }, { retry: 5, done: 1 }), ["failing"]],
   [inbox({ delayed: 2 }, { retry: 5, done: 100 }), []],
+  [inbox({ waiting: 9, delayed: undefined }), ["stalled"]],
+  [inbox({ waiting: 9, delayed: undefined }, { done: 1 }), []],
   [inbox({ kind: "topic", served: false }), ["abandoned"]],
   [inbox({ kind: "topic", served: false, collecting: false }), []],
 ])("%j has the faults %j", (each, faults) => {
   expect(faultsOf(each, NOW)).toEqual(faults);
+});
+
+test("on a broker, recent rates tell a stalled queue from a failing one", () => {
+  const onBroker = inbox({ waiting: 9, delayed: undefined }, { done: 500 });
+  expect(faultsOf(onBroker, NOW, { done: 0, retry: 0, dead: 0 })).toEqual(["stalled"]);
+  expect(faultsOf(onBroker, NOW, { done: 0, retry: 2, dead: 0 })).toEqual(["failing"]);
 });
 
 test("rates come from the differences of totals, also across a restart", () => {

@@ -8,6 +8,7 @@ export const FAULTS = {
   dead: { label: "Dead letters", tone: "bad" },
   failing: { label: "Failing", tone: "warning" },
   paused: { label: "Paused", tone: "warning" },
+  stalled: { label: "Not moving", tone: "warning" },
   behind: { label: "Behind", tone: "warning" },
   abandoned: { label: "Worker away", tone: "warning" },
 } as const satisfies Record<string, { label: string; tone: Tone }>;
@@ -24,15 +25,18 @@ const BEHIND_MS = 5 * 60_000;
 const ORDER = Object.keys(FAULTS) as Fault[];
 
 export function faultsOf(inbox: Inbox, now: number, recent?: Outcomes): Fault[] {
-  const { served, missing_function, waiting = 0, delayed = 0, dead = 0, paused, collecting, oldest_at = now } = inbox;
+  const { served, missing_function, waiting = 0, delayed, dead = 0, paused, collecting, oldest_at = now } = inbox;
   const lacksWorker = served === false || missing_function !== undefined;
   // Before there are rates, the totals since the engine's start stand in.
   const { done, retry } = recent && recent.done + recent.retry > 0 ? recent : inbox.attempts;
+  const lately = recent ?? { ...inbox.attempts, retry: 0 };
   const found: Record<Fault, boolean> = {
     unserved: lacksWorker && depthOf(inbox) > 0,
     dead: dead > 0,
-    failing: delayed > 0 && retry > done,
+    failing: delayed === undefined ? lately.retry > lately.done : delayed > 0 && retry > done,
     paused,
+    // All that can be seen on a broker, which does not tell which function its jobs are for.
+    stalled: served === undefined && waiting > 0 && !paused && lately.done + lately.retry + lately.dead === 0,
     behind: waiting > 0 && !paused && !lacksWorker && now - oldest_at > BEHIND_MS,
     abandoned: lacksWorker && collecting && depthOf(inbox) === 0,
   };
@@ -45,7 +49,7 @@ export function diagnose({ inboxes, now }: { inboxes: readonly Inbox[]; now: num
   const rank = ({ inbox, faults: [worst] }: Diagnosed): number =>
     worst ? ORDER.indexOf(worst) : ORDER.length + Number(isUnused(inbox));
   return inboxes
-    .map((inbox) => ({ inbox, faults: faultsOf(inbox, now, inbox.delayed ? rates.recent(inbox) : undefined) }))
+    .map((inbox) => ({ inbox, faults: faultsOf(inbox, now, rates.recent(inbox)) }))
     .sort((a, b) => rank(a) - rank(b));
 }
 
@@ -53,6 +57,6 @@ export function stateOf({ inbox, faults: [worst] }: Diagnosed): { label: string;
   if (worst) return FAULTS[worst];
   if (inbox.kind !== "queue" && !inbox.collecting) return { label: "Stopped", tone: "quiet" };
   if (inbox.served) return { label: "Served", tone: "good" };
-  // A broker does not tell which function its jobs are for.
-  return { label: inbox.waiting === 0 ? "Idle" : "Unknown", tone: "quiet" };
+  if (inbox.waiting === undefined) return { label: "Unknown", tone: "quiet" };
+  return inbox.waiting > 0 ? { label: "Moving", tone: "good" } : { label: "Idle", tone: "quiet" };
 }

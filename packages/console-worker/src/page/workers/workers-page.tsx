@@ -1,5 +1,5 @@
+import type { WorkerRow } from "@iii-ts/core";
 import type { VNode } from "preact";
-import type { WorkerRow } from "../../operations/engine.ts";
 import { useQuery } from "../client/query.ts";
 import { hrefWith, type Params } from "../client/route.ts";
 import { includes } from "../parts/format.ts";
