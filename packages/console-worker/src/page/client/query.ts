@@ -20,6 +20,7 @@ const POLL_MS = 2000;
 const PATIENCE_MS = 30_000;
 /** A slow answer is asked for less often, so that watching takes a bounded share of the engine. */
 const REST_PER_WORK = 5;
+const LONGEST_REST_MS = 15_000;
 
 const refreshers = new Set<() => void>();
 
@@ -61,7 +62,7 @@ export function useQuery<N extends Name>(
       setState((before) => ({ ...(before.key === key && before), key, ...outcome }));
       if (isWantedAgain) return ask();
       if (outcome.error?.code === "UNSUPPORTED") return;
-      const restMs = outcome.error ? 0 : Math.min(PATIENCE_MS, (performance.now() - askedAt) * REST_PER_WORK);
+      const restMs = outcome.error ? 0 : Math.min(LONGEST_REST_MS, (performance.now() - askedAt) * REST_PER_WORK);
       const isOutdated = (): boolean => latest.current.isLive || latest.current.revision !== askedRevision;
       askWhen(() => outcome.error !== undefined || isOutdated(), Math.max(POLL_MS, restMs));
     }

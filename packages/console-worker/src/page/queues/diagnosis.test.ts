@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { faultsOf } from "./diagnosis.ts";
+import { faultsOf, stateOf } from "./diagnosis.ts";
 import { Throughput } from "./throughput.ts";
 
 const NOW = 3_600_000;
@@ -29,6 +29,11 @@ test("on a broker, recent rates tell a stalled queue from a failing one", () => 
   const onBroker = inbox({ waiting: 9, delayed: undefined }, { done: 500 });
   expect(faultsOf(onBroker, NOW, { done: 0, retry: 0, dead: 0 })).toEqual(["stalled"]);
   expect(faultsOf(onBroker, NOW, { done: 0, retry: 2, dead: 0 })).toEqual(["failing"]);
+});
+
+test("an empty queue counts as served while jobs pass through it", () => {
+  const labelAt = (done) => stateOf({ inbox: inbox({}), faults: [] }, { done, retry: 0, dead: 0 }).label;
+  expect([labelAt(20), labelAt(0)]).toEqual(["Served", "Idle"]);
 });
 
 test("rates come from the differences of totals, also across a restart", () => {

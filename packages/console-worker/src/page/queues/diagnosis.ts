@@ -53,10 +53,10 @@ export function diagnose({ inboxes, now }: { inboxes: readonly Inbox[]; now: num
     .sort((a, b) => rank(a) - rank(b));
 }
 
-export function stateOf({ inbox, faults: [worst] }: Diagnosed): { label: string; tone: Tone } {
+export function stateOf({ inbox, faults: [worst] }: Diagnosed, recent?: Outcomes): { label: string; tone: Tone } {
   if (worst) return FAULTS[worst];
   if (inbox.kind !== "queue" && !inbox.collecting) return { label: "Stopped", tone: "quiet" };
-  if (inbox.served) return { label: "Served", tone: "good" };
-  if (inbox.waiting === undefined) return { label: "Unknown", tone: "quiet" };
-  return inbox.waiting > 0 ? { label: "Moving", tone: "good" } : { label: "Idle", tone: "quiet" };
+  // A queue that its workers keep empty has no job to tell by, but its rate does.
+  if (inbox.served ?? (recent && recent.done + recent.retry > 0)) return { label: "Served", tone: "good" };
+  return { label: inbox.waiting === 0 ? "Idle" : "Unknown", tone: "quiet" };
 }

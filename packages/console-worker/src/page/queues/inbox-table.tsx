@@ -20,8 +20,9 @@ export function Count({ of: amount, isBad }: { of: number | undefined; isBad?: b
 
 function Row({ row, throughput, now }: Context & { row: Diagnosed }): VNode {
   const { inbox } = row;
-  const { tone, label } = stateOf(row);
-  const done = throughput.recent(inbox)?.done;
+  const recent = throughput.recent(inbox);
+  const { tone, label } = stateOf(row, recent);
+  const done = recent?.done;
   return (
     <tr>
       <th scope="row">

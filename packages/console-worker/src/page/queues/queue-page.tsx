@@ -14,8 +14,9 @@ import { Count } from "./inbox-table.tsx";
 import { JobList, STATUSES, type Status } from "./job-list.tsx";
 
 function Details({ inbox, params, status: engine, throughput, now }: PageProps & { inbox: Inbox }): VNode {
-  const faults = faultsOf(inbox, now, throughput.recent(inbox));
-  const { tone, label } = stateOf({ inbox, faults });
+  const recent = throughput.recent(inbox);
+  const faults = faultsOf(inbox, now, recent);
+  const { tone, label } = stateOf({ inbox, faults }, recent);
   const [firstStatus] = useState<Status>(inbox.dead ? "dead" : "waiting");
   const statuses = Object.keys(STATUSES) as Status[];
   const status = statuses.find((each) => each === params.status) ?? firstStatus;
