@@ -2,6 +2,7 @@ export { z } from "zod";
 export { NameClaims, namePatterns } from "./config/claims.ts";
 export { ConfigError, type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
 export { duration, flag, integer, maxValueBytes, parseConfig, settings } from "./config/schema.ts";
+export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export {
   type AdapterResolver,
   type AdapterSelection,
