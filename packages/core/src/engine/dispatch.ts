@@ -48,7 +48,8 @@ export function dispatch(engine: Engine, invocation: Invocation, action: CallAct
   if (!action) return sendWithin(span, engine, invocation);
   const { functionId, payload, context } = invocation;
   if (action.type === "enqueue") {
-    const job = { ...action, function_id: functionId, data: payload };
+    // Several times quicker than a spread that is followed by more fields.
+    const job = Object.assign({}, action, { function_id: functionId, data: payload });
     const { result, executor } = sendWithin(span, engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
     return { result: result.catch(asEnqueueError), executor };
   }

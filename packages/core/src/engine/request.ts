@@ -1,13 +1,17 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { EngineError, isEngineError } from "../errors.ts";
 
 function describe(issue: z.core.$ZodIssue): string {
   return issue.path.length > 0 ? `${issue.path.join(".")}: ${issue.message}` : issue.message;
 }
 
+/** Compiled on first use, so that only the functions that are called pay for it. */
+const compiled = new WeakMap<z.ZodType, z.ZodType>();
+
 /** Checks the payload of a built-in function. Fields that the schema does not name are dropped, as iii drops them. */
 export function parseRequest<Request>(schema: z.ZodType<Request>, payload: unknown): Request {
-  const parsed = schema.safeParse(payload ?? {});
+  if (!compiled.has(schema)) compiled.set(schema, z.compile(schema));
+  const parsed = (compiled.get(schema) as z.ZodType<Request>).safeParse(payload ?? {});
   if (parsed.success) return parsed.data;
   throw new EngineError("deserialization_error", parsed.error.issues.slice(0, 3).map(describe).join("; "));
 }

@@ -52,31 +52,36 @@ export function encodeFrame(message: EngineMessage | WorkerMessage): string {
   return withinLimit(stringifyJson(message));
 }
 
-function field(name: string, value: unknown): string {
-  return value === undefined ? "" : `,"${name}":${toJsonText(value)}`;
+const NEEDS_NO_ESCAPES = /^[\w:.-]*$/;
+
+/** `label` is the comma, the quoted name and the colon. */
+function field(label: string, value: unknown): string {
+  if (value === undefined) return "";
+  return typeof value === "string" && NEEDS_NO_ESCAPES.test(value) ? `${label}"${value}"` : label + toJsonText(value);
 }
 
 /** `data` and `metadata` may be `RawJson`. */
 export function encodeInvocation(call: Omit<InvokeFunction, "type">): string {
-  const target = field("invocation_id", call.invocation_id) + field("function_id", call.function_id);
-  const trace = field("traceparent", call.traceparent) + field("baggage", call.baggage);
-  const content = field("action", call.action) + field("metadata", call.metadata) + field("data", call.data);
+  const target = field(',"invocation_id":', call.invocation_id) + field(',"function_id":', call.function_id);
+  const trace = field(',"traceparent":', call.traceparent) + field(',"baggage":', call.baggage);
+  const content =
+    field(',"action":', call.action) + field(',"metadata":', call.metadata) + field(',"data":', call.data);
   return withinLimit(`{"type":"invokefunction"${target}${trace}${content}}`);
 }
 
 function encodeReply(invocationId: string, functionId: string | undefined, content: string): string {
-  const target = field("invocation_id", invocationId) + field("function_id", functionId);
+  const target = field(',"invocation_id":', invocationId) + field(',"function_id":', functionId);
   return withinLimit(`{"type":"invocationresult"${target}${content}}`);
 }
 
 /** `result` may be `RawJson`. `undefined` sends no result at all, which clients tell from `null`. */
 export function encodeResult(invocationId: string, functionId: string | undefined, result: unknown): string {
-  return encodeReply(invocationId, functionId, field("result", result));
+  return encodeReply(invocationId, functionId, field(',"result":', result));
 }
 
 /** Always fits in a message. */
 export function encodeFailure(invocationId: string, functionId: string | undefined, error: ErrorBody): string {
-  return encodeReply(invocationId, functionId, field("error", abridge(error)));
+  return encodeReply(invocationId, functionId, field(',"error":', abridge(error)));
 }
 
 const LONGEST_ERROR_TEXT = 16_384;
