@@ -5,6 +5,8 @@ const OLD_CLASSES = new Map([
   ["modules::state::adapters::KvStore", "kv"],
   ["modules::state::adapters::RedisAdapter", "redis"],
   ["modules::state::adapters::Bridge", "bridge"],
+  ["modules::cron::KvCronAdapter", "kv"],
+  ["modules::cron::RedisCronAdapter", "redis"],
   ["modules::queue::BuiltinQueueAdapter", "builtin"],
   ["modules::queue::RedisAdapter", "redis"],
   ["modules::queue::RabbitMQAdapter", "rabbitmq"],

@@ -70,27 +70,12 @@ function moveTopicDefaults(entry: WorkerEntry, { name, config }: JsonObject, pat
   }
 }
 
-/** iii's cron adapter only holds locks. Here schedules live with state, so a local one adds nothing. */
-function dropCronAdapter(entry: WorkerEntry, unneeded: Set<string>): void {
-  const { adapter } = entry.settings;
-  const name = isJsonObject(adapter) ? adapter.name : adapter;
-  if (name && name !== "kv" && name !== "modules::cron::KvCronAdapter") {
-    throw new ConfigError(
-      entry.pathInFile(["adapter"]),
-      "Schedules are kept by iii-state's adapter, and are shared when that is. Set the adapter there, and remove this one.",
-    );
-  }
-  if (name) unneeded.add("iii-cron's adapter");
-  delete entry.settings.adapter;
-}
-
 /** Rewrites what iii spells differently in a worker's settings. Adapters' names are translated as they are opened. */
 export function translateWorkerSettings(entry: WorkerEntry, unneeded: Set<string>): void {
   for (const [adapter, path] of adapterChain(entry.settings.adapter, ["adapter"])) {
     renameClass(entry, adapter, path);
     if (entry.is("iii-queue")) moveTopicDefaults(entry, adapter, path);
   }
-  if (entry.is("iii-cron")) dropCronAdapter(entry, unneeded);
   if (entry.is("iii-state") && "save_interval_ms" in entry.settings) {
     delete entry.settings.save_interval_ms;
     unneeded.add("save_interval_ms");

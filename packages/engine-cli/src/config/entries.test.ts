@@ -21,7 +21,13 @@ const listeners = (...configs) => [
 ];
 
 test.each([null, {}, { workers: null }, { shutdown_timeout_ms: 5 }])("%j runs the default workers", async (config) => {
-  expect((await load(config)).names).toEqual(["iii-state", "iii-queue", "iii-worker-manager", "iii-console"]);
+  expect((await load(config)).names).toEqual([
+    "iii-state",
+    "iii-queue",
+    "iii-cron",
+    "iii-worker-manager",
+    "iii-console",
+  ]);
 });
 
 test("the default console takes a free port if the listener does, and never the listener's host", async () => {

@@ -1,4 +1,5 @@
 import { findWorker, type Logger, messageOf, underPath } from "@iii-ts/core";
+import { settleCron } from "../compat/cron.ts";
 import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
 import type { Environment } from "../environment.ts";
 import { importListed } from "../packages/import-package.ts";
@@ -15,7 +16,7 @@ export interface LoadContext {
   unneeded: Set<string>;
 }
 
-const DEFAULT_WORKERS = ["iii-state", "iii-queue"];
+const DEFAULT_WORKERS = ["iii-state", "iii-queue", "iii-cron"];
 const CONSOLE = "iii-console";
 
 /** Imports what the config selects, and gives the workers to run, with their settings in our own spelling. */
@@ -36,6 +37,8 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
     entries.push(entry);
   }
 
+  await settleCron(entries, baseDir, unneeded);
+
   const unlisted = outline.workers ? [] : [...DEFAULT_WORKERS];
   if (!entries.some((entry) => entry.is(LISTENER))) unlisted.push(LISTENER);
   for (const name of unlisted) entries.push(new WorkerEntry(await loadWorker(name, baseDir), {}));
@@ -43,7 +46,7 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
   const listeners = entries.filter((entry) => entry.is(LISTENER));
   applyListenerDefaults(listeners, outline.port, env, log);
   if (listeners.length === entries.length) {
-    log.warn({}, `Only listed workers run, so there is no state and no queue. List ${DEFAULT_WORKERS.join(" and ")}`);
+    log.warn({}, "Only listed workers run, so there is no state and no queue. List iii-state and iii-queue");
   }
   return outline.workers ? entries : [...entries, ...(await defaultConsole(listeners, context))];
 }

@@ -52,6 +52,18 @@ test("everything that only iii needs gets one notice", async () => {
   ]);
 });
 
+test.each([
+  ["{ name: kv }", "file"],
+  ["{ name: memory }", "memory"],
+])("a cron entry with the adapter %s and no state worker gets one on %s", async (adapter, name) => {
+  expect((await start({ "config.yaml": worker("iii-cron", `adapter: ${adapter}`) })).adapters).toEqual([name]);
+});
+
+test("a cron entry may repeat the state worker's shared adapter", async () => {
+  const cron = "modules: [{ name: iii-cron, config: { adapter: { class: modules::cron::RedisCronAdapter } } }]";
+  await expect(check(worker("iii-state", "adapter: redis") + cron)).resolves.toBeUndefined();
+});
+
 test("iii's cron entry runs without its local locks", async () => {
   const cron =
     "modules: [{ class: modules::cron::CronModule, config: { adapter: { class: modules::cron::KvCronAdapter } } }]";
@@ -60,7 +72,10 @@ test("iii's cron entry runs without its local locks", async () => {
 });
 
 test.each([
-  [worker("iii-cron", "adapter: { name: redis }"), /:4: .*adapter: Schedules are kept by iii-state/],
+  [
+    `${worker("iii-cron", "adapter: { name: redis }")}  - name: iii-state\n`,
+    /:4: .*adapter: Schedules are kept by iii-state/,
+  ],
   ["\nworker: []", /:2: worker: Unknown key\. Allowed keys: workers, /],
   ["workers:\n  iii-state: {}", /:1: workers: Expected a list/],
   ["workers:\n  - name: iii-state\n    image: x", /:3: workers\[0\]\.image: Unknown key/],
