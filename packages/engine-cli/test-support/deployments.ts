@@ -6,10 +6,11 @@ import "@iii-ts/adapter-rabbitmq";
 import "@iii-ts/adapter-redis";
 import { EngineBuilder, silentLogger } from "@iii-ts/core";
 import "@iii-ts/cron-worker";
-import { onTestFinished } from "vitest";
-import "../../../test-support/embedded-engine.ts";
+import { RELAY_INBOX } from "@iii-ts/state-worker";
+import { expect, onTestFinished } from "vitest";
+import { engineWith } from "../../../test-support/embedded-engine.ts";
 import { run } from "./in-process.ts";
-import { project } from "./project.ts";
+import { iii, project } from "./project.ts";
 
 export const onFile = (file_path = join(project(), "data")) => ({ name: "file", config: { file_path } });
 export const onRedis = ({ url }) => ({ name: "redis", config: { redis_url: url, key_prefix: randomUUID() } });
@@ -43,6 +44,31 @@ export function deployment(...workers) {
 
 export function migrate(from, to, ...args) {
   return run(["migrate", "--from", from.config, "--to", to.config, ...args]);
+}
+
+/** Runs the real command, which kills itself with SIGKILL just after its `nth` write to a socket that holds `text`. */
+export async function migrateAndDie(from, to, text, nth) {
+  const trap = `
+    import { Socket } from "node:net";
+    const { write } = Socket.prototype;
+    let seen = 0;
+    Socket.prototype.write = function (data, ...rest) {
+      const result = write.call(this, data, ...rest);
+      if (String(data).includes(${JSON.stringify(text)}) && ++seen === ${nth}) process.kill(process.pid, "SIGKILL");
+      return result;
+    };`;
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(trap)}` };
+  const { child, ended } = iii(["migrate", "--from", from.config, "--to", to.config], { env });
+  const { stderr } = await ended;
+  expect(child.signalCode, stderr).toBe("SIGKILL");
+}
+
+/** Leaves a job as a transaction does when its engine dies before the hand-over. */
+export async function strandInRelay(selection, job) {
+  const state = await (await engineWith({})).openAdapter("state", selection);
+  const body = JSON.stringify([{ body: "{}", enqueuedAt: 1, ...job }]);
+  await state.transactional.outbox.enqueue([{ to: RELAY_INBOX, id: "parcel", body, enqueuedAt: 1 }]);
+  await state.destroy();
 }
 
 export const set = (engine, scope, key, value, more = {}) => engine.call("state::set", { scope, key, value, ...more });

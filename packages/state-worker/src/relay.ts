@@ -19,7 +19,7 @@ import {
   waitForJob,
 } from "@iii-ts/core";
 
-const INBOX: Queue = { queue: "relay" };
+export const RELAY_INBOX: Queue = { queue: "relay" };
 const CONCURRENCY = 256;
 const BUNDLE_BYTES = MIB;
 const HANDOVER_WAIT_MS = 2000;
@@ -56,7 +56,7 @@ export class Relay {
   async serve(): Promise<void> {
     const { producer } = this.#engine.jobs;
     if (!producer) return;
-    this.#consumer = await this.#outbox.subscribe(INBOX, (parcel) => this.#handOver(producer, parcel));
+    this.#consumer = await this.#outbox.subscribe(RELAY_INBOX, (parcel) => this.#handOver(producer, parcel));
     this.#consumer.want({ jobs: CONCURRENCY, bytes: LIMITS.messageBytes });
   }
 
@@ -66,12 +66,12 @@ export class Relay {
 
   /** Counts parcels, not the jobs in them. */
   stats(): Promise<InboxStats | undefined> {
-    return this.#outbox.inspect.stats(INBOX);
+    return this.#outbox.inspect.stats(RELAY_INBOX);
   }
 
   parcel(job: NewJob): NewJob {
     const id = newJobId();
-    const parcel = { to: INBOX, id, body: JSON.stringify([job]), enqueuedAt: job.enqueuedAt, group: laneOf(job) };
+    const parcel = { to: RELAY_INBOX, id, body: JSON.stringify([job]), enqueuedAt: job.enqueuedAt, group: laneOf(job) };
     // A job with a dedup key travels alone, because its parcel may have to keep the holder's id.
     if (job.dedupKey === undefined) this.#rides.set(parcel, id);
     return parcel;
@@ -85,13 +85,15 @@ export class Relay {
   /** Waits briefly for the parcels among `jobs` to be handed over, unless the queue's backend is known to be down. */
   async arrival(jobs: readonly NewJob[]): Promise<void> {
     if (performance.now() - this.#failedAt < OUTAGE_MEMORY_MS) return;
-    const ids = new Set(jobs.filter(({ to }) => to === INBOX).map((parcel) => this.#rides.get(parcel) ?? parcel.id));
+    const ids = new Set(
+      jobs.filter(({ to }) => to === RELAY_INBOX).map((parcel) => this.#rides.get(parcel) ?? parcel.id),
+    );
     if (ids.size > 0) await Promise.all([...ids].map((id) => this.#arrivalOf(id)));
   }
 
   /** The id of the job that turned out to hold a parcel's dedup key, once that is known. */
   async holderOf(parcelId: string): Promise<string | undefined> {
-    const parcel = await this.#outbox.control.get(INBOX, parcelId).catch(() => undefined);
+    const parcel = await this.#outbox.control.get(RELAY_INBOX, parcelId).catch(() => undefined);
     return parcel?.result === undefined ? undefined : JSON.parse(parcel.result);
   }
 
@@ -100,7 +102,7 @@ export class Relay {
     if (!arrival) {
       const wait = waitForJob(
         this.#outbox.control,
-        INBOX,
+        RELAY_INBOX,
         id,
         ({ status, attempts }) => status === "done" || attempts > 0,
       );
@@ -129,7 +131,7 @@ export class Relay {
       if (mayShare) {
         this.#rides.set(job, ride.first.id);
         openByLane.set(job.group, ride);
-      } else if (job.to === INBOX) openByLane.delete(job.group);
+      } else if (job.to === RELAY_INBOX) openByLane.delete(job.group);
     }
     return packed.map(({ first, bodies }) =>
       bodies.length === 1 ? first : { ...first, body: `[${bodies.map((list) => list.slice(1, -1)).join(",")}]` },

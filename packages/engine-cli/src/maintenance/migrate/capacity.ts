@@ -1,7 +1,16 @@
-import { exceedsBytes, type MovedJob, type QueueAdapter, type QueueFeature } from "@iii-ts/core";
+import {
+  exceedsBytes,
+  inboxKey,
+  type MovedJob,
+  type NewJob,
+  type QueueAdapter,
+  type QueueFeature,
+  SERIAL_GROUP,
+} from "@iii-ts/core";
+import { RELAY_INBOX } from "@iii-ts/state-worker";
 import { describe } from "./routes.ts";
 import type { Shipment } from "./shipments.ts";
-import { refusal } from "./stores.ts";
+import { refusal, type Store, type Stores } from "./stores.ts";
 
 type Need = [what: string, remedy: string, isUnmet: (job: MovedJob, queue: QueueAdapter) => boolean | undefined];
 
@@ -30,24 +39,57 @@ const MOST_SHOWN = 20;
 /** Gathers all that the targets cannot hold, so that one refusal names it all. */
 export class Misfits {
   readonly #problems = new Map<string, string>();
+  /** The targets and inboxes whose serial group has a job in it. */
+  readonly #serialLines = new Set<string>();
 
   check(shipment: Shipment): void {
-    if (!("inbox" in shipment) || this.#problems.size >= MOST_SHOWN) return;
+    if (!("inbox" in shipment)) return;
     const { target, inbox, switches, jobs } = shipment;
     const queue = target.queue as QueueAdapter;
-    const add = (what: string, detail: string): void => {
-      const problem = `${target.label} cannot hold ${what}, which ${describe(inbox)} has`;
-      if (!this.#problems.has(problem)) this.#problems.set(problem, `${problem}${detail}.`);
-    };
-    if (switches.paused && !queue.control) add("a pause", ": resume it");
-    for (const [what, remedy, isUnmet] of NEEDS) {
-      const example = jobs.find((job) => isUnmet(job, queue));
-      if (example) add(what, ` (job ${JSON.stringify(example.id)}): ${remedy}`);
+    if (switches.paused && !queue.control) this.#add(target, inbox, "a pause", ": resume it");
+    for (const job of jobs) this.#checkJob(target, inbox, job);
+    // Joining two stores joins the serial groups of a trigger, and only the head of a group can block it.
+    const line = JSON.stringify([target.label, inboxKey(inbox)]);
+    for (const { group, status, blocksGroup } of jobs) {
+      if (group !== SERIAL_GROUP || (status !== "pending" && !blocksGroup)) continue;
+      if (blocksGroup && this.#serialLines.has(line)) {
+        this.#add(target, inbox, "a blocked group from a second store", ": redrive or discard its head");
+      }
+      this.#serialLines.add(line);
+    }
+  }
+
+  /** The jobs of transactions that are still on their way will arrive in the new queues, even if state stays. */
+  async checkRelayed({ sources, targets }: Stores): Promise<void> {
+    for (const { kind, transfer } of sources) {
+      if (kind !== "state" || !transfer?.dump) continue;
+      for await (const parcels of transfer.dump.jobs(RELAY_INBOX)) {
+        const jobs = parcels.flatMap(({ status, body }): NewJob[] => (status === "pending" ? JSON.parse(body) : []));
+        for (const { to, ...job } of jobs) {
+          const target = targets.find((store) => store.to?.owns(to));
+          if (!target) throw refusal(`No entry of --to takes ${describe(to)}. Add one that does.`);
+          const holdsKey = job.dedupKey !== undefined;
+          this.#checkJob(target, to, { ...job, status: "pending", attempts: 0, interruptions: 0, holdsKey });
+        }
+      }
     }
   }
 
   refuseAny(): void {
     if (this.#problems.size === 0) return;
     throw refusal([...this.#problems.values(), "Do that with the old config, or choose another backend."].join("\n"));
+  }
+
+  #checkJob(target: Store, to: NewJob["to"], job: MovedJob): void {
+    for (const [what, remedy, isUnmet] of NEEDS) {
+      if (isUnmet(job, target.queue as QueueAdapter))
+        this.#add(target, to, what, ` (job ${JSON.stringify(job.id)}): ${remedy}`);
+    }
+  }
+
+  #add(target: Store, to: NewJob["to"], what: string, detail: string): void {
+    const problem = `${target.label} cannot hold ${what}, which ${describe(to)} has`;
+    if (this.#problems.size < MOST_SHOWN && !this.#problems.has(problem))
+      this.#problems.set(problem, `${problem}${detail}.`);
   }
 }

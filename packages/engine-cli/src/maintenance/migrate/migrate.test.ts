@@ -6,6 +6,7 @@ import {
   deployment,
   get,
   migrate,
+  migrateAndDie,
   onFile,
   onRabbitMq,
   onRedis,
@@ -13,8 +14,8 @@ import {
   range,
   set,
   stateOn,
+  strandInRelay,
 } from "../../../test-support/deployments.ts";
-import { iii } from "../../../test-support/project.ts";
 
 const HOUR_MS = 3_600_000;
 const QUEUES = {
@@ -25,17 +26,6 @@ const QUEUES = {
   },
 };
 const { blocking: _, ...onAnyBackend } = QUEUES.queue_configs;
-
-/** Kills its process just after that has sent the third page of jobs to Redis. */
-const DIE_AMID_THE_JOBS = `
-  import { Socket } from "node:net";
-  const { write } = Socket.prototype;
-  let pages = 0;
-  Socket.prototype.write = function (data, ...rest) {
-    const result = write.call(this, data, ...rest);
-    if (String(data).includes('"status":"pending"') && ++pages === 3) process.kill(process.pid, "SIGKILL");
-    return result;
-  };`;
 
 const allOn = (adapter) => deployment(stateOn(adapter), queuesOn(adapter, QUEUES), { name: "iii-cron" });
 const refused = (text) => ({ code: 4, stderr: expect.stringContaining(text) });
@@ -59,7 +49,8 @@ afterAll(() => redis?.stop());
 
 describe.skipIf(!hasRedis)("between file and Redis", () => {
   it("carries everything there and back, and leaves each source as it was", async () => {
-    const [first, middle, last] = [allOn(onFile()), allOn(onRedis(redis)), allOn(onFile())];
+    const file = onFile();
+    const [first, middle, last] = [allOn(file), allOn(onRedis(redis)), allOn(onFile())];
     const payment = { idempotency_key: "once", writes: [{ type: "set", scope: "paid", key: "k", value: 1 }] };
     const entryOf = (engine) => engine.call("state::get_entry", { scope: "users", key: "ada" });
     const before = await first.during(async (engine) => {
@@ -77,9 +68,11 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
       return { entry: await entryOf(engine), dead: await deadIn(engine, "blocking"), holder };
     });
 
+    await strandInRelay(file, { to: { queue: "default" }, id: "relayed", functionId: "other" });
+
     const { stdout } = await migrate(first, middle, "--json");
     expect(JSON.parse(stdout).targets).toMatchObject([
-      { keys: 2, pending: 2, verified_by: "content" },
+      { keys: 2, pending: 3, verified_by: "content" },
       { pending: 5, dead: 1, verified_by: "content" },
     ]);
     expect(await migrate(first, middle, "--json")).toMatchObject({ code: 0, stdout });
@@ -91,6 +84,9 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
       expect(await deadIn(engine, "blocking")).toEqual(before.dead);
       expect(await engine.call("state::transaction", payment)).toMatchObject({ replayed: true });
       expect(await enqueue(engine, "single", "work", "twin", { dedup_key: "d" })).toEqual(before.holder);
+      const relayed = recorded(engine, "other");
+      await expect.poll(() => relayed).toHaveLength(1);
+      expect(JSON.stringify(await engine.call("engine::queue::overview", {}))).toContain("0 0 0 1 1 *");
       // No worker holds the bindings yet, so these are collected only if the bindings came along.
       await set(engine, "users", "ada", 3);
       await engine.call("iii::durable::publish", { topic: "news", data: "later" });
@@ -122,10 +118,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
         await Promise.all(numbers.map((n) => enqueue(engine, "ordered", "work", { group: n % 100, n })));
       }
     });
-    const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(DIE_AMID_THE_JOBS)}` };
-    const killed = iii(["migrate", "--from", from.config, "--to", to.config], { env });
-    await killed.ended;
-    expect(killed.child.signalCode).toBe("SIGKILL");
+    await migrateAndDie(from, to, '"status":"pending"', 3);
     expect(Number(await redis.cli("HLEN", `${adapter.config.key_prefix}:{queues}:texts`))).toBeGreaterThan(0);
     await expect(to.start()).rejects.toThrow("has not finished");
     await expect((await engineWith({})).openAdapter("state", adapter)).rejects.toThrow("has not finished");
@@ -213,14 +206,19 @@ describe.skipIf(!hasRedis || !hasRabbitMq)("to RabbitMQ", () => {
       await engine.call("iii::queue::pause", { queue: "single" });
       return enqueue(engine, "single", "work", {}, { dedup_key: "d" });
     });
+    await strandInRelay(shared, { to: { queue: "default" }, id: "relayed", functionId: "other", dedupKey: "r" });
     const { code, stderr } = await migrate(from, to);
-    expect([code, stderr]).toEqual([4, expect.stringMatching(/a pause.*\n.*dedup keys/)]);
+    expect([code, stderr]).toEqual([4, expect.stringMatching(/a pause.*\n.*dedup keys.*\n.*dedup keys.*"relayed"/)]);
     const dead = await from.during(async (engine) => {
+      const relayed = recorded(engine, "other");
+      await expect.poll(() => relayed).toHaveLength(1);
       await engine.call("iii::queue::cancel_job", { queue: "single", message_id: id });
       await engine.call("iii::queue::resume", { queue: "single" });
       return deadIn(engine, "ordered");
     });
 
+    await migrateAndDie(from, to, '{"n":"late"}', 1);
+    await expect(to.start()).rejects.toThrow("has not finished");
     expect(JSON.parse((await migrate(from, to, "--json")).stdout)).toMatchObject({
       targets: [{ pending: 601, dead: 1, verified_by: "counts" }],
       unchanged: [expect.stringContaining("redis (state)")],

@@ -40,6 +40,7 @@ async function survey(stores: Stores, targets: readonly Target[], update: Update
     total += sizeOf(shipment);
     update(`Checking: ${total.toLocaleString("en-US")} keys and jobs so far`);
   }
+  await misfits.checkRelayed(stores);
   misfits.refuseAny();
   for (const target of targets) await target.refuseOtherData();
   return total;
