@@ -171,6 +171,10 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
     const [file, shared] = [onFile(), onRedis(redis)];
     const [local, remote] = [allOn(file), allOn(shared)];
     expect(await migrate(local, remote)).toMatchObject({ code: 3 });
+    expect(await migrate(remote, allOn(onFile()))).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining("nothing in"),
+    });
     await local.during(async (engine) => {
       await set(engine, "s", "k", "local");
       await enqueue(engine, "single", "work", 1);

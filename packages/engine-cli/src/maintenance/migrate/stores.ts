@@ -86,6 +86,16 @@ function isSameSite(left: Site, right: Site): boolean {
   return left.file || right.file ? left.file === right.file : isDeepStrictEqual(left.selection, right.selection);
 }
 
+/** A wrong address or prefix would otherwise pass for a deployment with nothing to move. */
+async function refuseUnused(leaving: readonly Store[]): Promise<void> {
+  for (const store of leaving) {
+    if ((await inboxesOf(store)).length > 0 || (await store.state?.listGroups())?.length) return;
+  }
+  if (leaving.length === 0) return;
+  const labels = leaving.map(({ label }) => label).join(" or ");
+  throw new Failure(`There is nothing in ${labels}. Check --from. If it is right, no migration is needed.`, "notFound");
+}
+
 /** Opens the backends of both configs, and refuses those that are in use or that cannot be read. */
 export async function openStores(opened: OpenSites, from: Site[], to: Site[]): Promise<Stores> {
   requireFiles(from);
@@ -119,5 +129,6 @@ export async function openStores(opened: OpenSites, from: Site[], to: Site[]): P
     const remedy = store.from?.isWrapped ? "Name its inner adapter directly." : "Let its engines drain it instead.";
     throw refusal(`${store.label} cannot be the source of a migration. ${remedy}`);
   }
+  await refuseUnused(stores.sources.filter(({ to }) => !to));
   return stores;
 }
