@@ -8,7 +8,7 @@ import { checkTransactions } from "./transactions.ts";
 import { type Check, type Evidence, type Violation, violation } from "./violation.ts";
 
 /** No process ends by itself, and every failed call says whether it may have applied. */
-function* checkFailures({ history }: Evidence): Iterable<Violation> {
+export function* checkFailures({ history }: Pick<Evidence, "history">): Iterable<Violation> {
   for (const entry of history) {
     if (entry.type === "crash") yield violation("crashed", `${entry.target} ended by itself:\n${entry.output}`);
     if (entry.type === "reply" && entry.outcome === "unclear") {

@@ -4,8 +4,9 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { check } from "../checker/check.ts";
+import { check, checkFailures } from "../checker/check.ts";
 import { missingProgress } from "../checker/progress.ts";
+import { describeViolations } from "../checker/report.ts";
 import { appenderTo } from "../history/append.mjs";
 import { readHistory } from "../history/read.ts";
 import { filesIn, judge } from "../verdict.ts";
@@ -88,7 +89,9 @@ export async function runChaos({ seed, keeps = false, signal, ...settings }) {
   try {
     await writeFile(files.store, JSON.stringify(await exercise(settings, run)));
   } catch (cause) {
-    throw new Error(`The run with seed ${seed} broke off. Its history and logs are in ${folder}`, { cause });
+    const history = await readHistory(files.history);
+    const signs = describeViolations(history, [...checkFailures({ history })]);
+    throw new Error(`The run with seed ${seed} broke off. Its history and logs are in ${folder}\n${signs}`, { cause });
   } finally {
     ended.abort();
     for (const cleanup of cleanups) await cleanup();
