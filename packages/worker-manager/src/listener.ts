@@ -1,5 +1,13 @@
 import { createServer, type IncomingMessage, type Server } from "node:http";
-import { type Engine, ignore, SOCKET_OPTIONS, throttledWarnings, type Warn, type Worker } from "@iii-ts/core";
+import {
+  type Engine,
+  ignore,
+  PACKING_HEADER,
+  SOCKET_OPTIONS,
+  throttledWarnings,
+  type Warn,
+  type Worker,
+} from "@iii-ts/core";
 import { WebSocketServer } from "ws";
 import { type AccessConfig, AccessRule, type Refusal } from "./access.ts";
 import type { ListenerConfig } from "./config.ts";
@@ -36,6 +44,7 @@ export class Listener implements Worker {
       requestTimeout: timeoutMs,
       connectionsCheckingInterval: Math.min(timeoutMs, 1000),
     });
+    this.#upgrader.on("headers", (lines, { headers }) => headers[PACKING_HEADER] && lines.push(`${PACKING_HEADER}: 1`));
     this.#server.on("upgrade", (request, _stream, head) => this.#upgrade(request, head));
     this.#server.on("request", httpRoutes(engine, this.#access));
   }
@@ -68,7 +77,7 @@ export class Listener implements Worker {
       this.#upgrader.handleUpgrade(request, stream, head, (socket) => {
         const intake = new TelemetryIntake(this.#engine, this.#warn, stream.remoteAddress);
         if (isTelemetry) return this.#telemetry.accept(socket, stream, intake);
-        const worker = new WorkerSocket(this.#engine, socket, stream, intake);
+        const worker = new WorkerSocket(this.#engine, socket, request, intake);
         this.#workers.add(worker);
         void worker.closed.then(() => this.#workers.delete(worker));
       });

@@ -1,6 +1,15 @@
 import { isUtf8 } from "node:buffer";
-import type { Socket } from "node:net";
-import { corkedWriter, type Engine, type Session, type Transport, watchSilence } from "@iii-ts/core";
+import type { IncomingMessage } from "node:http";
+import {
+  corkedWriter,
+  type Engine,
+  PACKING_HEADER,
+  Packer,
+  type Session,
+  type Transport,
+  unpack,
+  watchSilence,
+} from "@iii-ts/core";
 import type { WebSocket } from "ws";
 import { GOING_AWAY, goAway } from "./go-away.ts";
 import type { TelemetryIntake } from "./telemetry/intake.ts";
@@ -14,13 +23,17 @@ export class WorkerSocket implements Transport {
   readonly send: (frame: string) => void;
   readonly closed: Promise<void>;
   readonly #socket: WebSocket;
+  readonly #packer: Packer | undefined;
   readonly #session: Session;
   readonly #telemetry: TelemetryIntake;
 
-  constructor(engine: Engine, socket: WebSocket, stream: Socket, telemetry: TelemetryIntake) {
+  constructor(engine: Engine, socket: WebSocket, request: IncomingMessage, telemetry: TelemetryIntake) {
+    const { socket: stream, headers } = request;
+    const send = (message: string): void => socket.send(message);
+    this.#packer = headers[PACKING_HEADER] ? new Packer(send) : undefined;
     this.#telemetry = telemetry;
     this.remoteAddress = stream.remoteAddress;
-    this.send = corkedWriter(stream, (frame) => socket.send(frame));
+    this.send = this.#packer?.write ?? corkedWriter(stream, send);
     this.#socket = socket;
     const session = engine.connect(this);
     this.#session = session;
@@ -65,6 +78,7 @@ export class WorkerSocket implements Transport {
   }
 
   close(): Promise<void> {
+    this.#packer?.flush();
     return goAway(this.#socket, this.closed);
   }
 
@@ -72,6 +86,7 @@ export class WorkerSocket implements Transport {
     if (isBinary && this.#telemetry.receive(data)) this.#session.heard();
     // Decoding would replace the bad bytes unnoticed. An empty frame is refused as the non-JSON that this is.
     else if (isBinary && !isUtf8(data)) this.#session.receive("");
+    else if (this.#packer) for (const frame of unpack(data.toString())) this.#session.receive(frame);
     else this.#session.receive(data.toString());
   }
 }

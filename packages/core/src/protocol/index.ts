@@ -17,4 +17,5 @@ export {
 export { noRetryMessage, retryAfterMessage } from "./job-signals.ts";
 export type { JobView } from "./job-view.ts";
 export * from "./messages.ts";
+export { PACKING_HEADER, Packer, unpack } from "./packing.ts";
 export { SOCKET_OPTIONS, watchSilence } from "./socket-rules.ts";

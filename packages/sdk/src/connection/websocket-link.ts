@@ -1,4 +1,12 @@
-import { corkedWriter, DEFAULT_PORT, SOCKET_OPTIONS, watchSilence } from "@iii-ts/core/protocol";
+import {
+  corkedWriter,
+  DEFAULT_PORT,
+  PACKING_HEADER,
+  Packer,
+  SOCKET_OPTIONS,
+  unpack,
+  watchSilence,
+} from "@iii-ts/core/protocol";
 import { WebSocket } from "ws";
 import { invalidArgument } from "../failures.ts";
 import type { InitOptions } from "../options.ts";
@@ -23,19 +31,25 @@ function headersOf({ token, headers }: InitOptions): Record<string, string> {
   const bearer = (text: string | undefined): Record<string, string> =>
     text?.trim() ? { authorization: `Bearer ${text.trim()}` } : {};
   const given = Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
-  return { ...bearer(token ?? process.env.III_TOKEN), ...Object.fromEntries(given), ...bearer(token) };
+  return {
+    [PACKING_HEADER]: "1",
+    ...bearer(token ?? process.env.III_TOKEN),
+    ...Object.fromEntries(given),
+    ...bearer(token),
+  };
 }
 
 function openLink(url: URL, headers: Record<string, string>, events: LinkEvents): Link {
   const socket = new WebSocket(url, { ...SOCKET_OPTIONS, headers, handshakeTimeout: HANDSHAKE_TIMEOUT_MS });
   let write = (frame: string): void => socket.send(frame);
+  const packer = new Packer(write);
   let end: LinkEnd | undefined;
   const endWith = (cause: string, isRefusal = false): void => {
     end ??= { cause: `${url.protocol}//${url.host}: ${cause}.`, isRefusal };
   };
 
-  socket.on("upgrade", ({ socket: stream }) => {
-    write = corkedWriter(stream, write);
+  socket.on("upgrade", ({ socket: stream, headers: answer }) => {
+    write = answer[PACKING_HEADER] ? packer.write : corkedWriter(stream, write);
     stream.on("drain", () => events.flushed());
     socket.on("open", () => {
       watchSilence(socket, stream, () => endWith("the engine went silent"));
@@ -47,7 +61,9 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
     endWith(remedy ? `HTTP ${statusCode}. ${remedy}` : `HTTP ${statusCode}`, remedy !== undefined);
     socket.terminate();
   });
-  socket.on("message", (data) => events.received(data.toString()));
+  socket.on("message", (data) => {
+    for (const frame of unpack(data.toString())) events.received(frame);
+  });
   socket.on("error", (error: NodeJS.ErrnoException) => endWith(error.code ?? error.message));
   socket.on("close", (code) => {
     endWith(`closed with code ${code}`);
@@ -59,7 +75,10 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
     get unsentBytes() {
       return socket.bufferedAmount;
     },
-    close: () => socket.close(NORMAL_CLOSURE),
+    close() {
+      packer.flush();
+      socket.close(NORMAL_CLOSURE);
+    },
     terminate: () => socket.terminate(),
   };
 }
