@@ -2,7 +2,7 @@ import { EngineBuilder } from "@iii-ts/core";
 import { expect, test } from "vitest";
 import { listeningEngine } from "../../../test-support/listening-engine.ts";
 import { upgradeStatus } from "../test-support/raw-client.ts";
-import { AccessRule } from "./index.ts";
+import { AccessRule } from "./http.ts";
 
 const check = (config) => new EngineBuilder().addWorker("modules::worker::WorkerModule", config).check();
 
