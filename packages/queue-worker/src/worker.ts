@@ -1,22 +1,15 @@
-import type { Engine, QueueBackend, WorkerDefinition } from "@iii-ts/core";
+import { oncePerEngine, type QueueBackend, type WorkerDefinition } from "@iii-ts/core";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
 import { Partition } from "./partition.ts";
 import { type Entry, Router } from "./router.ts";
 
-const routers = new WeakMap<Engine, Router>();
-
-/** However many entries an engine has, the functions are registered once. */
-function routerOf(engine: Engine): Router {
-  let router = routers.get(engine);
-  if (!router) {
-    router = new Router();
-    routers.set(engine, router);
-    registerProducers(engine, router);
-    registerSubscriberTrigger(engine, router);
-  }
+const routerOf = oncePerEngine((engine) => {
+  const router = new Router();
+  registerProducers(engine, router);
+  registerSubscriberTrigger(engine, router);
   return router;
-}
+});
 
 export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   name: WORKER_NAME,

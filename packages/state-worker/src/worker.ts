@@ -1,4 +1,4 @@
-import { type Backend, type Engine, settlesWithin, type WorkerDefinition } from "@iii-ts/core";
+import { type Backend, oncePerEngine, settlesWithin, type WorkerDefinition } from "@iii-ts/core";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
 import { Partition } from "./partition.ts";
@@ -8,19 +8,12 @@ import { registerStateTrigger } from "./triggers/state-trigger.ts";
 /** A backend that is down must not hold up the exit. Whatever is still pending was never acknowledged. */
 const CLOSE_WAIT_MS = 500;
 
-const routers = new WeakMap<Engine, Router>();
-
-/** However many entries an engine has, the functions are registered once. */
-function routerOf(engine: Engine): Router {
-  let router = routers.get(engine);
-  if (!router) {
-    router = new Router();
-    routers.set(engine, router);
-    registerStateFunctions(engine, router);
-    registerStateTrigger(engine, router);
-  }
+const routerOf = oncePerEngine((engine) => {
+  const router = new Router();
+  registerStateFunctions(engine, router);
+  registerStateTrigger(engine, router);
   return router;
-}
+});
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   name: WORKER_NAME,
