@@ -274,8 +274,9 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
   });
 
   describe("heals", () => {
-    it("a queue that was deleted, for a producer and for a consumer", async () => {
+    it.each(["its own", "another"])("a queue that was deleted, and that %s engine makes again", async (engine) => {
       const adapter = await open();
+      const producer = engine === "another" ? await open() : adapter;
       const { work, ordered } = names.of(QUEUE);
       const deleteBoth = () => asOperator((channel) => Promise.all([work, ordered].map((q) => channel.deleteQueue(q))));
       await adapter.enqueue([job("deleted"), job("deleted too", { group: "g" })]);
@@ -284,7 +285,7 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
       const receiver = await receive(adapter, { answer: hold });
       await expect.poll(() => receiver.ids().sort()).toEqual(["a", "grouped"]);
       await deleteBoth();
-      await expect.poll(() => adapter.enqueue([job("b"), job("c", { group: "g" })])).toEqual(["b", "c"]);
+      await expect.poll(() => producer.enqueue([job("b"), job("c", { group: "g" })])).toEqual(["b", "c"]);
       await expect.poll(receiver.ids).toEqual(expect.arrayContaining(["b", "c"]));
     });
 

@@ -3,6 +3,7 @@ import { codeOf, ignore, type Logger, messageOf, settlesWithin } from "@iii-ts/c
 import { type Channel, type ChannelModel, type ConfirmChannel, connect } from "amqplib";
 import { corkEachTick } from "./cork.ts";
 import { withDeadline } from "./deadline.ts";
+import type { Session } from "./session.ts";
 
 export interface Endpoint {
   url: string;
@@ -25,6 +26,8 @@ export function hasReplyCode(error: unknown, code: number): boolean {
 
 /** One connection, which is made whenever it is needed and absent. */
 export class Link {
+  /** The supervised sessions that are open on it. */
+  readonly sessions = new Set<Session>();
   /** Set while a memory or disk alarm keeps the broker from reading this connection. */
   alarm: string | undefined;
   readonly #endpoint: Endpoint;

@@ -123,6 +123,10 @@ export class Session {
     return this.abort();
   }
 
+  abortIfConsuming(queue: string): void {
+    if ([...this.consuming.values()].includes(queue)) void this.abort(new Error(`${queue} was deleted`));
+  }
+
   /** Ends the session now. Never rejects. */
   async abort(fault?: Error): Promise<void> {
     if (!this.isOpen) return;

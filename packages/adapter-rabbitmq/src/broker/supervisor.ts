@@ -70,6 +70,8 @@ export class Supervisor {
       try {
         const session = new Session(await link.openChannel());
         this.#session = session;
+        link.sessions.add(session);
+        session.onEnd(() => link.sessions.delete(session));
         if (signal.aborted) return void session.abort();
         await setUp(session);
         if (failures > 0) log.info(subject, "Consuming from RabbitMQ again");

@@ -85,6 +85,14 @@ export class Catalog {
     await this.#append(newEntry({ snapshot: this.#replay.snapshot() })).catch(ignore);
   }
 
+  /**
+   * When a deleted queue comes back at once, RabbitMQ 3.10 moves its consumers to the new one without a word, and
+   * then hands them jobs that never arrive. This makes every engine start those consumers afresh.
+   */
+  reportRecreated(queue: string): Promise<void> {
+    return this.#append(newEntry({ recreated: queue }));
+  }
+
   async #append(entry: Entry): Promise<void> {
     const readBack = deferred();
     this.#awaited.set(entry.id, readBack.resolve);
@@ -142,6 +150,8 @@ export class Catalog {
     const consumerTag = await this.#read(session, start, (placed) => {
       const change = replay?.add(placed);
       if (change) this.#announce(change);
+      const { recreated } = placed.entry;
+      if (replay && recreated) for (const each of this.#link.sessions) each.abortIfConsuming(recreated);
       past?.push(placed);
       if (past && placed.offset >= end) {
         replay = Replay.of(past, start);
@@ -171,6 +181,6 @@ export class Catalog {
   }
 }
 
-function newEntry(content: Pick<Entry, "change" | "snapshot">): Entry {
+function newEntry(content: Pick<Entry, "change" | "snapshot" | "recreated">): Entry {
   return { format: FORMAT, id: randomUUID(), ...content };
 }

@@ -34,10 +34,16 @@ export class Declarer {
   }
 
   /** Creates the queue if it is missing. Gives its counts. */
-  async declare(queue: string, options: Options.AssertQueue): Promise<Replies.AssertQueue> {
+  async declare(
+    queue: string,
+    options: Options.AssertQueue,
+    afterCreating?: () => Promise<void>,
+  ): Promise<Replies.AssertQueue> {
     const found = await this.look(queue);
     if (!found && !this.#creating.has(queue)) {
-      const created = this.#create(queue, options).finally(() => this.#creating.delete(queue));
+      const created = this.#create(queue, options)
+        .then(afterCreating)
+        .finally(() => this.#creating.delete(queue));
       this.#creating.set(queue, created);
     }
     await this.#creating.get(queue);

@@ -16,6 +16,8 @@ export interface Entry {
   format: number;
   id: string;
   change?: Change;
+  /** A queue that was deleted and made again. It matters only to the engines that are running. */
+  recreated?: string;
   snapshot?: Snapshot;
 }
 

@@ -55,25 +55,32 @@ export class Topology {
 
   needRung(ms: number): Promise<void> | undefined {
     const queue = this.#names.rung(ms);
-    return this.#need(queue, () => this.#assert(queue, delayQueue(ms, this.#names.due)).then(ignore));
+    return this.#need(queue, () => this.#assert(queue, delayQueue(ms, this.#names.due), false).then(ignore));
   }
 
   async declareShared(): Promise<void> {
-    await Promise.all([this.#assert(this.#names.due, SHARED_QUEUE), this.#assert(this.#names.empty, SHARED_QUEUE)]);
+    await Promise.all([
+      this.#assert(this.#names.due, SHARED_QUEUE, true),
+      this.#assert(this.#names.empty, SHARED_QUEUE, false),
+    ]);
   }
 
   async declareInbox(inbox: Inbox): Promise<void> {
     const { work, presence } = this.#names.of(inbox);
-    await Promise.all([this.#assert(work, SHARED_QUEUE), this.#assert(presence, SHARED_QUEUE)]);
+    const isListed = this.#catalog.find(inbox) !== undefined;
+    await Promise.all([work, presence].map((queue) => this.#assert(queue, SHARED_QUEUE, isListed)));
     if (!this.#catalog.find(inbox)) await this.#catalog.record({ inbox });
   }
 
   declareLane(inbox: Inbox, lane: Lane): Promise<Replies.AssertQueue> {
-    return this.#assert(this.#names.of(inbox).lane(lane), SHARED_QUEUE);
+    const listing = this.#catalog.find(inbox);
+    const isListed = listing !== undefined && (lane === MAIN_LANE || listing.lanes.has(laneKey(lane)));
+    return this.#assert(this.#names.of(inbox).lane(lane), SHARED_QUEUE, isListed);
   }
 
   declarePart(inbox: Inbox, part: Part): Promise<Replies.AssertQueue> {
-    return this.#assert(this.#names.of(inbox)[part], part === "dead" ? SHARED_QUEUE : OWNED_QUEUE);
+    const isListed = this.#catalog.find(inbox)?.parts.has(part) ?? false;
+    return this.#assert(this.#names.of(inbox)[part], part === "dead" ? SHARED_QUEUE : OWNED_QUEUE, isListed);
   }
 
   async count(inbox: Inbox): Promise<Counts> {
@@ -89,7 +96,8 @@ export class Topology {
   }
 
   async countConsumers(inbox: Inbox): Promise<number> {
-    return (await this.#assert(this.#names.of(inbox).presence, SHARED_QUEUE)).consumerCount;
+    const isListed = this.#catalog.find(inbox) !== undefined;
+    return (await this.#assert(this.#names.of(inbox).presence, SHARED_QUEUE, isListed)).consumerCount;
   }
 
   lanesOf(inbox: Inbox): Lane[] {
@@ -129,9 +137,14 @@ export class Topology {
     await this.#catalog.record({ inbox, removedAt });
   }
 
-  async #assert(queue: string, options: Options.AssertQueue): Promise<Replies.AssertQueue> {
+  /** `mayHaveConsumers` says that if the queue is missing, it may have been deleted under them. */
+  async #assert(queue: string, options: Options.AssertQueue, mayHaveConsumers: boolean): Promise<Replies.AssertQueue> {
     this.#catalog.checkFormat();
-    return this.#declarer.declare(queue, options);
+    return this.#declarer.declare(
+      queue,
+      options,
+      mayHaveConsumers ? () => this.#catalog.reportRecreated(queue) : undefined,
+    );
   }
 
   #need(name: string, declare: () => Promise<void>): Promise<void> | undefined {
