@@ -10,6 +10,7 @@ import { groupCases } from "./cases/groups.ts";
 import { inspectCases } from "./cases/inspect.ts";
 import { lookupCases } from "./cases/lookup.ts";
 import { outageCases } from "./cases/outage.ts";
+import { randomFateCases } from "./cases/random-fates.ts";
 import { randomStepCases } from "./cases/random-steps.ts";
 import { restartCases } from "./cases/restart.ts";
 import { schedulingCases } from "./cases/scheduling.ts";
@@ -30,7 +31,7 @@ export const queueSuite: Suite<QueueAdapter> = {
   lookup: lookupCases,
   control: controlCases,
   transfer: transferCases,
-  model: randomStepCases,
+  model: [...randomStepCases, ...randomFateCases],
   restart: restartCases,
   "several engines": sharingCases,
   "lost connection": outageCases,

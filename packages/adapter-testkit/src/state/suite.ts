@@ -3,6 +3,7 @@ import type { Suite } from "../case.ts";
 import { commitCases } from "./cases/commits.ts";
 import { listingCases } from "./cases/listing.ts";
 import { outageCases } from "./cases/outage.ts";
+import { randomStepCases } from "./cases/random-steps.ts";
 import { restartCases } from "./cases/restart.ts";
 import { sharingCases } from "./cases/sharing.ts";
 import { snapshotCases } from "./cases/snapshots.ts";
@@ -15,6 +16,7 @@ export const stateSuite: Suite<StateAdapter> = {
   listing: listingCases,
   commits: commitCases,
   "reads, scans and lifetimes": snapshotCases,
+  model: randomStepCases,
   restart: restartCases,
   "several engines": sharingCases,
   "lost connection": outageCases,
