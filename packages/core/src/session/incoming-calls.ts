@@ -40,6 +40,8 @@ export class IncomingCalls {
   readonly #peer: RemotePeer;
   readonly #intake: Intake;
   readonly #order: CallOrder;
+  /** A fading maximum of recent replies, which sizes the window. It starts wary. */
+  #expectedReplyBytes = MIB;
 
   constructor(engine: Engine, peer: RemotePeer, intake: Intake, order: CallOrder) {
     this.#engine = engine;
@@ -113,7 +115,7 @@ export class IncomingCalls {
       metadata: call.metadata,
       inOrder: (kind, start) => {
         const work = this.#order.run(kind, start);
-        this.#intake.hold(Math.max(frameBytes, LEAST_WEIGHT[kind] ?? 0), work);
+        this.#intake.hold(Math.max(frameBytes, this.#expectedReplyBytes, LEAST_WEIGHT[kind] ?? 0), work);
         return work;
       },
     };
@@ -123,6 +125,7 @@ export class IncomingCalls {
     const id = invocationIdOf(call);
     try {
       const frame = id === undefined ? "" : encodeResult(id, functionId, result);
+      this.#expectedReplyBytes = Math.max(frame.length, Math.floor(this.#expectedReplyBytes * 0.8));
       if (frame.length > SMALL_REPLY_BYTES && this.#peer.transport.unsentBytes > UNREAD_REPLY_BYTES) {
         throw new EngineError(
           "REPLY_DROPPED",
