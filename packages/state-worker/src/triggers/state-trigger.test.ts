@@ -243,11 +243,11 @@ describe("a sync trigger", () => {
   });
 });
 
-test("triggers_enabled: false fires nothing", async () => {
-  const { record, bind, set, settle } = await testEngine({ state: { triggers_enabled: false } });
+test("triggers_enabled: false fires nothing, and refuses a broadcast", async () => {
+  const { record, bind, set, settle, errors } = await testEngine({ state: { triggers_enabled: false } });
   const events = record("seen");
-  bind("state", "seen", {});
+  for (const delivery of ["shared", "broadcast"]) bind("state", "seen", { delivery });
   await set("s", "k", 1);
   await settle();
-  expect(events).toEqual([]);
+  expect([events, errors.map(({ message }) => message)]).toEqual([[], [expect.stringMatching(/triggers_enabled/)]]);
 });

@@ -42,6 +42,9 @@ async function register(engine: Engine, router: Router, trigger: Trigger): Promi
   const partitions = scope === undefined ? router.all() : [router.forScope(scope)];
   const firing = partitions.filter(({ config }) => config.triggers_enabled);
   if (firing.length === 0) {
+    // A broadcast feeds a copy of the scope, which would go stale unnoticed.
+    if (isBroadcast)
+      throw new EngineError("UNSUPPORTED", "A broadcast needs triggers, and iii-state has triggers_enabled: false.");
     engine.log.warn({ function_id: functionId }, "A state trigger will not fire, because triggers_enabled is false");
   }
   await Promise.all(
