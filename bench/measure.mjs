@@ -1,5 +1,7 @@
 const WARM_UP = 20_000;
-const IDLE_SAMPLES = 200;
+const IDLE_WARM_UP = 3000;
+const IDLE_SAMPLES = 300;
+const IDLE_GAP_MS = 5;
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
@@ -20,6 +22,8 @@ export async function rates(pair, { runs, seconds }) {
 
 /** Median milliseconds from a send on an idle system to its handler, and to its acknowledgement. */
 export async function idleLatency({ sender, worker }) {
-  const [{ ages }, waits] = await Promise.all([worker("take", IDLE_SAMPLES, true), sender("trickle", IDLE_SAMPLES)]);
+  // A flood leaves the code that runs once per batch too cold to be compiled, which a long-running engine's is not.
+  await Promise.all([worker("take", IDLE_WARM_UP), sender("trickle", IDLE_WARM_UP, 0)]);
+  const [{ ages }, waits] = await Promise.all([worker("take", IDLE_SAMPLES, true), sender("trickle", IDLE_SAMPLES, IDLE_GAP_MS)]);
   return { toHandler: median(ages), toAck: median(waits) };
 }

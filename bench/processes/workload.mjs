@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const IN_FLIGHT = 256;
 export const CONCURRENCY = 100;
-const IDLE_GAP_MS = 5;
 const FILLER = "x".repeat(130);
 
 /** Milliseconds on a clock that all processes share. */
@@ -23,11 +22,11 @@ export function producer(send) {
       await Promise.all(Array.from({ length: IN_FLIGHT }, lane));
       return { startedAt, endedAt: now() };
     },
-    /** Sends to an idle system, and gives the time that each acknowledgement took. */
-    async trickle(count) {
+    /** Sends one at a time, and gives the time that each acknowledgement took. */
+    async trickle(count, gapMs) {
       const waits = [];
       for (let n = 0; n < count; n++) {
-        await sleep(IDLE_GAP_MS);
+        if (gapMs) await sleep(gapMs);
         const payload = payloadOf(n);
         await send(payload);
         waits.push(now() - payload.sentAt);
