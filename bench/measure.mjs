@@ -24,6 +24,9 @@ export async function rates(pair, { runs, seconds }) {
 export async function idleLatency({ sender, worker }) {
   // A flood leaves the code that runs once per batch too cold to be compiled, which a long-running engine's is not.
   await Promise.all([worker("take", IDLE_WARM_UP), sender("trickle", IDLE_WARM_UP, 0)]);
-  const [{ ages }, waits] = await Promise.all([worker("take", IDLE_SAMPLES, true), sender("trickle", IDLE_SAMPLES, IDLE_GAP_MS)]);
+  const [{ ages }, waits] = await Promise.all([
+    worker("take", IDLE_SAMPLES, true),
+    sender("trickle", IDLE_SAMPLES, IDLE_GAP_MS),
+  ]);
   return { toHandler: median(ages), toAck: median(waits) };
 }

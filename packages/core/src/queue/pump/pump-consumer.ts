@@ -3,7 +3,8 @@ import { messageOf } from "../../errors.ts";
 import type { Logger } from "../../logger.ts";
 import type { Clock } from "../../timing/clock.ts";
 import { type Deferred, deferred, ignore, recoveryDelayMs } from "../../timing/promises.ts";
-import type { Consumer, Deliver, Demand, Inbox, Lease, RateLimit } from "../adapter.ts";
+import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, RateLimit } from "../adapter.ts";
+import { ClaimSize } from "./claim-size.ts";
 import type { Claim, Exchanged, JobStore, Settlement } from "./job-store.ts";
 
 export interface PumpConsumerOptions {
@@ -18,7 +19,6 @@ export interface PumpConsumerOptions {
 }
 
 const NO_DEMAND: Demand = { jobs: 0, bytes: 0 };
-const MOST_CLAIMS_PER_EXCHANGE = 500;
 
 class HeldLease implements Lease {
   lose: () => void = ignore;
@@ -36,6 +36,7 @@ export class PumpConsumer implements Consumer {
   readonly id: string = randomUUID();
   readonly #options: PumpConsumerOptions;
   readonly #held = new Map<string, HeldLease>();
+  readonly #claimSize: ClaimSize;
   #heldBytes = 0;
   #answered: (Settlement & { jobId: string })[] = [];
   #demand = NO_DEMAND;
@@ -50,7 +51,8 @@ export class PumpConsumer implements Consumer {
 
   constructor(options: PumpConsumerOptions) {
     this.#options = options;
-    const { heartbeatMs } = options.store;
+    const { heartbeatMs, guarantees } = options.store;
+    this.#claimSize = new ClaimSize(guarantees.shared);
     if (heartbeatMs) this.#heartbeat = setInterval(() => this.renew(), heartbeatMs);
   }
 
@@ -104,9 +106,11 @@ export class PumpConsumer implements Consumer {
     const renew = this.#isRenewalWanted ? [...this.#held.keys()] : [];
     this.#answered = [];
     this.#isExchangeWanted = this.#isRenewalWanted = false;
+    const demand = this.#room();
+    const startedAt = performance.now();
     let reply: Exchanged;
     try {
-      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, demand: this.#room(), rateLimit });
+      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, demand, rateLimit });
     } catch (error) {
       this.#answered = settle.concat(this.#answered);
       this.#recover(error);
@@ -114,44 +118,54 @@ export class PumpConsumer implements Consumer {
     }
     if (this.#isStopped) return;
     this.#failures = 0;
+    this.#claimSize.observe(performance.now() - startedAt);
     for (const { jobId } of settle) this.#options.onStored(jobId);
-    this.#accept(reply);
+    this.#accept(reply, demand);
     if (this.#closed && this.#held.size === 0 && this.#answered.length === 0) return this.#detach();
     this.#phase = "idle";
+    const sendsFirst = store.guarantees.shared && this.#isExchangeWanted && reply.claims.length > 1;
     if (this.#isExchangeWanted) this.wake();
+    // A remote store then works on the next exchange while these are delivered.
+    if (sendsFirst) setImmediate(() => this.#deliver(reply.claims));
+    else this.#deliver(reply.claims);
   }
 
   #room(): Demand {
     const bytes = Math.max(this.#demand.bytes - this.#heldBytes, 0);
     const freeSlots = bytes > 0 ? Math.max(this.#demand.jobs - this.#held.size, 0) : 0;
-    return { jobs: Math.min(freeSlots, MOST_CLAIMS_PER_EXCHANGE), bytes, functions: this.#demand.functions };
+    return {
+      jobs: Math.min(freeSlots, this.#claimSize.of(this.#demand.jobs)),
+      bytes,
+      functions: this.#demand.functions,
+    };
   }
 
-  #accept({ claims, lost, dueInMs }: Exchanged): void {
+  #accept({ claims, lost, dueInMs }: Exchanged, asked: Demand): void {
     for (const lease of lost) this.#held.get(lease)?.lose();
-    for (const claim of claims) this.#deliver(claim);
-    if (claims.length === MOST_CLAIMS_PER_EXCHANGE) this.#isExchangeWanted = true;
+    for (const { job, lease } of claims) {
+      this.#held.set(lease, new HeldLease());
+      this.#heldBytes += job.body.length;
+    }
+    if (claims.length > 0 && claims.length === asked.jobs && this.#room().jobs > 0) this.#isExchangeWanted = true;
     this.#cancelDueTimer();
     this.#cancelDueTimer = dueInMs === undefined ? ignore : this.#options.clock.after(dueInMs, () => this.wake());
   }
 
-  #deliver({ job, lease }: Claim): void {
-    if (this.#closed) {
-      this.#answer({ lease, jobId: job.id, outcome: { type: "release", interrupted: false } });
-      return;
+  #deliver(claims: readonly Claim[]): void {
+    for (const claim of claims) {
+      if (this.#isStopped) return;
+      if (this.#closed) this.#answer(claim, { type: "release", interrupted: false });
+      else
+        void this.#options
+          .deliver(claim.job, this.#held.get(claim.lease) as HeldLease)
+          .then((outcome) => this.#answer(claim, outcome));
     }
-    const held = new HeldLease();
-    this.#held.set(lease, held);
-    this.#heldBytes += job.body.length;
-    void this.#options.deliver(job, held).then((outcome) => {
-      this.#held.delete(lease);
-      this.#heldBytes -= job.body.length;
-      this.#answer({ lease, jobId: job.id, outcome });
-    });
   }
 
-  #answer(settlement: Settlement & { jobId: string }): void {
-    this.#answered.push(settlement);
+  #answer({ job, lease }: Claim, outcome: Outcome): void {
+    this.#held.delete(lease);
+    this.#heldBytes -= job.body.length;
+    this.#answered.push({ lease, jobId: job.id, outcome });
     this.wake();
   }
 

@@ -5,11 +5,20 @@ import { type Cell, StagedDraft } from "./staged-draft.ts";
 
 export interface Pending {
   mutation: Mutation<unknown>;
+  /** The ids of its keys, then its lanes. */
+  links: readonly string[];
   /** Its place among all submissions. */
   sequence: number;
   conflicts: number;
   resolve(applied: Applied<unknown>): void;
   reject(error: unknown): void;
+}
+
+export function linksOf({ keys, lanes }: Mutation<unknown>): string[] {
+  const links = keys.map(keyId);
+  // A key id starts with its scope, which holds no NUL, so two NULs set a lane apart.
+  if (lanes) for (const lane of lanes) links.push(`\0\0${lane}`);
+  return links;
 }
 
 /** A mutation that has run, and waits for its unit to commit. */
@@ -49,15 +58,12 @@ export class Batch {
 
   /** Does nothing and returns false if the snapshot stopped short of the mutation's keys. */
   run(pending: Pending): boolean {
-    const { keys, lanes } = pending.mutation;
-    const links = keys.map(keyId);
-    for (const link of links) {
-      const cell = this.#cells.get(link);
+    const { links, mutation } = pending;
+    for (let index = 0; index < mutation.keys.length; index++) {
+      const cell = this.#cells.get(links[index] as string);
       if (!cell) return false;
       this.bytes += cell.current?.value.length ?? 0;
     }
-    // A key id starts with its scope, which holds no NUL, so two NULs set a lane apart.
-    if (lanes) for (const lane of lanes) links.push(`\0\0${lane}`);
     const member = this.#apply(pending);
     // What changed nothing and saw only stored data has no commit to wait for.
     if (!member.hasEffects && !links.some((link) => this.#unitsByLink.has(link))) member.answer();
@@ -81,7 +87,7 @@ export class Batch {
   }
 
   #apply(pending: Pending): Member {
-    const draft = new StagedDraft(this.#now, this.#cells, this.#observer, pending.mutation.origin?.headers);
+    const draft = new StagedDraft(this.#now, this.#cells, this.#observer, pending);
     try {
       const value = pending.mutation.apply(draft);
       const { jobs, writes } = draft;

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { JsonText } from "../../json/codec.ts";
 import type { NewJob } from "../../queue/adapter.ts";
 import type { Entry, Key, Version } from "../adapter.ts";
+import type { Pending } from "./batch.ts";
 import { type ChangeObserver, type Draft, keyId } from "./draft.ts";
 
 /** One key during a batch. */
@@ -27,13 +28,13 @@ export class StagedDraft implements Draft {
   bytes = 0;
   readonly #cells: ReadonlyMap<string, Cell>;
   readonly #observer: ChangeObserver | undefined;
-  readonly #headers: JsonText | undefined;
+  readonly #pending: Pending;
 
-  constructor(now: number, cells: ReadonlyMap<string, Cell>, observer?: ChangeObserver, headers?: JsonText) {
+  constructor(now: number, cells: ReadonlyMap<string, Cell>, observer: ChangeObserver | undefined, pending: Pending) {
     this.now = now;
     this.#cells = cells;
     this.#observer = observer;
-    this.#headers = headers;
+    this.#pending = pending;
   }
 
   get(key: Key): Entry | undefined {
@@ -70,12 +71,16 @@ export class StagedDraft implements Draft {
   #record(cell: Cell, before: Entry | undefined, after: Entry | undefined, isExpiry: boolean): void {
     this.writes.set(cell, after);
     const { scope, key } = cell.key;
-    const jobs = this.#observer?.jobsFor({ scope, key, before, after, isExpiry }, isExpiry ? undefined : this.#headers);
+    const jobs = this.#observer?.jobsFor(
+      { scope, key, before, after, isExpiry },
+      isExpiry ? undefined : this.#pending.mutation.origin?.headers,
+    );
     if (jobs) for (const job of jobs) this.enqueue(job);
   }
 
   #cell(key: Key): Cell {
-    const cell = this.#cells.get(keyId(key));
+    const { mutation, links } = this.#pending;
+    const cell = this.#cells.get(key === mutation.keys[0] ? (links[0] as string) : keyId(key));
     if (!cell) throw new Error("A mutation touched a key that it did not declare.");
     return cell;
   }

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { EngineError, messageOf, notApplied } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Commit, Key, Transactional } from "../adapter.ts";
-import { Batch, type Pending, type Unit } from "./batch.ts";
+import { Batch, linksOf, type Pending, type Unit } from "./batch.ts";
 import { type Applied, type ChangeObserver, keyId, type Mutation } from "./draft.ts";
 import type { Cell } from "./staged-draft.ts";
 import { WaitingLine } from "./waiting-line.ts";
@@ -35,7 +35,14 @@ export class WritePipeline {
   /** Settles, with a result or with the mutation's own error, only once all that it saw is committed. */
   submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
     return new Promise<Applied<T>>((resolve, reject) => {
-      this.#line.add({ mutation, sequence: this.#submitted++, conflicts: 0, resolve, reject } as Pending);
+      this.#line.add({
+        mutation,
+        links: linksOf(mutation),
+        sequence: this.#submitted++,
+        conflicts: 0,
+        resolve,
+        reject,
+      } as Pending);
       this.#start();
     });
   }
@@ -91,7 +98,9 @@ export class WritePipeline {
   async #read(taken: readonly Pending[]): Promise<{ batch: Batch; epochCheck?: Commit["checks"][number] }> {
     const observer = this.#observer;
     const wanted = new Map<string, Key>(observer ? [[keyId(observer.epochKey), observer.epochKey]] : []);
-    for (const { mutation } of taken) for (const key of mutation.keys) wanted.set(keyId(key), key);
+    for (const { mutation, links } of taken) {
+      mutation.keys.forEach((key, index) => void wanted.set(links[index] as string, key));
+    }
     const maxBytes = (taken[0]?.mutation.keys.length ?? 0) > 1 ? TRANSACTION_BYTES : ROUND_BYTES;
     const { now, entries } = await this.#store.read([...wanted.values()], maxBytes);
     const cells = new Map<string, Cell>();
