@@ -1,4 +1,4 @@
-import type { Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
+import { ChurnMap, type Exchange, type Exchanged, type Inbox, type Outcome, type RateLimit } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
 import { decodeJobs, encodeFailure, type JobColumns, toStoredTime } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";
@@ -41,7 +41,7 @@ export class ConsumerSession {
   readonly inbox: Inbox;
   readonly #backend: Backend;
   readonly #shards: Shards;
-  readonly #held = new Set<string>();
+  readonly #held = new ChurnMap<string, true>();
   #rounds = 0;
   #lastRound = 0;
 
@@ -53,9 +53,9 @@ export class ConsumerSession {
   }
 
   async exchange(request: Exchange): Promise<Exchanged> {
-    for (const { lease } of request.settle) this.#held.delete(lease);
+    for (const { lease } of request.settle) this.#held.take(lease);
     const exchanged = await this.#round(request);
-    return exchanged ?? ((await this.#round(request, [...this.#held])) as Exchanged);
+    return exchanged ?? ((await this.#round(request, this.#held.keys())) as Exchanged);
   }
 
   async #round({ settle, renew, demand, rateLimit }: Exchange, held?: string[]): Promise<Exchanged | undefined> {
@@ -85,7 +85,7 @@ export class ConsumerSession {
     this.#lastRound = round;
     const [lost, dueInMs, claimed] = reply;
     const claims = decodeJobs(claimed).map((job) => ({ job, lease: stamp + job.id }));
-    for (const { lease } of claims) this.#held.add(lease);
+    for (const { lease } of claims) this.#held.set(lease, true);
     return { claims, lost, dueInMs: dueInMs ?? undefined };
   }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { ChurnMap } from "../churn-map.ts";
 import type { Invocation, Peer, RunningCall, WorkerProfile } from "../engine/peer.ts";
 import { EngineError, toErrorBody } from "../errors.ts";
 import { MIB } from "../limits.ts";
@@ -20,7 +21,7 @@ export class RemotePeer implements Peer {
   isInDoubt = false;
   profile: WorkerProfile | undefined;
   readonly introduced: Deferred<void> = deferred();
-  readonly #running = new Map<string, Deferred<unknown>>();
+  readonly #running = new ChurnMap<string, Deferred<unknown>>();
   readonly #invocationIdPrefix = this.id.slice(0, 24);
   #invocationsMade = 0;
   #flushed: Deferred<void> | undefined;
@@ -83,9 +84,7 @@ export class RemotePeer implements Peer {
 
   /** An unknown id is a late answer, or one meant for an earlier connection. */
   takeCall(invocationId: string): Deferred<unknown> | undefined {
-    const call = this.#running.get(invocationId);
-    this.#running.delete(invocationId);
-    return call;
+    return this.#running.take(invocationId);
   }
 
   probe(): void {
@@ -105,8 +104,7 @@ export class RemotePeer implements Peer {
       "The worker disconnected during the call, which may have had effects.",
       { reason: "OUTCOME_UNKNOWN" },
     );
-    for (const call of this.#running.values()) call.reject(stopped);
-    this.#running.clear();
+    for (const id of this.#running.keys()) this.takeCall(id)?.reject(stopped);
     this.flushed();
   }
 

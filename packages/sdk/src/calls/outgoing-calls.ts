@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type DecodedFrame, encodeInvocation } from "@iii-ts/core/protocol";
+import { ChurnMap, type DecodedFrame, encodeInvocation } from "@iii-ts/core/protocol";
 import type { Connection } from "../connection/connection.ts";
 import type { Outbox, Outgoing } from "../connection/outbox.ts";
 import { type Failure, fromEngine, invalidArgument, neverSent, unanswered, unsendable } from "../failures.ts";
@@ -42,7 +42,7 @@ export class OutgoingCalls {
   readonly #outbox: Outbox;
   readonly #defaultTimeoutMs: number;
   readonly #onSettled: () => void;
-  readonly #pending = new Map<unknown, PendingCall>();
+  readonly #pending = new ChurnMap<unknown, PendingCall>();
   /** A counter completes it to the shape of a UUID, which iii's own engine insists on. */
   readonly #idPrefix = randomUUID().slice(0, 24);
 
@@ -113,9 +113,8 @@ export class OutgoingCalls {
   }
 
   #take(id: unknown): PendingCall | undefined {
-    const call = this.#pending.get(id);
+    const call = this.#pending.take(id);
     if (!call) return undefined;
-    this.#pending.delete(id);
     clearTimeout(call.timer);
     this.#onSettled();
     return call;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type DecodedFrame, encodeFailure, encodeResult, type InvokeFunction } from "@iii-ts/core/protocol";
+import { ChurnMap, type DecodedFrame, encodeFailure, encodeResult, type InvokeFunction } from "@iii-ts/core/protocol";
 import type { Connection } from "../connection/connection.ts";
 import { unsendable } from "../failures.ts";
 import { checkSendable } from "../sendable.ts";
@@ -27,7 +27,7 @@ export class Handlers {
   readonly #connection: Connection;
   readonly #onFinished: () => void;
   /** By invocation id, which the engine never reuses. */
-  readonly #runs = new Map<unknown, Run>();
+  readonly #runs = new ChurnMap<unknown, Run>();
 
   constructor(connection: Connection, onFinished: () => void) {
     this.#connection = connection;
@@ -74,7 +74,7 @@ export class Handlers {
     } catch (thrown) {
       if (!run.isAborted) this.#connection.send(encodeFailure(id, functionId, describeThrown(thrown)));
     } finally {
-      this.#runs.delete(id);
+      this.#runs.take(id);
       this.#onFinished();
     }
   };

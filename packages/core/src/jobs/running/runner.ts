@@ -1,3 +1,4 @@
+import { ChurnMap } from "../../churn-map.ts";
 import type { Peer } from "../../engine/peer.ts";
 import { EngineError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
@@ -23,7 +24,7 @@ interface Stint {
 /** Runs one inbox's jobs on this engine's workers. Queues, topics and state triggers all run through it. */
 export class JobRunner {
   readonly #site: RunSite;
-  readonly #deliveries = new Set<Delivery>();
+  readonly #deliveries = new ChurnMap<Delivery, true>();
   /** Still running from a closed stint. They count against the concurrency of the next. */
   readonly #carriedOver = new Set<Delivery>();
   readonly #closings = new Outstanding();
@@ -64,7 +65,7 @@ export class JobRunner {
     this.#stint = undefined;
     stint?.stopListening();
     if (stint?.opened) this.#closings.add(stint.consumer?.close() ?? stint.opened.then((consumer) => consumer.close()));
-    for (const delivery of this.#deliveries) {
+    for (const delivery of this.#deliveries.keys()) {
       this.#carriedOver.add(delivery);
       delivery.withdraw();
     }
@@ -73,7 +74,7 @@ export class JobRunner {
 
   /** Hands back the running jobs, without using an attempt or counting an interruption. */
   abort(reason: EngineError): void {
-    for (const delivery of this.#deliveries) delivery.abort(reason);
+    for (const delivery of this.#deliveries.keys()) delivery.abort(reason);
   }
 
   /** Closes, and aborts whatever still runs at `deadline`. */
@@ -83,7 +84,7 @@ export class JobRunner {
   }
 
   isRunning(group: string | undefined, peer: Peer): boolean {
-    return [...this.#deliveries].some(({ job, executor }) => executor === peer && job.group === group);
+    return this.#deliveries.keys().some(({ job, executor }) => executor === peer && job.group === group);
   }
 
   async #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
@@ -92,12 +93,12 @@ export class JobRunner {
       this.#lag.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
     }
     const delivery = new Delivery(this.#site, stint.plan, job);
-    this.#deliveries.add(delivery);
+    this.#deliveries.set(delivery, true);
     lease.onLost(() =>
       delivery.abort(new EngineError("JOB_CANCELLED", "The job was cancelled, or taken over by another engine.")),
     );
     const outcome = await delivery.run(this.#totals);
-    this.#deliveries.delete(delivery);
+    this.#deliveries.take(delivery);
     if (this.#carriedOver.delete(delivery)) this.#stateDemand();
     return outcome;
   }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { ChurnMap } from "../../churn-map.ts";
 import { messageOf } from "../../errors.ts";
 import type { Logger } from "../../logger.ts";
 import type { Clock } from "../../timing/clock.ts";
@@ -35,7 +36,7 @@ class HeldLease implements Lease {
 export class PumpConsumer implements Consumer {
   readonly id: string = randomUUID();
   readonly #options: PumpConsumerOptions;
-  readonly #held = new Map<string, HeldLease>();
+  readonly #held = new ChurnMap<string, HeldLease>();
   readonly #claimSize: ClaimSize;
   #heldBytes = 0;
   #answered: (Settlement & { jobId: string })[] = [];
@@ -103,7 +104,7 @@ export class PumpConsumer implements Consumer {
     if (this.#isStopped) return;
     const { store, inbox, rateLimit } = this.#options;
     const settle = this.#answered;
-    const renew = this.#isRenewalWanted ? [...this.#held.keys()] : [];
+    const renew = this.#isRenewalWanted ? this.#held.keys() : [];
     this.#answered = [];
     this.#isExchangeWanted = this.#isRenewalWanted = false;
     const demand = this.#room();
@@ -163,7 +164,7 @@ export class PumpConsumer implements Consumer {
   }
 
   #answer({ job, lease }: Claim, outcome: Outcome): void {
-    this.#held.delete(lease);
+    this.#held.take(lease);
     this.#heldBytes -= job.body.length;
     this.#answered.push({ lease, jobId: job.id, outcome });
     this.wake();
