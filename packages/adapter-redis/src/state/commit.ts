@@ -1,31 +1,49 @@
 import type { Commit, Key } from "@iii-ts/core";
 import type { Operation } from "../batch/operation.ts";
-import { encodeJob } from "../queue/job-codec.ts";
+import { encodeJob, type JobRow } from "../queue/job-codec.ts";
 import { fieldOf, headOf } from "./entry-codec.ts";
 
-/** The call of state/commit.lua. Each key is named once, however many commits check it. */
+/** Gives each key a position from 1, so that it is named once however many commits check it. */
+class Positions {
+  readonly fields: string[] = [];
+  readonly #byScope = new Map<string, Map<string, number>>();
+
+  of(key: Key): number {
+    let inScope = this.#byScope.get(key.scope);
+    if (!inScope) {
+      inScope = new Map();
+      this.#byScope.set(key.scope, inScope);
+    }
+    let position = inScope.get(key.key);
+    if (position === undefined) {
+      position = this.fields.push(fieldOf(key));
+      inScope.set(key.key, position);
+    }
+    return position;
+  }
+}
+
+/** The call of state/commit.lua. Its lists are flat, because a table costs Lua more than a write costs Redis. */
 export function commitOperation(batch: readonly Commit[]): Operation {
-  const positions = new Map<string, number>();
-  const positionOf = (key: Key): number => {
-    const field = fieldOf(key);
-    const known = positions.get(field);
-    return known ?? positions.set(field, positions.size + 1).size;
-  };
+  const positions = new Positions();
+  const ends: number[] = [];
+  const checks: unknown[] = [];
+  const writes: unknown[] = [];
+  const rows: JobRow[] = [];
   const texts: string[] = [];
   let needsMemory = false;
-  const commits = batch.map(({ checks, writes, jobs }) => {
-    const flatChecks: unknown[] = [];
-    const flatWrites: unknown[] = [];
-    for (const check of checks) flatChecks.push(positionOf(check), check.version ?? false);
-    for (const write of writes) {
+  for (const commit of batch) {
+    for (const check of commit.checks) checks.push(positions.of(check), check.version ?? false);
+    for (const write of commit.writes) {
       const { entry } = write;
-      flatWrites.push(positionOf(write), entry ? headOf(entry) : false, entry ? texts.push(entry.value) : 0);
+      writes.push(positions.of(write), entry ? headOf(entry) : false, entry ? texts.push(entry.value) : 0);
       if (entry) needsMemory = true;
     }
     // Deleting is how a full server gets room, so a delete goes through with the events that it causes.
-    if (writes.length === 0 && jobs.length > 0) needsMemory = true;
-    return [flatChecks, flatWrites, jobs.map((job) => encodeJob(job, texts))];
-  });
-  const fields = [...positions.keys()];
-  return { name: "commit", arguments: { fields, commits }, texts, weight: texts.length, needsMemory };
+    if (commit.writes.length === 0 && commit.jobs.length > 0) needsMemory = true;
+    for (const job of commit.jobs) rows.push(encodeJob(job, texts));
+    ends.push(checks.length, writes.length, rows.length);
+  }
+  const { fields } = positions;
+  return { name: "commit", arguments: { fields, checks, writes, rows, ends }, texts, weight: texts.length, needsMemory };
 }
