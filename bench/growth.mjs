@@ -19,42 +19,47 @@ function peakMegabytes({ run }) {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${run.child.pid}/status`, "utf8"))[1]) / 1024;
 }
 
+/** Floods a control and the system in turn, so that a slow spell of the machine falls on both. */
+async function against(control, pair, { runs, seconds }) {
+  const [own, base] = [[], []];
+  for (let run = 0; run < runs; run++) {
+    base.push(...(await rates(control, { runs: 1, seconds })));
+    own.push(...(await rates(pair, { runs: 1, seconds })));
+  }
+  return `${withSpread(own)} (${ratio(own, base)})`;
+}
+
+async function deploy(rig, backend, options) {
+  const engine = await rig.engine(backend);
+  return { engine, pair: await rig.pair("iii", { url: engine.url, ...options }) };
+}
+
 function measureBacklog(backend, backlog, timing) {
   const { label, ...options } = BACKLOGS[backlog];
   return Rig.run(async (rig) => {
-    const engine = await rig.engine(backend);
-    const { url } = engine;
-    const pair = await rig.pair("iii", { url, ...options });
-    const empty = await rates(pair, timing);
+    const control = await deploy(rig, backend, options);
+    const { engine, pair } = await deploy(rig, backend, options);
     const cells = [];
     for (const [index, size] of SIZES.entries()) {
       await pair.sender("fill", backlog, SIZES[index - 1] ?? 0, size);
-      const sender = await rig.process("iii", "sender", { url, ...options, keys: size });
-      const filled = await rates({ ...pair, sender }, timing);
-      cells.push(`${withSpread(filled)} (${ratio(filled, empty)})`);
+      await rig.quiet();
+      const sender = await rig.process("iii", "sender", { url: engine.url, ...options, keys: size });
+      cells.push(await against(control.pair, { ...pair, sender }, timing));
     }
     const megabytes = peakMegabytes(engine);
     await engine.kill();
     const startedAt = performance.now();
     await engine.start();
-    return [
-      backend,
-      label,
-      withSpread(empty),
-      ...cells,
-      megabytes.toFixed(0),
-      (performance.now() - startedAt).toFixed(0),
-    ];
+    return [backend, label, ...cells, megabytes.toFixed(0), (performance.now() - startedAt).toFixed(0)];
   });
 }
 
 function measureTriggers(backend, timing) {
   return Rig.run(async (rig) => {
-    const pair = await rig.pair("iii", { url: (await rig.engine(backend)).url, work: "set" });
-    const without = await rates(pair, timing);
+    const control = await deploy(rig, backend, { work: "set" });
+    const { pair } = await deploy(rig, backend, { work: "set" });
     await pair.sender("addTriggersOnOtherKeys", 1000);
-    const among = await rates(pair, timing);
-    return [backend, withSpread(without), `${withSpread(among)} (${ratio(among, without)})`];
+    return [backend, await against(control.pair, pair, timing)];
   });
 }
 
@@ -67,9 +72,6 @@ export async function growth({ only, ...timing }) {
     }
     if (only.test(`${backend} triggers`)) triggerRows.push(await measureTriggers(backend, timing));
   }
-  printTable(
-    ["Adapter", "Store holds", "Per second, small", "At 100,000", "At 1,000,000", "Peak MB", "Ready in ms"],
-    backlogRows,
-  );
-  printTable(["Adapter", "state::set/s", "With 1,000 triggers on other keys"], triggerRows);
+  printTable(["Adapter", "Store holds", "At 100,000", "At 1,000,000", "Peak MB", "Ready in ms"], backlogRows);
+  printTable(["Adapter", "state::set/s with 1,000 triggers on other keys"], triggerRows);
 }

@@ -1,5 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startEngine } from "../test-support/engine-process.mjs";
 import { reservePort } from "../test-support/ports.ts";
 import { startRabbitMq } from "../test-support/rabbitmq.ts";
@@ -14,6 +15,7 @@ const QUEUES = {
 /** The servers and processes of one measurement, which all end together. */
 export class Rig {
   #stops = [];
+  #redisServers = [];
 
   static async run(measure) {
     const rig = new Rig();
@@ -46,7 +48,19 @@ export class Rig {
     return { worker, sender: await this.process(module, "sender", options) };
   }
 
-  redis = () => this.#own(startRedis());
+  async redis() {
+    const redis = await this.#own(startRedis());
+    this.#redisServers.push(redis);
+    return redis;
+  }
+
+  /** Waits out the rewrite of its log that a fill sets off in Redis, which takes a core for seconds. */
+  async quiet() {
+    for (const redis of this.#redisServers) {
+      while ((await redis.cli("info", "persistence")).includes("aof_rewrite_in_progress:1")) await sleep(100);
+    }
+  }
+
   rabbitmq = () => this.#own(startRabbitMq());
 
   /** The real CLI. Whatever `backend` does not store is on the file adapter. */
