@@ -20,8 +20,8 @@ export const FORMAT_VERSION = 1;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
 
-/** The size at which the write-ahead log is copied into the file. */
-const LOG_BYTES = 16 * MIB;
+/** The size at which the write-ahead log is copied into the file. Scattered pages sync faster when many go at once. */
+const LOG_BYTES = 64 * MIB;
 
 const SETTINGS = `
   PRAGMA synchronous = FULL;

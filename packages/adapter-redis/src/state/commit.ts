@@ -45,5 +45,11 @@ export function commitOperation(batch: readonly Commit[]): Operation {
     ends.push(checks.length, writes.length, rows.length);
   }
   const { fields } = positions;
-  return { name: "commit", arguments: { fields, checks, writes, rows, ends }, texts, weight: texts.length, needsMemory };
+  return {
+    name: "commit",
+    arguments: { fields, checks, writes, rows, ends },
+    texts,
+    weight: texts.length,
+    needsMemory,
+  };
 }
