@@ -18,7 +18,8 @@ interface ExchangeArguments {
   held?: string[];
   jobs: number;
   bytes: number;
-  functions?: string;
+  /** The number of the text that lists them. */
+  functions?: number;
   functionCount?: number;
   rateLimit?: RateLimit;
 }
@@ -30,6 +31,15 @@ const CLAIM_WEIGHT = 10;
 
 function fixedWidth(number: number): string {
   return number.toString(36).padStart(8, "0");
+}
+
+const functionLists = new WeakMap<ReadonlySet<string>, string>();
+
+/** The names between NULs. The empty name stands for the jobs that have no function. */
+function listOf(functions: ReadonlySet<string>): string {
+  const list = functionLists.get(functions) ?? ["", "", ...functions, ""].join("\0");
+  functionLists.set(functions, list);
+  return list;
 }
 
 /**
@@ -74,8 +84,7 @@ export class ConsumerSession {
       held,
       jobs: demand.jobs,
       bytes: Math.min(demand.bytes, Number.MAX_SAFE_INTEGER),
-      // The empty name stands for the jobs that have no function.
-      functions: functions && ["", "", ...functions, ""].join("\0"),
+      functions: functions && texts.push(listOf(functions)),
       functionCount: functions && functions.size + 1,
       rateLimit,
     };

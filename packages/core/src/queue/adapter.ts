@@ -79,7 +79,10 @@ export interface Demand {
   jobs: number;
   /** On the length of their bodies. A soft bound: the job that reaches it is still delivered. */
   bytes: number;
-  /** When set, jobs for other functions are left alone and hold up nothing outside their own groups. */
+  /**
+   * When set, jobs for other functions are left alone and hold up nothing outside their own groups.
+   * A set never changes: a change comes as a new one.
+   */
   functions?: ReadonlySet<string>;
 }
 

@@ -6,15 +6,23 @@
 -- A delivery that counts against the rate limit has the index entry <prefix>l<time><holder><round><number>.
 local DELIVERIES = 'l'
 
--- The jobs of those leases that are still held, by the lease's position.
-local function heldJobs(inbox, leases)
-  local ids, held, lastStamp, place = {}, {}, nil, nil
-  for i = 1, #leases do ids[i] = sub(leases[i], STAMP_WIDTH + 1) end
-  Jobs.load(inbox, ids)
+-- The common outcome: done, with nothing to keep.
+local DONE = 0
+
+-- The jobs of those leases that are still held, by the lease's position. With `outcomes`, it first erases the plain
+-- jobs that are done.
+local function heldJobs(inbox, leases, outcomes)
+  local ids, places, doneAt, lastStamp, place = {}, {}, {}, nil, nil
   for i = 1, #leases do
-    local job, stamp = inbox.jobs[ids[i]], sub(leases[i], 1, STAMP_WIDTH)
+    local stamp = sub(leases[i], 1, STAMP_WIDTH)
     if stamp ~= lastStamp then lastStamp, place = stamp, RUNNING .. stamp end
-    held[i] = job and job.place == place and job
+    ids[i], places[i], doneAt[i] = sub(leases[i], STAMP_WIDTH + 1), place, outcomes and outcomes[i] == DONE and place
+  end
+  Jobs.load(inbox, ids, doneAt)
+  local held = {}
+  for i = 1, #leases do
+    local job = inbox.jobs[ids[i]]
+    held[i] = job and job.place == places[i] and job
   end
   return held
 end
@@ -37,15 +45,14 @@ local function applyOutcome(inbox, job, outcome)
   end
 end
 
--- An outcome of 0 is the common one: done, with nothing to keep.
 local function settle(inbox, leases, outcomes)
-  local held = heldJobs(inbox, leases)
+  local held = heldJobs(inbox, leases, outcomes)
   Moves.loadNeighbours(inbox, held)
   for i = 1, #leases do
     local job = held[i]
     -- A lease may be listed twice.
     if job and job.place and statusOf(job) == RUNNING then
-      if outcomes[i] == 0 then Moves.delete(inbox, job) else applyOutcome(inbox, job, outcomes[i]) end
+      if outcomes[i] == DONE then Moves.delete(inbox, job) else applyOutcome(inbox, job, outcomes[i]) end
     end
   end
 end
@@ -96,7 +103,7 @@ end
 
 local function claim(inbox, arguments, room)
   if room <= 0 or arguments.bytes <= 0 or inbox.stored.paused then return {} end
-  local tracks = wantedTracks(inbox, arguments.functions, arguments.functionCount)
+  local tracks = wantedTracks(inbox, arguments.functions and text(arguments.functions), arguments.functionCount)
   local jobs = withinBytes(Index.jobsByRank(inbox, tracks, '', room), arguments.bytes)
   local place = RUNNING .. arguments.stamp
   for i = 1, #jobs do Jobs.move(inbox, jobs[i], place) end

@@ -24,7 +24,8 @@ local NOTES = { 'error:', 'progress:', 'result:' }
 
 -- Most jobs need only the first part of a record. They stay small tables, and read the rest from the defaults.
 -- `group` and `dedup` start with '=', so that '' can mean none. `before` and `after` are neighbours in the group.
-local PLAIN_LAYOUT = '>BHc0ssI4'
+local PLACE_LAYOUT = '>BHc0'
+local PLAIN_LAYOUT = PLACE_LAYOUT .. 'ssI4'
 local FULL_LAYOUT = PLAIN_LAYOUT .. 'I4I4dBBHc0Hc0Hc0Hc0'
 local DEFAULTS = {
   __index = {
@@ -78,20 +79,35 @@ local function encodeJob(job)
   )
 end
 
--- Fills `inbox.jobs[id]`, with false where there is no such job.
-function Jobs.load(inbox, ids)
-  local jobs, prefix, missing, fields, count = inbox.jobs, inbox.prefix, {}, {}, 0
+local function isPlainAt(record, place)
+  local isFull, storedPlace = unpackRecord(PLACE_LAYOUT, record)
+  return isFull == 0 and storedPlace == place
+end
+
+-- Fills `inbox.jobs[id]`, with false where there is no such job. A plain job that is found at its place in `eraseAt`
+-- is erased instead. Most jobs end this way, which spares them a table.
+function Jobs.load(inbox, ids, eraseAt)
+  local jobs, prefix, positions, fields, count = inbox.jobs, inbox.prefix, {}, {}, 0
   for i = 1, #ids do
-    local id = ids[i]
-    if jobs[id] == nil then
+    if jobs[ids[i]] == nil then
       count = count + 1
-      missing[count], fields[count] = id, prefix .. id
+      positions[count], fields[count] = i, prefix .. ids[i]
     end
   end
-  local records = readFields(RECORDS, fields)
+  local records, erasedFields, erasedEntries, erased = readFields(RECORDS, fields), {}, {}, 0
   for i = 1, count do
-    jobs[missing[i]] = records[i] and decodeJob(missing[i], fields[i], records[i])
+    local id, record, place = ids[positions[i]], records[i], eraseAt and eraseAt[positions[i]]
+    local isRepeat = jobs[id] ~= nil
+    if not isRepeat and record and place and isPlainAt(record, place) then
+      erased = erased + 1
+      jobs[id], erasedFields[erased], erasedEntries[erased] = false, fields[i], prefix .. place .. id
+    elseif not isRepeat then
+      jobs[id] = record and decodeJob(id, fields[i], record)
+    end
   end
+  callInChunks('HDEL', RECORDS, erasedFields)
+  callInChunks('HDEL', TEXTS, erasedFields)
+  callInChunks('ZREM', INDEX, erasedEntries)
 end
 
 function Jobs.get(inbox, id)
