@@ -13,6 +13,7 @@ import inspect from "./lua/queue/inspect.lua";
 import jobs from "./lua/queue/jobs.lua";
 import moves from "./lua/queue/moves.lua";
 import operate from "./lua/queue/operate.lua";
+import plain from "./lua/queue/plain.lua";
 import records from "./lua/queue/records.lua";
 import transfer from "./lua/queue/transfer.lua";
 import commit from "./lua/state/commit.lua";
@@ -29,7 +30,20 @@ function script(flags: string, ...parts: string[]): Script {
   return { source, sha: createHash("sha1").update(source).digest("hex") };
 }
 
-const queueParts = [records, jobs, index, inboxes, moves, enqueue, consumers, inspect, exchange, operate, transfer];
+const queueParts = [
+  records,
+  jobs,
+  index,
+  inboxes,
+  moves,
+  plain,
+  enqueue,
+  consumers,
+  inspect,
+  exchange,
+  operate,
+  transfer,
+];
 
 export const SCRIPTS = {
   batch: script("", request, ...queueParts, commit, run),

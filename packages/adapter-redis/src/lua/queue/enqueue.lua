@@ -63,6 +63,9 @@ end
 -- Returns: { { { row number, id of the job that holds its dedup key }, ... } for the rows that made no copy,
 --            { { topic, how many subscriptions collect it }, ... } }.
 function once.enqueue(rows)
+  local target = rows[1] and rows[1][1]
+  local firstInbox = target and sub(target, 1, 1) == '@' and Inboxes.findOrCreate(sub(target, 2))
+  if firstInbox and Plain.add(firstInbox, rows) then return { {}, {} } end
   preload(rows)
   local holders, isStored, duplicates, fanOuts = {}, {}, {}, {}
   eachCopy(rows, function(inbox, row, group, number)

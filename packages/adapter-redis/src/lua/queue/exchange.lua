@@ -9,18 +9,22 @@ local DELIVERIES = 'l'
 -- The common outcome: done, with nothing to keep.
 local DONE = 0
 
--- The jobs of those leases that are still held, by the lease's position. With `outcomes`, it first erases the plain
--- jobs that are done.
-local function heldJobs(inbox, leases, outcomes)
-  local ids, places, doneAt, lastStamp, place = {}, {}, {}, nil, nil
+-- Each lease's job id, and the place of that job while the lease is held.
+local function parseLeases(leases)
+  local ids, places, lastStamp, place = {}, {}, nil, nil
   for i = 1, #leases do
     local stamp = sub(leases[i], 1, STAMP_WIDTH)
     if stamp ~= lastStamp then lastStamp, place = stamp, RUNNING .. stamp end
-    ids[i], places[i], doneAt[i] = sub(leases[i], STAMP_WIDTH + 1), place, outcomes and outcomes[i] == DONE and place
+    ids[i], places[i] = sub(leases[i], STAMP_WIDTH + 1), place
   end
-  Jobs.load(inbox, ids, doneAt)
+  return ids, places
+end
+
+-- The jobs of those leases that are still held, by the lease's position.
+local function heldJobs(inbox, ids, places)
   local held = {}
-  for i = 1, #leases do
+  Jobs.load(inbox, ids)
+  for i = 1, #ids do
     local job = inbox.jobs[ids[i]]
     held[i] = job and job.place == places[i] and job
   end
@@ -45,8 +49,17 @@ local function applyOutcome(inbox, job, outcome)
   end
 end
 
+local function areAllDone(outcomes)
+  for i = 1, #outcomes do
+    if outcomes[i] ~= DONE then return false end
+  end
+  return true
+end
+
 local function settle(inbox, leases, outcomes)
-  local held = heldJobs(inbox, leases, outcomes)
+  local ids, places = parseLeases(leases)
+  if areAllDone(outcomes) and Plain.erase(inbox, ids, places) then return end
+  local held = heldJobs(inbox, ids, places)
   Moves.loadNeighbours(inbox, held)
   for i = 1, #leases do
     local job = held[i]
@@ -61,7 +74,7 @@ end
 -- whose reply was lost, and those whose settlement a failover undid.
 local function reconcile(inbox, consumer, arguments)
   local isKnown = {}
-  for _, job in ipairs(heldJobs(inbox, arguments.held)) do isKnown[job] = true end
+  for _, job in ipairs(heldJobs(inbox, parseLeases(arguments.held))) do isKnown[job] = true end
   for _, job in ipairs(Consumers.runningJobs(inbox, arguments.holder)) do
     if not isKnown[job] then Moves.release(inbox, job, false) end
   end
@@ -101,13 +114,17 @@ local function wantedTracks(inbox, functions, functionCount)
   return wanted
 end
 
+-- Gives the jobs as `describeAll` does.
 local function claim(inbox, arguments, room)
-  if room <= 0 or arguments.bytes <= 0 or inbox.stored.paused then return {} end
+  if room <= 0 or arguments.bytes <= 0 or inbox.stored.paused then return describeAll({}) end
   local tracks = wantedTracks(inbox, arguments.functions and text(arguments.functions), arguments.functionCount)
-  local jobs = withinBytes(Index.jobsByRank(inbox, tracks, '', room), arguments.bytes)
+  local ids, entries = Index.idsByRank(inbox, tracks, '', room)
   local place = RUNNING .. arguments.stamp
+  local plainJobs = Plain.start(inbox, entries, ids, place, arguments.bytes)
+  if plainJobs then return plainJobs end
+  local jobs = withinBytes(Jobs.getAll(inbox, ids), arguments.bytes)
   for i = 1, #jobs do Jobs.move(inbox, jobs[i], place) end
-  return jobs
+  return describeAll(jobs)
 end
 
 function repeatable.exchange(arguments)
@@ -121,19 +138,20 @@ function repeatable.exchange(arguments)
     return false
   end
   local lost = {}
-  for i, job in ipairs(heldJobs(inbox, arguments.renew)) do
+  for i, job in ipairs(heldJobs(inbox, parseLeases(arguments.renew))) do
     if not job then lost[#lost + 1] = arguments.renew[i] end
   end
   Moves.advance(inbox)
 
   local allowed, allowsMoreAt = math.huge, nil
   if arguments.rateLimit then allowed, allowsMoreAt = rateRoom(inbox, arguments.rateLimit) end
-  local jobs = claim(inbox, arguments, math.min(arguments.jobs, allowed))
-  consumer.round, consumer.isHungry, consumer.deliveries = arguments.round, #jobs < arguments.jobs, nil
+  local claimed = claim(inbox, arguments, math.min(arguments.jobs, allowed))
+  local count = #claimed[1]
+  consumer.round, consumer.isHungry, consumer.deliveries = arguments.round, count < arguments.jobs, nil
   inbox.servedAtStep[arguments.holder] = step
-  if arguments.rateLimit and #jobs > 0 then countDeliveries(inbox, consumer, arguments.stamp, #jobs) end
-  if #jobs >= allowed then lookAgainAt = math.min(lookAgainAt, allowsMoreAt) end
+  if arguments.rateLimit and count > 0 then countDeliveries(inbox, consumer, arguments.stamp, count) end
+  if count >= allowed then lookAgainAt = math.min(lookAgainAt, allowsMoreAt) end
 
   local dueInMs = math.min(lookAgainAt - serverNow, (inbox.stored.dueAt or math.huge) - engineNow)
-  return { lost, dueInMs < math.huge and math.max(dueInMs, 0), describeAll(jobs) }
+  return { lost, dueInMs < math.huge and math.max(dueInMs, 0), claimed }
 end

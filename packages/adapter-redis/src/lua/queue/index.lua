@@ -17,8 +17,8 @@ function Index.drop(first, last)
   call('ZREMRANGEBYLEX', INDEX, '[' .. first, '(' .. last .. LAST)
 end
 
--- The jobs that an inbox's entries stand for. `idAt` is where the id starts, if that is the same in all.
-function Index.jobsOf(inbox, entries, idAt)
+-- The ids in an inbox's entries. `idAt` is where the id starts, if that is the same in all.
+local function idsOf(inbox, entries, idAt)
   local ids, statusAt = {}, #inbox.prefix + 1
   for i = 1, #entries do
     local entry, start = entries[i], idAt
@@ -28,7 +28,11 @@ function Index.jobsOf(inbox, entries, idAt)
     end
     ids[i] = sub(entry, start)
   end
-  return Jobs.getAll(inbox, ids)
+  return ids
+end
+
+function Index.jobsOf(inbox, entries)
+  return Jobs.getAll(inbox, idsOf(inbox, entries))
 end
 
 -- The jobs whose places lie from `first` to `last`.
@@ -58,11 +62,12 @@ local function advanceReader(reader, chunkSize)
   reader.rank = entry and tonumber(sub(entry, #reader.track + 1, #reader.track + RANK_WIDTH), 16) or math.huge
 end
 
--- The first `limit` jobs of the tracks by rank. `start` is where to begin within each.
-function Index.jobsByRank(inbox, tracks, start, limit)
-  if #tracks == 0 then return {} end
+-- The ids and the entries of the tracks' first `limit` jobs by rank. `start` is where to begin within each.
+function Index.idsByRank(inbox, tracks, start, limit)
+  if #tracks == 0 then return {}, {} end
   if #tracks == 1 then
-    return Index.jobsOf(inbox, Index.range(tracks[1] .. start, tracks[1], limit), #tracks[1] + RANK_WIDTH + 1)
+    local entries = Index.range(tracks[1] .. start, tracks[1], limit)
+    return idsOf(inbox, entries, #tracks[1] + RANK_WIDTH + 1), entries
   end
   local readers, entries, chunkSize = {}, {}, math.ceil(limit / #tracks) + 4
   for i, track in ipairs(tracks) do
@@ -78,5 +83,5 @@ function Index.jobsByRank(inbox, tracks, start, limit)
     entries[#entries + 1] = best.entries[best.at]
     advanceReader(best, chunkSize)
   end
-  return Index.jobsOf(inbox, entries)
+  return idsOf(inbox, entries), entries
 end

@@ -85,7 +85,8 @@ end
 local function jobsAfter(inbox, status, cursor, limit)
   local first = inbox.prefix .. status
   if status == WAITING then
-    return Index.jobsByRank(inbox, Index.tracks(inbox, WAITING, math.huge), cursor and cursor .. LAST or '', limit)
+    local ids = Index.idsByRank(inbox, Index.tracks(inbox, WAITING, math.huge), cursor and cursor .. LAST or '', limit)
+    return Jobs.getAll(inbox, ids)
   elseif status == DEAD then
     Jobs.saveIndex()
     local last = '(' .. first .. (cursor or LAST)

@@ -55,8 +55,16 @@ local function isPlain(job)
   return job.group == '' and job.dedup == '' and not job.hasNotes and job.attempts + job.interruptions + job.runAt == 0
 end
 
+local function plainRecord(place, rank, functionId, size)
+  return pack(PLAIN_LAYOUT, 0, #place, place, rank, functionId, size)
+end
+
+local function isPlainRecord(record)
+  return byte(record) == 0
+end
+
 local function decodeJob(id, field, record)
-  if byte(record) == 0 then
+  if isPlainRecord(record) then
     local _, place, rank, functionId, size = unpackRecord(PLAIN_LAYOUT, record)
     return plainJob(id, field, place, rank, functionId, size)
   end
@@ -71,7 +79,7 @@ end
 
 local function encodeJob(job)
   local place = job.place
-  if isPlain(job) then return pack(PLAIN_LAYOUT, 0, #place, place, job.rank, job.functionId, job.size) end
+  if isPlain(job) then return plainRecord(place, job.rank, job.functionId, job.size) end
   local group, dedup, before, after = job.group, job.dedup, job.before, job.after
   return pack(
     FULL_LAYOUT, 1, #place, place, job.rank, job.functionId, job.size, job.attempts, job.interruptions, job.runAt,
@@ -79,35 +87,22 @@ local function encodeJob(job)
   )
 end
 
-local function isPlainAt(record, place)
-  local isFull, storedPlace = unpackRecord(PLACE_LAYOUT, record)
-  return isFull == 0 and storedPlace == place
+function Jobs.remember(inbox, ids, fields, records)
+  local jobs = inbox.jobs
+  for i = 1, #ids do jobs[ids[i]] = records[i] and decodeJob(ids[i], fields[i], records[i]) end
 end
 
--- Fills `inbox.jobs[id]`, with false where there is no such job. A plain job that is found at its place in `eraseAt`
--- is erased instead. Most jobs end this way, which spares them a table.
-function Jobs.load(inbox, ids, eraseAt)
-  local jobs, prefix, positions, fields, count = inbox.jobs, inbox.prefix, {}, {}, 0
+-- Fills `inbox.jobs[id]`, with false where there is no such job.
+function Jobs.load(inbox, ids)
+  local jobs, prefix, missing, fields, count = inbox.jobs, inbox.prefix, {}, {}, 0
   for i = 1, #ids do
-    if jobs[ids[i]] == nil then
+    local id = ids[i]
+    if jobs[id] == nil then
       count = count + 1
-      positions[count], fields[count] = i, prefix .. ids[i]
+      missing[count], fields[count] = id, prefix .. id
     end
   end
-  local records, erasedFields, erasedEntries, erased = readFields(RECORDS, fields), {}, {}, 0
-  for i = 1, count do
-    local id, record, place = ids[positions[i]], records[i], eraseAt and eraseAt[positions[i]]
-    local isRepeat = jobs[id] ~= nil
-    if not isRepeat and record and place and isPlainAt(record, place) then
-      erased = erased + 1
-      jobs[id], erasedFields[erased], erasedEntries[erased] = false, fields[i], prefix .. place .. id
-    elseif not isRepeat then
-      jobs[id] = record and decodeJob(id, fields[i], record)
-    end
-  end
-  callInChunks('HDEL', RECORDS, erasedFields)
-  callInChunks('HDEL', TEXTS, erasedFields)
-  callInChunks('ZREM', INDEX, erasedEntries)
+  Jobs.remember(inbox, missing, fields, readFields(RECORDS, fields))
 end
 
 function Jobs.get(inbox, id)

@@ -22,9 +22,13 @@ local function noteDueTime(inbox, dueAt)
   return true
 end
 
+local function readyPlace(functionId, rank)
+  return 'w=' .. functionId .. '\0' .. rank
+end
+
 function Moves.toWaiting(inbox, job)
   if job.before ~= '' then return Jobs.move(inbox, job, 'w\0' .. job.rank) end
-  Jobs.move(inbox, job, 'w=' .. job.functionId .. '\0' .. job.rank)
+  Jobs.move(inbox, job, readyPlace(job.functionId, job.rank))
   inbox.newsAtStep = step
 end
 
