@@ -1,5 +1,6 @@
 import { ChurnMap, type Exchange, type Exchanged, type Inbox, type Outcome, type RateLimit } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
+import type { Lanes } from "../batch/lanes.ts";
 import { decodeJobs, encodeFailure, type JobColumns, toStoredTime } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";
 
@@ -54,12 +55,18 @@ export class ConsumerSession {
   readonly #held = new ChurnMap<string, true>();
   #rounds = 0;
   #lastRound = 0;
+  #hasBacklog = false;
 
   constructor(backend: Backend, shards: Shards, inbox: Inbox) {
     this.holder = backend.name + fixedWidth(backend.nextConsumerNumber());
     this.inbox = inbox;
     this.#backend = backend;
     this.#shards = shards;
+  }
+
+  /** A consumer that has caught up goes behind the writes, so that the batch that stores a job also claims it. */
+  get lanes(): Lanes {
+    return this.#hasBacklog ? this.#shards.sideLanes : this.#shards.lanes;
   }
 
   async exchange(request: Exchange): Promise<Exchanged> {
@@ -89,12 +96,19 @@ export class ConsumerSession {
       rateLimit,
     };
     const weight = settle.length + renew.length + CLAIM_WEIGHT;
-    const reply = await this.#shards.call<ExchangeReply>("exchange", this.inbox, details, { texts, weight });
+    const reply = await this.#shards.call<ExchangeReply>(
+      "exchange",
+      this.inbox,
+      details,
+      { texts, weight },
+      this.lanes,
+    );
     if (!reply) return undefined;
     this.#lastRound = round;
     const [lost, dueInMs, claimed] = reply;
     const claims = decodeJobs(claimed).map((job) => ({ job, lease: stamp + job.id }));
     for (const { lease } of claims) this.#held.set(lease, true);
+    if (demand.jobs > 0) this.#hasBacklog = claims.length === demand.jobs;
     return { claims, lost, dueInMs: dueInMs ?? undefined };
   }
 

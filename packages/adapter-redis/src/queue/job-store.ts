@@ -63,8 +63,8 @@ export class RedisJobStore implements JobStore {
     return pump.adapt(this);
   }
 
-  schedule(exchange: () => void): void {
-    this.shards.lanes.beforeFlush(exchange);
+  schedule(exchange: () => void, consumerId: string): void {
+    (this.#sessions.get(consumerId) ?? this.shards).lanes.beforeFlush(exchange);
   }
 
   enqueue(jobs: readonly NewJob[]): Promise<string[]> {
@@ -111,7 +111,8 @@ export class RedisJobStore implements JobStore {
   }
 
   async destroy(): Promise<void> {
-    await settlesWithin(this.shards.lanes.settled(), LINGER_MS);
+    const { lanes, sideLanes } = this.shards;
+    await settlesWithin(Promise.all([lanes.settled(), sideLanes.settled()]), LINGER_MS);
     this.#backend.close();
   }
 

@@ -23,6 +23,8 @@ interface Listing {
  */
 export class Shards {
   readonly lanes: Lanes;
+  /** For calls that need no order with the others. Redis works on these while the engine handles the others' replies. */
+  readonly sideLanes: Lanes;
   readonly #backend: Backend;
   readonly #onlyTag: string | undefined;
   readonly #cataloguedTags = new Set<string>();
@@ -31,7 +33,10 @@ export class Shards {
   constructor(backend: Backend, onlyTag: string | undefined) {
     this.#backend = backend;
     this.#onlyTag = onlyTag;
-    this.lanes = new Lanes(backend, (tag) => this.#shardOf(tag), onlyTag !== undefined);
+    const lanesOf = (sender: string): Lanes =>
+      new Lanes(backend, (tag) => this.#shardOf(tag, sender), onlyTag !== undefined);
+    this.lanes = lanesOf(backend.name);
+    this.sideLanes = lanesOf(`${backend.name}:side`);
   }
 
   tagOf(to: NewJob["to"]): string {
@@ -39,8 +44,14 @@ export class Shards {
   }
 
   /** Calls an operation whose arguments are `inbox` and the given `details`. */
-  call<Result>(name: string, inbox: Inbox, details?: object, options?: Partial<Operation>): Promise<Result> {
-    return this.lanes.call(this.tagOf(inbox), { name, arguments: { inbox: inboxKey(inbox), ...details }, ...options });
+  call<Result>(
+    name: string,
+    inbox: Inbox,
+    details?: object,
+    options?: Partial<Operation>,
+    lanes = this.lanes,
+  ): Promise<Result> {
+    return lanes.call(this.tagOf(inbox), { name, arguments: { inbox: inboxKey(inbox), ...details }, ...options });
   }
 
   async inboxes(): Promise<Inbox[]> {
@@ -67,9 +78,8 @@ export class Shards {
     return keys.map(inboxOfKey);
   }
 
-  #shardOf(tag: string): Shard {
-    const { layout, name } = this.#backend;
-    const keys = layout.batchKeys(tag, name);
+  #shardOf(tag: string, sender: string): Shard {
+    const keys = this.#backend.layout.batchKeys(tag, sender);
     if (this.#onlyTag !== undefined) return { keys };
     return {
       keys,

@@ -2,7 +2,7 @@
 -- Returns: { server time, results, 1 if inboxes may have come or gone },
 --          or just { server time } if the request came too late and nothing ran.
 --
--- An engine has one batch in flight for each shard, so one receipt for each engine and shard is enough.
+-- A lane has one batch in flight, so one receipt for each lane is enough.
 
 -- Far longer than any deadline, which turns away the copies that come after the receipt has gone.
 local RECEIPT_MS = 60000

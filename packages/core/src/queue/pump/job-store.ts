@@ -58,7 +58,7 @@ export interface JobStore {
    */
   readonly heartbeatMs?: number;
   /** Lets a store that commits once per turn run the pump's exchanges inside that commit. Default: `setImmediate`. */
-  schedule?(exchange: () => void): void;
+  schedule?(exchange: () => void, consumerId: string): void;
   enqueue: QueueAdapter["enqueue"];
   /** Creates the inbox if need be, makes it collect, and counts the consumer. */
   attach(inbox: Inbox, consumerId: string, serial: boolean): Promise<void>;

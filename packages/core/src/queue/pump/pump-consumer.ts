@@ -92,7 +92,7 @@ export class PumpConsumer implements Consumer {
     this.#phase = "exchanging";
     const { store } = this.#options;
     const run = (): void => void this.#exchange();
-    if (store.schedule) store.schedule(run);
+    if (store.schedule) store.schedule(run, this.id);
     else setImmediate(run);
   }
 
