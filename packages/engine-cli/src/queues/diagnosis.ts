@@ -9,7 +9,7 @@ import { age, span } from "../terminal/time.ts";
 import { addressOf, describeInbox } from "./inboxes.ts";
 
 export interface Problem {
-  code: "paused" | "no_worker" | "stopped" | "backlog" | "retrying" | "dead_letters";
+  code: "paused" | "no_worker" | "stopped" | "backlog" | "behind" | "retrying" | "dead_letters";
   cause: string;
   remedies: { purpose: string; command?: string }[];
 }
@@ -73,13 +73,31 @@ async function problemsOf(
       remedies: [remedy("Resume it", "queue resume")],
     });
   }
-  if (inbox.served === false || inbox.missing_function) problems.push(absentWorker(inbox, connection));
+  if (inbox.lacks_worker) problems.push(absentWorker(inbox, connection));
   else if (inbox.served === undefined && inbox.waiting) {
     const cause = `${backlogOf(inbox)}. The ${inbox.adapter} adapter does not tell which function they need.`;
     const done = `This engine has finished ${counted(inbox.attempts.done, "job")} of it`;
     const purpose = `${done}. If that number stands still, look for the function among those that workers have`;
     const command = commandLine(connection, "trigger", ["engine::functions::list"]);
     problems.push({ code: "backlog", cause, remedies: [{ purpose, command }] });
+  }
+  if (inbox.behind) {
+    const remedies = inbox.running
+      ? [
+          remedy(
+            "Add workers or raise its concurrency, and look for a handler that hangs",
+            "queue jobs",
+            "--status",
+            "running",
+          ),
+        ]
+      : [
+          remedy(
+            "Nothing is running. Look for a rate limit, or a FIFO group whose first job is delayed or dead",
+            "queue jobs",
+          ),
+        ];
+    problems.push({ code: "behind", cause: `Behind: ${backlogOf(inbox)}.`, remedies });
   }
   if (retryError !== undefined) {
     const remedies = [remedy("See them", "queue jobs", "--status", "delayed")];
@@ -90,7 +108,7 @@ async function problemsOf(
     });
   }
   if (inbox.dead) {
-    const mayBlock = problems.length === 0 && inbox.waiting && inbox.running === 0;
+    const mayBlock = problems.every(({ code }) => code === "behind") && inbox.waiting && inbox.running === 0;
     const held = mayBlock ? `, and ${backlogOf(inbox)}. With on_dead: block, a dead letter holds up its group` : "";
     problems.push({
       code: "dead_letters",

@@ -1,5 +1,5 @@
-import { notApplied } from "@iii-ts/core";
-import { expect, test, vi } from "vitest";
+import { deferred, notApplied } from "@iii-ts/core";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { cli, servedEngine, values } from "../../test-support/served-engine.ts";
 
@@ -15,6 +15,20 @@ test("it tells a healthy engine from one with stuck jobs, and both are ready", a
   expect(await values("status")).toMatchObject([
     { ready: true, stuck: [{ name: "q", problems: [{ code: "no_worker" }] }] },
   ]);
+});
+
+test("jobs that wait long behind a handler that hangs are stuck, unless a pause explains it", async () => {
+  const { engine, record } = await servedEngine();
+  const hang = deferred();
+  onTestFinished(() => hang.resolve());
+  const runs = record("hang", () => hang.promise);
+  const enqueuedAt = Date.now() - 6 * 60_000;
+  const job = (id) => ({ to: { queue: "q" }, id, body: "1", functionId: "hang", group: "g", enqueuedAt });
+  await engine.jobs.producer.submit([job("first"), job("second")]);
+  await expect.poll(() => runs.length).toBe(1);
+  expect((await cli("status")).stdout).toMatch(/Behind: 1 job waiting, the oldest for 6m.*hangs: iii queue jobs q/s);
+  await cli("queue pause q");
+  expect(await values("status")).toMatchObject([{ stuck: [{ problems: [{ code: "paused" }] }] }]);
 });
 
 test("a backend that fails means not ready, and an absent engine unreachable", async () => {

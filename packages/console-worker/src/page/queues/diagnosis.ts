@@ -21,35 +21,33 @@ export interface Diagnosed {
   faults: Fault[];
 }
 
-const BEHIND_MS = 5 * 60_000;
 const ORDER = Object.keys(FAULTS) as Fault[];
 
-export function faultsOf(inbox: Inbox, now: number, recent?: Outcomes): Fault[] {
-  const { served, missing_function, waiting = 0, delayed, dead = 0, paused, collecting, oldest_at = now } = inbox;
-  const lacksWorker = served === false || missing_function !== undefined;
+export function faultsOf(inbox: Inbox, recent?: Outcomes): Fault[] {
+  const { served, lacks_worker, behind, waiting = 0, delayed, dead = 0, paused, collecting } = inbox;
   // Before there are rates, the totals since the engine's start stand in.
   const { done, retry } = recent && recent.done + recent.retry > 0 ? recent : inbox.attempts;
   const lately = recent ?? { ...inbox.attempts, retry: 0 };
   const found: Record<Fault, boolean> = {
-    unserved: lacksWorker && depthOf(inbox) > 0,
+    unserved: lacks_worker && depthOf(inbox) > 0,
     dead: dead > 0,
     failing: delayed === undefined ? lately.retry > lately.done : delayed > 0 && retry > done,
     paused,
     // All that can be seen on a broker, which does not tell which function its jobs are for.
     stalled: served === undefined && waiting > 0 && !paused && lately.done + lately.retry + lately.dead === 0,
-    behind: waiting > 0 && !paused && !lacksWorker && now - oldest_at > BEHIND_MS,
-    abandoned: lacksWorker && collecting && depthOf(inbox) === 0,
+    behind,
+    abandoned: lacks_worker && collecting && depthOf(inbox) === 0,
   };
   return ORDER.filter((fault) => found[fault]);
 }
 
 /** What needs attention first and unused queues last. Otherwise the engine's order, so that rows stay put. */
-export function diagnose({ inboxes, now }: { inboxes: readonly Inbox[]; now: number }, rates: Throughput): Diagnosed[] {
+export function diagnose({ inboxes }: { inboxes: readonly Inbox[] }, rates: Throughput): Diagnosed[] {
   const isUnused = ({ kind, attempts, waiting }: Inbox): boolean => kind === "queue" && !waiting && !attempts.done;
   const rank = ({ inbox, faults: [worst] }: Diagnosed): number =>
     worst ? ORDER.indexOf(worst) : ORDER.length + Number(isUnused(inbox));
   return inboxes
-    .map((inbox) => ({ inbox, faults: faultsOf(inbox, now, rates.recent(inbox)) }))
+    .map((inbox) => ({ inbox, faults: faultsOf(inbox, rates.recent(inbox)) }))
     .sort((a, b) => rank(a) - rank(b));
 }
 

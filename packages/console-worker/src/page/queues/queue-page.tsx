@@ -15,7 +15,7 @@ import { JobList, STATUSES, type Status } from "./job-list.tsx";
 
 function Details({ inbox, params, status: engine, throughput, now }: PageProps & { inbox: Inbox }): VNode {
   const recent = throughput.recent(inbox);
-  const faults = faultsOf(inbox, now, recent);
+  const faults = faultsOf(inbox, recent);
   const { tone, label } = stateOf({ inbox, faults }, recent);
   const [firstStatus] = useState<Status>(inbox.dead ? "dead" : "waiting");
   const statuses = Object.keys(STATUSES) as Status[];

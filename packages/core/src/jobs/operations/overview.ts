@@ -29,11 +29,17 @@ export interface InboxOverview extends Partial<Pick<InboxStats, "waiting" | "del
   served?: boolean;
   /** A function that its jobs need and that no worker of this engine has. */
   missing_function?: string;
+  /** Whether a worker is known to be missing, for some of its jobs or all. */
+  lacks_worker: boolean;
+  /** Whether its oldest job has waited long, though it is not paused and no worker is known to be missing. */
+  behind: boolean;
   /** How long a binding has had no worker. */
   idle_ms?: number;
   /** Since this engine started, on this engine. */
   attempts: AttemptTotals;
 }
+
+const BEHIND_MS = 5 * 60_000;
 
 type Service = Pick<InboxOverview, "served" | "missing_function">;
 
@@ -63,13 +69,18 @@ async function overviewOf(engine: Engine, located: Located): Promise<InboxOvervi
     filter: await source.filterOf?.(inbox),
     idle_ms: idleMs,
   };
+  const service = await serviceOf(engine, located, stats);
+  const lacks_worker = service.served === false || service.missing_function !== undefined;
+  const isOld = oldestAt !== undefined && engine.clock.now() - oldestAt > BEHIND_MS;
   return {
     name: nameOf(inbox),
     kind: kindOf(located),
     adapter: source.backend.name,
     ...binding,
     ...{ waiting, delayed, running, dead, collecting, paused, oldest_at: oldestAt },
-    ...(await serviceOf(engine, located, stats)),
+    ...service,
+    lacks_worker,
+    behind: isOld && !paused && !lacks_worker,
     attempts: { ...engine.jobs.totalsOf(inbox) },
   };
 }
