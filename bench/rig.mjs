@@ -63,15 +63,24 @@ export class Rig {
 
   rabbitmq = () => this.#own(startRabbitMq());
 
-  /** The real CLI. Whatever `backend` does not store is on the file adapter. */
-  async engine(backend) {
+  /** Starts the backend's server. Whatever `backend` does not store is on the file adapter. */
+  async config(backend) {
     const adapter = backend === "file" ? "file" : { name: backend, config: { url: (await this[backend]()).url } };
     const workers = [
       { name: "iii-state", config: { adapter: backend === "rabbitmq" ? "file" : adapter } },
       { name: "iii-queue", config: { adapter, queue_configs: QUEUES } },
     ];
+    return { workers };
+  }
+
+  async engine(backend) {
+    return this.engineWith(await this.config(backend));
+  }
+
+  /** The real CLI. */
+  async engineWith(config) {
     const nodeArgs = process.env.BENCH_PROFILE ? ["--cpu-prof", `--cpu-prof-dir=${process.env.BENCH_PROFILE}`] : [];
-    const engine = await this.#own(startEngine({ config: { workers }, port: await reservePort(), nodeArgs }));
+    const engine = await this.#own(startEngine({ config, port: await reservePort(), nodeArgs }));
     if (nodeArgs.length > 0) this.#stops.push(engine.terminate);
     return engine;
   }

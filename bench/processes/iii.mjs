@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { registerWorker, TriggerAction } from "@iii-ts/sdk";
-import { CONCURRENCY, consumer, payloadOf, producer } from "./workload.mjs";
+import { CONCURRENCY, consumer, GROUPS, payloadOf, producer } from "./workload.mjs";
 
 const BATCH = 1000;
 
@@ -18,6 +18,7 @@ const BACKLOGS = {
   waiting: (n) => ({ queue: "standard", function_id: "handle", data: payloadOf(n) }),
   delayed: (n) => ({ ...BACKLOGS.waiting(n), delay_ms: 86_400_000 + n }),
   absent: (n) => ({ ...BACKLOGS.waiting(n), function_id: "absent" }),
+  fifo: (n) => ({ ...BACKLOGS.waiting(n), queue: "fifo" }),
   groups: (n) => ({ queue: "fifo", function_id: "handle", data: { ...payloadOf(n), group: scattered(n) } }),
   blocked: (n) => ({
     queue: "fifo",
@@ -63,9 +64,26 @@ export async function sender({ url, work, keys = 10_000, newGroups = false }) {
   };
 }
 
-export async function worker({ url, work }) {
+/** Counts the payloads that do not come right after the one before them in their group. */
+function orderChecker(handle) {
+  const lastByGroup = new Map();
+  let disordered = 0;
+  return {
+    disordered: () => disordered,
+    handle(payload) {
+      const { n, group } = payload;
+      const expected = lastByGroup.has(group) ? lastByGroup.get(group) + GROUPS : n % GROUPS;
+      if (n !== expected) disordered++;
+      lastByGroup.set(group, n);
+      return handle(payload);
+    },
+  };
+}
+
+export async function worker({ url, work, checksOrder }) {
   const { iii, registered } = await connect(url);
-  const { handle, methods } = consumer();
+  const { handle: take, methods } = consumer();
+  const { handle, disordered } = checksOrder ? orderChecker(take) : { handle: take };
   iii.registerFunction("handle", work === "trigger" ? (event) => handle(event.new_value) : handle);
   if (work === "trigger") {
     iii.registerTrigger({
@@ -75,5 +93,5 @@ export async function worker({ url, work }) {
     });
   }
   await registered();
-  return methods;
+  return { ...methods, disordered };
 }

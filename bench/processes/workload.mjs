@@ -2,13 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const IN_FLIGHT = 256;
 export const CONCURRENCY = 100;
+export const GROUPS = 1000;
 const FILLER = "x".repeat(130);
 
 /** Milliseconds on a clock that all processes share. */
 export const now = () => Number(process.hrtime.bigint()) / 1e6;
 
 /** About 200 bytes as JSON. */
-export const payloadOf = (n) => ({ n, group: `group-${n % 1000}`, sentAt: now(), filler: FILLER });
+export const payloadOf = (n) => ({ n, group: `group-${n % GROUPS}`, sentAt: now(), filler: FILLER });
 
 /** The methods of a producer, given how it sends one payload and waits for the acknowledgement. */
 export function producer(send) {
