@@ -9,3 +9,8 @@ export interface Guarantees {
   /** Whole sentences on anything else an operator should know. */
   notes?: readonly string[];
 }
+
+/** Whether a stopped engine leaves no data in the backend. A server that saves nothing to disk still holds some. */
+export function endsWithEngine(guarantees: Guarantees | undefined): boolean {
+  return guarantees?.survives === "nothing" && !guarantees.shared;
+}

@@ -21,7 +21,7 @@ export type { CallContext, Peer } from "./engine/peer.ts";
 export { inItem, optional, parseRequest } from "./engine/request.ts";
 export type { Trigger, TriggerEnd, TriggerType } from "./engine/trigger-table.ts";
 export { backendFailureAs, isEngineError, notApplied, outcomeUnknown, recode, unsupported } from "./errors.ts";
-export type { Guarantees } from "./guarantees.ts";
+export { endsWithEngine, type Guarantees } from "./guarantees.ts";
 export { digest, newJobId } from "./ids.ts";
 export { DEAD_TWIN_SUFFIX, type QueueBackend, requireFeature, requirePart } from "./jobs/backend.ts";
 export type { BindingPlan } from "./jobs/bindings/binding.ts";

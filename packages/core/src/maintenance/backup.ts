@@ -1,5 +1,6 @@
 import type { Backend } from "../engine/backends.ts";
 import { EngineError } from "../errors.ts";
+import { endsWithEngine } from "../guarantees.ts";
 import type { AdapterKind } from "../registry/adapters.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -23,7 +24,7 @@ export class Backup {
   static async take(backends: readonly Backend[], filesOnly: boolean): Promise<Backup> {
     const included = backends.filter(({ adapter }) => adapter.snapshot);
     const omitted = backends
-      .filter(({ adapter }) => !adapter.snapshot && adapter.guarantees?.survives !== "nothing")
+      .filter(({ adapter }) => !adapter.snapshot && !endsWithEngine(adapter.guarantees))
       .map(({ name, kind }) => `${name} (${kind})`);
     if (included.length === 0) {
       throw new EngineError("UNSUPPORTED", "This engine keeps nothing in files. Back its servers up with their tools.");

@@ -99,8 +99,8 @@ describe("backup", () => {
     await expect.poll(async () => (await backUp(engine, newFolder())).code).toBe(0);
   });
 
-  it.skipIf(!hasRedis)("leaves out another backend's data only when told to", async () => {
-    const redis = await startRedis();
+  it.skipIf(!hasRedis).each(["yes", "no"])("omits Redis only when told to, with appendonly %s", async (saves) => {
+    const redis = await startRedis({ config: [`appendonly ${saves}`] });
     onTestFinished(() => redis.stop());
     const engine = await deployment(stateOn(onRedis(redis)), queuesOn(onFile()), LISTENER).start();
     const folder = newFolder();

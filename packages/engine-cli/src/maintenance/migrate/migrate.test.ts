@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
 import { hasRabbitMq, startRabbitMq } from "../../../../../test-support/rabbitmq.ts";
 import { hasRedis, startRedis } from "../../../../../test-support/redis.ts";
@@ -48,6 +48,19 @@ beforeAll(async () => {
 afterAll(() => redis?.stop());
 
 describe.skipIf(!hasRedis)("between file and Redis", () => {
+  it("reads a Redis that saves nothing to disk", async () => {
+    const unsaved = await startRedis({ config: ["appendonly no"] });
+    onTestFinished(() => unsaved.stop());
+    const [source, target] = [allOn(onRedis(unsaved)), allOn(onFile())];
+    await source.during(async (engine) => {
+      await set(engine, "users", "ada", 1);
+      await enqueue(engine, "single", "work", "waiting");
+    });
+    const { stdout } = await migrate(source, target, "--json");
+    expect(JSON.parse(stdout).targets).toMatchObject([{ keys: 1 }, { pending: 1 }]);
+    expect(await target.during((engine) => get(engine, "users", "ada"))).toBe(1);
+  });
+
   it("carries everything there and back, and leaves each source as it was", async () => {
     const file = onFile();
     const [first, middle, last] = [allOn(file), allOn(onRedis(redis)), allOn(onFile())];

@@ -103,7 +103,7 @@ async function refuseRerouting(source: Store): Promise<void> {
 /** Reads all that has to move, in the order in which it must be written. It gives the same on every run. */
 export async function* shipments({ sources, targets }: Stores): AsyncGenerator<Shipment> {
   const earlier: Store[] = [];
-  for (const source of sources.filter(({ isDurable }) => isDurable)) {
+  for (const source of sources.filter(({ outlastsEngine }) => outlastsEngine)) {
     const dump = source.transfer?.dump;
     if (!dump) {
       await refuseRerouting(source);

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type AdapterKind,
   type Backend,
+  endsWithEngine,
   type Inbox,
   inboxKey,
   isHalfMigrated,
@@ -25,7 +26,7 @@ export interface Store {
   state: StateAdapter | undefined;
   /** Absent for a backend that cannot take part. */
   transfer: Transfer | undefined;
-  isDurable: boolean;
+  outlastsEngine: boolean;
   from?: Site;
   to?: Site;
 }
@@ -67,7 +68,7 @@ export async function isInUse({ transfer }: Store): Promise<boolean> {
 }
 
 function storeOf({ kind, name, adapter }: Backend, site: Site): Store {
-  const { location, survives } = adapter.guarantees ?? {};
+  const location = adapter.guarantees?.location;
   const queue = queueOf(adapter);
   return {
     kind,
@@ -76,7 +77,7 @@ function storeOf({ kind, name, adapter }: Backend, site: Site): Store {
     state: "enqueue" in adapter ? undefined : adapter,
     // A wrapper may change jobs on their way, which a transfer would bypass.
     transfer: site.isWrapped ? undefined : queue?.transfer,
-    isDurable: survives !== "nothing",
+    outlastsEngine: !endsWithEngine(adapter.guarantees),
   };
 }
 
@@ -101,7 +102,7 @@ export async function openStores(opened: OpenSites, from: Site[], to: Site[]): P
   requireFiles(from);
   const all: Store[] = [];
   const open = async (site: Site, side: "from" | "to"): Promise<Store> => {
-    let store = all.find((known) => known.isDurable && isSameSite(known.from ?? (known.to as Site), site));
+    let store = all.find((known) => known.outlastsEngine && isSameSite(known.from ?? (known.to as Site), site));
     if (!store) {
       const backend = await opened.open(site);
       const fresh = storeOf(backend, site);
@@ -125,7 +126,7 @@ export async function openStores(opened: OpenSites, from: Site[], to: Site[]): P
   }
   for (const store of all) {
     if (await isInUse(store)) throw refusal(`${store.label} is in use. Stop its engines, or the other migration.`);
-    if (store.to || !store.isDurable || store.transfer?.dump) continue;
+    if (store.to || !store.outlastsEngine || store.transfer?.dump) continue;
     const remedy = store.from?.isWrapped ? "Name its inner adapter directly." : "Let its engines drain it instead.";
     throw refusal(`${store.label} cannot be the source of a migration. ${remedy}`);
   }
