@@ -6,6 +6,11 @@ describe("the config", () => {
   it.each([
     ["another scheme", (port) => ({ url: `redis://:hunter2@127.0.0.1:${port}` }), /url: Expected a URL such as amqp/],
     ["no URL at all", () => ({ amqp_url: "guest:hunter2" }), /amqp_url: Expected a URL/],
+    [
+      "a bare slash in a password",
+      (port) => ({ url: `amqp://127.0.0.1:${port}/hunter2@127.0.0.1` }),
+      /url: .*percent-encoded/,
+    ],
     ["both names of the URL", (_, url) => ({ url, amqp_url: url }), /url: This is another name for amqp_url/],
     ["a reserved prefix", (_, url) => ({ url, prefix: "amq" }), /prefix: Expected up to 64/],
     ["TLS settings on a plain URL", (_, url) => ({ url, tls: { ca_file: "ca.pem" } }), /tls: .* amqps:/],

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { unescape as decode } from "node:querystring";
 import { ConfigError, duration, messageOf, settings, z } from "@iii-ts/core";
 import type { Endpoint } from "./broker/link.ts";
 
@@ -7,11 +8,13 @@ const DEFAULT_URL = "amqp://localhost:5672";
 /** The broker drops a silent engine within three of these, which keeps a takeover under 30 s. */
 const HEARTBEAT_SECONDS = 8;
 
-const amqpUrl = z.url({
-  protocol: /^amqps?$/,
-  hostname: /./,
-  error: "Expected a URL such as amqp://user:password@host:5672/vhost, with special characters percent-encoded.",
-});
+const URL_ERROR =
+  "Expected a URL such as amqp://user:password@host:5672/vhost, with special characters percent-encoded.";
+
+const amqpUrl = z
+  .url({ protocol: /^amqps?$/, hostname: /./, error: URL_ERROR, abort: true })
+  // A bare / ? or # in a password makes a host of the user, and shows the password as part of the location.
+  .refine((text) => !/\/\/.*[/?#].*@/.test(text), URL_ERROR);
 
 export const configSchema = settings({
   amqp_url: amqpUrl.optional().describe("amqp://user:password@host:5672/vhost, or amqps:// for TLS."),
@@ -52,6 +55,8 @@ export async function resolveEndpoint({ amqp_url, url: alias, tls }: Config, bas
   return {
     url: url.href,
     location: `${url.protocol}//${url.host}${url.pathname}`,
+    // amqplib would read percent-encoded bytes as Latin-1.
+    login: url.username || url.password ? [decode(url.username), decode(url.password)] : undefined,
     tls: {
       ca: await read("ca_file"),
       cert: await read("cert_file"),

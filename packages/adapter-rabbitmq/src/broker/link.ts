@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from "node:tls";
 import { codeOf, ignore, type Logger, messageOf, settlesWithin } from "@iii-ts/core";
-import { type Channel, type ChannelModel, type ConfirmChannel, connect } from "amqplib";
+import { type Channel, type ChannelModel, type ConfirmChannel, connect, credentials } from "amqplib";
 import { corkEachTick } from "./cork.ts";
 import { withDeadline } from "./deadline.ts";
 import type { Session } from "./session.ts";
@@ -9,6 +9,7 @@ export interface Endpoint {
   url: string;
   /** The URL without its credentials. */
   location: string;
+  login?: [user: string, password: string];
   tls: ConnectionOptions;
 }
 
@@ -88,9 +89,15 @@ export class Link {
   }
 
   async #dial(socket: AbortController): Promise<ChannelModel> {
-    const { url, location, tls } = this.#endpoint;
+    const { url, location, login, tls } = this.#endpoint;
     const clientProperties = { connection_name: `iii ${this.#role}` };
-    const options = { ...tls, noDelay: true, signal: socket.signal, clientProperties };
+    const options = {
+      ...tls,
+      credentials: login && credentials.plain(...login),
+      noDelay: true,
+      signal: socket.signal,
+      clientProperties,
+    };
     try {
       const connection = await withDeadline(connect(url, options), "connecting", CONNECT_MS);
       corkEachTick(connection);
@@ -110,7 +117,9 @@ export class Link {
         });
     } catch (error) {
       socket.abort();
-      throw error;
+      // amqplib drops the broker's reason for closing at this step.
+      if (!messageOf(error).startsWith("Expected ConnectionOpenOk")) throw error;
+      throw new Error("the virtual host does not exist, is down, or is closed to this user", { cause: error });
     }
   }
 }
