@@ -5,7 +5,7 @@ import type { RedisConfig } from "./config.ts";
 import { createClient } from "./connection/client.ts";
 import { connect } from "./connection/connect.ts";
 import { Connection } from "./connection/connection.ts";
-import { checkData, identifyData } from "./connection/data-checks.ts";
+import { checkData, hasId, identifyData } from "./connection/data-checks.ts";
 import { type HintListener, listenForHints } from "./connection/hints.ts";
 import { checkServers } from "./connection/server-checks.ts";
 import { Layout } from "./layout.ts";
@@ -54,9 +54,21 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   await checkData(connection, layout, config, kind).catch(closeAndThrow);
   const storeId = await identifyData(connection, layout, kind).catch(closeAndThrow);
   const presenceChannel = layout.channel + storeId;
-  // A restart or a failover may bring a server with other settings.
+  // A restart or a failover may bring a server with other settings, or an empty one.
+  const checkAgain = async (): Promise<void> => {
+    if (!(await hasId(connection, layout, kind, storeId))) {
+      log.error(
+        { location: guarantees.location, kind },
+        "Redis came back without its data. Set appendonly yes, on a disk that lasts",
+      );
+      // Under the same id, or a migration would overlook the engines that are running.
+      await identifyData(connection, layout, kind, storeId);
+      await checkData(connection, layout, config, kind);
+    }
+    await checkServers(connection, config);
+  };
   client.on("ready", () =>
-    checkServers(connection, config).catch((error) => {
+    checkAgain().catch((error) => {
       if (codeOf(error) === "NOT_APPLIED") return;
       log.error({ error: messageOf(error) }, "Redis no longer passes the checks at start");
     }),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { silentLogger } from "@iii-ts/core";
 import { describe, expect, test } from "vitest";
 import { hasRedis } from "../../../test-support/redis.ts";
 import {
@@ -98,6 +99,18 @@ describe.skipIf(!hasRedis)("when Redis is away", () => {
     await sleep(100);
     await Promise.all([first.unsubscribe(inbox), redis.start()]);
     expect(await first.inspect.stats(inbox)).toMatchObject({ collecting: true });
+  });
+
+  test("a server that comes back empty is reported, and marked as the same store", async () => {
+    const redis = await ownRedis("appendonly no");
+    const errors = [];
+    await openQueue({ url: redis.url }, { log: { ...silentLogger, error: (_, message) => errors.push(message) } });
+    const marks = async () => (await redis.cli("hgetall", "iii:{meta}:format")).split("\n").sort();
+    const before = await marks();
+    await redis.kill();
+    await redis.start();
+    await expect.poll(marks).toEqual(before);
+    expect(errors).toEqual([expect.stringContaining("came back without its data")]);
   });
 
   test("closing fails the calls that wait for it", async () => {

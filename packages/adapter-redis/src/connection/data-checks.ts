@@ -28,8 +28,22 @@ async function claimField(connection: Connection, layout: Layout, field: string,
   return (await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSETNX", field, value]))[1];
 }
 
-export async function identifyData(connection: Connection, layout: Layout, kind: AdapterKind): Promise<string> {
-  return (await claimField(connection, layout, `${kind}-id`, randomUUID())) as string;
+function idField(kind: AdapterKind): string {
+  return `${kind}-id`;
+}
+
+/** Gives the data's id, which is `id` unless it has one. */
+export async function identifyData(
+  connection: Connection,
+  layout: Layout,
+  kind: AdapterKind,
+  id: string = randomUUID(),
+): Promise<string> {
+  return (await claimField(connection, layout, idField(kind), id)) as string;
+}
+
+export async function hasId(connection: Connection, layout: Layout, kind: AdapterKind, id: string): Promise<boolean> {
+  return (await connection.read((client) => client.hget(layout.format, idField(kind)))) === id;
 }
 
 /** Refuses data that this adapter would misread or overlook, and marks the prefix as holding this format. */
