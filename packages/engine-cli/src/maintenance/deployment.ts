@@ -14,6 +14,7 @@ import { translateAdapter } from "../compat/adapter-names.ts";
 import { loadConfig } from "../config/load.ts";
 import { Failure } from "../failure.ts";
 import { locateBesideCli, locateInProject, notInstalled } from "../packages/import-package.ts";
+import { rememberOwner } from "./owner.ts";
 
 /** A backend of a config, for a command that works on it while no engine does. */
 export interface Site extends PlannedBackend {
@@ -64,10 +65,13 @@ export class OpenSites {
   readonly #backends = new Set<Backend>();
 
   async open(site: Site): Promise<Backend> {
+    const { file = "" } = site;
+    const handOver = file && !existsSync(file) ? rememberOwner(file) : undefined;
     const backend = await site.open().catch((error) => {
       throw isConfigError(error) ? new Failure(error.problem, "refused") : new Failure(messageOf(error), "notReady");
     });
     this.#backends.add(backend);
+    handOver?.(file);
     return backend;
   }
 

@@ -8,6 +8,7 @@ import { type ConfirmOptions, confirm } from "../../terminal/confirm.ts";
 import { type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { loadFileTools, type Site, sitesOf } from "../deployment.ts";
+import { rememberOwner } from "../owner.ts";
 import { faultOf, type Manifest, pathIn, readManifest, unusableBackup } from "./manifest.ts";
 
 function kindsOf(items: readonly { kind: string }[]): string {
@@ -35,13 +36,16 @@ function replacementsFor(folder: string, { files }: Manifest, sites: readonly Si
       free.findIndex(({ kind }) => kind === file.kind),
       1,
     );
+    const path = site?.file as string;
+    const handOver = rememberOwner(path);
     const write = (draft: string): Promise<void> =>
       withProgress(`Copying and verifying ${basename(source)}`, async () => {
         await writeFile(draft, createReadStream(source), { mode: 0o600, flush: true });
         const fault = await faultOf(draft, file);
         if (fault) throw unusableBackup(folder, `${basename(source)} is unusable, because ${fault}`);
+        handOver(draft);
       });
-    return { path: site?.file as string, write };
+    return { path, write };
   });
 }
 
