@@ -61,6 +61,16 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
     expect(await target.during((engine) => get(engine, "users", "ada"))).toBe(1);
   });
 
+  it("warns of a target that saves nothing to disk, and of no other", async () => {
+    const unsaved = await startRedis({ config: ["appendonly no"] });
+    onTestFinished(() => unsaved.stop());
+    const source = allOn(onFile());
+    await source.during((engine) => set(engine, "users", "ada", 1));
+    const warned = { code: 0, stderr: expect.stringMatching(/Warning: redis \(state\).* Set appendonly yes/) };
+    expect(await migrate(source, allOn(onRedis(unsaved)), "--json")).toMatchObject(warned);
+    expect((await migrate(source, allOn(onRedis(redis)))).stderr).not.toContain("Warning");
+  });
+
   it("carries everything there and back, and leaves each source as it was", async () => {
     const file = onFile();
     const [first, middle, last] = [allOn(file), allOn(onRedis(redis)), allOn(onFile())];

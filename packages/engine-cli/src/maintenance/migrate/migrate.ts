@@ -1,5 +1,5 @@
 import { describeFailure, Failure } from "../../failure.ts";
-import { type OutputOptions, report } from "../../terminal/output.ts";
+import { note, type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { type Column, Table } from "../../terminal/table.ts";
 import { OpenSites, sitesOf } from "../deployment.ts";
@@ -68,11 +68,17 @@ async function copy(stores: Stores, targets: readonly Target[], total: number, u
   for (const target of targets.toSorted((left, right) => byCounts(left) - byCounts(right))) await target.unmark();
 }
 
+/** A verified copy reads as safe, and its source may be deleted before an engine reports what the target survives. */
+function warningsOf({ store: { label, guarantees } }: Target): string[] {
+  if (guarantees?.survives !== "nothing") return [];
+  return [[`Warning: ${label} may lose the copy when it restarts.`, ...(guarantees.notes ?? [])].join(" ")];
+}
+
 /** `iii migrate`. */
 export async function migrate(options: OutputOptions & { from: string; to: string }): Promise<void> {
   const [from, to] = [await sitesOf(options.from), await sitesOf(options.to)];
   const opened = new OpenSites();
-  const { rows, unchanged } = await withProgress("Opening the backends", async (update) => {
+  const { rows, unchanged, warnings } = await withProgress("Opening the backends", async (update) => {
     const stores = await openStores(opened, from, to);
     const targets = stores.targets.filter(isFillable).map((store) => new Target(store));
     const total = await survey(stores, targets, update);
@@ -84,7 +90,11 @@ export async function migrate(options: OutputOptions & { from: string; to: strin
         );
       });
     }
-    return { rows: targets.map(rowOf), unchanged: stores.sources.filter(({ to }) => to).map(({ label }) => label) };
+    return {
+      rows: targets.map(rowOf),
+      unchanged: stores.sources.filter(({ to }) => to).map(({ label }) => label),
+      warnings: targets.flatMap(warningsOf),
+    };
   }).finally(() => opened.closeAll());
   await report(
     options,
@@ -93,4 +103,5 @@ export async function migrate(options: OutputOptions & { from: string; to: strin
     ...unchanged.map((label) => `Left as it is: ${label}`),
     `The copy is complete, and the source still has its data. From now on, run only: iii --config ${options.to}`,
   );
+  note(...warnings);
 }

@@ -4,6 +4,7 @@ import {
   type AdapterKind,
   type Backend,
   endsWithEngine,
+  type Guarantees,
   type Inbox,
   inboxKey,
   isHalfMigrated,
@@ -27,6 +28,7 @@ export interface Store {
   /** Absent for a backend that cannot take part. */
   transfer: Transfer | undefined;
   outlastsEngine: boolean;
+  guarantees: Guarantees | undefined;
   from?: Site;
   to?: Site;
 }
@@ -78,6 +80,7 @@ function storeOf({ kind, name, adapter }: Backend, site: Site): Store {
     // A wrapper may change jobs on their way, which a transfer would bypass.
     transfer: site.isWrapped ? undefined : queue?.transfer,
     outlastsEngine: !endsWithEngine(adapter.guarantees),
+    guarantees: adapter.guarantees,
   };
 }
 
