@@ -16,14 +16,28 @@ export async function lineFormat(isTerminal: boolean): Promise<(line: string) =>
   return (line) => escaped(pretty(line));
 }
 
-/** Writes to standard output, and synchronously, so that the last lines before an exit are not lost. */
+/**
+ * Writes to standard output, and synchronously, so that the last lines before an exit are not lost.
+ * A line that cannot be written, as on a full disk, is dropped: logging never fails the work that logs.
+ */
+function openOutput(): (text: string) => void {
+  let output: ReturnType<typeof destination> | undefined;
+  return (text) => {
+    // A stream that has failed would keep every later line in memory.
+    output ??= destination({ sync: true }).on("error", () => {
+      output = undefined;
+    });
+    output.write(text);
+  };
+}
+
 export async function createLog(env: Environment): Promise<Logger> {
   const level = readVariable(env, "III_LOG_LEVEL")?.toLowerCase() ?? "info";
   if (!LEVELS.includes(level)) throw new Failure(`III_LOG_LEVEL: Expected one of ${LEVELS.join(", ")}.`);
   const format = await lineFormat(process.stdout.isTTY);
-  const output = destination({ sync: true });
+  const write = openOutput();
   return pino(
     { level, base: null, timestamp: stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
-    { write: (line) => void output.write(format(line)) },
+    { write: (line) => write(format(line)) },
   );
 }
