@@ -1,4 +1,4 @@
-import { type IncomingMessage, STATUS_CODES } from "node:http";
+import { type IncomingMessage, ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import type { Refusal } from "./access.ts";
 
@@ -42,4 +42,11 @@ export function refuseUpgrade(stream: Duplex, refusal: Refusal): void {
   const headers = Object.entries(headersOf(refusal)).map(([name, value]) => `${name}: ${value}`);
   const lines = [`HTTP/1.1 ${refusal.status} ${STATUS_CODES[refusal.status]}`, ...headers, "", refusal.message];
   stream.end(lines.join("\r\n"), () => stream.destroy());
+}
+
+/** The response to an upgrade that is declined. Node reads no more requests from its socket, so that closes after it. */
+export function lastResponseTo(request: IncomingMessage): ServerResponse {
+  const response = new ServerResponse(request);
+  response.assignSocket(request.socket);
+  return response.on("finish", () => request.socket.destroySoon());
 }

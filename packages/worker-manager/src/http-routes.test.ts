@@ -37,3 +37,11 @@ test("a draining engine is alive, not ready, still scraped, and closed to new wo
   await stopped;
   await expect(httpGet(url, "/healthz")).rejects.toMatchObject({ code: "ECONNREFUSED" });
 });
+
+test("a client that offers HTTP/2, as Java's does by default, is answered over HTTP/1.1", async () => {
+  const { url } = await listeningEngine({ token: "hush" });
+  const offer = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "" };
+  expect([await httpGet(url, "/healthz", offer), await httpGet(url, "/readyz", offer)]).toEqual([OK, OK]);
+  expect(await httpGet(url, "/metrics", offer)).toMatchObject({ status: 401 });
+  expect((await httpGet(url, "/metrics", { ...offer, authorization: "Bearer hush" })).body).toContain("iii_ready 1");
+});

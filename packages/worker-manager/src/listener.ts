@@ -11,7 +11,7 @@ import {
 import { WebSocketServer } from "ws";
 import { type AccessConfig, AccessRule, type Refusal } from "./access.ts";
 import type { ListenerConfig } from "./config.ts";
-import { NO_CHANNELS, pathOf, refuseUpgrade, SHUTTING_DOWN } from "./http-answers.ts";
+import { lastResponseTo, NO_CHANNELS, pathOf, refuseUpgrade, SHUTTING_DOWN } from "./http-answers.ts";
 import { httpRoutes } from "./http-routes.ts";
 import { listen } from "./listen.ts";
 import { TelemetryIntake } from "./telemetry/intake.ts";
@@ -45,8 +45,14 @@ export class Listener implements Worker {
       connectionsCheckingInterval: Math.min(timeoutMs, 1000),
     });
     this.#upgrader.on("headers", (lines, { headers }) => headers[PACKING_HEADER] && lines.push(`${PACKING_HEADER}: 1`));
-    this.#server.on("upgrade", (request, _stream, head) => this.#upgrade(request, head));
-    this.#server.on("request", httpRoutes(engine, this.#access));
+    const answer = httpRoutes(engine, this.#access);
+    this.#server.on("request", answer);
+    this.#server.on("upgrade", (request, _stream, head) => {
+      request.socket.on("error", ignore);
+      // Some HTTP clients offer HTTP/2 with every request, and expect a plain answer from a server that declines.
+      if (request.headers.upgrade?.toLowerCase() === "websocket") this.#upgrade(request, head);
+      else void answer(request, lastResponseTo(request));
+    });
   }
 
   /** For `listenerAccess`. */
@@ -64,7 +70,7 @@ export class Listener implements Worker {
   }
 
   #upgrade(request: IncomingMessage, head: Buffer): void {
-    const stream = request.socket.on("error", ignore);
+    const stream = request.socket;
     const path = pathOf(request);
     // The port stays open while the engine drains, for the probes alone.
     const refusal = this.#engine.lifecycle.isShuttingDown ? SHUTTING_DOWN : this.#access.check(request);
