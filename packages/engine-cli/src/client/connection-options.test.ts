@@ -5,6 +5,7 @@ const resolve = (options, env = {}) => resolveConnection({ timeoutMs: "1", ...op
 
 test.each([
   [{}, { III_URL: "", III_PORT: "" }, "ws://127.0.0.1:49134/"],
+  [{}, { III_PORT: "tcp://10.96.0.7:80" }, "ws://127.0.0.1:49134/"],
   [{}, { III_HOST: "0.0.0.0", III_PORT: "5" }, "ws://127.0.0.1:5/"],
   [{}, { III_HOST: "::" }, "ws://[::1]:49134/"],
   [{}, { III_URL: "wss://a.example/iii", III_PORT: "5" }, "wss://a.example/iii"],

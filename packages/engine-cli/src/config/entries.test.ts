@@ -107,3 +107,7 @@ test("iii's spellings reach a wrapped adapter of the queue worker under another 
     subscriber_defaults: { max_retries: 5 },
   });
 });
+
+test.each(["tcp://10.96.0.7:80", "tcp://[fd00::7]:80"])("III_PORT=%s, from Kubernetes, is not a port", async (link) => {
+  expect((await load(null, { III_PORT: link })).configs).toEqual((await load(null, {})).configs);
+});
