@@ -38,6 +38,19 @@ test("a daily time runs once on the night that clocks go back", async () => {
   expect(times()).toEqual(["11-03T05:30:00", "11-04T06:30:00"]);
 });
 
+test.each([
+  ["30 2,14 * * *", "2030-03-31", ["03-31T01:00:00", "03-31T12:30:00"]],
+  ["30 2,14 * * *", "2030-10-27", ["10-27T00:30:00", "10-27T13:30:00"]],
+  ["0,30 2 * * *", "2030-03-31", ["03-31T01:00:00"]],
+  ["30 2-3 * * *", "2030-10-27", ["10-27T00:30:00", "10-27T02:30:00"]],
+  ["*/30 2 * * *", "2030-10-27", ["10-27T00:30:00", "10-27T01:00:00", "10-27T01:30:00"]],
+])("%s across the clock change of %s", async (expression, now, expected) => {
+  const t = await testEngine({ now });
+  const { times } = schedule(t, { expression, timezone: "Europe/Paris" });
+  await t.clock.advance("20h");
+  expect(times()).toEqual(expected);
+});
+
 test("replicas share each tick", async () => {
   const t = await testEngine();
   const replicas = [t, t.worker(), t.worker()].map((worker) => schedule(worker, { expression: "* * * * *" }));

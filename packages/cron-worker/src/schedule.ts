@@ -16,7 +16,8 @@ export class Schedule {
     try {
       // croner would take a text with a colon for a single date. iii accepts steps such as 0/5.
       if (expression.includes(":")) throw new Error("a date is not a cron expression");
-      this.#cron = new Cron(this.expression, { timezone, sloppyRanges: true });
+      // A list or a range names set times too, which a clock change must neither drop nor double.
+      this.#cron = new Cron(this.expression, { timezone, sloppyRanges: true, fixedTimeRule: "no-wildcard" });
       if ((this.after(now) ?? this.latestBy(now)) === undefined) throw new Error("no date matches it");
     } catch (cause) {
       throw new EngineError(
