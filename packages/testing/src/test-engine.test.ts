@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { TriggerAction } from "@iii-ts/sdk";
+import { defineFunction, TriggerAction } from "@iii-ts/sdk";
 import { expect, onTestFinished, test } from "vitest";
 import { startTestEngine } from "./index.ts";
 
@@ -34,6 +34,39 @@ test("time waits for a handler that does real work, so it is not timed out", asy
   await iii.trigger(send);
   await clock.advance("1d");
   expect(aborted).toEqual([false]);
+});
+
+test.each(["crash", "timeout"])(
+  "a handler that takes over from a hanging one after a %s is waited for",
+  async (end) => {
+    const { iii, clock, connect, crash, settle } = await started({
+      queue: { queue_configs: { mail: { timeout_ms: 1000, backoff_ms: 0 } } },
+    });
+    const first = connect();
+    const hanging = first.registerFunction("mail::send", () => new Promise(() => {}));
+    await iii.trigger(send);
+    await settle();
+    let sent = 0;
+    iii.registerFunction("mail::send", async () => {
+      await sleep(20);
+      sent++;
+    });
+    if (end === "crash") crash(first);
+    else hanging.unregister();
+    await clock.advance(end === "crash" ? 0 : 1000);
+    expect(sent).toBe(1);
+  },
+);
+
+test("a wait for a result times out by the test's clock, however long it is", async () => {
+  const { iii, clock } = await started();
+  const job = await iii.enqueue(defineFunction("mail::send"), undefined, { keep_result: true });
+  const failures = [];
+  job.result({ timeoutMs: 60_000 }).catch(({ code }) => failures.push(code));
+  await clock.advance("59s");
+  expect(failures).toEqual([]);
+  await clock.advance("1s");
+  expect(failures).toEqual(["AWAIT_TIMEOUT"]);
 });
 
 test("bad options are refused", async () => {

@@ -57,9 +57,9 @@ export async function startTestEngine(options: TestEngineOptions = {}): Promise<
   const lines = new Map<Client, InProcessLine>();
   let frames = 0;
   /** Handlers that have already outlasted the patience, and are not waited for again. */
-  let hanging = 0;
+  let hanging = new Set<string>();
 
-  const runningHandlers = (): number => [...engine.sessions.values()].reduce((sum, { peer }) => sum + peer.load, 0);
+  const runningHandlers = (): string[] => [...engine.sessions.values()].flatMap(({ peer }) => peer.invocationIds());
 
   const untilQuiet = async (): Promise<void> => {
     for (let quietTurns = 0; quietTurns < QUIET_TURNS; ) {
@@ -73,14 +73,14 @@ export async function startTestEngine(options: TestEngineOptions = {}): Promise<
     await untilQuiet();
     for (
       let lastFrameAt = performance.now();
-      runningHandlers() > hanging && performance.now() - lastFrameAt < patienceMs;
+      runningHandlers().some((id) => !hanging.has(id)) && performance.now() - lastFrameAt < patienceMs;
     ) {
       const before = frames;
       await sleep(1);
       await untilQuiet();
       if (frames !== before) lastFrameAt = performance.now();
     }
-    hanging = runningHandlers();
+    hanging = new Set(runningHandlers());
   };
 
   const connect = (clientOptions?: InitOptions): Client => {

@@ -34,6 +34,11 @@ export class RemotePeer implements Peer {
     return this.#running.size;
   }
 
+  /** The calls behind `load`. No id is used twice, by any peer. */
+  invocationIds(): string[] {
+    return [...this.#running.keys()];
+  }
+
   get isClosed(): boolean {
     return this.status === "left" || this.status === "lost";
   }

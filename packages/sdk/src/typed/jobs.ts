@@ -24,8 +24,9 @@ const REPLY_MARGIN_MS = 5000;
 
 async function ending({ client }: Base, address: object, timeoutMs: number): Promise<JobView> {
   const deadline = performance.now() + timeoutMs;
-  for (let outages = 0; ; ) {
-    const left = Math.max(Math.ceil(deadline - performance.now()), 0);
+  for (let outages = 0, waitedMs = 0; ; ) {
+    // The engine's own waits count too, since a test engine's clock runs ahead of this one.
+    const left = Math.max(Math.ceil(Math.min(deadline - performance.now(), timeoutMs - waitedMs)), 0);
     const timeout_ms = Math.min(left, WAIT_MS);
     try {
       const payload = { ...address, timeout_ms };
@@ -36,7 +37,10 @@ async function ending({ client }: Base, address: object, timeoutMs: number): Pro
       });
     } catch (error) {
       const isStillRunning = codeOf(error) === "AWAIT_TIMEOUT" && left > WAIT_MS;
-      if (isStillRunning) continue;
+      if (isStillRunning) {
+        waitedMs += timeout_ms;
+        continue;
+      }
       if (!isOutage(error) || performance.now() >= deadline) throw error;
       await pause(++outages + 4, 1000);
     }
