@@ -50,6 +50,8 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 export function messageOf(error: unknown): string {
+  // Node gives a connection that was refused on several addresses, such as those of localhost, no message of its own.
+  if (error instanceof AggregateError && !error.message) return Array.from(error.errors, messageOf).join("; ");
   return error instanceof Error ? error.message : String(error);
 }
 

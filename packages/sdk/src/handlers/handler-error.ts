@@ -7,6 +7,6 @@ export function describeThrown(thrown: unknown): ErrorBody {
   if (typeof message !== "string") {
     return toErrorBody(typeof thrown === "string" ? thrown : inspect(thrown));
   }
-  const { code, reason = codeOf(thrown) } = toErrorBody(thrown instanceof Error ? thrown : message);
-  return { code, message, reason, stacktrace: typeof stack === "string" ? stack : undefined };
+  const body = toErrorBody(thrown instanceof Error ? thrown : message);
+  return { ...body, reason: body.reason ?? codeOf(thrown), stacktrace: typeof stack === "string" ? stack : undefined };
 }
