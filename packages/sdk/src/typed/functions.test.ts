@@ -49,3 +49,23 @@ test("result() rejects for a job that died, was cancelled or takes too long", as
   expect(await slow.cancel()).toBe(true);
   expect(await Promise.all(waits)).toEqual(["AWAIT_TIMEOUT", "JOB_CANCELLED"]);
 });
+
+test("a payload that JSON would make invalid is refused before it becomes a job", async () => {
+  const { iii } = await testEngine();
+  const remind = defineFunction("remind", { payload: z.object({ at: z.date() }) });
+  await expect(iii.enqueue(remind, { at: new Date() })).rejects.toThrow(/VALIDATION_FAILED.*through JSON/);
+});
+
+test.each([
+  [z.void(), undefined],
+  [z.string().optional(), undefined],
+  [z.string().default("all"), "all"],
+  [z.string().nullish(), null],
+])("a job with no payload and no result passes schemas that allow that (%#)", async (schema, expected) => {
+  const { iii } = await testEngine();
+  const sweep = defineFunction("sweep", { payload: schema, result: schema });
+  const received = [];
+  iii.handle(sweep, (payload) => void received.push(payload));
+  const job = await iii.enqueue(sweep, undefined, { keep_result: true });
+  expect([await job.result(), received]).toEqual([expected, [expected]]);
+});

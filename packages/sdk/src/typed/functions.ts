@@ -2,7 +2,7 @@ import type { JobOptions, TraceContext } from "@iii-ts/core/protocol";
 import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
 import type { FunctionRef } from "../registrations/types.ts";
 import { type Base, orNoRetry } from "./base.ts";
-import { andThen, type Eventually, type Schema, validate } from "./validation.ts";
+import { andThen, type Eventually, type Schema, validateOutgoing, validateReceived } from "./validation.ts";
 
 export interface DefinitionOptions<Payload, Result, Received, Returned> {
   /** Where `enqueue` puts its jobs. Default: `default`. */
@@ -61,15 +61,16 @@ export function runContext({ call }: Base, metadata: CallMetadata, context: Hand
   };
 }
 
-export function checkPayload<Received>(
-  { id, payload }: FunctionDefinition<unknown, unknown, Received, unknown>,
-  value: unknown,
-): Eventually<Received> {
-  return validate(payload, value, () => `The payload for ${JSON.stringify(id)}`);
+function payloadFor(id: string): () => string {
+  return () => `The payload for ${JSON.stringify(id)}`;
+}
+
+export function checkPayload({ id, payload }: Callable<unknown, unknown>, value: unknown): Eventually<unknown> {
+  return validateOutgoing(payload, value, payloadFor(id));
 }
 
 export function readResult<Result>({ id, result }: Callable<unknown, Result>, value: unknown): Eventually<Result> {
-  return validate(result, value, () => `The result of ${JSON.stringify(id)}`);
+  return validateReceived(result, value, () => `The result of ${JSON.stringify(id)}`);
 }
 
 export function handle<Received, Returned>(
@@ -77,9 +78,9 @@ export function handle<Received, Returned>(
   definition: FunctionDefinition<unknown, unknown, Received, Returned>,
   handler: Handler<Received, Returned>,
 ): FunctionRef {
-  const { id, description } = definition;
+  const { id, description, payload: schema } = definition;
   return base.client.registerFunction({ id, description }, async (payload, metadata, context) => {
-    const received = definition.payload ? await orNoRetry(() => checkPayload(definition, payload)) : payload;
+    const received = schema ? await orNoRetry(() => validateReceived(schema, payload, payloadFor(id))) : payload;
     return handler(received, runContext(base, metadata, context));
   });
 }

@@ -1,7 +1,7 @@
 import type { StateEvent, StateEventType } from "../state.ts";
 import type { Handler } from "./functions.ts";
 import type { Op } from "./ops.ts";
-import { type Eventually, type Schema, validate } from "./validation.ts";
+import { type Eventually, type Schema, validate, validateOutgoing } from "./validation.ts";
 
 /** A scope as a transaction needs it. */
 export interface ScopeRef<Value, Input = Value> {
@@ -74,10 +74,22 @@ export interface Scope<Value, Input = Value> extends ScopeRef<Value, Input>, Asy
   watch(options?: WatchOptions<Value>): Promise<Watch<Value>>;
 }
 
+function valueAt(scope: string, key: string): () => string {
+  return () => `The value of ${JSON.stringify(key)} in ${JSON.stringify(scope)}`;
+}
+
+export function checkWritten(
+  { name, schema }: ScopeRef<unknown, unknown>,
+  key: string,
+  value: unknown,
+): Eventually<unknown> {
+  return validateOutgoing(schema, value, valueAt(name, key));
+}
+
 export function checkStored<Value>(
   { name, schema }: ScopeRef<Value, unknown>,
   key: string,
   value: unknown,
 ): Eventually<Value> {
-  return validate(schema, value, () => `The value of ${JSON.stringify(key)} in ${JSON.stringify(name)}`);
+  return validate(schema, value, valueAt(name, key));
 }

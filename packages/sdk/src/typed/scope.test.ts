@@ -130,3 +130,21 @@ describe("watch", () => {
     ]);
   });
 });
+
+test.each([
+  [z.date(), new Date(0)],
+  [z.bigint(), 5n],
+  [z.set(z.string()), new Set(["a"])],
+])("a value that could not be read back is not stored (%#)", async (schema, value) => {
+  const { iii } = await testEngine();
+  const scope = iii.scope("things", z.object({ value: schema }));
+  await expect(scope.set("a", { value })).rejects.toThrow(/VALIDATION_FAILED.*through JSON/);
+  expect(await scope.get("a")).toBeUndefined();
+});
+
+test("a schema that restores a Date takes one", async () => {
+  const { iii } = await testEngine();
+  const times = iii.scope("times", z.coerce.date());
+  await times.set("a", new Date(0));
+  expect(await times.get("a")).toEqual(new Date(0));
+});

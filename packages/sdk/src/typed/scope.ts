@@ -4,7 +4,7 @@ import { type Base, orNoRetry } from "./base.ts";
 import { runContext } from "./functions.ts";
 import { UpdateError } from "./ops.ts";
 import { scanEntries } from "./scan.ts";
-import { checkStored, type Entry, type Scope, type ScopeRef } from "./scope-types.ts";
+import { checkStored, checkWritten, type Entry, type Scope, type ScopeRef } from "./scope-types.ts";
 import { runTransaction } from "./transaction.ts";
 import { andThen } from "./validation.ts";
 import { Watcher } from "./watch.ts";
@@ -39,7 +39,7 @@ export function openScope<Value, Input>(base: Base, ref: ScopeRef<Value, Input>)
       return entry.version === null ? undefined : { key, ...entry, value: await checkStored(ref, key, entry.value) };
     },
     async set(key, value, options) {
-      await andThen(checkStored(ref, key, value), () => call("state::set", { ...options, scope, key, value }));
+      await andThen(checkWritten(ref, key, value), () => call("state::set", { ...options, scope, key, value }));
     },
     async update(key, ops, options) {
       if (ref.schema) {

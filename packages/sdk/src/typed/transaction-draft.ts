@@ -1,8 +1,9 @@
-import { applyUpdateOps, checkValue, LIMITS, parseJson, stringifyJson, type UpdateOp } from "@iii-ts/core/protocol";
+import { applyUpdateOps, LIMITS, parseJson, stringifyJson, type UpdateOp } from "@iii-ts/core/protocol";
 import type { Base } from "./base.ts";
 import { type Callable, checkPayload, type EnqueueOptions, jobRequest } from "./functions.ts";
 import { type Op, UpdateError } from "./ops.ts";
 import { checkStored, type ScopeRef, type WriteOptions } from "./scope-types.ts";
+import { throughJson } from "./validation.ts";
 
 /** Reads go to the engine. Writes, jobs and messages wait for the commit, which fails if anything read has changed. */
 export interface Transaction {
@@ -29,12 +30,6 @@ export interface Check {
   version: string | null;
 }
 
-/** A copy, so that the program may go on changing the object that it passed. */
-function copyOf<T>(value: T): T {
-  checkValue(value);
-  return value === undefined ? value : (parseJson(stringifyJson(value)) as T);
-}
-
 function applyWrite(before: string | undefined, write: Write): string | undefined {
   if (write.type !== "update") return write.type === "set" ? stringifyJson(write.value) : undefined;
   const { after, errors } = applyUpdateOps(before, write.ops, {
@@ -45,7 +40,7 @@ function applyWrite(before: string | undefined, write: Write): string | undefine
   return after;
 }
 
-/** One run of a transaction's body. */
+/** One run of a transaction's body. It keeps copies, so that the program may go on changing the objects that it passed. */
 export class TransactionDraft implements Transaction {
   readonly checks: Check[] = [];
   readonly writes: Write[] = [];
@@ -66,13 +61,13 @@ export class TransactionDraft implements Transaction {
   }
 
   set(ref: ScopeRef<unknown, unknown>, key: string, value: unknown, options?: WriteOptions): void {
-    const copy = copyOf(value);
+    const copy = throughJson(value);
     this.writes.push({ ...options, type: "set", scope: ref.name, key, value: copy });
     this.#validations.push(() => checkStored(ref, key, copy));
   }
 
   update(ref: ScopeRef<unknown, unknown>, key: string, ops: readonly unknown[], options?: WriteOptions): void {
-    this.writes.push({ ...options, type: "update", scope: ref.name, key, ops: copyOf(ops) as UpdateOp[] });
+    this.writes.push({ ...options, type: "update", scope: ref.name, key, ops: throughJson(ops) as UpdateOp[] });
     if (ref.schema) this.#validations.push(() => this.get(ref, key));
   }
 
@@ -81,13 +76,13 @@ export class TransactionDraft implements Transaction {
   }
 
   enqueue(definition: Callable<unknown, unknown>, payload: unknown, options?: EnqueueOptions): void {
-    const copy = copyOf(payload);
+    const copy = throughJson(payload);
     this.jobs.push({ definition, request: jobRequest(definition, copy, options) });
     this.#validations.push(() => checkPayload(definition, copy));
   }
 
   publish(topic: string, data: unknown): void {
-    this.messages.push({ topic, data: copyOf(data) });
+    this.messages.push({ topic, data: throughJson(data) });
   }
 
   /** Runs the schemas over everything that would be committed. */
