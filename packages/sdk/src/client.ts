@@ -144,5 +144,5 @@ export function registerWorker(address?: string, options: InitOptions = {}): Cli
       throw noStreams();
     },
   };
-  return { ...client, ...typedClient(client, (callback) => session.reporter.guard(callback)) };
+  return { ...client, ...typedClient(client, session) };
 }

@@ -11,6 +11,7 @@ interface Parts {
   outbox: Outbox;
   calls: OutgoingCalls;
   handlers: Handlers;
+  sequences: ReadonlySet<unknown>;
 }
 
 /**
@@ -70,10 +71,10 @@ export class Drain {
   }
 
   #checkNow(): void {
-    const { connection, outbox, calls, handlers } = this.#parts;
+    const { connection, outbox, calls, handlers, sequences } = this.#parts;
     if (handlers.running > this.#waitingHandlers) return;
     if (connection.isOpen) {
-      if (calls.pending > 0 || this.#unansweredRequests > 0) return;
+      if (calls.pending > 0 || sequences.size > 0 || this.#unansweredRequests > 0) return;
       if (this.#callsAtLastRequest !== calls.made) {
         this.request();
         return;

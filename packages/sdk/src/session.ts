@@ -31,6 +31,8 @@ export class Session {
   readonly handlers: Handlers;
   readonly announcements: Announcements;
   readonly providedTriggers: ProvidedTriggers;
+  /** The work that `asOneCall` is running. */
+  readonly sequences = new Set<unknown>();
   readonly #introduction: string;
   readonly #shutdownTimeoutMs: number;
   /** Makes the engine drop the previous connection, which it may still believe in. */
@@ -59,10 +61,24 @@ export class Session {
     this.connection.connect();
   }
 
-  /** During a drain, calls are taken only while a handler, which may need them, is running. */
   call(request: TriggerRequest): Promise<unknown> {
-    const isOver = this.#drain && (this.handlers.running === 0 || this.connection.state === "disconnected");
-    return this.calls.make(request, isOver ? SHUT_DOWN : undefined);
+    return this.calls.make(request, this.#takesCalls() ? undefined : SHUT_DOWN);
+  }
+
+  /** Runs work of several calls that a drain treats as one: if it could start, its own calls go on until it ends. */
+  async asOneCall<T>(work: (call: Session["call"]) => Promise<T>): Promise<T> {
+    if (!this.#takesCalls()) return work((request) => this.call(request));
+    const own = (request: TriggerRequest): Promise<unknown> =>
+      this.sequences.has(own) && this.connection.state !== "disconnected"
+        ? this.calls.make(request, undefined)
+        : this.call(request);
+    this.sequences.add(own);
+    try {
+      return await work(own);
+    } finally {
+      this.sequences.delete(own);
+      this.#drain?.check();
+    }
   }
 
   shutdown(): Promise<void> {
@@ -70,6 +86,11 @@ export class Session {
     this.#stopped ??= this.#drainThenClose(this.#drain);
     if (!this.handlers.isCallerAHandler()) return this.#stopped;
     return Promise.race([this.#drain.doneButForCaller(), this.#stopped]);
+  }
+
+  /** During a drain, calls are taken only while a handler, which may need them, is running. */
+  #takesCalls(): boolean {
+    return !this.#drain || (this.handlers.running > 0 && this.connection.state !== "disconnected");
   }
 
   #opened(): void {

@@ -8,6 +8,8 @@ import type { Unchecked } from "../unchecked.ts";
 export interface Base {
   client: IIIClient;
   call<Result = Unchecked>(functionId: string, payload: unknown): Promise<Result>;
+  /** `shutdown()` lets `work` finish like a call in flight, if it calls through the base that it is given. */
+  asOneCall<T>(work: (base: Base) => Promise<T>): Promise<T>;
   /** Runs a callback, and passes what it throws to `onError`. */
   guard(callback: () => unknown): Promise<void>;
 }

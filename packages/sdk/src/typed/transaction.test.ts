@@ -1,3 +1,4 @@
+import { deferred } from "@iii-ts/core";
 import { expect, test } from "vitest";
 import { fail, testEngine } from "../../../../test-support/test-engine.ts";
 import { defineFunction } from "./functions.ts";
@@ -70,4 +71,24 @@ test("maxAttempts bounds the retries", async () => {
   const overtaken = async (tx) => accounts.set("a", (await tx.get(accounts, "a")) + ++runs);
   await expect(iii.transaction(overtaken, { maxAttempts: 3 })).rejects.toMatchObject({ code: "VERSION_CONFLICT" });
   expect(runs).toBe(3);
+});
+
+test("shutdown lets a transaction that has begun finish, and takes no new one", async () => {
+  const t = await testEngine();
+  const { iii } = t.worker({ shutdownTimeoutMs: 600_000 });
+  const counts = iii.scope("counts");
+  const release = deferred();
+  const count = () =>
+    iii.transaction(async (tx) => {
+      const before = (await tx.get(counts, "a")) ?? 0;
+      await release.promise;
+      tx.set(counts, "a", before + 1);
+    });
+  const begun = [count(), count()];
+  const stopped = iii.shutdown();
+  await expect(count()).rejects.toMatchObject({ code: "SHUT_DOWN", reason: "NOT_APPLIED" });
+  await t.settle();
+  release.resolve();
+  await Promise.all([...begun, stopped]);
+  expect(await t.iii.scope("counts").get("a")).toBe(2);
 });

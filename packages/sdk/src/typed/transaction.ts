@@ -80,15 +80,17 @@ async function attempt<Value>(
   }
 }
 
-export async function runTransaction<Value>(
+export function runTransaction<Value>(
   base: Base,
   body: (transaction: Transaction) => Value | Promise<Value>,
   { idempotency_key, maxAttempts = 100 }: TransactionOptions = {},
 ): Promise<TransactionResult<Value>> {
-  for (let attempts = 1; ; attempts++) {
-    const outcome = await attempt(base, body, idempotency_key);
-    if (!("overtaken" in outcome)) return outcome;
-    if (attempts >= maxAttempts) throw outcome.overtaken;
-    await pause(attempts, LONGEST_PAUSE_MS);
-  }
+  return base.asOneCall(async (own) => {
+    for (let attempts = 1; ; attempts++) {
+      const outcome = await attempt(own, body, idempotency_key);
+      if (!("overtaken" in outcome)) return outcome;
+      if (attempts >= maxAttempts) throw outcome.overtaken;
+      await pause(attempts, LONGEST_PAUSE_MS);
+    }
+  });
 }

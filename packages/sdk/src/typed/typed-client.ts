@@ -1,5 +1,6 @@
 import type { IIIClient } from "../client.ts";
 import type { FunctionRef } from "../registrations/types.ts";
+import type { Session } from "../session.ts";
 import type { Unchecked } from "../unchecked.ts";
 import type { Base } from "./base.ts";
 import {
@@ -61,8 +62,14 @@ export interface TypedClient {
   ): Promise<TransactionResult<Value>>;
 }
 
-export function typedClient(client: IIIClient, guard: Base["guard"]): TypedClient {
-  const base: Base = { client, guard, call: (function_id, payload) => client.trigger({ function_id, payload }) };
+export function typedClient(client: IIIClient, session: Session): TypedClient {
+  const baseOn = (send: Session["call"]): Base => ({
+    client,
+    call: (function_id, payload) => send({ function_id, payload }) as Promise<Unchecked>,
+    asOneCall: (work) => session.asOneCall((own) => work(baseOn(own))),
+    guard: (callback) => session.reporter.guard(callback),
+  });
+  const base = baseOn(client.trigger);
   const enqueue = async <Payload, Result>(
     definition: Callable<Payload, Result>,
     payload?: Payload,
