@@ -218,6 +218,20 @@ describe("a sync trigger", () => {
     await reply;
   });
 
+  // The file adapter starts an event before its write is answered, which must not pass for a handler's own write.
+  test.each([1, 2])("waits on the file adapter when the writer runs the handler (writes: %i)", async (count) => {
+    const { record, bind, call, get } = await restartableEngine()();
+    const finished = [];
+    record("seen", async ({ new_value }) => {
+      await get("s", "k");
+      finished.push(new_value);
+    });
+    bind("state", "seen", { sync: true });
+    const writes = Array.from({ length: count }, (_, value) => ({ type: "set", scope: "s", key: "k", value }));
+    await call("state::transaction", { writes });
+    expect(finished).toEqual(writes.map(({ value }) => value));
+  });
+
   test("does not wait for itself, or for a worker that is away", async () => {
     const { worker, set, settle, crash } = await testEngine({ state: { sync_triggers: true } });
     const other = worker();

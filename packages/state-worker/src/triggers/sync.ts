@@ -24,8 +24,9 @@ export async function awaitFirstAttempts(
   let isOver = false;
   const follow = async ({ to, id, group }: SyncEvent): Promise<unknown> => {
     const local = bindings.find(to);
-    // This event is queued behind the very handler that wrote it.
-    if (local?.runner.isRunning(group, writer)) return;
+    const running = local?.runner.runningIn(group, writer);
+    // This event is queued behind the very handler that wrote it. One of this write's own may have started already.
+    if (running !== undefined && !events.some((event) => event.id === running)) return;
     const isHeld = local?.isHeld || (outbox.guarantees?.shared && (await outbox.inspect.stats(to))?.consumers);
     if (!isHeld || isOver) return;
     const wait = waitForJob(outbox.control, to, id, ({ attempts }) => attempts > 0);

@@ -83,8 +83,9 @@ export class JobRunner {
     return this.close();
   }
 
-  isRunning(group: string | undefined, peer: Peer): boolean {
-    return this.#deliveries.keys().some(({ job, executor }) => executor === peer && job.group === group);
+  /** The id of the job of `group` that `peer` is running. */
+  runningIn(group: string | undefined, peer: Peer): string | undefined {
+    return this.#deliveries.keys().find(({ job, executor }) => executor === peer && job.group === group)?.job.id;
   }
 
   async #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
