@@ -44,7 +44,7 @@ export function registerProducers(engine: Engine, router: Router): void {
     (payload, context) => {
       const { partition, job } = prepare.job(payload, context.trace);
       return context
-        .inOrder("job-send", () => partition.submit([job]))
+        .inOrder("job-send", () => partition.submit([job]), [job])
         .then((ids) => ({ messageReceiptId: ids[0] }), asEnqueueError);
     },
     described("Stores a job in a named queue"),
@@ -56,7 +56,7 @@ export function registerProducers(engine: Engine, router: Router): void {
       const jobs = parseRequest(batchRequest, payload).jobs.map((request, index) =>
         inItem(`jobs.${index}`, () => prepare.job(request, context.trace).job),
       );
-      const ids = await context.inOrder("job-send", () => router.submit(jobs)).catch(asEnqueueError);
+      const ids = await context.inOrder("job-send", () => router.submit(jobs), jobs).catch(asEnqueueError);
       return { receipts: ids.map((messageReceiptId) => ({ messageReceiptId })) };
     },
     described("Stores many jobs, or none if any is refused"),
@@ -66,7 +66,7 @@ export function registerProducers(engine: Engine, router: Router): void {
     "iii::durable::publish",
     async (payload, context) => {
       const { partition, job } = prepare.message(payload, context.trace);
-      await context.inOrder("job-send", () => partition.submit([job])).catch(backendFailureAs("publish_failed"));
+      await context.inOrder("job-send", () => partition.submit([job]), [job]).catch(backendFailureAs("publish_failed"));
     },
     described("Stores a copy of a message for each subscriber of a topic"),
   );

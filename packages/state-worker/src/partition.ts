@@ -6,6 +6,7 @@ import {
   type Engine,
   encodeHeaders,
   type JobSource,
+  type NewJob,
   type Origin,
   Turnstile,
   unsupported,
@@ -69,11 +70,17 @@ export class Partition {
   }
 
   /** Starts after the trigger registrations before it, and resolves after its sync triggers. */
-  async write<T>(context: CallContext, start: (origin: Origin) => Promise<Applied<T>>): Promise<T> {
+  async write<T>(
+    context: CallContext,
+    start: (origin: Origin) => Promise<Applied<T>>,
+    outgoing?: readonly NewJob[],
+  ): Promise<T> {
     const { store, bindings } = this;
     const origin = { caller: context.caller, headers: encodeHeaders(context.trace) };
-    const { value, jobs } = await context.inOrder("state-write", () =>
-      this.#line.pass(bindings.whenCurrent(), () => start(origin)),
+    const { value, jobs } = await context.inOrder(
+      "state-write",
+      () => this.#line.pass(bindings.whenCurrent(), () => start(origin)),
+      outgoing,
     );
     const syncEvents = jobs.filter((job) => store.rules.isSyncEvent(job));
     if (syncEvents.length > 0) await awaitFirstAttempts(syncEvents, context.caller, store.outbox, bindings);

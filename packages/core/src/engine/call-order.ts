@@ -1,12 +1,17 @@
+import type { NewJob } from "../queue/adapter.ts";
 import { Outstanding } from "../timing/outstanding.ts";
 import { settlesWithin } from "../timing/promises.ts";
 import { Turnstile } from "../timing/turnstile.ts";
+import { OrderedSends } from "./ordered-sends.ts";
 
 /** What a call does, which decides what it waits for among the earlier calls of its connection. */
 export type CallKind =
   /** Waits for nothing here: the state worker keeps the calls on one key in order. */
   | "key-read"
-  /** Waits for trigger registrations, whichever backend keeps them: another engine may publish because of it. */
+  /**
+   * Waits for trigger registrations, whichever backend keeps them: another engine may publish because of it.
+   * With jobs, it also waits for the sends to their FIFO groups and topics.
+   */
   | "state-write"
   /** Waits for state writes. */
   | "scope-read"
@@ -19,6 +24,7 @@ export type CallKind =
 
 /** Counted from the registration, so that a broker's outage holds a worker's writes up once and briefly. */
 const REGISTRATION_WAIT_MS = 5000;
+const NO_JOBS: readonly NewJob[] = [];
 
 /** Gives one connection's calls the effects of the order sent, awaited or not, while the rest overlap. */
 export class CallOrder {
@@ -27,6 +33,7 @@ export class CallOrder {
   readonly #queueCommands = new Outstanding();
   readonly #queueLine = new Turnstile();
   readonly #registrations = new Outstanding();
+  readonly #orderedSends = new OrderedSends();
   readonly #entrance = new Turnstile();
 
   /** Makes later writes wait for a trigger to take effect. */
@@ -34,9 +41,12 @@ export class CallOrder {
     this.#registrations.add(settlesWithin(registration, REGISTRATION_WAIT_MS));
   }
 
-  run<T>(kind: CallKind, start: () => Promise<T>): Promise<T> {
-    const registered = kind === "state-write" ? this.#registrations.settled() : undefined;
-    return this.#entrance.pass(registered, () => this.#runInTurn(kind, start));
+  run<T>(kind: CallKind, start: () => Promise<T>, jobs: readonly NewJob[] = NO_JOBS): Promise<T> {
+    const ahead =
+      kind === "state-write" ? both(this.#registrations.settled(), this.#orderedSends.aheadOf(jobs)) : undefined;
+    const work = this.#entrance.pass(ahead, () => this.#runInTurn(kind, start));
+    if (kind === "job-send") this.#orderedSends.add(jobs, work);
+    return work;
   }
 
   #runInTurn<T>(kind: CallKind, start: () => Promise<T>): Promise<T> {
@@ -61,10 +71,12 @@ export class CallOrder {
   }
 
   #writesAnd(earlier: Outstanding): Promise<unknown> | undefined {
-    const writes = this.#writes.settled();
-    const others = earlier.settled();
-    return writes && others ? Promise.all([writes, others]) : (writes ?? others);
+    return both(this.#writes.settled(), earlier.settled());
   }
+}
+
+function both(first: Promise<unknown> | undefined, second: Promise<unknown> | undefined): Promise<unknown> | undefined {
+  return first && second ? Promise.all([first, second]) : (first ?? second);
 }
 
 function track<T>(work: Promise<T>, outstanding: Outstanding): Promise<T> {

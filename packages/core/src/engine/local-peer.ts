@@ -21,7 +21,7 @@ export class LocalPeer implements Peer {
   readonly #order = new CallOrder();
 
   context(trace: TraceContext, metadata: unknown): CallContext {
-    return { caller: this, trace, metadata, inOrder: (kind, start) => this.#order.run(kind, start) };
+    return { caller: this, trace, metadata, inOrder: (kind, start, jobs) => this.#order.run(kind, start, jobs) };
   }
 
   invoke({ functionId, payload, context }: Invocation): RunningCall {

@@ -1,5 +1,6 @@
 import type { EngineError } from "../errors.ts";
 import type { TraceContext } from "../protocol/messages.ts";
+import type { NewJob } from "../queue/adapter.ts";
 import type { CallKind } from "./call-order.ts";
 
 /** What a worker said about itself in `engine::workers::register`. */
@@ -21,8 +22,9 @@ export interface CallOrigin {
   /**
    * Runs `start` in its turn among the caller's calls. Until it settles, the call counts against the caller's
    * share of the engine, so `start` must not wait for a worker. Call this before the handler's first `await`.
+   * `jobs` are those that the call enqueues or publishes.
    */
-  inOrder<T>(kind: CallKind, start: () => Promise<T>): Promise<T>;
+  inOrder<T>(kind: CallKind, start: () => Promise<T>, jobs?: readonly NewJob[]): Promise<T>;
 }
 
 export interface CallContext extends CallOrigin {

@@ -113,8 +113,8 @@ export class IncomingCalls {
       caller: this.#peer,
       trace: traceOf(call),
       metadata: call.metadata,
-      inOrder: (kind, start) => {
-        const work = this.#order.run(kind, start);
+      inOrder: (kind, start, jobs) => {
+        const work = this.#order.run(kind, start, jobs);
         this.#intake.hold(Math.max(frameBytes, this.#expectedReplyBytes, LEAST_WEIGHT[kind] ?? 0), work);
         return work;
       },

@@ -136,6 +136,25 @@ test("a duplicate job gets the holder's receipt, also in a replay", async () => 
   expect((await commit(request)).receipts).toEqual(receipts);
 });
 
+test("a transaction does not overtake an earlier enqueue or publish that nobody awaits", async () => {
+  const { commit, record, enqueue, publish, bind, settle } = await started();
+  const [runs, messages] = [record("run"), record("read")];
+  bind("durable:subscriber", "read", { topic: "news", queue_config: { type: "fifo" } });
+  const numbers = Array.from({ length: 10 }, (_, n) => n);
+  await Promise.all(
+    numbers.map((n) =>
+      n % 2
+        ? enqueue("fifo", "run", { group: "g", n })
+        : commit({ enqueue: [job({ group: "g", n }, { queue: "fifo" })] }),
+    ),
+  );
+  await Promise.all(
+    numbers.map((n) => (n % 2 ? publish("news", n) : commit({ publish: [{ topic: "news", data: n }] }))),
+  );
+  await settle();
+  expect([runs.map(({ n }) => n), messages]).toEqual([numbers, numbers]);
+});
+
 test("jobs committed while the queue's backend is down arrive after a restart, in order", async () => {
   const start = restartableEngine({ queue });
   const before = await start();

@@ -1,4 +1,5 @@
 import {
+  type Applied,
   applyWrite,
   type CallContext,
   type Draft,
@@ -8,6 +9,7 @@ import {
   type JsonText,
   type Key,
   LIMITS,
+  type Origin,
   rawJson,
 } from "@iii-ts/core";
 import { laneOf, type Relay } from "../relay.ts";
@@ -82,20 +84,21 @@ export async function transaction(
     return { effects, replayed: false };
   };
   const keys = [...checks, ...writes.map(({ write }) => write), ...(record ? [record] : [])];
-  const lanes = "refusal" in outgoing ? [] : [...outgoing.jobs, ...outgoing.messages].map(laneOf);
+  const sent = "refusal" in outgoing ? [] : [...outgoing.jobs, ...outgoing.messages];
   const soonestExpiryMs = Math.min(
     record ? windowMs : Infinity,
     ...writes.map(({ write }) => ttlOf(write) ?? Infinity),
   );
 
-  const { effects, replayed } = await partition.write(context, async (origin) => {
+  const start = async (origin: Origin): Promise<Applied<ReturnType<typeof apply>>> => {
     const applied = await store
-      .submit({ keys, lanes, origin, apply })
+      .submit({ keys, lanes: sent.map(laneOf), origin, apply })
       .finally(() => store.expiry.expectIn(soonestExpiryMs));
     // Part of the write, so that an enqueue sent right behind it cannot overtake its jobs.
     await store.relay.arrival(applied.jobs);
     return applied;
-  });
+  };
+  const { effects, replayed } = await partition.write(context, start, sent);
   const receipts = effects.jobs.map(async ({ id, parcel }) => ({
     messageReceiptId: (parcel && (await store.relay.holderOf(parcel))) ?? id,
   }));
