@@ -69,7 +69,7 @@ export class Lifecycle {
     if (!isOnTime) {
       this.#log.warn(
         { shutdown_timeout_ms: this.#timeoutMs },
-        "Handlers outlasted the shutdown timeout; their jobs will run again",
+        "Handlers or a backend outlasted the shutdown timeout; unfinished jobs will run again",
       );
       await settlesWithin(drained, RELEASE_GRACE_MS);
     }

@@ -13,7 +13,7 @@ function pausingIn(phase, extra = "") {
       process.on("SIGINT", () => console.log("saw SIGINT"));
       registerWorker({
         name: "slow",
-        create: () => ({ ${phase}: () => pause().then(() => console.log("resumed")), stop: () => console.log("closed") }),
+        create: () => ({ stop: () => console.log("closed"), ${phase}: () => pause().then(() => console.log("resumed")) }),
       });`,
   });
 }
@@ -60,6 +60,12 @@ test("a start that hangs does not hold up the exit", async () => {
   await engine.prints("paused");
   engine.child.kill("SIGTERM");
   expect((await engine.ended).code).toBe(0);
+});
+
+test("a stop that hangs does not hold up the exit", async () => {
+  const engine = await startEngine({ cwd: pausingIn("stop", "shutdown_timeout_ms: 10") });
+  engine.child.kill("SIGTERM");
+  expect(await engine.ended).toMatchObject({ code: 0, stdout: expect.stringContaining("did not close in time") });
 });
 
 test("a port that is taken is explained in one line", async () => {

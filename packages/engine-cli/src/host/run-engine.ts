@@ -7,6 +7,8 @@ import { reportStart } from "./report.ts";
 
 /** How long the last spans get to reach the collector: the rest of the shutdown timeout, within these bounds. */
 const FLUSH_MS = { least: 250, most: 2000 };
+/** After the shutdown timeout. With the default one, the process still ends within a container's usual 10 s. */
+const CLOSING_MS = 1500;
 
 /** Starts an engine, and resolves once it has stopped. */
 export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJS.Signals>): Promise<void> {
@@ -31,7 +33,9 @@ export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJ
   reportStart(log.level === "silent" ? log : log.child({}, { level: "info" }), engine);
   await stopped;
   const deadline = performance.now() + config.shutdownTimeoutMs;
-  await engine.shutdown();
+  if (!(await settlesWithin(engine.shutdown(), config.shutdownTimeoutMs + CLOSING_MS))) {
+    log.warn({}, "A backend or a connection did not close in time. Nothing that was acknowledged depends on it");
+  }
   await tracer?.close(Math.min(Math.max(deadline - performance.now(), FLUSH_MS.least), FLUSH_MS.most));
   log.info({}, "Stopped");
 }
