@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import { ConfigError, z } from "@iii-ts/core";
+import { ConfigError, TOKEN_PATTERN, z } from "@iii-ts/core";
 import { hostnameOf, isLoopback, originOf } from "./addresses.ts";
 
 export interface AccessConfig {
@@ -44,7 +44,7 @@ export const accessSettings = {
   token: z
     .string({ error: tokenError })
     .trim()
-    .regex(/^[!-~]*$/, { error: tokenError })
+    .regex(TOKEN_PATTERN, { error: tokenError })
     .optional()
     .describe("What clients must present."),
   auth: z

@@ -20,4 +20,4 @@ export { noRetryMessage, retryAfterMessage } from "./job-signals.ts";
 export type { JobView } from "./job-view.ts";
 export * from "./messages.ts";
 export { PACKING_HEADER, Packer, unpack } from "./packing.ts";
-export { SOCKET_OPTIONS, watchSilence } from "./socket-rules.ts";
+export { SOCKET_OPTIONS, TOKEN_PATTERN, watchSilence } from "./socket-rules.ts";

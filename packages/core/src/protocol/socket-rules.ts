@@ -31,3 +31,6 @@ export function watchSilence(socket: WatchedSocket, stream: { readonly bytesRead
   }, BEAT_MS);
   socket.once("close", () => clearInterval(beat));
 }
+
+/** What a header can carry unchanged. */
+export const TOKEN_PATTERN: RegExp = /^[!-~]*$/;

@@ -136,4 +136,5 @@ test("misuse and missing features fail clearly", async () => {
   await expect(iii.createChannel()).rejects.toMatchObject({ code: "UNSUPPORTED" });
   await expect(iii.trigger("f")).rejects.toThrow("trigger({ function_id, payload })");
   expect(() => connect("localhost:1?token=hush")).toThrow(/^(?!.*hush).*not a WebSocket URL/);
+  expect(() => connect("ws://127.0.0.1:1", { token: "hush€" })).toThrow(/^(?!.*hush).*visible ASCII/);
 });

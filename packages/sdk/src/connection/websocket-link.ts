@@ -4,6 +4,7 @@ import {
   PACKING_HEADER,
   Packer,
   SOCKET_OPTIONS,
+  TOKEN_PATTERN,
   unpack,
   watchSilence,
 } from "@iii-ts/core/protocol";
@@ -27,9 +28,14 @@ function parseAddress(address: string): URL {
   return new URL(address);
 }
 
+function bearer(text: string | undefined): Record<string, string> {
+  const token = text?.trim();
+  if (!token) return {};
+  if (TOKEN_PATTERN.test(token)) return { authorization: `Bearer ${token}` };
+  throw invalidArgument("A token holds only visible ASCII characters. Check the token option and III_TOKEN.");
+}
+
 function headersOf({ token, headers }: InitOptions): Record<string, string> {
-  const bearer = (text: string | undefined): Record<string, string> =>
-    text?.trim() ? { authorization: `Bearer ${text.trim()}` } : {};
   const given = Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   return {
     [PACKING_HEADER]: "1",

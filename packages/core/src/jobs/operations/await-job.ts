@@ -56,6 +56,10 @@ export async function awaitJob(engine: Engine, payload: unknown, context: CallCo
       ),
     );
   const ended = await wait.result;
-  if (!ended) throw new EngineError("JOB_CANCELLED", "The job was cancelled or purged.");
+  if (!ended)
+    throw new EngineError(
+      "JOB_CANCELLED",
+      "The job was cancelled or purged, or its keep_result was too short to read it.",
+    );
   return viewOf(address.inbox, ended);
 }
