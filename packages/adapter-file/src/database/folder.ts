@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isConfigError } from "@iii-ts/core";
 import { damaged, refusal, unusable } from "./refusals.ts";
@@ -15,7 +16,7 @@ export interface Location {
 }
 
 export function folderOf(baseDir: string, filePath: string | undefined): string {
-  return resolve(baseDir, filePath ?? DEFAULT_FOLDER);
+  return resolve(baseDir, filePath?.replace(/^~(?=$|[\\/])/, () => homedir()) ?? DEFAULT_FOLDER);
 }
 
 /** Exists while a restore is replacing the file and its companions. */
