@@ -58,7 +58,7 @@ export class RedisJobStore implements JobStore {
     const pump = this.#pump;
     await this.#backend.listen({
       onHint: (message) => pump.signals[message.startsWith("+") ? "ready" : "revoked"](inboxOfKey(message.slice(1))),
-      onGap: () => pump.wakeAll(),
+      onGap: () => pump.reconnected(),
     });
     return pump.adapt(this);
   }

@@ -187,6 +187,8 @@ export interface Inspect {
   stats(inbox: Inbox): Promise<InboxStats | undefined>;
   /** Drops an inbox with all its jobs. */
   remove(inbox: Inbox): Promise<void>;
+  /** Tells when the backend is reachable again, perhaps without some inboxes. The function returned stops that. */
+  onReconnect?(listener: () => void): () => void;
 }
 
 export type JobStatus = "waiting" | "delayed" | "running" | "dead" | "done";

@@ -72,14 +72,14 @@ export class Binding {
     return this.#update();
   }
 
-  /** For a binding that another engine stopped because it took this one for dead. */
-  restore(): void {
+  /** For a binding that the backend lost, or that another engine stopped because it took this one for dead. */
+  restore(): Promise<void> {
     if (isEphemeral(this.#site.inbox)) {
       // Its holder has missed changes, and only a reconnect tells it so.
       for (const { owner } of this.#holders) owner.disconnect();
     }
     void this.runner.close();
-    void this.#update();
+    return this.#update();
   }
 
   #update(): Promise<void> {

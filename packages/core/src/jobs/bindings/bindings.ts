@@ -37,6 +37,7 @@ export class Bindings {
   readonly #changes = new Outstanding();
   readonly #holdsByOwner = new WeakMap<Peer, Outstanding>();
   #stopSweeping: () => void = ignore;
+  #stopListening: (() => void) | undefined;
 
   constructor(options: BindingsOptions) {
     this.#options = options;
@@ -83,7 +84,7 @@ export class Bindings {
     return settled && bounded(settled, "A trigger registered before this call is still waiting for the backend.");
   }
 
-  /** Begins to stop the bindings that nobody has held for the retention time. */
+  /** Begins to stop the bindings that nobody has held for the retention time, and to restore the held ones. */
   serve(): void {
     const { engine, backend, offlineRetentionMs } = this.#options;
     const { inspect } = backend.adapter;
@@ -93,10 +94,13 @@ export class Bindings {
     // Only on a shared backend is there anything urgent to find: what another engine left or undid.
     const intervalMs = backend.adapter.guarantees?.shared ? SWEEP_MS : Math.max(SWEEP_MS, offlineRetentionMs / 100);
     this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 2, intervalMs), sweep, engine.clock);
+    // Writes wait for this, or a backend that came back empty would take them and fire nothing.
+    this.#stopListening = inspect.onReconnect?.(() => this.#changes.add(this.#restoreLost(inspect).catch(ignore)));
   }
 
   async drain(deadline: Promise<void>): Promise<void> {
     this.#stopSweeping();
+    this.#stopListening?.();
     await Promise.all([...this.#bindings.values()].map(({ binding }) => binding.runner.drain(deadline)));
   }
 
@@ -110,19 +114,28 @@ export class Bindings {
     return binding;
   }
 
+  /** Restores the held bindings that the backend has lost, or that another engine has stopped. */
+  async #restoreLost(inspect: Inspect): Promise<void> {
+    const { lifecycle } = this.#options.engine;
+    const checks = [...this.#bindings.values()].map(async ({ inbox, binding }) => {
+      const isInForce = (): boolean => binding.isHeld && binding.isSettled && !lifecycle.isShuttingDown;
+      if (isInForce() && !(await inspect.stats(inbox))?.collecting && isInForce()) await binding.restore();
+    });
+    await Promise.all(checks);
+  }
+
   async #sweep(inspect: Inspect, isGraceOver: boolean): Promise<void> {
     const { engine, owns, retract } = this.#options;
+    await this.#restoreLost(inspect);
     const stored = (await inspect.inboxes()).filter(
       (inbox): inbox is Subscription => "topic" in inbox && owns(inbox.topic),
     );
     for (const inbox of new Map([...stored, ...this.inboxes()].map((each) => [inboxKey(each), each])).values()) {
-      const wasSettled = this.find(inbox)?.isSettled;
+      if (this.find(inbox)?.isHeld) continue;
       const stats = await inspect.stats(inbox);
-      const binding = this.find(inbox);
       if (engine.lifecycle.isShuttingDown) return;
-      if (binding?.isHeld) {
-        if (wasSettled && binding.isSettled && !stats?.collecting) binding.restore();
-      } else if (stats && this.#isAbandoned(inbox, stats, isGraceOver)) {
+      if (this.find(inbox)?.isHeld) continue;
+      if (stats && this.#isAbandoned(inbox, stats, isGraceOver)) {
         await this.stopCollecting(inbox);
         if (isEphemeral(inbox)) continue;
         const fields = { topic: inbox.topic, function_id: functionIdOf(inbox), backlog: stats.waiting };

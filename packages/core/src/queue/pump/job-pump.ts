@@ -1,3 +1,4 @@
+import { Listeners } from "../../engine/listeners.ts";
 import type { Logger } from "../../logger.ts";
 import type { Clock } from "../../timing/clock.ts";
 import {
@@ -27,6 +28,7 @@ const EVERY_FEATURE: ReadonlySet<QueueFeature> = new Set<QueueFeature>([
 /** Turns a store's batches of claims into deliveries. Give the store `signals`, then call `adapt` with it. */
 export class JobPump {
   readonly #consumers = new Map<string, Set<PumpConsumer>>();
+  readonly #reconnects = new Listeners();
   readonly #host: { clock: Clock; log: Logger };
 
   readonly signals: StoreSignals = {
@@ -42,8 +44,9 @@ export class JobPump {
     this.#host = host;
   }
 
-  /** For a store that may have missed signals, as after a reconnect. */
-  wakeAll(): void {
+  /** For a store that is back after a gap, in which it may have missed signals or lost data. */
+  reconnected(): void {
+    this.#reconnects.emit();
     for (const consumers of this.#consumers.values()) for (const consumer of consumers) consumer.renew();
   }
 
@@ -72,6 +75,7 @@ export class JobPump {
         inboxes: () => inspect.inboxes(),
         stats: (inbox) => inspect.stats(inbox),
         remove: (inbox) => thenNotifyAll(inbox, inspect.remove(inbox)),
+        onReconnect: (listener) => this.#reconnects.add(listener),
       },
       control: {
         get: (inbox, id) => control.get(inbox, id),
