@@ -11,8 +11,9 @@ it("levels off under overwrites", async () => {
     }
     return rig.bytesOnDisk();
   };
-  const level = await overwrite(30);
-  expect(await overwrite(60)).toBeLessThan(level + 2 * MIB);
+  // Enough to wrap the log.
+  const level = await overwrite(90);
+  expect(await overwrite(90)).toBeLessThan(level + 2 * MIB);
 });
 
 it("gives the space of a drained backlog back", async () => {
