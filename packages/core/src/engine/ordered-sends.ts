@@ -17,7 +17,9 @@ export class OrderedSends {
       const line = lineOf(job);
       if (line === undefined) continue;
       this.#latest.set(line, send);
-      const forget = (): unknown => this.#latest.get(line) === send && this.#latest.take(line);
+      const forget = (): void => {
+        if (this.#latest.get(line) === send) this.#latest.take(line);
+      };
       send.then(forget, forget);
     }
   }

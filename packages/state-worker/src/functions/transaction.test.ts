@@ -155,6 +155,15 @@ test("a transaction does not overtake an earlier enqueue or publish that nobody 
   expect([runs.map(({ n }) => n), messages]).toEqual([numbers, numbers]);
 });
 
+test("a transaction commits after an earlier enqueue to its group has failed", async () => {
+  const { engine, commit, enqueue, get } = await started();
+  breakQueue(engine);
+  const failed = enqueue("fifo", "run", { group: "g" });
+  commit({ writes: [put("k", 1)], enqueue: [job({ group: "g" }, { queue: "fifo" })] }).catch(() => {});
+  await expect(failed).rejects.toThrow("down");
+  expect(await get("s", "k")).toBe(1);
+});
+
 test("jobs committed while the queue's backend is down arrive after a restart, in order", async () => {
   const start = restartableEngine({ queue });
   const before = await start();
