@@ -36,7 +36,7 @@ export class RemotePeer implements Peer {
 
   /** The calls behind `load`. No id is used twice, by any peer. */
   invocationIds(): string[] {
-    return [...this.#running.keys()];
+    return this.#running.keys();
   }
 
   get isClosed(): boolean {
