@@ -15,6 +15,7 @@ import {
   type QueueFeature,
   type SubscribeOptions,
   type Subscription,
+  systemClock,
   type Transfer,
 } from "@iii-ts/core";
 import { Backend } from "./backend.ts";
@@ -123,12 +124,12 @@ export class RabbitMqAdapter implements QueueAdapter {
     const waiting = this.#consumersOf(inbox).reduce((sum, consumer) => sum + consumer.waiting, ready);
     // Nothing tells when a consumer vanishes, so the first engine to notice starts the clock for all.
     if (consumers === 0 && catalog.find(inbox)?.idleSince === undefined) {
-      await catalog.record({ inbox, idleSince: Date.now() }).catch(ignore);
+      await catalog.record({ inbox, idleSince: systemClock.now() }).catch(ignore);
     }
     const listing = catalog.find(inbox);
     if (!listing) return undefined;
     const { collecting, idleSince } = listing;
-    const idleMs = consumers === 0 && idleSince !== undefined ? Math.max(Date.now() - idleSince, 0) : undefined;
+    const idleMs = consumers === 0 && idleSince !== undefined ? Math.max(systemClock.now() - idleSince, 0) : undefined;
     return { collecting, paused: false, consumers, idleMs, waiting, dead };
   }
 

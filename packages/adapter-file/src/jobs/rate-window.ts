@@ -9,6 +9,7 @@ export class RateWindow {
   readonly #inboxes: Inboxes;
   readonly #oldest: Statement<number>;
   readonly #forget: Statement<number>;
+  readonly #takeFuture: Statement<number>;
   readonly #record: Statement;
 
   constructor({ database, inboxes }: Parts) {
@@ -19,13 +20,17 @@ export class RateWindow {
         `DELETE FROM admissions WHERE inbox = ? AND at <= ? RETURNING jobs ORDER BY at LIMIT ${CHUNK_JOBS}`,
       )
       .pluck();
+    this.#takeFuture = database
+      .prepare<number>("DELETE FROM admissions WHERE inbox = ? AND at > ? RETURNING jobs")
+      .pluck();
     this.#record = database.prepare(
       "INSERT INTO admissions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET jobs = jobs + excluded.jobs",
     );
   }
 
-  /** How many more deliveries the limit allows now. */
+  /** How many more deliveries the limit allows now. One that a clock set back has left in the future counts from now. */
   room(inbox: OpenInbox, { max, perMs }: RateLimit, now: number): number {
+    for (const jobs of this.#takeFuture.all(inbox.row.id, now)) this.#record.run(inbox.row.id, now, jobs);
     for (const jobs of this.#forget.all(inbox.row.id, now - perMs)) this.#inboxes.edit(inbox).admitted -= jobs;
     return Math.max(max - inbox.row.admitted, 0);
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { recoveryDelayMs } from "@iii-ts/core";
+import { recoveryDelayMs, systemClock } from "@iii-ts/core";
 
 /** Tries `work` again after each failure that `mayRetry` accepts. */
 export async function retry<T>(work: () => Promise<T>, mayRetry: (error: unknown) => boolean): Promise<T> {
@@ -15,6 +15,6 @@ export async function retry<T>(work: () => Promise<T>, mayRetry: (error: unknown
 
 /** A `mayRetry` that holds for the next `ms`. */
 export function during(ms: number): () => boolean {
-  const end = Date.now() + ms;
-  return () => Date.now() < end;
+  const end = systemClock.now() + ms;
+  return () => systemClock.now() < end;
 }

@@ -1,4 +1,4 @@
-import { ignore, type Outcome, SERIAL_GROUP } from "@iii-ts/core";
+import { ignore, type Outcome, SERIAL_GROUP, systemClock } from "@iii-ts/core";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import { decode } from "../jobs/envelope.ts";
@@ -60,7 +60,7 @@ export class GroupFeed implements Feed {
   }
 
   review(): void {
-    const staleBefore = Date.now() - this.#owner.startWithinMs;
+    const staleBefore = systemClock.now() - this.#owner.startWithinMs;
     const [oldest] = this.#table.jobs;
     // Only a new delivery resets the ack timeout.
     if (oldest && oldest.receivedAt < staleBefore) this.#isYielding = true;
@@ -75,7 +75,7 @@ export class GroupFeed implements Feed {
     if (this.#isClosing) return;
     const { head, body } = decode(content);
     if (head.group === undefined || (this.#owner.serial && fields.exchange !== "")) head.group = SERIAL_GROUP;
-    const held: Held = { head, body, tag: fields.deliveryTag, receivedAt: Date.now() };
+    const held: Held = { head, body, tag: fields.deliveryTag, receivedAt: systemClock.now() };
     if (!this.#table.add(held)) return;
     if (!this.#early) {
       this.#promote(held, fields.redelivered);
@@ -99,7 +99,7 @@ export class GroupFeed implements Feed {
       head.attempts = progress.attempts;
       head.interruptions = progress.interruptions + Number(progress.isRunning);
       head.runAt = progress.runAt;
-    } else if (wasHead && this.#notes.followsLoss && (head.runAt ?? 0) <= Date.now()) {
+    } else if (wasHead && this.#notes.followsLoss && (head.runAt ?? 0) <= systemClock.now()) {
       // A guess, which cannot add up: nothing stores it unless the job starts.
       head.interruptions++;
     }

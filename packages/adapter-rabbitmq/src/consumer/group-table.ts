@@ -36,7 +36,7 @@ export class GroupTable {
   }
 
   offer(held: Held): void {
-    const waitMs = held.head.runAt === undefined ? 0 : held.head.runAt - Date.now();
+    const waitMs = held.head.runAt === undefined ? 0 : held.head.runAt - systemClock.now();
     if (waitMs > 0) this.#offerLater(held, waitMs);
     else if (canRun(this.#owner.demand, held.head)) this.#insert(held);
     else this.starved.add(held);

@@ -1,4 +1,4 @@
-import { type Outcome, Outstanding } from "@iii-ts/core";
+import { type Outcome, Outstanding, systemClock } from "@iii-ts/core";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import { decode, type Envelope, type Head } from "../jobs/envelope.ts";
@@ -75,7 +75,7 @@ export class LaneFeed implements Feed {
   review(): void {
     const { backend, inbox, demand, wantsJobs, startWithinMs } = this.#owner;
     for (const lane of backend.topology.lanesOf(inbox)) this.#addReader(lane);
-    const staleBefore = Date.now() - startWithinMs;
+    const staleBefore = systemClock.now() - startWithinMs;
     for (const reader of this.#readers.values()) {
       void reader.want(wantsJobs && canRun(demand, reader.lane) && !reader.standsAside() ? demand.jobs : 0);
       reader.buffer = reader.buffer.filter((held) => this.#keeps(reader, held, held.receivedAt < staleBefore));
@@ -98,7 +98,7 @@ export class LaneFeed implements Feed {
 
   #receive(reader: LaneReader, { content, fields, properties }: ConsumeMessage): void {
     const { head, body } = decode(content);
-    const held: Held = { head, body, tag: fields.deliveryTag, receivedAt: Date.now() };
+    const held: Held = { head, body, tag: fields.deliveryTag, receivedAt: systemClock.now() };
     const losses = fields.redelivered ? Number(properties.headers?.["x-delivery-count"] ?? 1) : 0;
     head.interruptions += losses;
     if (!this.#keeps(reader, held, false)) return;
@@ -113,7 +113,7 @@ export class LaneFeed implements Feed {
     const { death, runAt = 0 } = held.head;
     let store: () => Promise<void>;
     if (death) store = () => backend.router.bury(inbox, held, death.error);
-    else if (runAt > Date.now()) store = () => backend.router.put(inbox, held);
+    else if (runAt > systemClock.now()) store = () => backend.router.put(inbox, held);
     else if (!canRun(demand, held.head)) store = () => this.#park(held);
     else if (isStale || !reader.isWanted) store = () => backend.router.put(inbox, held);
     else return true;

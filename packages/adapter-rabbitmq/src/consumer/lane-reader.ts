@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ignore } from "@iii-ts/core";
+import { ignore, systemClock } from "@iii-ts/core";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import type { Lane } from "../topology/names.ts";
@@ -61,13 +61,13 @@ export class LaneReader {
    * and has other consumers, the reader stands aside for a while, and what it holds is given back.
    */
   standsAside(): boolean {
-    const now = Date.now();
+    const now = systemClock.now();
     if (this.#owner.hasRoom) return false;
     const waitingSince = Math.max(this.buffer[0]?.receivedAt ?? now, this.#lastLookedAround);
     if (now - waitingSince > PATIENCE_MS) {
       this.#lastLookedAround = now;
       this.#session.count(this.#queue).then(({ messageCount, consumerCount }) => {
-        if (messageCount === 0 && consumerCount > 1) this.#standsAsideUntil = Date.now() + PATIENCE_MS;
+        if (messageCount === 0 && consumerCount > 1) this.#standsAsideUntil = systemClock.now() + PATIENCE_MS;
       }, ignore);
     }
     return now < this.#standsAsideUntil;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { deferred, ignore } from "@iii-ts/core";
+import { deferred, ignore, systemClock } from "@iii-ts/core";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import { type Head, parseObject } from "../jobs/envelope.ts";
@@ -89,7 +89,7 @@ export class Notes {
     const onReceived = this.#awaited.get(note.nonce);
     if (!note.job && !onReceived) this.followsLoss = true;
     this.drop(note.job?.id);
-    this.#held.set(note.job?.id, { ...note, tag: fields.deliveryTag, receivedAt: Date.now() });
+    this.#held.set(note.job?.id, { ...note, tag: fields.deliveryTag, receivedAt: systemClock.now() });
     onReceived?.();
   }
 }

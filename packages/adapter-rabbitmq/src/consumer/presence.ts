@@ -1,4 +1,4 @@
-import { type Inbox, ignore } from "@iii-ts/core";
+import { type Inbox, ignore, systemClock } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
 import type { Session } from "../broker/session.ts";
 
@@ -58,7 +58,7 @@ export class Presence {
     await current.session.cancel(current.consumerTag);
     const { catalog, topology } = this.#backend;
     if ((await topology.countConsumers(this.#inbox)) > 0) return;
-    await catalog.record({ inbox: this.#inbox, idleSince: Date.now() });
+    await catalog.record({ inbox: this.#inbox, idleSince: systemClock.now() });
   }
 
   async #assert(): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Inbox, isJsonObject, type Job, type JsonText, newJobId } from "@iii-ts/core";
+import { type Inbox, isJsonObject, type Job, type JsonText, newJobId, systemClock } from "@iii-ts/core";
 
 /** All of a job but its body. Nothing goes in AMQP headers, which are small, lossy and able to reroute a message. */
 export interface Head extends Omit<Job, "body" | "dedupKey"> {
@@ -27,7 +27,7 @@ export function decode(content: Buffer): Envelope {
   const end = content.indexOf(NEWLINE);
   const head = parseObject<Head>(content.toString("utf8", 0, Math.max(end, 0)));
   if (typeof head?.id === "string") return { head, body: content.subarray(end + 1) };
-  const at = Date.now();
+  const at = systemClock.now();
   const error = JSON.stringify({ code: "NOT_A_JOB", message: "This message was not enqueued through an engine." });
   return {
     head: { id: newJobId(), enqueuedAt: at, attempts: 0, interruptions: 0, death: { error, at, sequence: 0 } },

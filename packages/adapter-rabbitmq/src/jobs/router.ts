@@ -1,4 +1,13 @@
-import { exceedsBytes, type Inbox, type JsonText, MIB, type MovedJob, type NewJob, outcomeUnknown } from "@iii-ts/core";
+import {
+  exceedsBytes,
+  type Inbox,
+  type JsonText,
+  MIB,
+  type MovedJob,
+  type NewJob,
+  outcomeUnknown,
+  systemClock,
+} from "@iii-ts/core";
 import { reasonOf } from "../broker/link.ts";
 import type { Outgoing, Publisher } from "../broker/publisher.ts";
 import { type Lane, MAIN_LANE, type Names, type Part, TOPIC_EXCHANGE } from "../topology/names.ts";
@@ -77,7 +86,7 @@ export class Router {
 
   bury(inbox: Inbox, { head, body }: Envelope, error: JsonText): Promise<void> {
     return this.#ship([
-      this.#toDead(inbox, { head: { ...head, attempts: head.attempts + 1 }, body }, error, Date.now()),
+      this.#toDead(inbox, { head: { ...head, attempts: head.attempts + 1 }, body }, error, systemClock.now()),
     ]);
   }
 
@@ -101,7 +110,7 @@ export class Router {
     const { head, body } = envelope;
     // A delayed job keeps its place in its group, so it waits there.
     if (head.group !== undefined) return this.#toPart(inbox, "ordered", encode(envelope));
-    const remainingMs = head.runAt === undefined ? 0 : head.runAt - Date.now();
+    const remainingMs = head.runAt === undefined ? 0 : head.runAt - systemClock.now();
     if (remainingMs <= 0) {
       const arrived = head.delayed ? { head: { ...head, delayed: undefined }, body } : envelope;
       return this.#toLane(inbox, laneOf(head, isParked), arrived);
@@ -109,7 +118,7 @@ export class Router {
     const ms = rungMs(remainingMs);
     return {
       route: this.#names.rung(ms),
-      content: encode({ head: { ...head, delayed: head.delayed ?? { inbox, since: Date.now() } }, body }),
+      content: encode({ head: { ...head, delayed: head.delayed ?? { inbox, since: systemClock.now() } }, body }),
       prepare: () => all([this.#topology.needLane(inbox), this.#topology.needRung(ms)]),
     };
   }

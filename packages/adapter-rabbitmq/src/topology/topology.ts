@@ -1,4 +1,4 @@
-import { type Inbox, ignore, type Subscription } from "@iii-ts/core";
+import { type Inbox, ignore, type Subscription, systemClock } from "@iii-ts/core";
 import type { Options, Replies } from "amqplib";
 import type { Link } from "../broker/link.ts";
 import { delayQueue, OWNED_QUEUE, SHARED_QUEUE } from "./arguments.ts";
@@ -130,7 +130,7 @@ export class Topology {
   async remove(inbox: Inbox): Promise<void> {
     const { work, ordered, notes, dead, presence } = this.#names.of(inbox);
     const lanes = this.lanesOf(inbox).map((lane) => this.#names.of(inbox).lane(lane));
-    const removedAt = Date.now();
+    const removedAt = systemClock.now();
     await this.#link.request(`deleting ${work}`, async (channel) => {
       for (const queue of [...lanes, ordered, notes, dead, presence]) await channel.deleteQueue(queue);
     });

@@ -90,7 +90,7 @@ export class Engine {
     this.baseDir = baseDir;
     this.tracer = tracer;
     this.triggers = new TriggerTable(log);
-    this.lifecycle = new Lifecycle(log, shutdownTimeoutMs, () => this.#isBusy());
+    this.lifecycle = new Lifecycle(log, clock, shutdownTimeoutMs, () => this.#isBusy());
     this.#resolveAdapter = resolveAdapter;
   }
 

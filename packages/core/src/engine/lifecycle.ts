@@ -3,6 +3,8 @@ import { underPath } from "../config/config-error.ts";
 import { messageOf } from "../errors.ts";
 import type { Logger } from "../logger.ts";
 import type { Worker } from "../registry/workers.ts";
+import type { Clock } from "../timing/clock.ts";
+import { logJumps } from "../timing/log-jumps.ts";
 import { deferred, settlesWithin } from "../timing/promises.ts";
 import { Listeners } from "./listeners.ts";
 
@@ -16,13 +18,16 @@ export class Lifecycle {
   /** Fires at shutdown once no job is running. Calls that only wait must end now. */
   readonly drained = new Listeners();
   readonly #log: Logger;
+  readonly #clock: Clock;
   readonly #timeoutMs: number;
   readonly #isBusy: () => boolean;
   #phase: "starting" | "serving" | "draining" | "stopped" = "starting";
+  #stopLoggingJumps: (() => void) | undefined;
   #stopped: Promise<void> | undefined;
 
-  constructor(log: Logger, timeoutMs: number, isBusy: () => boolean) {
+  constructor(log: Logger, clock: Clock, timeoutMs: number, isBusy: () => boolean) {
     this.#log = log;
+    this.#clock = clock;
     this.#timeoutMs = timeoutMs;
     this.#isBusy = isBusy;
   }
@@ -37,6 +42,7 @@ export class Lifecycle {
 
   /** A failure leaves nothing open. */
   async start(): Promise<void> {
+    this.#stopLoggingJumps = logJumps(this.#clock, this.#log);
     try {
       for (const step of ["start", "serve"] as const) {
         for (const [index, { worker }] of this.workers.entries()) {
@@ -74,6 +80,7 @@ export class Lifecycle {
       await settlesWithin(drained, RELEASE_GRACE_MS);
     }
     this.#phase = "stopped";
+    this.#stopLoggingJumps?.();
     for (const { name, worker } of this.workers.toReversed()) await this.#attempt(name, () => worker.stop?.());
   }
 

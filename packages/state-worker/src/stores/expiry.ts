@@ -10,6 +10,7 @@ export class Expiry {
   readonly #pipeline: WritePipeline;
   readonly #clock: Clock;
   readonly #isShared: boolean;
+  readonly #stopWatchingClock: (() => void) | undefined;
   #nextSweepAt = Infinity;
   #cancelTimer: () => void = ignore;
   #sweeping: Promise<void> = Promise.resolve();
@@ -20,6 +21,10 @@ export class Expiry {
     this.#pipeline = pipeline;
     this.#clock = clock;
     this.#isShared = isShared;
+    this.#stopWatchingClock = clock.onJump?.(() => {
+      this.#nextSweepAt = Infinity;
+      this.expectIn(0);
+    });
   }
 
   /** Makes sure of a sweep within `ms`. */
@@ -36,6 +41,7 @@ export class Expiry {
 
   stop(): Promise<void> {
     this.#isStopped = true;
+    this.#stopWatchingClock?.();
     this.#cancelTimer();
     return this.#sweeping;
   }

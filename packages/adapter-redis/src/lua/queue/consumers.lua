@@ -34,6 +34,8 @@ end
 -- loses its jobs only if it stays silent while another is being heard. One that was away itself allows a whole lease.
 -- Gives the time to look again, if any.
 local function watch(inbox, holder, consumer, wasAway)
+  -- A clock that was set back must not prolong a lease.
+  if consumer.seenAt > serverNow then consumer.seenAt, consumer.condemnedAt = serverNow, nil end
   if serverNow < overdueAt(consumer) then return overdueAt(consumer) end
   if wasAway or not consumer.condemnedAt or serverNow > consumer.condemnedAt + consumer.leaseMs then
     consumer.condemnedAt = serverNow + math.ceil(wasAway and consumer.leaseMs or consumer.leaseMs / 3)

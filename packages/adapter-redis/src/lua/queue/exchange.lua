@@ -83,9 +83,21 @@ local function reconcile(inbox, consumer, arguments)
   end
 end
 
+-- A delivery that a clock set back has left in the future counts from now.
+local function redateFutureDeliveries(first)
+  local future, entries = first .. hexTime(serverNow + 1), {}
+  for i, entry in ipairs(Index.range(future, first, -1)) do
+    entries[2 * i - 1], entries[2 * i] = '0', first .. hexTime(serverNow) .. sub(entry, #future + 1)
+  end
+  if #entries == 0 then return end
+  callInChunks('ZADD', INDEX, entries)
+  Index.drop(future, first)
+end
+
 -- How many deliveries the limit allows now, and the time at which it next allows more.
 local function rateRoom(inbox, limit)
   local first = inbox.prefix .. DELIVERIES
+  redateFutureDeliveries(first)
   Index.drop(first, first .. hexTime(math.max(serverNow - limit.perMs - 1, 0)))
   local oldest = Index.range(first, first, 1)[1]
   local oldestAt = oldest and tonumber(sub(oldest, #first + 1, #first + TIME_WIDTH), 16) or serverNow

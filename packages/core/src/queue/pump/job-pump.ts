@@ -47,12 +47,15 @@ export class JobPump {
   /** For a store that is back after a gap, in which it may have missed signals or lost data. */
   reconnected(): void {
     this.#reconnects.emit();
-    for (const consumers of this.#consumers.values()) for (const consumer of consumers) consumer.renew();
+    for (const consumer of this.#allConsumers()) consumer.renew();
   }
 
   adapt(store: JobStore): FullQueueAdapter {
     const watchers = new JobWatchers(store.guarantees.shared);
     const { control, deadLetters, inspect } = store;
+    const stopWatchingClock = this.#host.clock.onJump?.(() => {
+      for (const consumer of this.#allConsumers()) consumer.wake();
+    });
     const thenNotifyAll = <T>(inbox: Inbox, change: Promise<T>): Promise<T> =>
       change.finally(() => watchers.notifyAll(inboxKey(inbox)));
     return {
@@ -63,7 +66,8 @@ export class JobPump {
       subscribe: (inbox, deliver, options = {}) => this.#subscribe(store, watchers, inbox, deliver, options),
       unsubscribe: (subscription) => store.unsubscribe(subscription),
       destroy: () => {
-        for (const consumers of this.#consumers.values()) for (const consumer of consumers) consumer.stop();
+        stopWatchingClock?.();
+        for (const consumer of this.#allConsumers()) consumer.stop();
         return store.destroy();
       },
       deadLetters: {
@@ -87,6 +91,10 @@ export class JobPump {
         setPaused: (inbox, paused) => control.setPaused(inbox, paused),
       },
     };
+  }
+
+  #allConsumers(): PumpConsumer[] {
+    return [...this.#consumers.values()].flatMap((consumers) => [...consumers]);
   }
 
   async #subscribe(
