@@ -8,7 +8,7 @@ export {
 } from "./functions.ts";
 export type { Job, KeptJob } from "./jobs.ts";
 export { type Op, UpdateError } from "./ops.ts";
-export type { ChangeOptions, Entry, Scope, Watch, WatchOptions, WriteOptions } from "./scope-types.ts";
+export type { ChangeOptions, CheckedEvent, Entry, Scope, Watch, WatchOptions, WriteOptions } from "./scope-types.ts";
 export type { TransactionOptions, TransactionResult } from "./transaction.ts";
 export type { Transaction } from "./transaction-draft.ts";
 export type { TypedClient } from "./typed-client.ts";

@@ -1,3 +1,4 @@
+import type { InvocationError } from "../errors.ts";
 import type { StateEvent, StateEventType } from "../state.ts";
 import type { Handler } from "./functions.ts";
 import type { Op } from "./ops.ts";
@@ -54,8 +55,19 @@ export interface Watch<Value> {
   stop(): void;
 }
 
+/** A change whose old value, stored under an earlier schema perhaps, does not fit the scope's. */
+type WithMisfit<Event> = Event extends { event_type: StateEventType.Created }
+  ? never
+  : Omit<Event, "old_value"> & { old_value: undefined; invalid_old_value: { value: unknown; error: InvocationError } };
+
+/** What `onChange` delivers on a scope that has a schema. */
+export type CheckedEvent<Value> =
+  (StateEvent<Value> & { invalid_old_value?: undefined }) | WithMisfit<StateEvent<Value>>;
+
 /** The keys of one scope, whose values have one type. Iterating gives its entries in key order, page by page. */
-export interface Scope<Value, Input = Value> extends ScopeRef<Value, Input>, AsyncIterable<Entry<Value>> {
+export interface Scope<Value, Input = Value, Event = StateEvent<Value>>
+  extends ScopeRef<Value, Input>,
+    AsyncIterable<Entry<Value>> {
   get(key: string): Promise<Value | undefined>;
   getEntry(key: string): Promise<Entry<Value> | undefined>;
   set(key: string, value: Input, options?: WriteOptions): Promise<void>;
@@ -65,11 +77,7 @@ export interface Scope<Value, Input = Value> extends ScopeRef<Value, Input>, Asy
   delete(key: string, options?: Pick<WriteOptions, "if_version">): Promise<boolean>;
   entries(options?: { key_prefix?: string }): AsyncIterable<Entry<Value>>;
   /** Handles each change once across replicas, durably. `functionId` names the binding, so keep it stable. */
-  onChange(
-    functionId: string,
-    handler: Handler<StateEvent<Value>, unknown>,
-    options?: ChangeOptions,
-  ): { unregister(): void };
+  onChange(functionId: string, handler: Handler<Event, unknown>, options?: ChangeOptions): { unregister(): void };
   /** Keeps a copy of the scope in this process. Resolves with the snapshot in place. */
   watch(options?: WatchOptions<Value>): Promise<Watch<Value>>;
 }

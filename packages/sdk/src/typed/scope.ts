@@ -1,22 +1,38 @@
-import type { UpdateOp } from "@iii-ts/core/protocol";
+import { codeOf, type UpdateOp } from "@iii-ts/core/protocol";
 import { type StateEvent, StateEventType } from "../state.ts";
 import { type Base, orNoRetry } from "./base.ts";
 import { runContext } from "./functions.ts";
 import { UpdateError } from "./ops.ts";
 import { scanEntries } from "./scan.ts";
-import { checkStored, checkWritten, type Entry, type Scope, type ScopeRef } from "./scope-types.ts";
+import { type CheckedEvent, checkStored, checkWritten, type Entry, type Scope, type ScopeRef } from "./scope-types.ts";
 import { runTransaction } from "./transaction.ts";
 import { andThen } from "./validation.ts";
 import { Watcher } from "./watch.ts";
 
-async function readEvent<Value>(ref: ScopeRef<Value, unknown>, event: StateEvent<unknown>): Promise<StateEvent<Value>> {
-  const { key, event_type } = event;
-  const old_value = event_type === StateEventType.Created ? null : await checkStored(ref, key, event.old_value);
-  const new_value = event_type === StateEventType.Deleted ? null : await checkStored(ref, key, event.new_value);
-  return { ...event, old_value, new_value } as StateEvent<Value>;
+/** An old value that does not fit is no reason to lose the change that replaces or deletes it. */
+async function readOldValue(ref: ScopeRef<unknown, unknown>, key: string, value: unknown): Promise<object> {
+  try {
+    return { old_value: await checkStored(ref, key, value) };
+  } catch (error) {
+    if (codeOf(error) !== "VALIDATION_FAILED") throw error;
+    return { old_value: undefined, invalid_old_value: { value, error } };
+  }
 }
 
-export function openScope<Value, Input>(base: Base, ref: ScopeRef<Value, Input>): Scope<Value, Input> {
+async function readEvent<Value>(
+  ref: ScopeRef<Value, unknown>,
+  event: StateEvent<unknown>,
+): Promise<CheckedEvent<Value>> {
+  const { key, event_type } = event;
+  const old = event_type === StateEventType.Created ? undefined : await readOldValue(ref, key, event.old_value);
+  const new_value = event_type === StateEventType.Deleted ? null : await checkStored(ref, key, event.new_value);
+  return { ...event, ...old, new_value } as CheckedEvent<Value>;
+}
+
+export function openScope<Value, Input>(
+  base: Base,
+  ref: ScopeRef<Value, Input>,
+): Scope<Value, Input, CheckedEvent<Value>> {
   const { client, call } = base;
   const scope = ref.name;
 

@@ -15,7 +15,7 @@ import {
 } from "./functions.ts";
 import { type Job, jobHandle, type KeptJob } from "./jobs.ts";
 import { openScope } from "./scope.ts";
-import type { Scope } from "./scope-types.ts";
+import type { CheckedEvent, Scope } from "./scope-types.ts";
 import { runTransaction, type TransactionOptions, type TransactionResult } from "./transaction.ts";
 import type { Transaction } from "./transaction-draft.ts";
 import { andThen, type Schema } from "./validation.ts";
@@ -28,6 +28,10 @@ type Arguments<Payload, Options> = [Payload] extends [void]
 
 /** Typed state, functions, jobs and transactions. All of it is made of `trigger` calls. */
 export interface TypedClient {
+  scope<Value = Unchecked, Input = Value>(
+    name: string,
+    schema: Schema<Input, Value>,
+  ): Scope<Value, Input, CheckedEvent<Value>>;
   scope<Value = Unchecked, Input = Value>(name: string, schema?: Schema<Input, Value>): Scope<Value, Input>;
   /** Runs a defined function in this worker. */
   handle<Received, Returned>(
@@ -82,7 +86,7 @@ export function typedClient(client: IIIClient, session: Session): TypedClient {
     return jobHandle(base, definition, request.queue, messageReceiptId);
   };
   return {
-    scope: (name, schema) => openScope(base, { name, schema }),
+    scope: ((name: string, schema?: Schema) => openScope(base, { name, schema })) as TypedClient["scope"],
     handle: (definition, handler) => handle(base, definition, handler),
     call: (definition, ...[payload, options]) => call(base, definition, payload, options?.timeoutMs),
     enqueue: enqueue as TypedClient["enqueue"],

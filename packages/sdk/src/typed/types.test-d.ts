@@ -22,6 +22,10 @@ expectTypeOf((await users.watch()).values).toEqualTypeOf<ReadonlyMap<string, Use
 users.onChange("audit", (event) => {
   if (event.event_type === StateEventType.Updated) expectTypeOf(event.old_value).toEqualTypeOf<User>();
 });
+iii.scope("stock", z.number()).onChange("restock", (event) => {
+  if (event.invalid_old_value) expectTypeOf(event.old_value).toEqualTypeOf<undefined>();
+  else if (event.event_type === StateEventType.Updated) expectTypeOf(event.old_value).toEqualTypeOf<number>();
+});
 await users.update("ada", [
   { type: "increment", path: "visits", by: 1 },
   { type: "append", path: "tags", value: "new" },
