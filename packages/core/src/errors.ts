@@ -1,3 +1,5 @@
+import { type ErrorLink, readChain, tagged, unravel } from "./error-chain.ts";
+
 /** An error as it travels: in a reply, and in a dead letter. */
 export interface ErrorBody {
   code: string;
@@ -5,7 +7,11 @@ export interface ErrorBody {
   stacktrace?: string;
   /** The underlying code, where `code` is one of iii's catch-all codes. */
   reason?: string;
+  /** What a handler threw, followed by its causes. */
+  chain?: ErrorLink[];
 }
+
+type ErrorDetails = Omit<ErrorBody, "code" | "message"> & { cause?: unknown };
 
 /** Match by `code`, never by class: two copies of this package may be loaded. */
 export class EngineError extends Error {
@@ -13,12 +19,14 @@ export class EngineError extends Error {
   readonly code: string;
   readonly stacktrace: string | undefined;
   readonly reason: string | undefined;
+  readonly chain: ErrorLink[] | undefined;
 
-  constructor(code: string, message: string, details: { cause?: unknown; stacktrace?: string; reason?: string } = {}) {
+  constructor(code: string, message: string, details: ErrorDetails = {}) {
     super(message, details.cause === undefined ? undefined : { cause: details.cause });
     this.code = code;
     this.stacktrace = details.stacktrace;
     this.reason = details.reason;
+    this.chain = details.chain;
   }
 }
 
@@ -73,20 +81,38 @@ export function backendFailureAs(code: string): (error: unknown) => never {
   };
 }
 
+function text(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** Describes whatever was thrown, and never throws. A handler's own code travels as `reason`. */
 export function toErrorBody(error: unknown): ErrorBody {
-  if (isEngineError(error)) {
-    return { code: error.code, message: error.message, stacktrace: error.stacktrace, reason: error.reason };
+  const code = "invocation_failed";
+  try {
+    if (!isEngineError(error)) {
+      return { code, ...unravel(error), stacktrace: text(Object(error).stack), reason: codeOf(error) };
+    }
+    const { message, stacktrace, reason, chain } = error;
+    return { code: error.code, message, stacktrace, reason, chain };
+  } catch {
+    return { code, message: "The function threw a value that throws when it is read." };
   }
-  const stacktrace = error instanceof Error ? error.stack : undefined;
-  return { code: "invocation_failed", message: messageOf(error), stacktrace };
+}
+
+/** One line for a log or a dead letter, with every name, code and cause. */
+export function explain(error: unknown): string {
+  const { message, chain } = toErrorBody(error);
+  return tagged(message, chain);
 }
 
 /** Accepts whatever another program sent as an error. */
 export function fromErrorBody(body: unknown): EngineError {
-  const { code, message, stacktrace, reason } = Object(body) as Record<string, unknown>;
-  const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
-  return new EngineError(text(code) ?? "invocation_failed", text(message) ?? text(body) ?? "The function failed.", {
+  const { code, message, stacktrace, reason, chain } = Object(body) as Record<string, unknown>;
+  // The first line of a stack trace names the error's class.
+  const described = text(message) ?? text(body) ?? text(text(stacktrace)?.split("\n", 1)[0]);
+  return new EngineError(text(code) ?? "invocation_failed", described ?? "The function failed.", {
     stacktrace: text(stacktrace),
     reason: text(reason),
+    chain: readChain(chain),
   });
 }

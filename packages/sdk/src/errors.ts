@@ -1,10 +1,20 @@
-import { type ErrorBody, isJsonObject, noRetryMessage, retryAfterMessage } from "@iii-ts/core/protocol";
+import { type ErrorBody, type ErrorLink, isJsonObject, noRetryMessage, retryAfterMessage } from "@iii-ts/core/protocol";
 
 export interface InvocationErrorInit extends ErrorBody {
   function_id?: string;
 }
 
-/** How a call fails, and what `onError` receives. Match by `code` and `reason`. */
+/** A copy of an error that was thrown in another process. Its stack here would only mislead. */
+function revive(cause: Error | undefined, { name, message, code }: ErrorLink): Error {
+  const copy = Object.assign(new Error(message, cause && { cause }), { name }, code && { code });
+  copy.stack = `${name}: ${message}`;
+  return copy;
+}
+
+/**
+ * How a call fails, and what `onError` receives. Match by `code` and `reason`.
+ * `cause` is a copy of what the handler threw, if that had a name, a code or causes of its own.
+ */
 export class InvocationError extends Error {
   override readonly name: string = "InvocationError";
   readonly code: string;
@@ -14,8 +24,8 @@ export class InvocationError extends Error {
   /** The stack of the handler that threw. */
   readonly stacktrace?: string;
 
-  constructor({ code, message, reason, function_id, stacktrace }: InvocationErrorInit) {
-    super(`${code}: ${message}`);
+  constructor({ code, message, reason, function_id, stacktrace, chain }: InvocationErrorInit) {
+    super(`${code}: ${message}`, chain && { cause: chain.reduceRight(revive, undefined) });
     this.code = code;
     this.reason = reason;
     this.function_id = function_id;

@@ -1,4 +1,4 @@
-import { codeOf, fromErrorBody, messageOf, type TriggerRegistrationResult } from "@iii-ts/core/protocol";
+import { codeOf, fromErrorBody, messageOf, type TriggerRegistrationResult, toErrorBody } from "@iii-ts/core/protocol";
 import { InvocationError } from "./errors.ts";
 
 /** A failure that this client finds by itself. */
@@ -26,8 +26,7 @@ export function unsendable(error: unknown): Failure {
 
 /** From the `error` of a frame, or from the problem that made a frame unreadable. */
 export function fromEngine(body: unknown, functionId?: string): InvocationError {
-  const { code, message, reason, stacktrace } = fromErrorBody(body);
-  return new InvocationError({ code, message, reason, stacktrace, function_id: functionId });
+  return new InvocationError({ ...toErrorBody(fromErrorBody(body)), function_id: functionId });
 }
 
 export function unsupported(feature: string, remedy: string): InvocationError {

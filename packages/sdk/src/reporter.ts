@@ -1,5 +1,5 @@
+import { toErrorBody } from "@iii-ts/core/protocol";
 import { InvocationError } from "./errors.ts";
-import { describeThrown } from "./handlers/handler-error.ts";
 
 const MOST_REMEMBERED = 1000;
 
@@ -33,8 +33,8 @@ export class Reporter {
     try {
       await callback();
     } catch (thrown) {
-      const { message, stacktrace } = describeThrown(thrown);
-      this.report(new InvocationError({ code: "CALLBACK_FAILED", message, stacktrace }));
+      const { message, stacktrace, chain } = toErrorBody(thrown);
+      this.report(new InvocationError({ code: "CALLBACK_FAILED", message, stacktrace, chain }));
     }
   }
 }

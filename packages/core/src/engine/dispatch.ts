@@ -1,4 +1,4 @@
-import { codeOf, EngineError, messageOf, recode, turnedAway } from "../errors.ts";
+import { codeOf, EngineError, explain, recode, turnedAway } from "../errors.ts";
 import type { Span } from "../observe/tracer.ts";
 import type { CallAction } from "../protocol/messages.ts";
 import type { Engine } from "./engine.ts";
@@ -59,5 +59,5 @@ export function dispatch(engine: Engine, invocation: Invocation, action: CallAct
 }
 
 export function logVoidFailure(engine: Engine, functionId: string | undefined, error: unknown): void {
-  engine.log.warn({ function_id: functionId, code: codeOf(error), error: messageOf(error) }, "A void call failed");
+  engine.log.warn({ function_id: functionId, code: codeOf(error), error: explain(error) }, "A void call failed");
 }

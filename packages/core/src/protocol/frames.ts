@@ -86,7 +86,7 @@ export function encodeFailure(invocationId: string, functionId: string | undefin
 
 const LONGEST_ERROR_TEXT = 16_384;
 
-export function abridge({ code, message, stacktrace, reason }: ErrorBody): ErrorBody {
+export function abridge({ code, message, stacktrace, reason, chain }: ErrorBody): ErrorBody {
   const cut = (text: string): string =>
     text.length > LONGEST_ERROR_TEXT ? `${text.slice(0, LONGEST_ERROR_TEXT)}…` : text;
   return {
@@ -94,5 +94,6 @@ export function abridge({ code, message, stacktrace, reason }: ErrorBody): Error
     message: cut(message),
     stacktrace: stacktrace && cut(stacktrace),
     reason: reason && cut(reason),
+    chain,
   };
 }

@@ -1,7 +1,8 @@
 // What a client needs. Importing it loads neither the engine nor zod.
 
 export { ChurnMap } from "../churn-map.ts";
-export { codeOf, EngineError, type ErrorBody, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
+export type { ErrorLink } from "../error-chain.ts";
+export { codeOf, EngineError, type ErrorBody, explain, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
 export { checkValue, isJsonObject, type JsonObject, type JsonText, parseJson, stringifyJson } from "../json/codec.ts";
 export { checkName, LIMITS } from "../limits.ts";
 export { applyUpdateOps } from "../state/update/apply.ts";

@@ -10,11 +10,22 @@ export function retryAfterMessage(delayMs: number, reason: string): string {
   return `RETRY_AFTER ${Math.max(Math.ceil(delayMs), 0)}: ${reason}`;
 }
 
+/**
+ * Each client that a failure passes through puts its code in front, so a signal also counts behind those.
+ * Without a reason, it may be followed by the error's name or its causes.
+ */
+function signal(pattern: string): RegExp {
+  return new RegExp(`^(?:invocation_failed: )*${pattern}(?:[:;]| \\(|$)`);
+}
+
+const NO_RETRY = signal("NO_RETRY");
+const RETRY_AFTER = signal("RETRY_AFTER (\\d{1,12})");
+
 export function forbidsRetry(message: string): boolean {
-  return /^NO_RETRY(:|$)/.test(message);
+  return NO_RETRY.test(message);
 }
 
 export function requestedDelayMs(message: string): number | undefined {
-  const digits = /^RETRY_AFTER (\d{1,12})(:|$)/.exec(message)?.[1];
+  const digits = RETRY_AFTER.exec(message)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }

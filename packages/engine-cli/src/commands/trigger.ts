@@ -13,10 +13,11 @@ interface TriggerOptions extends ConnectionOptions {
   payload?: string;
 }
 
-/** The format and the exit code are iii's. */
+/** The format and the exit code are iii's, with `reason` and `name` added. */
 function failAsJson(error: InvocationError): never {
-  const { code, reason, stacktrace } = error;
-  throw new Failure(json({ code, message: bareMessage(error), reason, stacktrace }, 2));
+  const { code, reason, stacktrace, cause } = error;
+  const name = (cause as Error | undefined)?.name;
+  throw new Failure(json({ code, message: bareMessage(error), reason, name, stacktrace }, 2));
 }
 
 async function trigger(words: string[], options: TriggerOptions): Promise<void> {

@@ -1,12 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { ChurnMap, type DecodedFrame, encodeFailure, encodeResult, type InvokeFunction } from "@iii-ts/core/protocol";
+import {
+  ChurnMap,
+  type DecodedFrame,
+  encodeFailure,
+  encodeResult,
+  type InvokeFunction,
+  toErrorBody,
+} from "@iii-ts/core/protocol";
 import type { Connection } from "../connection/connection.ts";
 import { unsendable } from "../failures.ts";
 import { checkSendable } from "../sendable.ts";
 import { withTrace } from "../trace.ts";
 import { isCalledFrom } from "./call-stack.ts";
 import { type CallMetadata, type FunctionHandler, Run } from "./context.ts";
-import { describeThrown } from "./handler-error.ts";
 
 function encodeOutcome(id: string, functionId: string, result: unknown): string {
   try {
@@ -72,7 +78,7 @@ export class Handlers {
       const result = await handler(call.data, call.metadata as CallMetadata, run);
       if (!run.isAborted) this.#connection.send(encodeOutcome(id, functionId, result));
     } catch (thrown) {
-      if (!run.isAborted) this.#connection.send(encodeFailure(id, functionId, describeThrown(thrown)));
+      if (!run.isAborted) this.#connection.send(encodeFailure(id, functionId, toErrorBody(thrown)));
     } finally {
       this.#runs.take(id);
       this.#onFinished();

@@ -1,6 +1,5 @@
-import { encodeFrame, type TriggerDetails } from "@iii-ts/core/protocol";
+import { encodeFrame, type TriggerDetails, toErrorBody } from "@iii-ts/core/protocol";
 import type { Connection } from "../connection/connection.ts";
-import { describeThrown } from "../handlers/handler-error.ts";
 import type { Reporter } from "../reporter.ts";
 import type { TriggerConfig, TriggerHandler } from "./types.ts";
 
@@ -36,7 +35,7 @@ export class ProvidedTriggers {
       try {
         await handler.registerTrigger(trigger);
       } catch (thrown) {
-        const message = describeThrown(thrown).message.slice(0, LONGEST_REFUSAL);
+        const message = toErrorBody(thrown).message.slice(0, LONGEST_REFUSAL);
         refusal = { code: "trigger_registration_failed", message };
       }
       if (this.#bound.get(id) !== unregister) return;

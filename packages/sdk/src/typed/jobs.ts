@@ -62,8 +62,8 @@ export function jobHandle<Payload, Result>(
     async result({ timeoutMs = Infinity } = {}) {
       const { status, result, error } = await ending(base, address, timeoutMs);
       if (status === "done") return readResult(definition, result);
-      const { code: reason, message = "The job is a dead letter.", stacktrace } = error ?? {};
-      throw new InvocationError({ code: "JOB_FAILED", reason, message, stacktrace, function_id: definition.id });
+      const { code: reason, message = "The job is a dead letter.", stacktrace, chain } = error ?? {};
+      throw new InvocationError({ code: "JOB_FAILED", reason, message, stacktrace, chain, function_id: definition.id });
     },
   };
 }
