@@ -15,18 +15,29 @@ export async function addressOf(run) {
 /**
  * The built engine, in a temporary folder of its own. `config` is the content of its config file: text, or an object.
  * After `kill` or `terminate`, `start` brings it back with its data and its port: pass one from `reservePort` for that.
+ * `bin` is another build to run, and `prepare` fills the folder before the first start.
  */
-export async function startEngine({ config = {}, port = 0, env = {}, nodeArgs = [], through } = {}) {
+export async function startEngine({
+  config = {},
+  port = 0,
+  env = {},
+  nodeArgs = [],
+  through,
+  bin = BIN,
+  prepare,
+} = {}) {
   const folder = await mkdtemp(join(tmpdir(), "iii-engine-"));
   await writeFile(join(folder, "config.yaml"), typeof config === "string" ? config : JSON.stringify(config));
   const engine = {
     folder,
     port,
     url: undefined,
+    /** Set it before a restart to upgrade, or to roll back. */
+    bin,
     /** The latest process, as `startNode` gives it. */
     run: undefined,
     async start() {
-      engine.run = startNode([...nodeArgs, BIN], {
+      engine.run = startNode([...nodeArgs, engine.bin], {
         cwd: folder,
         through,
         env: { ...env, III_PORT: String(engine.port) },
@@ -49,6 +60,7 @@ export async function startEngine({ config = {}, port = 0, env = {}, nodeArgs = 
     },
   };
   try {
+    await prepare?.(folder);
     await engine.start();
   } catch (error) {
     await engine.stop();

@@ -1,10 +1,11 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { reservePort } from "./ports.ts";
 import { findProgram } from "./programs.ts";
 
@@ -99,5 +100,10 @@ export async function startRabbitMq({ config = [] } = {}) {
     await stop();
     throw error;
   }
-  return { url: `amqp://guest:guest@127.0.0.1:${port}`, port, kill, start, stop };
+  /** Runs `rabbitmqctl` against this broker, and gives what it printed. */
+  const ctl = async (...args) => {
+    const program = join(dirname(server), "rabbitmqctl");
+    return (await promisify(execFile)(program, ["--node", env.RABBITMQ_NODENAME, "--quiet", ...args], { env })).stdout;
+  };
+  return { url: `amqp://guest:guest@127.0.0.1:${port}`, port, kill, start, stop, ctl };
 }
