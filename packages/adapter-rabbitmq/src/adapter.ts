@@ -13,6 +13,7 @@ import {
   notApplied,
   type QueueAdapter,
   type QueueFeature,
+  type Records,
   type SubscribeOptions,
   type Subscription,
   systemClock,
@@ -27,6 +28,7 @@ import { InboxConsumer } from "./consumer/inbox-consumer.ts";
 import { RabbitMqDeadLetters } from "./dead-letters/dead-letters.ts";
 import { guaranteesAt, limitsFor, timeBudget } from "./guarantees.ts";
 import { DelayRelay } from "./jobs/delay-relay.ts";
+import { recordsOf } from "./topology/records.ts";
 import { transferOf } from "./transfer.ts";
 
 export class RabbitMqAdapter implements QueueAdapter {
@@ -34,6 +36,7 @@ export class RabbitMqAdapter implements QueueAdapter {
   readonly honours: ReadonlySet<QueueFeature> = new Set(["group", "runAt", "priority", "retry", "routing"]);
   readonly limits: QueueAdapter["limits"];
   readonly deadLetters: RabbitMqDeadLetters;
+  readonly records: Records;
   readonly transfer: Transfer;
   readonly inspect: Inspect = {
     inboxes: async () => this.#backend.catalog.inboxes(),
@@ -71,6 +74,7 @@ export class RabbitMqAdapter implements QueueAdapter {
     this.guarantees = guaranteesAt(backend.link.location);
     this.limits = limitsFor(ackTimeoutMs);
     this.deadLetters = new RabbitMqDeadLetters(backend);
+    this.records = recordsOf(backend);
     this.transfer = transferOf(backend);
   }
 

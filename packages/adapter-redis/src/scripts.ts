@@ -15,6 +15,7 @@ import moves from "./lua/queue/moves.lua";
 import operate from "./lua/queue/operate.lua";
 import plain from "./lua/queue/plain.lua";
 import records from "./lua/queue/records.lua";
+import regroup from "./lua/queue/regroup.lua";
 import transfer from "./lua/queue/transfer.lua";
 import commit from "./lua/state/commit.lua";
 import read from "./lua/state/read.lua";
@@ -42,6 +43,7 @@ const queueParts = [
   inspect,
   exchange,
   operate,
+  regroup,
   transfer,
 ];
 

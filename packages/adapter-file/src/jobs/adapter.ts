@@ -1,4 +1,4 @@
-import { type FullQueueAdapter, type Inbox, JobPump, type NewJob } from "@iii-ts/core";
+import { type FullQueueAdapter, type Inbox, JobPump, type NewJob, type Receipt, receipts } from "@iii-ts/core";
 import type { Database } from "../database/database.ts";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createControl } from "./control.ts";
@@ -10,6 +10,7 @@ import { Intake } from "./intake.ts";
 import { JobTable } from "./job-table.ts";
 import { Lanes } from "./lanes.ts";
 import type { Parts } from "./parts.ts";
+import { createRecords } from "./records.ts";
 import { recover } from "./recovery.ts";
 import { JOBS_SCHEMA } from "./schema.ts";
 import { Sweeper } from "./sweeper.ts";
@@ -26,7 +27,7 @@ export interface Queue {
   /** Its `destroy` closes the database. */
   adapter: FullQueueAdapter;
   /** Enqueues from within a write on the same database. */
-  add(job: NewJob): string;
+  add(job: NewJob): Receipt;
 }
 
 export function openQueueAdapter(host: Host, filePath: string | undefined): Promise<FullQueueAdapter> {
@@ -47,7 +48,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
   const lanes = new Lanes(database);
   const sweeper = new Sweeper(parts, table);
   const exchanger = new Exchanger(parts, table, lanes, sweeper);
-  const add = (job: NewJob): string => intake.add(job);
+  const add = (job: NewJob): Receipt => intake.add(job);
   await database.write(() => recover(parts));
 
   const attach = (address: Inbox, consumerId: string, serial: boolean): void => {
@@ -66,7 +67,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
   const adapter = pump.adapt({
     guarantees: database.guarantees,
     schedule: (exchange) => database.schedule(exchange),
-    enqueue: (jobs) => database.write(() => jobs.map(add)),
+    enqueue: (jobs) => database.write(() => receipts(jobs.map(add))),
     attach: (address, consumerId, serial) => database.write(() => attach(address, consumerId, serial)),
     detach(address, consumerId) {
       // The consumer is gone even if the write fails.
@@ -83,6 +84,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
     deadLetters: createDeadLetters(parts, table),
     inspect: createInspect(parts, sweeper, lanes),
     control: createControl(parts, { table, lanes, sweeper, exchanger }),
+    records: createRecords(database),
     transfer: createTransfer(parts, table, lanes),
   });
   return { adapter, add };

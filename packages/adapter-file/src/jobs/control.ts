@@ -4,6 +4,7 @@ import type { Exchanger } from "./exchanger.ts";
 import type { JobTable } from "./job-table.ts";
 import type { Lanes } from "./lanes.ts";
 import type { Parts } from "./parts.ts";
+import { createRegroup } from "./regroup.ts";
 import { fillPage, STORED_COLUMNS, type StoredRow, toStoredJob } from "./rows.ts";
 import { STATUS_OF, Stage } from "./schema.ts";
 import type { Sweeper } from "./sweeper.ts";
@@ -80,6 +81,8 @@ export function createControl(
         setProgress.run(progress, job.seq);
         return true;
       }),
+
+    regroup: createRegroup(parts),
 
     setPaused: (address, paused) =>
       database.write(() => {

@@ -69,5 +69,16 @@ export function createInspect({ database, inboxes, clock, signals }: Parts, swee
       });
       if (inboxId !== undefined) await erase(inboxId);
     },
+
+    async removeIfUnused(address) {
+      await sweeper.catchUp(inboxes.find(address));
+      const inboxId = await database.write(() => {
+        const inbox = inboxes.find(address);
+        if (!inbox || inbox.row.paused || inboxes.consumerCount(address) > 0 || someJobs.get(inbox.row.id)) return;
+        inboxes.retire(inbox);
+        return inbox.row.id;
+      });
+      if (inboxId !== undefined) await erase(inboxId);
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { type NewJob, SERIAL_GROUP } from "@iii-ts/core";
+import { type NewJob, type Receipt, SERIAL_GROUP } from "@iii-ts/core";
 import type { Statement } from "../database/database.ts";
 import type { OpenInbox } from "./inboxes.ts";
 import type { JobTable } from "./job-table.ts";
@@ -19,34 +19,34 @@ export class Intake {
       .pluck();
   }
 
-  /** Gives the job's id, or that of the job that holds its dedup key. */
-  add(job: NewJob): string {
+  add(job: NewJob): Receipt {
     const { to } = job;
     const { inboxes } = this.#parts;
     if ("queue" in to || "subscription" in to) return this.#addTo(inboxes.ensure(to), job, job.group);
-    let id: string | undefined;
+    let receipt: Receipt | undefined;
     for (const inbox of inboxes.subscriptionsOf(to.topic)) {
       if (!inbox.row.collecting) continue;
-      const copyId = this.#addTo(inbox, job, inbox.row.serial ? SERIAL_GROUP : job.group);
-      if (id !== job.id) id = copyId;
+      const copy = this.#addTo(inbox, job, inbox.row.serial ? SERIAL_GROUP : job.group);
+      if (receipt?.id !== job.id) receipt = copy;
     }
-    return id ?? job.id;
+    return receipt ?? { id: job.id, isDuplicate: false };
   }
 
-  #addTo(inbox: OpenInbox, job: NewJob, group: string | null = null): string {
+  #addTo(inbox: OpenInbox, job: NewJob, group: string | null = null): Receipt {
     const holder = job.dedupKey === undefined ? undefined : this.#keyHolder.get(inbox.row.id, job.dedupKey);
-    if (holder !== undefined) return holder;
-    if (!this.#table.insert(inbox, job, group) && this.#dropExpired(inbox, job.id))
-      this.#table.insert(inbox, job, group);
-    return job.id;
+    if (holder !== undefined) return { id: this.#holdsId(inbox, job.id) ? job.id : holder, isDuplicate: true };
+    if (this.#table.insert(inbox, job, group)) return { id: job.id, isDuplicate: false };
+    const isDuplicate = this.#holdsId(inbox, job.id);
+    if (isDuplicate || this.#table.insert(inbox, job, group)) return { id: job.id, isDuplicate };
+    throw new TypeError(`The job ${JSON.stringify(job.id)} lacks an id, a body or an enqueue time`);
   }
 
   /** An expired result holds its id no longer, even before a sweep reaches it. */
-  #dropExpired(inbox: OpenInbox, id: string): boolean {
+  #holdsId(inbox: OpenInbox, id: string): boolean {
     const held = this.#table.find(inbox, id);
-    if (!held) throw new TypeError(`The job ${JSON.stringify(id)} lacks an id, a body or an enqueue time`);
-    if (held.stage !== Stage.done || (held.dueAt as number) > this.#parts.clock.now()) return false;
+    if (!held) return false;
+    if (held.stage !== Stage.done || (held.dueAt as number) > this.#parts.clock.now()) return true;
     this.#table.delete(inbox, held.seq);
-    return true;
+    return false;
   }
 }

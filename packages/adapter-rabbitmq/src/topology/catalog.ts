@@ -11,6 +11,7 @@ import { delayQueue, STREAM } from "./arguments.ts";
 import type { Declarer } from "./declarer.ts";
 import type { Change, Listing } from "./listings.ts";
 import type { Names } from "./names.ts";
+import { isRecord } from "./records.ts";
 import { type Entry, FORMAT, isLasting, type Placed, Replay } from "./replay.ts";
 
 /** Longer than an operating system keeps a write in memory. */
@@ -60,6 +61,10 @@ export class Catalog {
 
   inboxes(): Inbox[] {
     return [...this.#replay.listings.listed.values()].map(({ inbox }) => inbox);
+  }
+
+  removedInboxes(): Inbox[] {
+    return Array.from(this.#replay.listings.removals.values(), ({ inbox }) => inbox);
   }
 
   find(inbox: Inbox): Listing | undefined {
@@ -149,7 +154,7 @@ export class Catalog {
     let replay: Replay | undefined;
     const consumerTag = await this.#read(session, start, (placed) => {
       const change = replay?.add(placed);
-      if (change) this.#announce(change);
+      if (change && !isRecord(change.inbox)) this.#announce(change);
       const { recreated } = placed.entry;
       if (replay && recreated) for (const each of this.#link.sessions) each.abortIfConsuming(recreated);
       past?.push(placed);

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, type NewJob, outcomeUnknown } from "@iii-ts/core";
+import { codeOf, messageOf, type NewJob, outcomeUnknown, type Receipt, type Receipts, receipts } from "@iii-ts/core";
 import { BATCH_BYTES, BATCH_WEIGHT, type Operation } from "../batch/operation.ts";
 import { encodeJob, isInbox, type JobRow } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";
@@ -9,7 +9,7 @@ type Enqueued = [duplicates: [rowNumber: number, holder: string][], fanOuts: [to
 interface Parcel {
   operation: Operation & { arguments: JobRow[]; texts: string[]; weight: number };
   bytes: number;
-  /** By row number, the ids of the jobs that hold the rows' dedup keys. */
+  /** By row number, the ids of the jobs that hold the rows' ids or dedup keys. */
   holders: Promise<Map<number, string>>;
 }
 
@@ -26,7 +26,7 @@ export class Enqueuer {
     this.#shards = shards;
   }
 
-  async enqueue(jobs: readonly NewJob[]): Promise<string[]> {
+  async enqueue(jobs: readonly NewJob[]): Promise<Receipts> {
     const parcels: Parcel[] = [];
     const rowNumbers: number[] = [];
     for (const job of jobs) {
@@ -38,13 +38,17 @@ export class Enqueuer {
       parcels.push(parcel);
       rowNumbers.push(operation.arguments.push(encodeJob(job, operation.texts)));
     }
+    const receiptAt = (index: number, id: string, holders: Map<number, string> | undefined): Receipt => {
+      const holder = holders?.get(rowNumbers[index] as number);
+      return { id: holder ?? id, isDuplicate: holder !== undefined };
+    };
     const [first] = parcels;
     if (first && parcels.every((parcel) => parcel === first)) {
       const holders = await first.holders;
-      return jobs.map(({ id }, index) => holders.get(rowNumbers[index] as number) ?? id);
+      return receipts(jobs.map(({ id }, index) => receiptAt(index, id, holders)));
     }
     const holders = await allOrUnknown(parcels.map((parcel) => parcel.holders));
-    return jobs.map(({ id }, index) => holders[index]?.get(rowNumbers[index] as number) ?? id);
+    return receipts(jobs.map(({ id }, index) => receiptAt(index, id, holders[index])));
   }
 
   #parcelFor(tag: string): Parcel {

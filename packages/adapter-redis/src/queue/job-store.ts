@@ -10,15 +10,19 @@ import {
   JobPump,
   type JobStore,
   type NewJob,
+  type Receipts,
+  type Records,
   type Subscription,
   settlesWithin,
   type Transfer,
 } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
+import { QUEUES_TAG } from "../layout.ts";
 import { ConsumerSession } from "./consumer-session.ts";
 import { Enqueuer } from "./enqueuer.ts";
 import { inboxOfKey, isInbox } from "./job-codec.ts";
 import { controlOf, deadLettersOf, inspectOf } from "./operator-parts.ts";
+import { recordsOf } from "./records.ts";
 import { Shards } from "./shards.ts";
 import { transferOf } from "./transfer.ts";
 
@@ -31,6 +35,7 @@ export class RedisJobStore implements JobStore {
   readonly deadLetters: DeadLetters;
   readonly inspect: Inspect;
   readonly control: JobStore["control"];
+  readonly records: Records;
   readonly transfer: Transfer;
   readonly shards: Shards;
   readonly #backend: Backend;
@@ -50,6 +55,7 @@ export class RedisJobStore implements JobStore {
     this.deadLetters = deadLettersOf(this.shards);
     this.inspect = inspectOf(this.shards);
     this.control = controlOf(this.shards);
+    this.records = recordsOf(backend, onlyTag ?? QUEUES_TAG);
     this.transfer = transferOf(backend, this.shards);
   }
 
@@ -67,7 +73,7 @@ export class RedisJobStore implements JobStore {
     (this.#sessions.get(consumerId) ?? this.shards).lanes.beforeFlush(exchange);
   }
 
-  enqueue(jobs: readonly NewJob[]): Promise<string[]> {
+  enqueue(jobs: readonly NewJob[]): Promise<Receipts> {
     this.announce(jobs);
     return this.#enqueuer.enqueue(jobs);
   }

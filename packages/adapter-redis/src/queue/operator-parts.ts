@@ -83,6 +83,9 @@ export function inspectOf(shards: Shards): Inspect {
         throw outcomeUnknown(`The inbox is gone, and removing it again frees its memory. ${messageOf(error)}`);
       });
     },
+    async removeIfUnused(queue) {
+      await shards.call("removeIfUnused", queue);
+    },
   };
 }
 
@@ -99,6 +102,10 @@ export function controlOf(shards: Shards): JobStore["control"] {
       (await shards.call("setProgress", inbox, { id }, { texts: [progress] })) === 1,
     async setPaused(inbox, paused) {
       await shards.call("setPaused", inbox, { paused }, { mayCreateInbox: paused });
+    },
+    async regroup(inbox, groups) {
+      const details = { ids: [...groups.keys()], groups: Array.from(groups.values(), (group) => `=${group}`) };
+      await shards.call("regroup", inbox, details, { weight: groups.size });
     },
   };
 }

@@ -12,11 +12,14 @@ import { lookupCases } from "./cases/lookup.ts";
 import { outageCases } from "./cases/outage.ts";
 import { randomFateCases } from "./cases/random-fates.ts";
 import { randomStepCases } from "./cases/random-steps.ts";
+import { recordCases } from "./cases/records.ts";
+import { regroupCases } from "./cases/regroup.ts";
 import { restartCases } from "./cases/restart.ts";
 import { schedulingCases } from "./cases/scheduling.ts";
 import { sharingCases } from "./cases/sharing.ts";
 import { topicCases } from "./cases/topics.ts";
 import { transferCases } from "./cases/transfer.ts";
+import { unusedCases } from "./cases/unused.ts";
 
 export const queueSuite: Suite<QueueAdapter> = {
   delivery: deliveryCases,
@@ -30,6 +33,9 @@ export const queueSuite: Suite<QueueAdapter> = {
   inspection: inspectCases,
   lookup: lookupCases,
   control: controlCases,
+  regrouping: regroupCases,
+  "unused queues": unusedCases,
+  records: recordCases,
   transfer: transferCases,
   model: [...randomStepCases, ...randomFateCases],
   restart: restartCases,

@@ -14,9 +14,9 @@ export function outboxHarness(harness: Harness<StateAdapter>): Harness<QueueAdap
         await state.destroy();
         throw new Inapplicable("the adapter has no transactional part");
       }
-      const { guarantees, honours, limits, deadLetters, inspect, control } = outbox;
+      const { guarantees, honours, limits, deadLetters, inspect, control, records } = outbox;
       return {
-        ...{ guarantees, honours, limits, deadLetters, inspect, control },
+        ...{ guarantees, honours, limits, deadLetters, inspect, control, records },
         enqueue: (jobs) => outbox.enqueue(jobs),
         subscribe: (inbox, deliver, options) => outbox.subscribe(inbox, deliver, options),
         unsubscribe: (subscription) => outbox.unsubscribe(subscription),

@@ -105,6 +105,31 @@ export interface SubscribeOptions {
   rateLimit?: RateLimit;
 }
 
+/** Each job's id, or that of the job that holds its dedup key. `receipts` makes one. */
+export type Receipts = string[] & {
+  /** The positions of the jobs that were not stored. It may leave out those that got another job's id. */
+  readonly duplicates?: ReadonlySet<number>;
+};
+
+/** What became of one job. */
+export interface Receipt {
+  id: string;
+  isDuplicate: boolean;
+}
+
+export function receipts(all: readonly Receipt[]): Receipts {
+  const ids = all.map(({ id }) => id);
+  if (!all.some(({ isDuplicate }) => isDuplicate)) return ids;
+  const positions = all.flatMap(({ isDuplicate }, position) => (isDuplicate ? position : []));
+  return Object.defineProperty(ids, "duplicates", { value: new Set(positions) });
+}
+
+/** What became of `job`, which was enqueued at this position. */
+export function receiptOf(job: NewJob, given: Receipts, position: number): Receipt {
+  const id = given[position] ?? job.id;
+  return { id, isDuplicate: id !== job.id || given.duplicates?.has(position) === true };
+}
+
 /**
  * Delivers each job at least once. Consumers of one inbox compete.
  * A failing backend rejects within a deadline, with `notApplied` or `outcomeUnknown`; consumers resume unaided.
@@ -116,9 +141,9 @@ export interface QueueAdapter {
   readonly limits?: { bodyBytes?: number; attemptMs?: number };
   /**
    * Resolves once the jobs are as durable as `guarantees` says. Each inbox gets them in the order of the calls,
-   * awaited or not, then of the array. Gives each job's id, or that of the job that holds its dedup key.
+   * awaited or not, then of the array.
    */
-  enqueue(jobs: readonly NewJob[]): Promise<string[]>;
+  enqueue(jobs: readonly NewJob[]): Promise<Receipts>;
   /** Resolves once the inbox is durably collecting. */
   subscribe(inbox: Inbox, deliver: Deliver, options?: SubscribeOptions): Promise<Consumer>;
   /** Stops collecting, unless another engine has a consumer on it. Keeps the backlog and the dead letters. */
@@ -129,10 +154,20 @@ export interface QueueAdapter {
   readonly deadLetters?: DeadLetters;
   readonly inspect?: Inspect;
   readonly control?: JobControl;
+  /** Without it, the engine keeps what it knows about the queues in its state store. */
+  readonly records?: Records;
   /** For `iii migrate`. On an outbox, it lets its state adapter be migrated. */
   readonly transfer?: Transfer;
   /** For `iii backup`. */
   readonly snapshot?: TakeSnapshot;
+}
+
+/** A few small texts by name, as durable and as shared as the jobs. Names are up to 512 bytes, without NUL. */
+export interface Records {
+  /** Those whose names start with `prefix`. Engines that share a backend poll it, and it may lag behind their puts. */
+  list(prefix: string): Promise<Map<string, JsonText>>;
+  /** `undefined` deletes. The last put wins. */
+  put(name: string, value: JsonText | undefined): Promise<void>;
 }
 
 export type FullQueueAdapter = QueueAdapter &
@@ -187,6 +222,8 @@ export interface Inspect {
   stats(inbox: Inbox): Promise<InboxStats | undefined>;
   /** Drops an inbox with all its jobs. */
   remove(inbox: Inbox): Promise<void>;
+  /** In one atomic step, drops a queue unless it has a job of any status, a consumer or a pause. */
+  removeIfUnused?(queue: Queue): Promise<void>;
   /** Tells when the backend is reachable again, perhaps without some inboxes. The function returned stops that. */
   onReconnect?(listener: () => void): () => void;
 }
@@ -203,7 +240,7 @@ export interface StoredJob extends Job {
   result?: JsonText;
 }
 
-/** An adapter with this part also skips an enqueued job whose id its inbox still holds. */
+/** An adapter with this part also skips an enqueued job whose id its inbox still holds, whoever has its dedup key. */
 export interface JobControl {
   /** A kept result that has expired is gone at once. */
   get(inbox: Inbox, id: string): Promise<StoredJob | undefined>;
@@ -219,6 +256,12 @@ export interface JobControl {
   setProgress(inbox: Inbox, id: string, progress: JsonText): Promise<boolean>;
   /** Durable, and for all engines. A paused inbox collects, and delivers nothing. */
   setPaused(inbox: Inbox, paused: boolean): Promise<void>;
+  /**
+   * Moves jobs to other groups, given by id, each to its place in enqueue order but behind a head that is running
+   * or dead. A dead job that blocked its old group blocks the new one, unless that has such a head.
+   * Running and done jobs are left alone.
+   */
+  regroup?(inbox: Inbox, groups: ReadonlyMap<string, string>): Promise<void>;
 }
 
 /** One string per inbox, for use as a map key. */

@@ -42,7 +42,7 @@ local function preload(rows)
   for inbox, ownIds in pairs(ids) do Jobs.load(inbox, ownIds) end
 end
 
--- Gives the job's id, or that of the job that holds its dedup key.
+-- Gives nothing, unless a job holds its id or its dedup key. Then it stores nothing, and gives that job's id.
 local function addJob(inbox, row, group)
   local id, dedup = row[2], row[9]
   if inbox.jobs[id] and Moves.findLive(inbox, id) then return id end
@@ -57,10 +57,9 @@ local function addJob(inbox, row, group)
   inbox.jobs[id], changedTexts[job.field] = job, text(row[5])
   Moves.joinGroup(inbox, job)
   Moves.toWaitingOrDelayed(inbox, job)
-  return id
 end
 
--- Returns: { { { row number, id of the job that holds its dedup key }, ... } for the rows that made no copy,
+-- Returns: { { { row number, id of the job that holds its id or dedup key }, ... } for the rows that made no copy,
 --            { { topic, how many subscriptions collect it }, ... } }.
 function once.enqueue(rows)
   local target = rows[1] and rows[1][1]
@@ -69,8 +68,9 @@ function once.enqueue(rows)
   preload(rows)
   local holders, isStored, duplicates, fanOuts = {}, {}, {}, {}
   eachCopy(rows, function(inbox, row, group, number)
-    local id = addJob(inbox, row, group)
-    if id == row[2] then isStored[number] = true else holders[number] = holders[number] or id end
+    local holder = addJob(inbox, row, group)
+    if not holder then isStored[number] = true end
+    if holder == row[2] or not holders[number] then holders[number] = holder end
   end)
   for number, id in pairs(holders) do
     if not isStored[number] then duplicates[#duplicates + 1] = { number, id } end

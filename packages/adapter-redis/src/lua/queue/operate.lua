@@ -98,6 +98,21 @@ function once.remove(arguments)
   Inboxes.setCollecting(emptied, old.collecting)
 end
 
+-- Takes: { inbox }. With no jobs, only the entries of a rate limit can be left in its part of the index.
+function once.removeIfUnused(arguments)
+  local inbox = Inboxes.find(arguments.inbox)
+  if not inbox or inbox.stored.paused then return end
+  for _, consumer in pairs(inbox.stored.consumers) do
+    if Consumers.isLive(consumer) then return end
+  end
+  Moves.advance(inbox)
+  for _, status in ipairs({ WAITING, DELAYED, RUNNING, DEAD, KEPT }) do
+    if Index.count(inbox.prefix .. status, inbox.prefix .. status) > 0 then return end
+  end
+  Index.drop(inbox.prefix, inbox.prefix)
+  Inboxes.delete(inbox)
+end
+
 -- Frees what removed inboxes held, whichever engine removed them.
 function once.sweep()
   local entry = Index.range('trash:', 'trash:', 1)[1]

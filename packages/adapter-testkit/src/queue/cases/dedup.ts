@@ -68,6 +68,17 @@ export const dedupCases: QueueCase[] = needing(honours("dedupKey"), [
     },
   ),
 
+  queueCase("gives a repeated job its own id, though another has taken its key", [hasControl], async (rig) => {
+    expect(await idAfter(rig, keepFor(HOUR_MS))).toBe("second");
+    expect(await rig.enqueue(job("first", KEYED))).toEqual(["first"]);
+    await rig.expectBacklog(QUEUE, ["second"]);
+  }),
+
+  queueCase("calls no stored job a duplicate", [], async (rig) => {
+    const given = await rig.adapter.enqueue([job("a", KEYED), job("b", KEYED), job("c")]);
+    expect([0, 2].filter((position) => given.duplicates?.has(position))).toEqual([]);
+  }),
+
   queueCase("frees the key of a cancelled or purged job", [hasControl], async (rig) => {
     await rig.enqueue(job("a", KEYED));
     await rig.adapter.control.cancel(QUEUE, "a");

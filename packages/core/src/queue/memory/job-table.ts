@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { OrderedMap } from "@js-sdsl/ordered-map";
-import type { Job, JobStatus, Outcome } from "../adapter.ts";
+import type { Job, JobStatus, Outcome, Receipt } from "../adapter.ts";
 import type { Claim } from "../pump/job-store.ts";
 import { GroupLines } from "./group-lines.ts";
 import { ReadyHeads } from "./ready-heads.ts";
@@ -27,6 +27,10 @@ export class JobTable {
     return this.#byDueTime.front()?.[1].dueAt;
   }
 
+  get isEmpty(): boolean {
+    return this.#byId.size === 0;
+  }
+
   find(id: string): Row | undefined {
     return this.#byId.get(id);
   }
@@ -35,17 +39,16 @@ export class JobTable {
     return this.#byLease.has(lease);
   }
 
-  /** Gives the job's id, or that of the job that holds its dedup key. */
-  add(job: Job, now: number): string {
+  add(job: Job, now: number): Receipt {
     const holder =
       this.#byId.get(job.id) ?? (job.dedupKey === undefined ? undefined : this.#byDedupKey.get(job.dedupKey));
-    if (holder) return holder.job.id;
+    if (holder) return { id: holder.job.id, isDuplicate: true };
     const row: Row = { job, status: "waiting", sequence: ++this.#counter, listedAt: 0, notes: {} };
     this.#byId.set(job.id, row);
     if (job.dedupKey !== undefined) this.#byDedupKey.set(job.dedupKey, row);
     this.#lines.join(row);
     this.#fileUnstarted(row, now);
-    return job.id;
+    return { id: job.id, isDuplicate: false };
   }
 
   /** Readies the jobs that are due, and drops the results that have expired. */
@@ -116,6 +119,23 @@ export class JobTable {
       this.#lines.join(row);
     }
     this.#file(row, "waiting");
+  }
+
+  regroup(row: Row, group: string): void {
+    if (row.status === "running" || row.status === "done" || row.job.group === group) return;
+    const wasInLine = this.#lines.holds(row);
+    this.#ready.delete(row);
+    this.#leaveGroup(row);
+    row.job.group = group;
+    const head = this.#lines.headOf(row);
+    const isHeadFixed = head?.status === "running" || head?.status === "dead";
+    if (row.status === "dead" && (isHeadFixed || !wasInLine)) return;
+    this.#lines.join(row);
+    if (isHeadFixed) this.#lines.putFirst(head);
+    else if (row.status === "dead") this.#lines.putFirst(row);
+    if (!this.#lines.isHead(row)) return;
+    if (head) this.#ready.delete(head);
+    if (row.status === "waiting") this.#ready.add(row);
   }
 
   delete(row: Row): void {

@@ -1,10 +1,11 @@
 import type { Logger } from "../../logger.ts";
 import type { Clock } from "../../timing/clock.ts";
-import { type FullQueueAdapter, type NewJob, SERIAL_GROUP } from "../adapter.ts";
+import { type FullQueueAdapter, type NewJob, type Receipt, receipts, SERIAL_GROUP } from "../adapter.ts";
 import { JobPump } from "../pump/job-pump.ts";
 import type { JobStore, StoreSignals } from "../pump/job-store.ts";
 import { Inboxes } from "./inboxes.ts";
 import type { MemoryInbox } from "./memory-inbox.ts";
+import { memoryRecords } from "./memory-records.ts";
 import { controlOf, deadLettersOf, inspectOf } from "./operator-parts.ts";
 
 /** A complete queue adapter that lasts as long as the process. `enqueue` takes effect before it returns. */
@@ -16,19 +17,19 @@ export function openMemoryQueue(host: { clock: Clock; log: Logger }): FullQueueA
 function memoryJobStore(clock: Clock, signals: StoreSignals): JobStore {
   const inboxes = new Inboxes(clock);
 
-  function add({ to, ...content }: NewJob): string {
-    const addTo = (inbox: MemoryInbox, group = content.group): string => {
+  function add({ to, ...content }: NewJob): Receipt {
+    const addTo = (inbox: MemoryInbox, group = content.group): Receipt => {
       signals.ready(inbox.name);
       return inbox.jobs.add({ ...content, group, attempts: 0, interruptions: 0 }, clock.now());
     };
     if ("queue" in to || "subscription" in to) return addTo(inboxes.findOrCreate(to));
-    const ids = inboxes.collectorsOf(to.topic).map((inbox) => addTo(inbox, inbox.serial ? SERIAL_GROUP : undefined));
-    return ids.includes(content.id) ? content.id : (ids[0] ?? content.id);
+    const copies = inboxes.collectorsOf(to.topic).map((inbox) => addTo(inbox, inbox.serial ? SERIAL_GROUP : undefined));
+    return copies.find(({ id }) => id === content.id) ?? copies[0] ?? { id: content.id, isDuplicate: false };
   }
 
   return {
     guarantees: { survives: "nothing", shared: false },
-    enqueue: async (jobs) => jobs.map(add),
+    enqueue: async (jobs) => receipts(jobs.map(add)),
     async attach(name, consumerId, serial) {
       const inbox = inboxes.findOrCreate(name);
       inbox.consumers.add(consumerId);
@@ -54,5 +55,6 @@ function memoryJobStore(clock: Clock, signals: StoreSignals): JobStore {
     deadLetters: deadLettersOf(inboxes, signals),
     inspect: inspectOf(inboxes, signals, clock),
     control: controlOf(inboxes, signals),
+    records: memoryRecords(),
   };
 }

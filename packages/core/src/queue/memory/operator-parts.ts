@@ -42,6 +42,10 @@ export function inspectOf(inboxes: Inboxes, signals: StoreSignals, clock: Clock)
       else inbox?.clear();
       signals.revoked(name);
     },
+    async removeIfUnused(name) {
+      const inbox = inboxes.find(name);
+      if (inbox?.jobs.isEmpty && inbox.consumers.size === 0 && !inbox.paused) inboxes.delete(inbox);
+    },
   };
 }
 
@@ -77,6 +81,14 @@ export function controlOf(inboxes: Inboxes, signals: StoreSignals): JobStore["co
     async setPaused(name, paused) {
       const inbox = paused ? inboxes.findOrCreate(name) : inboxes.find(name);
       if (inbox) inbox.paused = paused;
+      signals.ready(name);
+    },
+    async regroup(name, groups) {
+      const jobs = inboxes.find(name)?.jobs;
+      for (const [id, group] of groups) {
+        const row = jobs?.find(id);
+        if (row) jobs?.regroup(row, group);
+      }
       signals.ready(name);
     },
   };

@@ -61,6 +61,7 @@ export class JobPump {
     return {
       guarantees: store.guarantees,
       honours: EVERY_FEATURE,
+      records: store.records,
       transfer: store.transfer,
       enqueue: (jobs) => store.enqueue(jobs),
       subscribe: (inbox, deliver, options = {}) => this.#subscribe(store, watchers, inbox, deliver, options),
@@ -79,6 +80,7 @@ export class JobPump {
         inboxes: () => inspect.inboxes(),
         stats: (inbox) => inspect.stats(inbox),
         remove: (inbox) => thenNotifyAll(inbox, inspect.remove(inbox)),
+        removeIfUnused: inspect.removeIfUnused?.bind(inspect),
         onReconnect: (listener) => this.#reconnects.add(listener),
       },
       control: {
@@ -89,6 +91,7 @@ export class JobPump {
         purge: (inbox) => thenNotifyAll(inbox, control.purge(inbox)),
         setProgress: (inbox, id, progress) => control.setProgress(inbox, id, progress),
         setPaused: (inbox, paused) => control.setPaused(inbox, paused),
+        regroup: control.regroup?.bind(control),
       },
     };
   }

@@ -70,5 +70,6 @@ export interface JobStore {
   readonly deadLetters: DeadLetters;
   readonly inspect: Inspect;
   readonly control: Omit<JobControl, "watch">;
+  readonly records?: QueueAdapter["records"];
   readonly transfer?: QueueAdapter["transfer"];
 }
