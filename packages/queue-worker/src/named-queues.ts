@@ -8,6 +8,7 @@ import {
   type Queue,
   type QueueBackend,
   repeat,
+  throttledWarnings,
 } from "@iii-ts/core";
 import type { QueueSettings } from "./config.ts";
 
@@ -38,8 +39,13 @@ export class NamedQueues {
   async serve(declared: readonly string[]): Promise<void> {
     for (const queue of declared) this.run(queue);
     await this.#discover();
+    const warn = throttledWarnings(this.#options.engine.log);
     if (this.#options.backend.adapter.guarantees?.shared)
-      this.#stopDiscovering = repeat(DISCOVERY_MS, () => this.#discover());
+      this.#stopDiscovering = repeat(
+        DISCOVERY_MS,
+        () => this.#discover(),
+        (error) => warn({ error: messageOf(error) }, "Looking for new queues failed, and will be tried again"),
+      );
   }
 
   /** Does nothing if the queue is already running. */

@@ -38,16 +38,13 @@ export class WorkerSocket implements Transport {
     const session = engine.connect(this);
     this.#session = session;
 
-    const warn = (message: string, error?: string): void =>
-      engine.log.warn({ worker: session.peer.profile?.name ?? session.peer.id, error }, message);
-    watchSilence(socket, stream, () => warn("A worker went silent, and its connection was dropped"));
+    watchSilence(socket, stream, () => session.closed(false, "It went silent, and its connection was dropped."));
     stream.on("drain", () => session.flushed());
     socket.on("message", (data: Buffer, isBinary) => this.#receive(data, isBinary));
     socket.on("pong", () => session.heard());
     socket.on("error", (error) => {
-      warn("A worker's connection was closed for an unacceptable frame", error.message);
       // Nothing more is read from it, so its work need not wait for the closing handshake.
-      session.closed(false);
+      session.closed(false, `It sent an unacceptable frame: ${error.message}`);
     });
     this.closed = new Promise((resolve) => {
       socket.on("close", (code) => {

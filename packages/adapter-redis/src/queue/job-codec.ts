@@ -25,7 +25,7 @@ type Label = [
 /** The result of `describeAll` in queue/inspect.lua. */
 export type JobColumns = [
   ids: string[],
-  contents: string[],
+  contents: (string | null)[],
   details: [position: number, group: string, attempts: number, interruptions: number, runAt: number][],
 ];
 export type DescribedJob = [status: string, notes: (string | null)[], job: JobColumns];
@@ -70,17 +70,28 @@ export function encodeJob(job: NewJob, texts: string[]): JobRow {
   return row;
 }
 
+/** Never throws, or one damaged job would fail every claim and every list that it is part of. */
+function decodeContent(content: string): [label: Label, body: string] {
+  const labelEnd = content.indexOf("\n");
+  try {
+    const label: Label = JSON.parse(content.slice(0, Math.max(labelEnd, 0)));
+    if (typeof label[0] === "number" && isTextOrNull(label[1]) && isTextOrNull(label[2])) {
+      return [label, content.slice(labelEnd + 1)];
+    }
+  } catch {
+    // The same as a label of the wrong shape.
+  }
+  return [[0, null, "null", null, null], content];
+}
+
+function isTextOrNull(value: unknown): boolean {
+  return value === null || typeof value === "string";
+}
+
 export function decodeJobs([ids, contents, details]: JobColumns): Job[] {
   const jobs = contents.map((content, at): Job => {
-    const labelEnd = content.indexOf("\n");
-    const [enqueuedAt, functionId, headers, priority, dedupKey] = JSON.parse(content.slice(0, labelEnd)) as Label;
-    const job: Job = {
-      id: ids[at] as string,
-      body: content.slice(labelEnd + 1),
-      enqueuedAt,
-      attempts: 0,
-      interruptions: 0,
-    };
+    const [[enqueuedAt, functionId, headers, priority, dedupKey], body] = decodeContent(content || "");
+    const job: Job = { id: ids[at] as string, body, enqueuedAt, attempts: 0, interruptions: 0 };
     if (functionId !== null) job.functionId = functionId;
     if (headers !== null) job.headers = headers;
     if (priority !== null) job.priority = priority;
@@ -105,7 +116,7 @@ export function decodeStoredJob([letter, [failure, progress, result], columns]: 
   const status = (Object.keys(STATUS_LETTERS) as JobStatus[]).find((name) => STATUS_LETTERS[name] === letter);
   const job = { ...decodeJobs(columns)[0], status } as StoredJob;
   if (failure) {
-    job.failedAt = Number.parseFloat(failure);
+    job.failedAt = Number.parseFloat(failure) || 0;
     job.error = failure.slice(failure.indexOf("\n") + 1);
   }
   if (progress) job.progress = progress;

@@ -59,8 +59,8 @@ export interface Peer {
   congestion(): Promise<void> | undefined;
   /** Asks for a sign of life. */
   probe(): void;
-  /** Drops its connection, so that it reconnects and registers afresh. */
-  disconnect(): void;
+  /** Drops its connection, so that it reconnects and registers afresh. `reason` is for the log. */
+  disconnect(reason?: string): void;
 }
 
 export const NO_TRACE: TraceContext = {};

@@ -1,9 +1,10 @@
 import { type ErrorBody, fromErrorBody, toErrorBody } from "../errors.ts";
 import { digest } from "../ids.ts";
-import type { JsonObject, JsonText } from "../json/codec.ts";
+import { isJsonObject, type JsonObject, type JsonText } from "../json/codec.ts";
 import { exceedsBytes, LIMITS } from "../limits.ts";
 import type { TraceContext } from "../protocol/messages.ts";
 import type { Job } from "../queue/adapter.ts";
+import { unreadable, valueOrText } from "./unreadable.ts";
 
 /** What the engine stores beside a job's payload. */
 export interface JobHeaders extends TraceContext {
@@ -25,8 +26,26 @@ export function encodeHeaders(headers: JobHeaders): JsonText | undefined {
   return (traceparent ?? baggage ?? keep_ms ?? metadata) === undefined ? undefined : JSON.stringify(headers);
 }
 
+function areHeaders(value: unknown): value is JobHeaders {
+  if (!isJsonObject(value)) return false;
+  return (
+    typeof (value.traceparent ?? "") === "string" &&
+    typeof (value.baggage ?? "") === "string" &&
+    Number.isFinite(value.keep_ms ?? 0) &&
+    isJsonObject(value.metadata ?? NO_HEADERS)
+  );
+}
+
+/** Throws `UNREADABLE_JOB`. Fields that it does not know pass, because a newer engine may have written them. */
 export function headersOf({ headers }: Pick<Job, "headers">): JobHeaders {
-  return headers === undefined ? NO_HEADERS : JSON.parse(headers);
+  if (headers === undefined) return NO_HEADERS;
+  try {
+    const value: unknown = JSON.parse(headers);
+    if (areHeaders(value)) return value;
+    throw new Error("they are not in the shape that an engine writes");
+  } catch (error) {
+    throw unreadable("headers", error);
+  }
 }
 
 /** A group name that every adapter can store, from any JSON text. */
@@ -34,9 +53,9 @@ export function groupName(identity: JsonText): string {
   return exceedsBytes(identity, LIMITS.nameBytes) ? digest(identity) : identity;
 }
 
-/** Also reads an error that an adapter wrote itself, such as for a message that it could not decode. */
+/** Never throws: it also reads an error that an adapter wrote itself, or that was damaged. */
 export function failureOf({ error, attempts }: { error: JsonText; attempts: number }): JobFailure {
-  const stored: unknown = JSON.parse(error);
+  const stored = valueOrText(error);
   const counted = (stored as Partial<JobFailure> | null)?.attempts;
-  return { ...toErrorBody(fromErrorBody(stored)), attempts: counted ?? attempts };
+  return { ...toErrorBody(fromErrorBody(stored)), attempts: typeof counted === "number" ? counted : attempts };
 }

@@ -20,6 +20,8 @@ export class RemotePeer implements Peer {
   status: Peer["status"] = "live";
   isInDoubt = false;
   profile: WorkerProfile | undefined;
+  /** Why the engine ended the connection, if it did. */
+  dropReason: string | undefined;
   readonly introduced: Deferred<void> = deferred();
   readonly #running = new ChurnMap<string, Deferred<unknown>>();
   readonly #invocationIdPrefix = this.id.slice(0, 24);
@@ -56,7 +58,7 @@ export class RemotePeer implements Peer {
 
   sendFrame(frame: string): void {
     if (this.isClosed) return;
-    if (this.transport.unsentBytes > ABANDONED_BYTES) this.disconnect();
+    if (this.transport.unsentBytes > ABANDONED_BYTES) this.disconnect(`It left over ${ABANDONED_BYTES} bytes unread.`);
     else this.transport.send(frame);
   }
 
@@ -98,7 +100,8 @@ export class RemotePeer implements Peer {
     this.transport.ping();
   }
 
-  disconnect(): void {
+  disconnect(reason?: string): void {
+    this.dropReason ??= reason;
     this.transport.terminate();
   }
 

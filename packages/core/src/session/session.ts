@@ -3,6 +3,7 @@ import { CallOrder } from "../engine/call-order.ts";
 import type { Engine } from "../engine/engine.ts";
 import { EngineError, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
 import { type JsonObject, stringifyJson } from "../json/codec.ts";
+import { warningsOf } from "../observe/throttled-warnings.ts";
 import { abridge, decodeFrame } from "../protocol/frames.ts";
 import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
@@ -58,12 +59,17 @@ export class Session {
     this.peer.flushed();
   }
 
-  /** `isClean` means that the worker chose to go, so the jobs it leaves do not count as interrupted. */
-  closed(isClean: boolean): void {
+  /**
+   * `isClean` means that the worker chose to go, so the jobs it leaves do not count as interrupted.
+   * `reason` is given when the engine dropped it.
+   */
+  closed(isClean: boolean, reason: string | undefined = this.peer.dropReason): void {
     const { peer } = this;
     const { functions, triggers, sessions, workerEvents, lifecycle } = this.#engine;
     if (peer.isClosed) return;
-    peer.close(isClean || lifecycle.phase === "stopped" ? "left" : "lost");
+    const isLost = !isClean && lifecycle.phase !== "stopped";
+    if (isLost) this.#logLoss(reason);
+    peer.close(isLost ? "lost" : "left");
     functions.removeAll(peer);
     // Void calls that arrived before the close still apply, under the triggers they were sent under.
     this.#intake.offer(0, () => {
@@ -71,6 +77,18 @@ export class Session {
       sessions.delete(peer.id);
       workerEvents.emit("worker_disconnected", peer.id);
     });
+  }
+
+  #logLoss(reason: string | undefined): void {
+    const { peer } = this;
+    const { functions, log } = this.#engine;
+    // A script that only makes calls often exits without closing, and leaves nothing undone.
+    if (!reason && peer.load === 0 && !functions.all().some(({ replicas }) => replicas.includes(peer))) return;
+    const fields = { worker: peer.profile?.name, worker_id: peer.id, running_calls: peer.load };
+    warningsOf(log)(
+      { ...fields, reason: reason ?? "Its connection ended without a goodbye, as when a process is killed." },
+      "A worker was lost",
+    );
   }
 
   #acceptResult(fields: JsonObject, problem: unknown): void {
@@ -128,7 +146,7 @@ export class Session {
   #replace({ previous_worker_id: previousId, reattach_token: token }: JsonObject): void {
     const previous = typeof previousId === "string" ? this.#engine.sessions.get(previousId) : undefined;
     if (!previous || previous === this || previous.#reattachToken !== token) return;
-    previous.closed(false);
+    previous.closed(false, "It reconnected, and left this connection behind.");
     previous.peer.disconnect();
   }
 

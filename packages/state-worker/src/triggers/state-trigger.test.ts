@@ -146,6 +146,7 @@ describe("a binding", () => {
     await clock.advance("5m");
     await set("s", "k", "missed");
     expect(warnings).toEqual([
+      expect.objectContaining({ message: "A worker was lost" }),
       expect.objectContaining({
         function_id: "seen",
         backlog: 1,

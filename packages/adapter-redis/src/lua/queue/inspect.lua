@@ -51,7 +51,7 @@ local function oldestEnqueueTime(inbox)
     if sequence < oldestSequence then oldest, oldestSequence = sub(entry, trackEnd + RANK_WIDTH + 1), sequence end
     entry = Index.range(sub(entry, 1, trackEnd + 2) .. LAST, last, 1)[1]
   end
-  return oldest and string.match(Jobs.readTexts({ inbox.prefix .. oldest })[1], '^%[([^,]+)') or false
+  return oldest and string.match(Jobs.readTexts({ inbox.prefix .. oldest })[1] or '', '^%[([%d.e+-]+),') or false
 end
 
 -- Takes: { inbox }.

@@ -76,7 +76,7 @@ export class Binding {
   restore(): Promise<void> {
     if (isEphemeral(this.#site.inbox)) {
       // Its holder has missed changes, and only a reconnect tells it so.
-      for (const { owner } of this.#holders) owner.disconnect();
+      for (const { owner } of this.#holders) owner.disconnect("The backend lost a trigger that it was watching with.");
     }
     void this.runner.close();
     return this.#update();

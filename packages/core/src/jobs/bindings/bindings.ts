@@ -2,6 +2,7 @@ import type { Engine } from "../../engine/engine.ts";
 import type { Peer } from "../../engine/peer.ts";
 import type { Trigger, TriggerEnd } from "../../engine/trigger-table.ts";
 import { notApplied } from "../../errors.ts";
+import { logFailure } from "../../observe/throttled-warnings.ts";
 import { type InboxStats, type Inspect, inboxKey, type Subscription } from "../../queue/adapter.ts";
 import { Outstanding } from "../../timing/outstanding.ts";
 import { ignore, settlesWithin } from "../../timing/promises.ts";
@@ -93,9 +94,10 @@ export class Bindings {
     const sweep = (): Promise<void> => this.#sweep(inspect, engine.clock.now() >= graceEndsAt);
     // Only on a shared backend is there anything urgent to find: what another engine left or undid.
     const intervalMs = backend.adapter.guarantees?.shared ? SWEEP_MS : Math.max(SWEEP_MS, offlineRetentionMs / 100);
-    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 2, intervalMs), sweep, engine.clock);
+    const report = logFailure(engine.log, "Checking the stored triggers failed, and will be tried again");
+    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 2, intervalMs), sweep, report, engine.clock);
     // Writes wait for this, or a backend that came back empty would take them and fire nothing.
-    this.#stopListening = inspect.onReconnect?.(() => this.#changes.add(this.#restoreLost(inspect).catch(ignore)));
+    this.#stopListening = inspect.onReconnect?.(() => this.#changes.add(this.#restoreLost(inspect).catch(report)));
   }
 
   async drain(deadline: Promise<void>): Promise<void> {

@@ -9,6 +9,7 @@ import { requirePart } from "../backend.ts";
 import type { Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
 import { publicJobId, storedJobId } from "../subscription-names.ts";
+import { valueOrText } from "../unreadable.ts";
 import { messageIdIn, nameIn, registerOperation, sumOver } from "./operation.ts";
 import { selectedIn } from "./selection.ts";
 
@@ -51,7 +52,9 @@ function rowOf({ inbox, job }: DeadLetter): string {
     retries: attempts,
     size_bytes: Buffer.byteLength(job.body),
   };
-  return `${JSON.stringify(fields).slice(0, -1)},"payload":${job.body}}`;
+  // Text that can be read goes out as it was stored.
+  const payload = valueOrText(job.body) === job.body ? JSON.stringify(job.body) : job.body;
+  return `${JSON.stringify(fields).slice(0, -1)},"payload":${payload}}`;
 }
 
 async function listDeadLetters(engine: Engine, payload: unknown): Promise<unknown> {

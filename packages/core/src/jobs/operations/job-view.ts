@@ -1,12 +1,12 @@
-import { parseJson } from "../../json/codec.ts";
 import type { JobView } from "../../protocol/job-view.ts";
 import type { Inbox, StoredJob } from "../../queue/adapter.ts";
 import { nameOf } from "../backend.ts";
 import { failureOf } from "../envelope.ts";
 import { functionIdOf, publicJobId } from "../subscription-names.ts";
+import { valueOrText } from "../unreadable.ts";
 
 function parsed(text: string | undefined): unknown {
-  return text === undefined ? undefined : parseJson(text);
+  return text === undefined ? undefined : valueOrText(text);
 }
 
 export function viewOf(inbox: Inbox, job: StoredJob): JobView {

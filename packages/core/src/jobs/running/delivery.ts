@@ -7,12 +7,15 @@ import type { Job, Outcome } from "../../queue/adapter.ts";
 import { ignore, keepTrying } from "../../timing/promises.ts";
 import { DEAD_TWIN_SUFFIX, honours, nameOf } from "../backend.ts";
 import type { AttemptTotals } from "../directory.ts";
-import { headersOf, type JobHeaders } from "../envelope.ts";
+import { failureOf, headersOf, type JobHeaders } from "../envelope.ts";
 import { publicJobId } from "../subscription-names.ts";
+import { checkPayload, unreadable } from "../unreadable.ts";
+import { jobFields, warnOfJob } from "./job-log.ts";
 import {
   afterFailure,
   afterInterruption,
   DONE,
+  dead,
   INTERRUPTIONS_BEFORE_QUARANTINE,
   MOST_INTERRUPTIONS,
   RELEASED,
@@ -33,7 +36,7 @@ export class Delivery {
   isWithdrawn = false;
   readonly #site: RunSite;
   readonly #plan: RunPlan;
-  readonly #headers: JobHeaders;
+  #headers: JobHeaders = {};
   #isAborted = false;
   #cancelCall: (reason: EngineError) => void = ignore;
   #endWait: () => void = ignore;
@@ -42,7 +45,6 @@ export class Delivery {
     this.job = job;
     this.#site = site;
     this.#plan = plan;
-    this.#headers = headersOf(job);
   }
 
   /** Lets a running call finish, and otherwise hands the job back. */
@@ -58,16 +60,41 @@ export class Delivery {
     this.#cancelCall(reason);
   }
 
+  /** The adapter has taken the job back. */
+  lose(): void {
+    const message = "The job was cancelled, or taken over by another engine.";
+    this.#warn("A running job was cancelled, or taken over by another engine");
+    this.abort(new EngineError("JOB_CANCELLED", message));
+  }
+
   /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. */
   async run(totals: AttemptTotals): Promise<Outcome> {
     const { engine, backend } = this.#site;
+    const { interruptions } = this.job;
+    if (interruptions > 0) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
     for (let attempt = this.job.attempts + 1; ; attempt++) {
-      const outcome = await this.#attempt(attempt);
+      const outcome = this.#read() ?? (await this.#attempt(attempt));
       totals[outcome.type]++;
       if (outcome.type === "dead") return this.#bury(outcome);
-      if (outcome.type !== "retry" || honours(backend, "retry")) return outcome;
+      if (outcome.type !== "retry") return outcome;
+      const { message: error } = failureOf({ error: outcome.error, attempts: attempt });
+      this.#warn("An attempt failed, and the job will be tried again", { attempt, error });
+      if (honours(backend, "retry")) return outcome;
       await this.#wait((resume) => engine.clock.after(outcome.at - engine.clock.now(), resume));
       if (this.isWithdrawn) return RELEASED;
+    }
+  }
+
+  /** Gives the outcome of a job that cannot be read, which goes to no worker. */
+  #read(): Outcome | undefined {
+    const { job } = this;
+    try {
+      this.#headers = headersOf(job);
+      checkPayload(job.body);
+      if (!this.#plan.target && !job.functionId) throw unreadable("function id", "it is missing");
+      return undefined;
+    } catch (error) {
+      return dead(this.#plan.policy, error, job.attempts);
     }
   }
 
@@ -87,7 +114,10 @@ export class Delivery {
     } catch (error) {
       const { executor } = this;
       if (error === HANDED_BACK || this.#isAborted || executor?.status === "left") return RELEASED;
-      if (executor?.status === "lost") return afterInterruption(policy, job);
+      if (executor?.status === "lost") {
+        this.#warn("A job's worker was lost while running it", { worker_id: executor.id });
+        return afterInterruption(policy, job);
+      }
       // The worker unregistered the function while the call was on its way.
       if (executor && codeOf(error) === "function_not_found" && !functions.canRun(running, executor)) return RELEASED;
       return afterFailure(policy, error, attempt, clock.now());
@@ -162,7 +192,7 @@ export class Delivery {
     const { body, headers, enqueuedAt, functionId = this.#plan.target?.functionId } = this.job;
     const id = publicJobId(inbox, this.job.id);
     const { message: error } = JSON.parse(outcome.error);
-    engine.log.warn({ queue: nameOf(inbox), function_id: functionId, job_id: id, error }, "A job was dead-lettered");
+    engine.log.warn({ ...jobFields(this.#site, this.#plan, this.job), error }, "A job was dead-lettered");
     if (backend.adapter.deadLetters) return outcome;
     let buried = RELEASED;
     const twin = { to: { queue: nameOf(inbox) + DEAD_TWIN_SUFFIX }, id, body, headers, enqueuedAt, functionId };
@@ -175,6 +205,10 @@ export class Delivery {
       (failure) => engine.log.warn({ job_id: id, error: messageOf(failure) }, "A dead letter waits for the backend"),
     );
     return buried;
+  }
+
+  #warn(message: string, details?: object): void {
+    warnOfJob(this.#site, this.#plan, this.job, message, details);
   }
 
   /** Ends early when the delivery is withdrawn. `listen` returns the function that stops listening. */

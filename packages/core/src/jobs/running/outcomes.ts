@@ -16,7 +16,7 @@ function failureText(error: unknown, attempts: number): string {
   return JSON.stringify(failure);
 }
 
-function dead(policy: JobPolicy, error: unknown, attempts: number): Outcome {
+export function dead(policy: JobPolicy, error: unknown, attempts: number): Outcome {
   return { type: "dead", error: failureText(error, attempts), blockGroup: policy.on_dead === "block" };
 }
 

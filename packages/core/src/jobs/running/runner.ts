@@ -95,9 +95,7 @@ export class JobRunner {
     }
     const delivery = new Delivery(this.#site, stint.plan, job);
     this.#deliveries.set(delivery, true);
-    lease.onLost(() =>
-      delivery.abort(new EngineError("JOB_CANCELLED", "The job was cancelled, or taken over by another engine.")),
-    );
+    lease.onLost(() => delivery.lose());
     const outcome = await delivery.run(this.#totals);
     this.#deliveries.take(delivery);
     if (this.#carriedOver.delete(delivery)) this.#stateDemand();

@@ -1,6 +1,8 @@
 import { newJobId } from "../../ids.ts";
+import { nameOf } from "../../jobs/backend.ts";
+import { UNREADABLE_HEADERS } from "../../jobs/unreadable.ts";
 import { isJsonObject, type JsonText, stringifyJson } from "../../json/codec.ts";
-import type { NewJob } from "../adapter.ts";
+import type { Inbox, NewJob } from "../adapter.ts";
 
 /** What a transport carries. It survives `JSON.stringify` and `JSON.parse`. */
 export interface TransportMessage {
@@ -12,16 +14,45 @@ export interface TransportMessage {
 }
 
 export function toMessage({ to, id, body, headers, enqueuedAt, functionId }: NewJob): TransportMessage {
-  const data: unknown = JSON.parse(body);
-  const payload = JSON.stringify(data) === body ? { data } : { json: body };
-  return { ...payload, iii_job: { to, id, functionId, enqueuedAt, headers } };
+  return { ...payloadOf(body), iii_job: { to, id, functionId, enqueuedAt, headers } };
 }
 
-/** What another program sent through the transport has no envelope, and counts as published to `topic`. */
-export function fromMessage(message: unknown, topic: string, now: number): NewJob {
-  if (!isJsonObject(message) || !isJsonObject(message.iii_job)) {
-    return { to: { topic }, id: newJobId(), body: stringifyJson(message), enqueuedAt: now };
+function payloadOf(body: JsonText): Pick<TransportMessage, "data" | "json"> {
+  try {
+    const data: unknown = JSON.parse(body);
+    return JSON.stringify(data) === body ? { data } : { json: body };
+  } catch {
+    // An unreadable job travels to its dead twin as it came.
+    return { json: body };
   }
-  const { data, json, iii_job } = message as unknown as TransportMessage;
-  return { ...iii_job, body: json ?? stringifyJson(data) };
+}
+
+function isAddress(to: unknown): to is NewJob["to"] {
+  return isJsonObject(to) && typeof ("queue" in to ? to.queue : to.topic) === "string";
+}
+
+function asText(value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  return typeof value === "string" ? value : stringifyJson(value);
+}
+
+/**
+ * What another program sent through the transport has no envelope, and counts as published to the inbox's name.
+ * An envelope that is damaged makes a job of `inbox` with unreadable headers, and so a dead letter.
+ */
+export function fromMessage(message: unknown, inbox: Inbox, now: number): NewJob {
+  const whole = (to: NewJob["to"]): NewJob => ({ to, id: newJobId(), body: stringifyJson(message), enqueuedAt: now });
+  if (!isJsonObject(message) || !isJsonObject(message.iii_job)) return whole({ topic: nameOf(inbox) });
+  const { to, id, functionId, enqueuedAt, headers } = message.iii_job;
+  if (!isAddress(to) || typeof id !== "string" || typeof (functionId ?? "") !== "string") {
+    return { ...whole(inbox), headers: UNREADABLE_HEADERS };
+  }
+  return {
+    to,
+    id,
+    functionId: asText(functionId),
+    enqueuedAt: typeof enqueuedAt === "number" ? enqueuedAt : now,
+    headers: asText(headers),
+    body: asText(message.json) ?? stringifyJson(message.data),
+  };
 }

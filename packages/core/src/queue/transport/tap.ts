@@ -22,7 +22,7 @@ export class Tap {
     this.#topic = nameOf(inbox);
     this.#id = `${"queue" in inbox ? inbox.queue : inbox.subscription}@${digest(key).slice(0, 16)}`;
     this.#functionId = engine.registerPrivateFunction(async (message) => {
-      const job = fromMessage(message, this.#topic, engine.clock.now());
+      const job = fromMessage(message, inbox, engine.clock.now());
       const { to } = job;
       if ("queue" in to || "subscription" in to ? inboxKey(to) === key : this.#takesCopies) await take(job);
     });

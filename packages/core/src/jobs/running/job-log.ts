@@ -1,0 +1,20 @@
+import { warningsOf } from "../../observe/throttled-warnings.ts";
+import type { Job } from "../../queue/adapter.ts";
+import { nameOf } from "../backend.ts";
+import { publicJobId } from "../subscription-names.ts";
+import type { RunPlan, RunSite } from "./plan.ts";
+
+/** What every line about a job says of it. */
+export function jobFields({ inbox }: RunSite, { target }: RunPlan, job: Job): Record<string, unknown> {
+  return {
+    queue: nameOf(inbox),
+    function_id: job.functionId ?? target?.functionId,
+    job_id: publicJobId(inbox, job.id),
+  };
+}
+
+/** Throttled for each queue apart, so that one in trouble hides no other. */
+export function warnOfJob(site: RunSite, plan: RunPlan, job: Job, message: string, details?: object): void {
+  const kind = `${message}\0${nameOf(site.inbox)}`;
+  warningsOf(site.engine.log)({ ...jobFields(site, plan, job), ...details }, message, kind);
+}
