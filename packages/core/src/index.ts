@@ -84,7 +84,7 @@ export {
   type Origin,
 } from "./state/pipeline/draft.ts";
 export { WritePipeline } from "./state/pipeline/write-pipeline.ts";
-export { RESERVED_SCOPE_PREFIX, type RecordStore, retractRecord } from "./state/records.ts";
+export { addsData, RESERVED_SCOPE_PREFIX, type RecordStore, retractRecord } from "./state/records.ts";
 export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
 export { isInt64 } from "./state/update/integers.ts";
 export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";

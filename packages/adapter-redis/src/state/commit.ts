@@ -1,4 +1,4 @@
-import type { Commit, Key } from "@iii-ts/core";
+import { addsData, type Commit, type Key } from "@iii-ts/core";
 import type { Operation } from "../batch/operation.ts";
 import { encodeJob, type JobRow } from "../queue/job-codec.ts";
 import { fieldOf, headOf } from "./entry-codec.ts";
@@ -31,16 +31,12 @@ export function commitOperation(batch: readonly Commit[]): Operation {
   const writes: unknown[] = [];
   const rows: JobRow[] = [];
   const texts: string[] = [];
-  let needsMemory = false;
   for (const commit of batch) {
     for (const check of commit.checks) checks.push(positions.of(check), check.version ?? false);
     for (const write of commit.writes) {
       const { entry } = write;
       writes.push(positions.of(write), entry ? headOf(entry) : false, entry ? texts.push(entry.value) : 0);
-      if (entry) needsMemory = true;
     }
-    // Deleting is how a full server gets room, so a delete goes through with the events that it causes.
-    if (commit.writes.length === 0 && commit.jobs.length > 0) needsMemory = true;
     for (const job of commit.jobs) rows.push(encodeJob(job, texts));
     ends.push(checks.length, writes.length, rows.length);
   }
@@ -50,6 +46,6 @@ export function commitOperation(batch: readonly Commit[]): Operation {
     arguments: { fields, checks, writes, rows, ends },
     texts,
     weight: texts.length,
-    needsMemory,
+    needsMemory: batch.some(addsData),
   };
 }

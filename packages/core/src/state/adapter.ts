@@ -92,7 +92,8 @@ export interface Transactional {
   expiring(limit: number): Promise<{ now: number; entries: (Key & { expiresAt: number })[] }>;
   /**
    * Applies the commits in order, under one sync, and tells for each whether its checks held.
-   * Each applies at most once, even if a driver resends it.
+   * Each applies at most once, even if a driver resends it. A store that must refuse one, as a full one does where
+   * `addsData`, rejects the batch with `notApplied`. The engine then sends each commit on its own.
    */
   commit(batch: readonly Commit[]): Promise<boolean[]>;
   /** A queue in the same store, apart from any other queue adapter's data. The adapter's `destroy` closes it. */

@@ -28,20 +28,17 @@ function entryOf(value: JsonText | undefined): Entry | undefined {
 /** Serves an adapter that has only the required methods. Its triggers see this engine's writes, and wait in memory. */
 export class PlainStore implements Store {
   readonly outbox: FullQueueAdapter;
-  rules: Rules;
-  readonly #engine: Engine;
+  readonly rules: Rules;
   readonly #adapter: StateAdapter;
   readonly #commits: CommitTimer;
   readonly #budget: EventBudget;
-  readonly #announced = new Map<string, Rule>();
   readonly #turns = new KeyedTurns();
 
   constructor(engine: Engine, { name, adapter }: Backend<"state">) {
-    this.#engine = engine;
     this.#adapter = adapter;
     this.#commits = engine.meters.commitTimer("state", name);
     this.outbox = openMemoryQueue(engine);
-    this.rules = new Rules([], engine.clock);
+    this.rules = new Rules(engine.clock);
     this.#budget = new EventBudget(this.outbox);
   }
 
@@ -73,17 +70,16 @@ export class PlainStore implements Store {
   }
 
   async announce(rule: Rule): Promise<void> {
-    this.#announced.set(ruleKey(rule.inbox), { ...rule, hasVersions: false });
-    this.rules = new Rules(this.#announced.values(), this.#engine.clock);
+    this.rules.set(ruleKey(rule.inbox), { ...rule, hasVersions: false });
   }
 
   async retract(inbox: Subscription): Promise<void> {
     if ((await this.outbox.inspect.stats(inbox))?.collecting) return;
-    if (this.#announced.delete(ruleKey(inbox))) this.rules = new Rules(this.#announced.values(), this.#engine.clock);
+    this.rules.set(ruleKey(inbox), undefined);
   }
 
   async ruleOf(inbox: Subscription): Promise<Rule | undefined> {
-    return this.#announced.get(ruleKey(inbox));
+    return this.rules.get(ruleKey(inbox));
   }
 
   close(): Promise<void> {

@@ -1,6 +1,7 @@
 import {
   type ChangeObserver,
   type Clock,
+  type Entry,
   type JsonText,
   type Key,
   type KeyChange,
@@ -10,10 +11,10 @@ import {
   type Subscription,
   scanAll,
   type Transactional,
-  type Version,
 } from "@iii-ts/core";
 import { RESERVED } from "../scopes.ts";
 import { type Rule, Rules } from "../triggers/rules.ts";
+import { EPOCH_KEY, logRuleChange, ruleChangesBetween } from "./rule-log.ts";
 import { ruleKey } from "./store.ts";
 
 export function storedRuleKey(inbox: Subscription): Key {
@@ -22,20 +23,20 @@ export function storedRuleKey(inbox: Subscription): Key {
 
 /** The trigger rules that all engines on a store share: an entry each, and an epoch that changes with any of them. */
 export class StoredRules implements ChangeObserver {
-  readonly epochKey: Key = { scope: RESERVED.epochs, key: "triggers" };
+  readonly epochKey: Key = EPOCH_KEY;
   current: Rules;
   readonly #store: Transactional;
   readonly #clock: Clock;
-  #epoch: Version | null = null;
+  #epoch: Entry | undefined;
 
   constructor(store: Transactional, clock: Clock) {
     this.#store = store;
     this.#clock = clock;
-    this.current = new Rules([], clock);
+    this.current = new Rules(clock);
   }
 
-  refresh(epoch: Version | null): Promise<void> | undefined {
-    return epoch === this.#epoch ? undefined : this.#load(epoch);
+  refresh(epoch: Entry | undefined): Promise<void> | undefined {
+    return epoch?.version === this.#epoch?.version ? undefined : this.#catchUp(epoch);
   }
 
   jobsFor(change: KeyChange, headers: JsonText | undefined): readonly NewJob[] {
@@ -48,7 +49,7 @@ export class StoredRules implements ChangeObserver {
     await store.submit({
       keys: [key, this.epochKey],
       apply: (draft) => {
-        if (draft.get(key)?.value !== text) draft.put(this.epochKey, "0");
+        if (draft.get(key)?.value !== text) logRuleChange(draft, key.key, text);
         // Written even if unchanged: its new version stops another engine that is about to retract it.
         draft.put(key, text);
       },
@@ -56,13 +57,20 @@ export class StoredRules implements ChangeObserver {
   }
 
   retract(store: RecordStore, inbox: Subscription): Promise<void> {
-    return retractRecord(store, inbox, storedRuleKey(inbox), [this.epochKey], (draft) => draft.put(this.epochKey, "0"));
+    const key = storedRuleKey(inbox);
+    return retractRecord(store, inbox, key, [this.epochKey], (draft) => logRuleChange(draft, key.key, undefined));
   }
 
-  async #load(epoch: Version | null): Promise<void> {
-    const rules: Rule[] = [];
-    for await (const { value } of scanAll(this.#store, RESERVED.rules, "")) rules.push(JSON.parse(value));
-    this.current = new Rules(rules, this.#clock);
+  async #catchUp(epoch: Entry | undefined): Promise<void> {
+    const changes = await ruleChangesBetween(this.#store, this.#epoch, epoch);
+    if (changes) for (const { key, rule } of changes) this.current.set(key, rule && JSON.parse(rule));
+    else this.current = await this.#readAll();
     this.#epoch = epoch;
+  }
+
+  async #readAll(): Promise<Rules> {
+    const rules = new Rules(this.#clock);
+    for await (const { key, value } of scanAll(this.#store, RESERVED.rules, "")) rules.set(key, JSON.parse(value));
+    return rules;
   }
 }

@@ -33,23 +33,39 @@ export interface Rule {
 
 const NO_JOBS: readonly NewJob[] = [];
 
+/** Adds or removes. */
+type Step = 1 | -1;
+
+function count<Name>(counts: Map<Name, number>, name: Name, step: Step): void {
+  const total = (counts.get(name) ?? 0) + step;
+  if (total > 0) counts.set(name, total);
+  else counts.delete(name);
+}
+
 /** The rules of one scope, or of all. A lookup costs one probe per distinct prefix length, not one per rule. */
 class KeyIndex {
-  readonly #byKey = new Map<string, Rule[]>();
-  readonly #byPrefix = new Map<string, Rule[]>();
-  readonly #prefixLengths = new Set<number>();
+  readonly #byKey = new Map<string, Set<Rule>>();
+  readonly #byPrefix = new Map<string, Set<Rule>>();
+  /** How many rules have a prefix of each length. */
+  readonly #prefixLengths = new Map<number, number>();
 
-  add(rule: Rule): void {
+  get isEmpty(): boolean {
+    return this.#byKey.size + this.#byPrefix.size === 0;
+  }
+
+  change(rule: Rule, step: Step): void {
     const { key, keyPrefix = "" } = rule;
     const shelf = key === undefined ? this.#byPrefix : this.#byKey;
-    shelf.set(key ?? keyPrefix, [...(shelf.get(key ?? keyPrefix) ?? []), rule]);
-    if (key === undefined) this.#prefixLengths.add(keyPrefix.length);
+    const rules = shelf.get(key ?? keyPrefix) ?? new Set();
+    if (step === 1) shelf.set(key ?? keyPrefix, rules.add(rule));
+    else if (rules.delete(rule) && rules.size === 0) shelf.delete(key ?? keyPrefix);
+    if (key === undefined) count(this.#prefixLengths, keyPrefix.length, step);
   }
 
   collect(key: string, into: Rule[]): void {
     const exact = this.#byKey.get(key);
     if (exact) into.push(...exact);
-    for (const length of this.#prefixLengths) {
+    for (const length of this.#prefixLengths.keys()) {
       const prefixed = length <= key.length && this.#byPrefix.get(key.slice(0, length));
       if (prefixed) into.push(...prefixed);
     }
@@ -73,20 +89,28 @@ function withVersions(headers: JsonText | undefined, { before, after }: KeyChang
   return encodeHeaders({ ...headersOf({ headers }), metadata });
 }
 
-/** An unchanging set of rules. Turns each change into a job for every binding that it matches. */
+/** The rules in force, each under its key. Turns each change into a job for every binding that it matches. */
 export class Rules {
+  readonly #byKey = new Map<string, Rule>();
   readonly #byScope = new Map<string | undefined, KeyIndex>();
-  readonly #syncInboxes = new Set<string>();
+  readonly #syncInboxes = new Map<string, number>();
   readonly #clock: Clock;
 
-  constructor(rules: Iterable<Rule>, clock: Clock) {
+  constructor(clock: Clock) {
     this.#clock = clock;
-    for (const rule of rules) {
-      const index = this.#byScope.get(rule.scope) ?? new KeyIndex();
-      index.add(rule);
-      this.#byScope.set(rule.scope, index);
-      if (rule.isSync) this.#syncInboxes.add(inboxKey(rule.inbox));
-    }
+  }
+
+  get(key: string): Rule | undefined {
+    return this.#byKey.get(key);
+  }
+
+  /** Adds, replaces or removes one rule, at a cost that does not grow with the others. */
+  set(key: string, rule: Rule | undefined): void {
+    const replaced = this.#byKey.get(key);
+    if (replaced) this.#index(replaced, -1);
+    if (!rule) return void this.#byKey.delete(key);
+    this.#byKey.set(key, rule);
+    this.#index(rule, 1);
   }
 
   isSyncEvent(job: NewJob): job is NewJob & { to: Subscription } {
@@ -119,5 +143,13 @@ export class Rules {
         enqueuedAt,
         group: isSerial ? SERIAL_GROUP : group,
       }));
+  }
+
+  #index(rule: Rule, step: Step): void {
+    const index = this.#byScope.get(rule.scope) ?? new KeyIndex();
+    index.change(rule, step);
+    if (index.isEmpty) this.#byScope.delete(rule.scope);
+    else this.#byScope.set(rule.scope, index);
+    if (rule.isSync) count(this.#syncInboxes, inboxKey(rule.inbox), step);
   }
 }

@@ -10,6 +10,8 @@ export interface Pending {
   /** Its place among all submissions. */
   sequence: number;
   conflicts: number;
+  /** The store refused a commit that it shared, so it runs again without newcomers. */
+  isApart: boolean;
   resolve(applied: Applied<unknown>): void;
   reject(error: unknown): void;
 }
@@ -24,8 +26,8 @@ export function linksOf({ keys, lanes }: Mutation<unknown>): string[] {
 /** A mutation that has run, and waits for its unit to commit. */
 export interface Member {
   pending: Pending;
-  hasEffects: boolean;
-  jobs: readonly NewJob[];
+  /** Absent if it changed nothing. */
+  effects: StagedDraft | undefined;
   answer(): void;
 }
 
@@ -66,7 +68,7 @@ export class Batch {
     }
     const member = this.#apply(pending);
     // What changed nothing and saw only stored data has no commit to wait for.
-    if (!member.hasEffects && !links.some((link) => this.#unitsByLink.has(link))) member.answer();
+    if (!member.effects && !links.some((link) => this.#unitsByLink.has(link))) member.answer();
     else this.#unitFor(links).members.push(member);
     return true;
   }
@@ -82,7 +84,15 @@ export class Batch {
       if (cell.current !== cell.stored) writes.push({ scope, key, entry: cell.current });
     }
     const jobs: NewJob[] = [];
-    for (const member of unit.members) for (const job of member.jobs) jobs.push(job);
+    let overwrites: Map<string, Commit["writes"][number]> | undefined;
+    for (const { effects } of unit.members) {
+      if (!effects) continue;
+      for (const job of effects.jobs) jobs.push(job);
+      if (!effects.overwrites) continue;
+      overwrites ??= new Map();
+      for (const write of effects.overwrites) overwrites.set(keyId(write), write);
+    }
+    if (overwrites) writes.push(...overwrites.values());
     return { checks, writes, jobs };
   }
 
@@ -93,14 +103,10 @@ export class Batch {
       const { jobs, writes } = draft;
       for (const [cell, entry] of writes) cell.current = entry;
       this.bytes += draft.bytes;
-      return {
-        pending,
-        jobs,
-        hasEffects: writes.size + jobs.length > 0,
-        answer: () => pending.resolve({ value, jobs }),
-      };
+      const effects = writes.size + jobs.length > 0 || draft.overwrites ? draft : undefined;
+      return { pending, effects, answer: () => pending.resolve({ value, jobs }) };
     } catch (error) {
-      return { pending, jobs: [], hasEffects: false, answer: () => pending.reject(error) };
+      return { pending, effects: undefined, answer: () => pending.reject(error) };
     }
   }
 

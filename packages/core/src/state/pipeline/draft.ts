@@ -1,7 +1,7 @@
 import type { Peer } from "../../engine/peer.ts";
 import type { JsonText } from "../../json/codec.ts";
 import type { NewJob } from "../../queue/adapter.ts";
-import type { Entry, Key, Version } from "../adapter.ts";
+import type { Entry, Key } from "../adapter.ts";
 
 /** The store as one mutation sees it: after the mutations before it, and without expired entries. */
 export interface Draft {
@@ -10,6 +10,8 @@ export interface Draft {
   get(key: Key): Entry | undefined;
   put(key: Key, value: JsonText, expiresAt?: number): Entry;
   delete(key: Key): void;
+  /** Replaces a record unseen, so its key need not be declared. Only mutations that share a key may write one record. */
+  overwrite(key: Key, value: JsonText): void;
   /** Commits a job to the outbox with the writes. */
   enqueue(job: NewJob): void;
 }
@@ -48,7 +50,7 @@ export interface ChangeObserver {
   /** Changes whenever the rules do. Every commit checks it, so none is made under outdated rules. */
   readonly epochKey: Key;
   /** Brings the rules up to at least this version of `epochKey`. Returns nothing if they already are. */
-  refresh(epoch: Version | null): Promise<void> | undefined;
+  refresh(epoch: Entry | undefined): Promise<void> | undefined;
   jobsFor(change: KeyChange, headers: JsonText | undefined): readonly NewJob[];
 }
 

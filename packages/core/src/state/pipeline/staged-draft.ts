@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { JsonText } from "../../json/codec.ts";
 import type { NewJob } from "../../queue/adapter.ts";
 import type { Entry, Key, Version } from "../adapter.ts";
+import { addsData } from "../records.ts";
 import type { Pending } from "./batch.ts";
 import { type ChangeObserver, type Draft, keyId } from "./draft.ts";
 
@@ -16,7 +17,7 @@ export interface Cell {
 const VERSION_PREFIX = randomBytes(9).toString("base64url");
 let versionsMade = 0;
 
-function newVersion(): Version {
+export function newVersion(): Version {
   return VERSION_PREFIX + (versionsMade++).toString(36);
 }
 
@@ -25,6 +26,7 @@ export class StagedDraft implements Draft {
   readonly now: number;
   readonly writes = new Map<Cell, Entry | undefined>();
   readonly jobs: NewJob[] = [];
+  overwrites: (Key & { entry: Entry })[] | undefined;
   bytes = 0;
   readonly #cells: ReadonlyMap<string, Cell>;
   readonly #observer: ChangeObserver | undefined;
@@ -35,6 +37,11 @@ export class StagedDraft implements Draft {
     this.#cells = cells;
     this.#observer = observer;
     this.#pending = pending;
+  }
+
+  /** Whether a full store would refuse this mutation even on its own. */
+  get addsData(): boolean {
+    return addsData({ writes: [...this.writes].map(([{ key }, entry]) => ({ ...key, entry })), jobs: this.jobs });
   }
 
   get(key: Key): Entry | undefined {
@@ -51,6 +58,11 @@ export class StagedDraft implements Draft {
 
   delete(key: Key): void {
     this.#write(key, undefined);
+  }
+
+  overwrite(key: Key, value: JsonText): void {
+    this.overwrites ??= [];
+    this.overwrites.push({ ...key, entry: { value, version: newVersion() } });
   }
 
   enqueue(job: NewJob): void {

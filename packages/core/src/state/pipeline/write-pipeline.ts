@@ -3,6 +3,7 @@ import { EngineError, messageOf, notApplied } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Commit, Key, Transactional } from "../adapter.ts";
 import { Batch, linksOf, type Pending, type Unit } from "./batch.ts";
+import { commitEach, survivorsOf, type Verdict } from "./commit-each.ts";
 import { type Applied, type ChangeObserver, keyId, type Mutation } from "./draft.ts";
 import type { Cell } from "./staged-draft.ts";
 import { WaitingLine } from "./waiting-line.ts";
@@ -40,6 +41,7 @@ export class WritePipeline {
         links: linksOf(mutation),
         sequence: this.#submitted++,
         conflicts: 0,
+        isApart: false,
         resolve,
         reject,
       } as Pending);
@@ -84,7 +86,7 @@ export class WritePipeline {
     }
     let ran = 0;
     for (const pending of taken) {
-      if (batch.bytes >= ROUND_BYTES || !batch.run(pending)) break;
+      if (batch.bytes >= ROUND_BYTES || (taken[0]?.isApart && !pending.isApart) || !batch.run(pending)) break;
       ran++;
     }
     if (ran === 0) taken[ran++]?.reject(tooMuchToRead());
@@ -112,25 +114,23 @@ export class WritePipeline {
     const batch = new Batch(now, cells, observer);
     if (!observer) return { batch };
     const version = entries[0]?.version ?? null;
-    await observer.refresh(version);
+    await observer.refresh(entries[0]);
     return { batch, epochCheck: { ...observer.epochKey, version } };
   }
 
   async #commit(units: readonly Unit[], commits: readonly Commit[]): Promise<Pending[]> {
     const again: Pending[] = [];
-    try {
-      const held = await this.#store.commit(commits);
-      units.forEach(({ members }, index) => {
-        for (const { pending, answer } of members) {
-          if (held[index]) answer();
-          else if (++pending.conflicts < MOST_CONFLICTS) again.push(pending);
-          else pending.reject(notApplied(`Other engines changed the key ${MOST_CONFLICTS} times running. Try again.`));
-        }
-      });
-    } catch (error) {
-      for (const { pending, hasEffects } of units.flatMap(({ members }) => members)) {
-        if (hasEffects) pending.reject(error);
-        else again.push(pending);
+    const verdicts = await commitEach(this.#store, commits);
+    for (const [index, { members }] of units.entries()) {
+      const verdict = verdicts[index] as Verdict;
+      if (typeof verdict === "object") {
+        again.push(...survivorsOf(members, verdict));
+        continue;
+      }
+      for (const { pending, answer } of members) {
+        if (verdict) answer();
+        else if (++pending.conflicts < MOST_CONFLICTS) again.push(pending);
+        else pending.reject(notApplied(`Other engines changed the key ${MOST_CONFLICTS} times running. Try again.`));
       }
     }
     return again;
