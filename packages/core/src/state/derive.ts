@@ -11,7 +11,7 @@ export type TransactionalBackend = Pick<StateAdapter, "guarantees" | "listGroups
 /** Completes a state adapter from its transactional part. */
 export function deriveStateAdapter(backend: TransactionalBackend): StateAdapter & { transactional: Transactional } {
   const { transactional, guarantees, snapshot } = backend;
-  const pipeline = new WritePipeline(transactional);
+  const pipeline = new WritePipeline(transactional, guarantees?.shared ?? false);
   const apply = async (write: Write): Promise<UpdateResult> =>
     (await pipeline.submit({ keys: [write], apply: (draft) => applyWrite(draft, write) })).value;
   const change = async (write: Write): ReturnType<StateAdapter["set"]> => {

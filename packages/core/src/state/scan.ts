@@ -5,7 +5,7 @@ export type ScannedEntry = Entry & { key: string };
 
 /** One page without its expired entries. `after` continues the scan, and is absent at its end. */
 export async function scanPage(
-  store: Transactional,
+  store: Pick<Transactional, "scan">,
   scope: string,
   request: ScanRequest,
 ): Promise<{ entries: ScannedEntry[]; after?: string }> {
@@ -16,7 +16,11 @@ export async function scanPage(
   };
 }
 
-export async function* scanAll(store: Transactional, scope: string, prefix: string): AsyncGenerator<ScannedEntry> {
+export async function* scanAll(
+  store: Pick<Transactional, "scan">,
+  scope: string,
+  prefix: string,
+): AsyncGenerator<ScannedEntry> {
   let after: string | undefined;
   do {
     const page = await scanPage(store, scope, { prefix, after, limit: 1000, maxBytes: MIB });

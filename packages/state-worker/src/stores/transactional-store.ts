@@ -43,14 +43,17 @@ export class TransactionalStore implements Store, RecordStore {
     this.#adapter = adapter;
     this.#rules = new StoredRules(backend, engine.clock);
     const commits = engine.meters.commitTimer("state", name);
+    const isShared = adapter.guarantees?.shared ?? false;
     this.#pipeline = new WritePipeline(
       {
         read: (keys, maxBytes) => backend.read(keys, maxBytes),
+        scan: (scope, request) => backend.scan(scope, request),
         commit: (batch) => commits.time(() => backend.commit(this.relay.bundle(batch))),
       },
+      isShared,
       config.triggers_enabled ? this.#rules : undefined,
     );
-    this.expiry = new Expiry(backend, this.#pipeline, engine.clock, adapter.guarantees?.shared ?? false);
+    this.expiry = new Expiry(backend, this.#pipeline, engine.clock, isShared);
   }
 
   get rules(): Rules {

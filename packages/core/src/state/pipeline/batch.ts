@@ -10,6 +10,8 @@ export interface Pending {
   /** Its place among all submissions. */
   sequence: number;
   conflicts: number;
+  /** When another engine first got in its way, by the store's clock. */
+  heldUpSince: number | undefined;
   /** The store refused a commit that it shared, so it runs again without newcomers. */
   isApart: boolean;
   resolve(applied: Applied<unknown>): void;

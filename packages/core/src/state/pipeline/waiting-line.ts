@@ -21,8 +21,18 @@ export class WaitingLine {
     ((caller && this.#setAside.get(caller)) ?? this.#line).push(pending);
   }
 
-  take(count: number): Pending[] {
-    return this.#line.splice(0, count);
+  /** Leaves `passedOver` in line, with all that must follow them, unless there is nothing else. */
+  take(count: number, passedOver: readonly Pending[] = []): Pending[] {
+    if (passedOver.length === 0) return this.#line.splice(0, count);
+    const blocked = new Set(passedOver.flatMap(({ links }) => links));
+    const taken: Pending[] = [];
+    this.#line = this.#line.filter((pending) => {
+      const stays = taken.length === count || pending.links.some((link) => blocked.has(link));
+      if (stays) for (const link of pending.links) blocked.add(link);
+      else taken.push(pending);
+      return stays;
+    });
+    return taken.length > 0 ? taken : this.take(count);
   }
 
   putBack(taken: Pending[]): void {

@@ -1,36 +1,39 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { EngineError, messageOf, notApplied } from "../../errors.ts";
-import { LIMITS } from "../../limits.ts";
-import type { Commit, Key, Transactional } from "../adapter.ts";
+import { messageOf, notApplied } from "../../errors.ts";
+import type { Transactional } from "../adapter.ts";
 import { Batch, linksOf, type Pending, type Unit } from "./batch.ts";
 import { commitEach, survivorsOf, type Verdict } from "./commit-each.ts";
-import { type Applied, type ChangeObserver, keyId, type Mutation } from "./draft.ts";
-import type { Cell } from "./staged-draft.ts";
+import { Contention } from "./contention.ts";
+import type { Applied, ChangeObserver, Mutation } from "./draft.ts";
+import { ROUND_BYTES, readSnapshot, type Snapshot, tooMuchToRead } from "./snapshot.ts";
+import { Turns } from "./turns.ts";
 import { WaitingLine } from "./waiting-line.ts";
 
-type Store = Pick<Transactional, "read" | "commit">;
+type Store = Pick<Transactional, "read" | "scan" | "commit">;
 
 const MOST_MUTATIONS = 1024;
-const ROUND_BYTES = LIMITS.valueBytes;
-/** How much a round may read when its first mutation has several keys. */
-const TRANSACTION_BYTES = LIMITS.messageBytes;
-const MOST_CONFLICTS = 1000;
+/** The longest pause after a round in which other engines had all the keys. */
+const PAUSE_MS = 4;
 
 /**
- * Every read and write of single keys, in the order submitted. Each round takes what has gathered, reads its keys
- * once, runs the mutations in memory and commits them under one sync, guarded by the versions read.
- * Whatever another engine overtook runs again at the head of the next round.
+ * Every read and write of single keys, each key's in the order submitted. Each round takes what has gathered, reads
+ * its keys once, runs the mutations in memory and commits them under one sync, guarded by the versions read.
+ * Whatever another engine overtook runs again in the next round, beside the newcomers.
  */
 export class WritePipeline {
   readonly #store: Store;
   readonly #observer: ChangeObserver | undefined;
+  readonly #turns: Turns | undefined;
+  readonly #contention: Contention;
   readonly #line = new WaitingLine(() => this.#start());
   #submitted = 0;
   #running: Promise<void> | undefined;
 
-  constructor(store: Store, observer?: ChangeObserver) {
+  constructor(store: Store, isShared: boolean, observer?: ChangeObserver) {
     this.#store = store;
     this.#observer = observer;
+    this.#turns = isShared ? new Turns(store) : undefined;
+    this.#contention = new Contention(this.#turns);
   }
 
   /** Settles, with a result or with the mutation's own error, only once all that it saw is committed. */
@@ -41,6 +44,7 @@ export class WritePipeline {
         links: linksOf(mutation),
         sequence: this.#submitted++,
         conflicts: 0,
+        heldUpSince: undefined,
         isApart: false,
         resolve,
         reject,
@@ -52,6 +56,7 @@ export class WritePipeline {
   /** Resolves once nothing is pending. */
   async idle(): Promise<void> {
     await this.#running;
+    await this.#turns?.idle();
   }
 
   #start(): void {
@@ -60,10 +65,14 @@ export class WritePipeline {
 
   async #run(): Promise<void> {
     const line = this.#line;
-    for (let head = line.first; head; head = line.first) {
-      // Jitter and ever smaller rounds keep an engine from always losing a hot key to a quicker one.
-      await (head.conflicts > 1 ? sleep(Math.random() * Math.min(head.conflicts, 8)) : nextTurn());
-      const isCutShort = await this.#round(line.take(MOST_MUTATIONS >> Math.min(head.conflicts, 10)));
+    let passedOver: Pending[] = [];
+    while (line.first) {
+      await nextTurn();
+      const taken = line.take(MOST_MUTATIONS, passedOver);
+      const { isCutShort, losers } = await this.#round(taken);
+      // Keys that are fought over may fill at most every other round.
+      passedOver = isCutShort || taken.length === MOST_MUTATIONS ? losers : [];
+      if (losers.length === taken.length) await sleep(Math.random() * PAUSE_MS);
       if (!isCutShort) continue;
       // The values are large, and so are the replies, which reach their sockets within a turn.
       await nextTurn();
@@ -72,74 +81,53 @@ export class WritePipeline {
     this.#running = undefined;
   }
 
-  /** Puts back what has to run again, and tells whether the round ran out of bytes. */
-  async #round(taken: Pending[]): Promise<boolean> {
-    let batch: Batch;
-    let epochCheck: Commit["checks"][number] | undefined;
+  /** Puts back what has to run again. Tells whether it ran out of bytes, and what lost its keys to other engines. */
+  async #round(taken: Pending[]): Promise<{ isCutShort: boolean; losers: Pending[] }> {
+    const startedAt = performance.now();
+    const contention = this.#contention;
+    let snapshot: Snapshot;
     try {
-      ({ batch, epochCheck } = await this.#read(taken));
+      snapshot = await readSnapshot(this.#store, taken, this.#observer, this.#turns?.bellKey);
     } catch (cause) {
       // Those behind would each wait for the same failure in turn.
       const error = notApplied(messageOf(cause), cause);
       for (const pending of taken.concat(this.#line.take(Infinity))) pending.reject(error);
-      return false;
+      contention.clear();
+      return { isCutShort: false, losers: [] };
     }
+    contention.observe(snapshot);
+    const batch = new Batch(snapshot.now, snapshot.cells, this.#observer);
     let ran = 0;
     for (const pending of taken) {
       if (batch.bytes >= ROUND_BYTES || (taken[0]?.isApart && !pending.isApart) || !batch.run(pending)) break;
       ran++;
     }
     if (ran === 0) taken[ran++]?.reject(tooMuchToRead());
-    const { units } = batch;
-    const commits = units.map((unit) => batch.commitOf(unit, epochCheck));
-    const overtaken = units.length > 0 ? await this.#commit(units, commits) : [];
-    this.#line.putBack(overtaken.concat(taken.slice(ran)));
-    return ran < taken.length;
+    const units: Unit[] = [];
+    const yielded: Pending[] = [];
+    for (const unit of batch.units) {
+      if (contention.mustYield(unit, snapshot.now)) yielded.push(...unit.members.map(({ pending }) => pending));
+      else units.push(unit);
+    }
+    const failed = units.length > 0 ? await this.#commit(batch, units, snapshot) : [];
+    const again = yielded.concat(failed, taken.slice(ran));
+    contention.review(taken, again, snapshot.now, performance.now() - startedAt);
+    this.#line.putBack(again);
+    const losers = yielded.concat(failed.filter((pending) => contention.isFoughtOver(pending)));
+    return { isCutShort: ran < taken.length, losers };
   }
 
-  async #read(taken: readonly Pending[]): Promise<{ batch: Batch; epochCheck?: Commit["checks"][number] }> {
-    const observer = this.#observer;
-    const wanted = new Map<string, Key>(observer ? [[keyId(observer.epochKey), observer.epochKey]] : []);
-    for (const { mutation, links } of taken) {
-      mutation.keys.forEach((key, index) => void wanted.set(links[index] as string, key));
-    }
-    const maxBytes = (taken[0]?.mutation.keys.length ?? 0) > 1 ? TRANSACTION_BYTES : ROUND_BYTES;
-    const { now, entries } = await this.#store.read([...wanted.values()], maxBytes);
-    const cells = new Map<string, Cell>();
-    for (const [id, key] of wanted) {
-      if (cells.size === entries.length) break;
-      const stored = entries[cells.size];
-      cells.set(id, { key, stored, current: stored });
-    }
-    const batch = new Batch(now, cells, observer);
-    if (!observer) return { batch };
-    const version = entries[0]?.version ?? null;
-    await observer.refresh(entries[0]);
-    return { batch, epochCheck: { ...observer.epochKey, version } };
-  }
-
-  async #commit(units: readonly Unit[], commits: readonly Commit[]): Promise<Pending[]> {
+  /** Gives what has to run again. */
+  async #commit(batch: Batch, units: readonly Unit[], { now, epochCheck }: Snapshot): Promise<Pending[]> {
     const again: Pending[] = [];
+    const commits = units.map((unit) => batch.commitOf(unit, epochCheck));
     const verdicts = await commitEach(this.#store, commits);
     for (const [index, { members }] of units.entries()) {
       const verdict = verdicts[index] as Verdict;
-      if (typeof verdict === "object") {
-        again.push(...survivorsOf(members, verdict));
-        continue;
-      }
-      for (const { pending, answer } of members) {
-        if (verdict) answer();
-        else if (++pending.conflicts < MOST_CONFLICTS) again.push(pending);
-        else pending.reject(notApplied(`Other engines changed the key ${MOST_CONFLICTS} times running. Try again.`));
-      }
+      if (typeof verdict === "object") again.push(...survivorsOf(members, verdict));
+      else if (verdict) for (const { answer } of members) answer();
+      else for (const { pending } of members) if (this.#contention.survivesConflict(pending, now)) again.push(pending);
     }
     return again;
   }
-}
-
-function tooMuchToRead(): EngineError {
-  return new EngineError(
-    "TRANSACTION_TOO_LARGE",
-    `The keys of this transaction hold more than the limit of ${TRANSACTION_BYTES} bytes. Split it.`,
-  );
 }
