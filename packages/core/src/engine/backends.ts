@@ -4,7 +4,7 @@ import { parseConfig, settings } from "../config/schema.ts";
 import { refuseHalfMigrated } from "../maintenance/transfer.ts";
 import type { NewJob, QueueAdapter } from "../queue/adapter.ts";
 import { liftTransport } from "../queue/transport/lift.ts";
-import { isTransport, type QueueTransport } from "../queue/transport/transport.ts";
+import type { QueueTransport } from "../queue/transport/transport.ts";
 import {
   type AdapterDefinition,
   type AdapterKind,
@@ -12,6 +12,7 @@ import {
   findAdapter,
   registeredAdapters,
 } from "../registry/adapters.ts";
+import { queueShapeOf } from "../registry/queue-shape.ts";
 import { checkShape, invalidAdapter } from "../registry/shape.ts";
 import type { StateAdapter } from "../state/adapter.ts";
 import { guardOverrides } from "../wrapping/guard.ts";
@@ -67,13 +68,13 @@ function complete(engine: Engine, { kind, name }: AdapterDefinition, made: unkno
     checkShape(name, "state adapter", made);
     return { name, adapter: guardOverrides(made as StateAdapter) };
   }
-  const wraps = (shape: string): boolean => inners.some((inner) => inner.shape === shape);
-  if (!isTransport(Object(made)) && !wraps("transport")) {
+  const wrapped = inners.flatMap(({ shape }) => (shape === "state" ? [] : shape === "queue" ? "adapter" : shape));
+  if (queueShapeOf(name, made, wrapped) === "adapter") {
     checkShape(name, "queue adapter", made);
     return { name, adapter: made as QueueAdapter };
   }
   checkShape(name, "queue transport", made);
-  if (wraps("queue")) {
+  if (wrapped.includes("adapter")) {
     throw invalidAdapter(name, "returned a transport around a queue adapter. Open the inner one with openTransport.");
   }
   const transport = made as QueueTransport;
@@ -146,7 +147,13 @@ export function openInner<Shape extends keyof Inners>(
     }
     let destroyed: Promise<void> | undefined;
     const destroy = async (): Promise<void> => inner.destroy?.();
-    return { ...finishedCopy(inner), ...(inner.destroy && { destroy: () => (destroyed ??= destroy()) }) };
+    // A wrapper that inherited the declaration could not be caught overriding a method in the other shape.
+    const undeclared = "shape" in inner && { shape: undefined };
+    return {
+      ...finishedCopy(inner),
+      ...undeclared,
+      ...(inner.destroy && { destroy: () => (destroyed ??= destroy()) }),
+    };
   })();
   Opening.current?.inners.push({ shape, opened });
   return opened as Promise<Inners[Shape]>;

@@ -135,6 +135,8 @@ export function receiptOf(job: NewJob, given: Receipts, position: number): Recei
  * A failing backend rejects within a deadline, with `notApplied` or `outcomeUnknown`; consumers resume unaided.
  */
 export interface QueueAdapter {
+  /** Tells it from a `QueueTransport`, where the parameters of its methods do not. */
+  readonly shape?: "adapter";
   readonly guarantees?: Guarantees;
   readonly honours?: ReadonlySet<QueueFeature>;
   /** Bounds that the engine enforces for this backend, when they are below its own. */

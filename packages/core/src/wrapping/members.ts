@@ -26,7 +26,10 @@ export function forwardTo<Source extends object>(source: Source, keep?: (method:
   const forward = (name: string): unknown => {
     const member = members[name];
     if (typeof member !== "function" || keep?.(member)) return member;
-    return (...args: unknown[]) => member.apply(source, args);
+    // The number of parameters tells the two shapes of a queue adapter apart.
+    return Object.defineProperty((...args: unknown[]) => member.apply(source, args), "length", {
+      value: member.length,
+    });
   };
   return Object.fromEntries(
     names.filter((name) => name !== "constructor").map((name) => [name, forward(name)]),

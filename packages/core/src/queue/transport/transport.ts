@@ -6,6 +6,8 @@ import type { Guarantees } from "../../guarantees.ts";
  * Queues and topics both appear as topics, under their own names. `data` is a `TransportMessage`.
  */
 export interface QueueTransport {
+  /** Tells it from a `QueueAdapter`, where the parameters of its methods do not. */
+  readonly shape?: "transport";
   /**
    * Without this, a call is answered on arrival and its job waits in the engine's memory. If messages survive a
    * restart, it is answered once the job has ended, so the transport has to make its calls side by side, and
@@ -17,10 +19,4 @@ export interface QueueTransport {
   subscribe(topic: string, id: string, functionId: string): Promise<void> | void;
   unsubscribe(topic: string, id: string): Promise<void> | void;
   destroy?(): Promise<void> | void;
-}
-
-/** The two shapes use the same method names, and differ in what the methods take. */
-export function isTransport(made: object): made is QueueTransport {
-  const { enqueue, unsubscribe } = made as Partial<QueueTransport>;
-  return [enqueue, unsubscribe].some((method) => typeof method === "function" && method.length >= 2);
 }
