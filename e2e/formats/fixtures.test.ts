@@ -1,24 +1,14 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN } from "../../test-support/engine-process.mjs";
-import { hasRabbitMq } from "../../test-support/rabbitmq.ts";
-import { hasRedis } from "../../test-support/redis.ts";
 import { connect } from "../support/clients.ts";
 import { engineForTest, nodeForTest } from "../support/processes.ts";
 import * as checks from "./checks.ts";
 import { configFor } from "./contents.ts";
-import { readFixture, startBackends } from "./fixtures.ts";
+import { DEPLOYMENTS, readFixture, startBackends } from "./fixtures.ts";
 import { loadFiles } from "./stores/files.ts";
 import { loadRabbitMq } from "./stores/rabbitmq.ts";
 import { loadRedis } from "./stores/redis.ts";
-
-const IS_AVAILABLE = {
-  file: true,
-  backup: true,
-  redis: hasRedis,
-  "redis-cluster": hasRedis,
-  rabbitmq: hasRedis && hasRabbitMq,
-};
 
 async function engineOn(name, { files, backup, redis, rabbitmq }) {
   const backends = await startBackends(backup ? "file" : name);
@@ -34,7 +24,7 @@ async function engineOn(name, { files, backup, redis, rabbitmq }) {
   return engineForTest({ config: configFor(backends), prepare });
 }
 
-for (const [name, isAvailable] of Object.entries(IS_AVAILABLE)) {
+for (const [name, isAvailable] of Object.entries({ ...DEPLOYMENTS, backup: true })) {
   test.runIf(isAvailable)(
     `the ${name} data of format 1 is all there, and runs once and in order`,
     async () => {

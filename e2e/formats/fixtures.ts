@@ -2,8 +2,16 @@ import { readFile, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { reservePort } from "../../test-support/ports.ts";
-import { startRabbitMq } from "../../test-support/rabbitmq.ts";
-import { startRedis } from "../../test-support/redis.ts";
+import { hasRabbitMq, startRabbitMq } from "../../test-support/rabbitmq.ts";
+import { hasRedis, startRedis } from "../../test-support/redis.ts";
+
+/** Each with whether its servers are installed. */
+export const DEPLOYMENTS = {
+  file: true,
+  redis: hasRedis,
+  "redis-cluster": hasRedis,
+  rabbitmq: hasRedis && hasRabbitMq,
+};
 
 const fileOf = (name) => new URL(`format-1/${name}.json.gz`, import.meta.url);
 

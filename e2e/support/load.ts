@@ -52,6 +52,7 @@ export async function startLoad(engines) {
   onTestFinished(() => {
     isAbandoned = true;
   });
+  const resent = new Set();
   async function produce(lane) {
     for (let isOwed = false; (isOwed || !isFinishing) && !isAbandoned; await sleep(PAUSE_MS)) {
       const client = clients[lane.turn++ % clients.length];
@@ -62,6 +63,7 @@ export async function startLoad(engines) {
         isOwed = false;
       } catch {
         isOwed = true;
+        resent.add(`${lane.name} ${lane.count}`);
       }
     }
   }
@@ -78,6 +80,18 @@ export async function startLoad(engines) {
   return {
     /** Waits until every lane has run steps that were sent after this call. */
     flows: () => reach(lanes.map(({ count }) => count + 3)),
+
+    /** Waits until this engine's client and worker are both back. */
+    async servedBy(engine) {
+      const { call } = clients[engines.indexOf(engine)];
+      await expect.poll(() => call("engine::functions::list", {}).then(JSON.stringify)).toContain("load::job");
+    },
+
+    /** The steps that were sent once, and ran more than once. */
+    repeats() {
+      const lines = readFileSync(log, "utf8").split("\n");
+      return lines.filter((line, index) => lines.indexOf(line) < index && !resent.has(line));
+    },
 
     async restartWorker(index, signal) {
       const { code } = await workers[index].end(signal);

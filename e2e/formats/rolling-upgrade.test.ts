@@ -1,0 +1,44 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { BIN } from "../../test-support/engine-process.mjs";
+import { hasReleased, releasedBin } from "../../test-support/released.ts";
+import { LOAD_QUEUES, startLoad } from "../support/load.ts";
+import { engineForTest } from "../support/processes.ts";
+import { atOnce } from "../support/steps.ts";
+import { DEPLOYMENTS, startBackends } from "./fixtures.ts";
+
+async function releasedEngines(name, count) {
+  const { state, queue, stop } = await startBackends(name);
+  onTestFinished(stop);
+  const workers = [
+    { name: "iii-state", config: { adapter: state } },
+    { name: "iii-queue", config: { adapter: queue, queue_configs: LOAD_QUEUES } },
+    { name: "iii-cron" },
+  ];
+  const bin = await releasedBin();
+  return atOnce(count, () => engineForTest({ bin, config: { workers } }));
+}
+
+describe.runIf(hasReleased)("an upgrade under load, and its rollback, lose nothing and keep the order", () => {
+  for (const [name, isAvailable] of Object.entries(DEPLOYMENTS)) {
+    test.runIf(isAvailable)(
+      `on ${name}`,
+      async () => {
+        const engines = await releasedEngines(name, name === "file" ? 1 : 2);
+        const load = await startLoad(engines);
+        for (const bin of [BIN, await releasedBin()]) {
+          for (const engine of engines) {
+            await load.flows();
+            expect(await engine.terminate()).toMatchObject({ code: 0 });
+            engine.bin = bin;
+            await engine.start();
+            await load.servedBy(engine);
+          }
+        }
+        await load.flows();
+        await load.finish();
+        expect(load.repeats()).toEqual([]);
+      },
+      120_000,
+    );
+  }
+});
