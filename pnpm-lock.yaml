@@ -456,9 +456,9 @@ importers:
       '@js-sdsl/ordered-map':
         specifier: ^4.4.2
         version: 4.4.2
-      lossless-json:
-        specifier: ^4.3.3
-        version: 4.3.3
+      leven:
+        specifier: ^4.1.0
+        version: 4.1.0
       ms:
         specifier: ^2.1.3
         version: 2.1.3
@@ -2212,6 +2212,10 @@ packages:
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
 
+  leven@4.1.0:
+    resolution: {integrity: sha512-KZ9W9nWDT7rF7Dazg8xyLHGLrmpgq2nVNFUckhqdW3szVP6YhCpp/RAnpmVExA9JvrMynjwSLVrEj3AepHR6ew==}
+    engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
+
   lightningcss-android-arm64@1.33.0:
     resolution: {integrity: sha512-gEpRTalKdosp4Bb8qWtc2iOgE5SeIHlpS1up9bFq2wAyYhl1UdTObYiHe98zEM9SQvSoqQZ1IQD0JNpg3Ml5pg==}
     engines: {node: '>= 12.0.0'}
@@ -2309,9 +2313,6 @@ packages:
 
   long@5.3.2:
     resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
-
-  lossless-json@4.3.3:
-    resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
 
   lru-cache@11.6.8:
     resolution: {integrity: sha512-i5hM0ZXY5JtjWdztpdosleuUR+K6aeGoSVFH/Z7lDjIqUnnBtE/2HtDUvlunLvWM1o/iGRUmjzV6mN1iDgtCyA==}
@@ -4420,6 +4421,8 @@ snapshots:
     optionalDependencies:
       graceful-fs: 4.2.12
 
+  leven@4.1.0: {}
+
   lightningcss-android-arm64@1.33.0:
     optional: true
 
@@ -4484,8 +4487,6 @@ snapshots:
   lodash.startcase@4.4.0: {}
 
   long@5.3.2: {}
-
-  lossless-json@4.3.3: {}
 
   lru-cache@11.6.8: {}
 

@@ -53,3 +53,8 @@ test("the levels of a wrapper can be allowed for", () => {
   expect(() => checkValue(wrapped)).toThrow("128 levels");
   expect(() => checkValue(wrapped, 1)).not.toThrow();
 });
+
+test("long digits inside a string, a fraction or an exponent are left alone", () => {
+  const text = '["\\\\","\\" 9007199254740993",0.12345678901234568,1.2345678901234568e+300,9007199254740993]';
+  expect(parseJson(text)).toEqual([...JSON.parse(text).slice(0, -1), 9007199254740993n]);
+});

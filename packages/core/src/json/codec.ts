@@ -1,6 +1,7 @@
-import { parse as parseExactly, stringify as stringifyExactly } from "lossless-json";
 import { EngineError } from "../errors.ts";
 import { exceedsBytes, LIMITS } from "../limits.ts";
+import { restoreLongIntegers, stringifyLongIntegers } from "./long-integers.ts";
+import { survey } from "./survey.ts";
 
 /** Valid JSON. Adapters store it as it is and never parse it. */
 export type JsonText = string;
@@ -12,52 +13,16 @@ export function isJsonObject(value: unknown): value is JsonObject {
 }
 
 /** Room for the levels that messages and events put around a value. */
-const ENVELOPE_NESTING = 16;
+export const ENVELOPE_NESTING = 16;
 
-interface Survey {
-  hasLongNumber: boolean;
-}
-
-/** Throws on what cannot be written back. The depth limit bounds the recursion, and ends a cycle. */
-function survey(value: unknown, levelsLeft: number, found: Survey): void {
-  if (typeof value === "number") {
-    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return;
-    if (!Number.isFinite(value)) {
-      throw new EngineError("INVALID_NUMBER", "A number is not finite as a 64-bit float. Send it as a string.");
-    }
-    found.hasLongNumber = true;
-  } else if (typeof value === "object" && value !== null) {
-    if (levelsLeft === 0) {
-      throw new EngineError(
-        "NESTING_TOO_DEEP",
-        `The value nests deeper than the limit of ${LIMITS.nesting} levels, or contains itself. Flatten it.`,
-      );
-    }
-    const { toJSON } = value as JsonObject;
-    if (typeof toJSON === "function") survey(toJSON.call(value), levelsLeft - 1, found);
-    else if (Array.isArray(value)) for (const item of value) survey(item, levelsLeft - 1, found);
-    else for (const name in value) survey((value as JsonObject)[name], levelsLeft - 1, found);
-  }
-}
-
-/** Throws unless `value` has only finite numbers and is within the nesting limit. */
-export function checkValue(value: unknown, wrapperLevels = 0): void {
-  survey(value, LIMITS.nesting + wrapperLevels, { hasLongNumber: false });
-}
-
-/** A number where JavaScript prints the same digits back, so only integers that it would alter become bigints. */
-export function parseNumber(literal: string): number | bigint {
-  const number = Number(literal);
-  const isAltered = !Number.isSafeInteger(number) && /^-?\d+$/.test(literal) && String(number) !== literal;
-  return isAltered ? BigInt(literal) : number;
+/** Throws unless JSON can carry `value` whole, within the nesting limit. `name` starts the path in the message. */
+export function checkValue(value: unknown, wrapperLevels = 0, name?: string): void {
+  survey(value, LIMITS.nesting + wrapperLevels, name);
 }
 
 /** Completes `JSON.parse(text)`, which gave `rough`: checks it, and restores the integers that it rounded. */
 export function refineJson(rough: unknown, text: string): unknown {
-  const found = { hasLongNumber: false };
-  survey(rough, LIMITS.nesting + ENVELOPE_NESTING, found);
-  if (!found.hasLongNumber) return rough;
-  return parseExactly(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
+  return survey(rough, LIMITS.nesting + ENVELOPE_NESTING).hasLongNumber ? restoreLongIntegers(rough, text) : rough;
 }
 
 /** `JSON.parse` that keeps long integers exact, as bigints. */
@@ -71,7 +36,7 @@ export function stringifyJson(value: unknown, indent?: number): JsonText {
     return JSON.stringify(value, null, indent) ?? "null";
   } catch (error) {
     if (!(error instanceof TypeError && error.message.includes("BigInt"))) throw error;
-    return stringifyExactly(value, null, indent) ?? "null";
+    return stringifyLongIntegers(value, indent);
   }
 }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { checkValue, parseJson, stringifyJson } from "@iii-ts/core/protocol";
+import { checkValue, codeOf, parseJson, stringifyJson } from "@iii-ts/core/protocol";
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { InvocationError } from "../errors.ts";
 
@@ -71,7 +71,8 @@ export function validateOutgoing(
 function jsonFormOf(value: unknown): unknown {
   try {
     return throughJson(value);
-  } catch {
+  } catch (error) {
+    if (codeOf(error) === "INVALID_VALUE") return parseJson(stringifyJson(value));
     // The call itself refuses it, with the error that it gives without a schema.
     return value;
   }

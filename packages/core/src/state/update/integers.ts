@@ -1,4 +1,4 @@
-import { parseNumber } from "../../json/codec.ts";
+import { parseNumber } from "../../json/long-integers.ts";
 
 const SMALLEST = -(2n ** 63n);
 const LARGEST_SIGNED = 2n ** 63n - 1n;
