@@ -76,8 +76,12 @@ export function translateWorkerSettings(entry: WorkerEntry, unneeded: Set<string
     renameClass(entry, adapter, path);
     if (entry.is("iii-queue")) moveTopicDefaults(entry, adapter, path);
   }
-  if (entry.is("iii-state") && "save_interval_ms" in entry.settings) {
-    delete entry.settings.save_interval_ms;
-    unneeded.add("save_interval_ms");
-  }
+  const skip = (block: unknown, key: string): void => {
+    if (!isJsonObject(block) || !(key in block)) return;
+    delete block[key];
+    unneeded.add(key);
+  };
+  if (entry.is("iii-state")) skip(entry.settings, "save_interval_ms");
+  if (entry.is("iii-queue"))
+    for (const queue of Object.values(entry.settings.queue_configs ?? {})) skip(queue, "poll_interval_ms");
 }

@@ -3,8 +3,9 @@ import { ignore, type Logger } from "@iii-ts/core";
 import { describeFailure, Failure } from "../failure.ts";
 import { note, type OutputOptions, report } from "../terminal/output.ts";
 import { json } from "../terminal/text.ts";
+import { checkWhole } from "./faults.ts";
 import { findConfigFile } from "./find.ts";
-import { loadConfig } from "./load.ts";
+import { readSource } from "./load.ts";
 
 /** `iii config check`. Having no file to check is a failure, although an engine would start without one. */
 export async function checkConfig(named: string | undefined, options: OutputOptions): Promise<void> {
@@ -20,7 +21,8 @@ export async function checkConfig(named: string | undefined, options: OutputOpti
     throw new Failure("There is no config.yaml or config.yml here. Name a file, or run: iii init", "notFound");
   if (!existsSync(file)) throw new Failure(`${file}: There is no such file.`, "notFound");
   try {
-    await (await loadConfig({ config: file }, { cwd, env: process.env, log })).check();
+    const context = { cwd, env: process.env, log };
+    await checkWhole(await readSource(file, context), context);
   } catch (error) {
     await report(options, { file, valid: false, error: describeFailure(error), notes });
     throw error;

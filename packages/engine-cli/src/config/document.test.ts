@@ -3,7 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ConfigDocument } from "./document.ts";
 
-const read = (text, env = {}) => new ConfigDocument("c.yaml", text, env);
+function read(text, env = {}) {
+  const document = new ConfigDocument("c.yaml", text, env);
+  if (document.faults.length > 0) throw document.faults[0];
+  return document;
+}
 
 test.each([
   ["a: ${N:3111}", {}, 3111],

@@ -15,6 +15,7 @@ import {
 } from "yaml";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
+import { SetAside } from "./set-aside.ts";
 import { Variables } from "./variables.ts";
 import { describePasteDamage, describeYamlProblem } from "./yaml-problems.ts";
 
@@ -29,9 +30,28 @@ function formatPath(path: ConfigPath): string {
   return `${steps.join("")}${last}`.replace(/^\./, "");
 }
 
+/** The keys and indexes that lead to `node`. */
+function pathTo(node: unknown, ancestors: readonly unknown[]): ConfigPath {
+  return ancestors.flatMap<string | number>((parent, depth) => {
+    if (isSeq(parent)) return parent.items.indexOf(ancestors[depth + 1] ?? node);
+    return isPair(parent) ? String(parent.key) : [];
+  });
+}
+
+/** A fault at a known place in a config file. */
+export class FileFault extends Failure {
+  line = 0;
+  path: ConfigPath = [];
+  /** Whether it arose only because another was set aside. */
+  isConsequence = false;
+}
+
 /** A parsed config file, with its variables filled in, that knows the line of each key. */
 export class ConfigDocument {
-  readonly value: unknown;
+  /** Those that leave the rest of the file readable: variables and repeated keys. */
+  readonly faults: FileFault[] = [];
+  readonly #value: unknown;
+  readonly #aside = new SetAside();
   readonly #file: string;
   readonly #text: string;
   readonly #lines = new LineCounter();
@@ -55,15 +75,36 @@ export class ConfigDocument {
       },
       Scalar: (role, scalar, ancestors) => {
         const parent = ancestors.at(-1);
-        this.#fill(variables, scalar, role === "value" && isPair(parent) ? String(parent.key) : undefined);
+        const fault = this.#fill(
+          variables,
+          scalar,
+          role === "value" && isPair(parent) ? String(parent.key) : undefined,
+        );
+        if (fault) this.faults.push(Object.assign(fault, { path: pathTo(scalar, ancestors) }));
       },
     });
-    visit(this.#yaml, { Map: (_, map) => this.#refuseRepeatedKeys(map) });
-    this.value = this.#yaml.toJS();
+    visit(this.#yaml, { Map: (_, map) => this.#noteRepeatedKeys(map) });
+    this.#value = this.#yaml.toJS();
+    for (const { path } of this.faults) this.setAside(path);
+  }
+
+  get value(): unknown {
+    return this.#aside.from(this.#value);
+  }
+
+  /** Leaves a fault's part out of `value`. False if that would be the whole file. */
+  setAside(path: ConfigPath): boolean {
+    return this.#aside.add(this.#value, path);
+  }
+
+  /** For a problem at a path in `value`. */
+  failure(pathInValue: ConfigPath, problem: string): FileFault {
+    const path = this.#aside.restore(pathInValue);
+    return Object.assign(this.#locate(path, problem), { path, isConsequence: this.#aside.explains(path, problem) });
   }
 
   /** Points at the key, or at the nearest block around it when the file does not have it. */
-  failure(path: ConfigPath, problem: string): Failure {
+  #locate(path: ConfigPath, problem: string): FileFault {
     let node: unknown = this.#yaml.contents;
     let offset = offsetOf(node);
     for (const step of path) {
@@ -80,30 +121,33 @@ export class ConfigDocument {
     return this.#failureAt(offset, path.length > 0 ? `${formatPath(path)}: ${problem}` : problem);
   }
 
-  #failureAt(offset: number | undefined, problem: string): Failure {
+  #failureAt(offset: number | undefined, problem: string): FileFault {
     const { line } = this.#lines.linePos(offset ?? 0);
     const damage = describePasteDamage(this.#text.split("\n")[line - 1] ?? "");
-    return new Failure(`${this.#file}:${line}: ${problem}${damage ? ` ${damage}` : ""}`);
+    return Object.assign(new FileFault(`${this.#file}:${line}: ${problem}${damage ? ` ${damage}` : ""}`), { line });
   }
 
-  #fill(variables: Variables, scalar: Scalar, key: string | undefined): void {
-    if (typeof scalar.value !== "string") return;
+  #fill(variables: Variables, scalar: Scalar, key: string | undefined): FileFault | undefined {
+    if (typeof scalar.value !== "string") return undefined;
     try {
       const mayBeTyped = key !== undefined && scalar.type === "PLAIN" && !scalar.tag;
       scalar.value = mayBeTyped ? variables.fillUnquoted(scalar.value, key) : variables.fillText(scalar.value);
+      return undefined;
     } catch (error) {
       if (!isConfigError(error)) throw error;
-      throw this.#failureAt(offsetOf(scalar), key ? `${formatPath([key])}: ${error.problem}` : error.problem);
+      return this.#failureAt(offsetOf(scalar), key ? `${formatPath([key])}: ${error.problem}` : error.problem);
     }
   }
 
   /** Not left to the parser, which sees keys before their variables are filled in. */
-  #refuseRepeatedKeys({ items }: YAMLMap): void {
+  #noteRepeatedKeys({ items }: YAMLMap): void {
     const seen = new Set<string>();
     for (const { key } of items) {
       const name = String(key);
       if (seen.has(name))
-        throw this.#failureAt(offsetOf(key), `${formatPath([name])}: This key appears twice in its block. Keep one.`);
+        this.faults.push(
+          this.#failureAt(offsetOf(key), `${formatPath([name])}: This key appears twice in its block. Keep one.`),
+        );
       seen.add(name);
     }
   }

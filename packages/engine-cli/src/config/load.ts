@@ -48,12 +48,35 @@ async function locatingErrors<T>(
   }
 }
 
-export async function loadConfig(
-  choice: ConfigChoice,
-  { cwd, env, log, tracer }: { cwd: string; env: Environment; log: Logger; tracer?: Tracer },
+export interface ConfigContext {
+  cwd: string;
+  env: Environment;
+  log: Logger;
+  tracer?: Tracer;
+}
+
+/** Empty where there is no config file. */
+export interface ConfigSource {
+  file?: string;
+  document?: ConfigDocument;
+}
+
+export async function readSource(file: string, { cwd, env }: ConfigContext): Promise<Required<ConfigSource>> {
+  return { file, document: new ConfigDocument(file, await readConfigText(file, cwd), env) };
+}
+
+export async function loadConfig(choice: ConfigChoice, context: ConfigContext): Promise<LoadedConfig> {
+  const file = findConfigFile(choice, context.cwd, context.log);
+  const source: ConfigSource = file === undefined ? {} : await readSource(file, context);
+  const [fault] = source.document?.faults ?? [];
+  if (fault) throw fault;
+  return loadSource(source, context);
+}
+
+export async function loadSource(
+  { file, document }: ConfigSource,
+  { cwd, env, log, tracer }: ConfigContext,
 ): Promise<LoadedConfig> {
-  const file = findConfigFile(choice, cwd, log);
-  const document = file === undefined ? undefined : new ConfigDocument(file, await readConfigText(file, cwd), env);
   const baseDir = file === undefined ? cwd : dirname(resolve(cwd, file));
   const inFile = <T>(work: () => T | Promise<T>): Promise<T> => locatingErrors(document, (path) => path, work);
 
