@@ -32,7 +32,7 @@ export function valueCases(engine) {
     raw.send({ type: "registertrigger", id: scope, trigger_type: "state", function_id: scope, config: { scope } });
     expect(await raw.call("state::set", `{${at},"value":${AWKWARD}}`)).toContain(`"new_value":${AWKWARD}`);
     expect(await raw.serve(scope)).toContain(`"new_value":${AWKWARD}`);
-    expect(await raw.call("state::list", `{${at}}`)).toContain(`[${AWKWARD}]`);
+    expect(await raw.call("state::list", JSON.stringify({ scope }))).toContain(`[${AWKWARD}]`);
 
     const increased = AWKWARD.replace("9007199254740993", "18014398509481988");
     await raw.call("state::update", `{${at},"ops":[{"type":"increment","path":"odd","by":9007199254740995}]}`);

@@ -66,8 +66,8 @@ it("lists a scope that is larger than one message", async () => {
   const { remote, local } = await pair();
   const keys = ["a", "b", "c", "d", "e"];
   for (const key of keys) await remote.call("state::set", { scope: "s", key, value: "x".repeat(7 * MIB) });
-  await expect(remote.call("state::list", KEY)).rejects.toMatchObject({ code: "MESSAGE_TOO_LARGE" });
-  expect(await local.call("state::list_keys", KEY)).toEqual({ keys });
+  await expect(remote.call("state::list", { scope: KEY.scope })).rejects.toMatchObject({ code: "MESSAGE_TOO_LARGE" });
+  expect(await local.call("state::list_keys", { scope: KEY.scope })).toEqual({ keys });
 });
 
 describe("a failed write", () => {

@@ -12,6 +12,8 @@ export const LIMITS = {
   /** A queue, topic or function name. */
   nameBytes: 200,
   transactionItems: 1000,
+  /** Any list in a request that has no limit of its own. */
+  listItems: 10_000,
 } as const;
 
 /** Counts UTF-8 bytes only when the length leaves doubt. */

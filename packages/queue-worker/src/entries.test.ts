@@ -40,7 +40,7 @@ test("two state entries are split by scope, and a trigger with no scope sees bot
   engine.registerFunction("seen", ({ scope }) => scopes.push(scope));
   await engine.registerTrigger({ type: "state", function_id: "seen", config: { sync: true } });
   const writes = ["cache:users", "users"].map((scope) => ({ type: "set", scope, key: "k", value: 1 }));
-  for (const write of writes) await engine.call("state::set", write);
+  for (const write of writes) await engine.call("state::transaction", { writes: [write] });
   const stored = await Promise.all(
     engine.backends.map(({ adapter }) => Promise.all(writes.map(({ scope }) => adapter.get(scope, "k")))),
   );

@@ -18,11 +18,7 @@ import type { Router } from "./router.ts";
 
 export const WORKER_NAME = "iii-queue";
 
-const batchRequest = z.object({
-  jobs: z
-    .array(z.unknown())
-    .max(LIMITS.transactionItems, `A batch holds at most ${LIMITS.transactionItems} jobs. Split it.`),
-});
+const batchRequest = z.object({ jobs: z.array(z.unknown()).max(LIMITS.transactionItems) });
 const subscriberKeys = z.object({ topic: optional(z.string()) });
 
 export function registerProducers(engine: Engine, router: Router): void {
@@ -79,14 +75,14 @@ export function registerSubscriberTrigger(engine: Engine, router: Router): void 
       id: "durable:subscriber",
       description: "Runs a function for each message published to a topic",
       register(trigger) {
-        const { topic = "" } = parseRequest(subscriberKeys, trigger.config);
-        const partition = router.forTopic(topic);
-        const { conditionId, policy } = parseDurableTrigger(
+        const { own, conditionId, policy } = parseDurableTrigger(
           engine,
           trigger,
           subscriberKeys,
-          partition.config.subscriber_defaults,
+          ({ topic = "" }) => router.forTopic(topic).config.subscriber_defaults,
         );
+        const { topic = "" } = own;
+        const partition = router.forTopic(topic);
         checkPolicy(partition.backend, policy);
         homes.set(trigger, partition);
         const { function_id: functionId, metadata } = trigger;

@@ -81,7 +81,7 @@ describe("a dedup key", () => {
     const { record, enqueue, control, settle } = await started({ max_retries: 1 });
     const message_id = await enqueue("q", "run", 1, { dedup_key: "d" });
     if (end === "done" || end === "dead") record("run", () => end === "dead" && fail());
-    else await control(end, { message_id });
+    else await control(end, end === "purge" ? {} : { message_id });
     await settle();
     expect(await enqueue("q", "run", 2, { dedup_key: "d" })).not.toBe(message_id);
   });

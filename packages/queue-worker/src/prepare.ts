@@ -24,21 +24,30 @@ import type { Router } from "./router.ts";
 /** About 30 years, which keeps every sum of times exact in any store. */
 const LONGEST_SPAN_MS = 10 ** 12;
 
-const span = z.number().min(0).max(LONGEST_SPAN_MS).transform(Math.ceil);
-const time = z.union(
-  [
-    z
-      .number()
-      .min(0)
-      .max(10 ** 13)
-      .transform(Math.ceil),
-    z.iso.datetime({ offset: true }).transform(Date.parse),
-  ],
-  {
-    error:
-      "Expected milliseconds since the Unix epoch, or an ISO 8601 time with an offset, such as 2030-01-31T09:00:00Z.",
-  },
-);
+const span = z
+  .number({ error: `Expected a span of 0 to ${LONGEST_SPAN_MS} milliseconds.` })
+  .min(0)
+  .max(LONGEST_SPAN_MS)
+  .transform(Math.ceil);
+/** In the year 2286. */
+const LATEST_TIME_MS = 10 ** 13;
+/** In 1973. Any time of our era that is counted in seconds lies below it. */
+const EARLIEST_TIME_MS = 10 ** 11;
+const EXPECTED_TIME =
+  "Expected milliseconds since the Unix epoch, or an ISO 8601 time with an offset, such as 2030-01-31T09:00:00Z. The day must exist, and lie before the year 2286.";
+
+const time = z
+  .union(
+    [
+      z.number(),
+      z.iso.datetime({ offset: true, error: EXPECTED_TIME }).transform(Date.parse),
+      z.date().transform(Number),
+    ],
+    {
+      error: ({ input }) => (input instanceof Date ? `This is an Invalid Date. ${EXPECTED_TIME}` : EXPECTED_TIME),
+    },
+  )
+  .pipe(z.number({ error: EXPECTED_TIME }).min(0).max(LATEST_TIME_MS).transform(Math.ceil));
 
 const jobRequest = z.object({
   queue: z.string(),
@@ -48,10 +57,12 @@ const jobRequest = z.object({
   traceparent: optional(z.string().max(8192)),
   baggage: optional(z.string().max(8192)),
   delay_ms: optional(span),
-  run_at: optional(time),
+  run_at: time.nullish(),
   priority: optional(z.int().min(0).max(HIGHEST_PRIORITY)),
   dedup_key: optional(z.string().min(1)),
-  keep_result: optional(z.union([z.boolean(), span])),
+  keep_result: optional(
+    z.union([z.boolean(), span], { error: `Expected true, false, or from 0 to ${LONGEST_SPAN_MS} milliseconds.` }),
+  ),
 });
 const messageRequest = z.object({ topic: z.string(), data: z.unknown() });
 
@@ -103,8 +114,15 @@ function priorityOf(
 }
 
 function runAtOf({ delay_ms, run_at }: JobRequest, now: number): number | undefined {
-  if (delay_ms !== undefined && run_at !== undefined) {
-    throw new EngineError("deserialization_error", "Give delay_ms or run_at, not both.");
+  const refusal = (message: string): EngineError => new EngineError("deserialization_error", message);
+  if (run_at === null && delay_ms === undefined)
+    throw refusal("run_at: This is null, which is what JSON makes of an Invalid Date. Give a time, or leave it out.");
+  if (typeof run_at === "number" && delay_ms !== undefined) throw refusal("Give delay_ms or run_at, not both.");
+  // A test's clock may itself stand near zero.
+  if (run_at && run_at < EARLIEST_TIME_MS && now >= EARLIEST_TIME_MS) {
+    throw refusal(
+      `run_at: ${run_at} is ${new Date(run_at).toISOString()}, since it counts milliseconds. Multiply seconds by 1000, or give a span as delay_ms.`,
+    );
   }
   const runAt = run_at ?? now + (delay_ms ?? 0);
   return runAt > now ? runAt : undefined;

@@ -40,10 +40,13 @@ function listJobs(engine: Caller, request: Listing): Promise<{ jobs: JobView[]; 
 }
 
 /** Tries the page that showed the job first, because a broker can list dead letters but not look one up. */
-async function wholePayload(engine: Caller, request: Listing & { message_id: string }): Promise<string> {
+async function wholePayload(
+  engine: Caller,
+  { message_id, ...page }: Listing & { message_id: string },
+): Promise<string> {
   const job =
-    (await listJobs(engine, request)).jobs.find(({ message_id }) => message_id === request.message_id) ??
-    (await engine.call<JobView | undefined>("iii::queue::get_job", request));
+    (await listJobs(engine, page)).jobs.find((each) => each.message_id === message_id) ??
+    (await engine.call<JobView | undefined>("iii::queue::get_job", { queue: page.queue, message_id }));
   if (!job) throw new EngineError("JOB_NOT_FOUND", "That job has finished or was removed.");
   return stringifyJson(job.data);
 }

@@ -1,8 +1,10 @@
 import ms from "ms";
 import { z } from "zod";
+import { describeUnknown } from "../fields.ts";
 import { isJsonObject } from "../json/codec.ts";
 import { LIMITS, MIB } from "../limits.ts";
 import { ConfigError } from "./config-error.ts";
+import { sayWhatIsAllowed } from "./expected.ts";
 
 /** YAML reads a key with nothing after it as null. An unknown one stays, to be refused: `{ token:abc }` is such a key. */
 function withoutNulls(input: unknown, shape: z.ZodRawShape): unknown {
@@ -14,11 +16,12 @@ function withoutNulls(input: unknown, shape: z.ZodRawShape): unknown {
 
 /** A block of settings. An empty block or key counts as absent, and an unknown key is an error that lists the known. */
 export function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  const known = Object.keys(shape).join(", ");
+  const known = Object.keys(shape);
   const block = z.strictObject(shape, {
-    error: ({ code }) => {
-      if (!known) return "No settings are allowed here.";
-      return `${code === "unrecognized_keys" ? "Unknown key" : "Expected a block of settings"}. Allowed keys: ${known}.`;
+    error: (issue) => {
+      if (known.length === 0) return "No settings are allowed here.";
+      if (issue.code === "unrecognized_keys") return describeUnknown("key", issue.keys[0] ?? "", known);
+      return `Expected a block of settings. Allowed keys: ${known.join(", ")}.`;
     },
   });
   return z.preprocess((input) => withoutNulls(input, shape), block).prefault({}) as z.ZodType<
@@ -52,7 +55,7 @@ export function duration(): z.ZodType<number> {
 
 /** Throws a `ConfigError` for the first fault. A missing or null config is an empty one. */
 export function parseConfig<Config>(schema: z.ZodType<Config>, input: unknown): Config {
-  const parsed = schema.safeParse(input ?? {});
+  const parsed = schema.safeParse(input ?? {}, { error: sayWhatIsAllowed });
   if (parsed.success) return parsed.data;
   // A misspelt key also makes the right one look missing, so it explains more.
   const { issues } = parsed.error;

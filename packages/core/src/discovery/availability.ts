@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Engine } from "../engine/engine.ts";
+import { noFields, parseRequest } from "../engine/request.ts";
 import type { Trigger } from "../engine/trigger-table.ts";
 import { ignore } from "../timing/promises.ts";
 import { listFunctions } from "./lists.ts";
@@ -13,7 +14,10 @@ function provideNotice(engine: Engine, id: string, description: string): (event:
   engine.registerTriggerType({
     id,
     description,
-    register: (trigger) => void triggers.add(trigger),
+    register(trigger) {
+      parseRequest(noFields, trigger.config);
+      triggers.add(trigger);
+    },
     unregister: (trigger) => void triggers.delete(trigger),
   });
   return (event) => {

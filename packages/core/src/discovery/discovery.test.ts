@@ -38,7 +38,7 @@ test("the info functions describe one thing each", async () => {
     request_schema: { type: "object" },
     registered_triggers: [{ trigger_type: "state" }],
   });
-  expect(await call("engine::registered-triggers::info", described.registered_triggers[0])).toMatchObject({
+  expect(await call("engine::registered-triggers::info", { id: described.registered_triggers[0].id })).toMatchObject({
     function: described,
     trigger: { id: "state", instance_count: 1 },
   });

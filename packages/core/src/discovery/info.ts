@@ -1,18 +1,22 @@
 import { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
 import type { FunctionRecord } from "../engine/function-table.ts";
-import { parseRequest } from "../engine/request.ts";
+import { optional, parseRequest } from "../engine/request.ts";
 import type { Provider } from "../engine/trigger-table.ts";
 import { EngineError } from "../errors.ts";
 import { functionRow, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
 
 const byId = z.object({ id: z.string() });
 /** Replicas share a name, so only the id tells them apart. */
-const byNameOrId = z.union([z.object({ name: z.string() }), byId], { error: 'Give the worker\'s "name" or "id".' });
-const byFunctionIds = z.union([
-  z.object({ function_ids: z.array(z.string()).max(32) }),
-  z.object({ function_id: z.string() }),
-]);
+const byNameOrId = z
+  .object({ name: optional(z.string()), id: optional(z.string()) })
+  .refine(({ name, id }) => (name === undefined) !== (id === undefined), 'Give the worker\'s "name" or "id".');
+const byFunctionIds = z
+  .object({ function_id: optional(z.string()), function_ids: optional(z.array(z.string()).max(32)) })
+  .refine(
+    ({ function_id, function_ids }) => (function_id === undefined) !== (function_ids === undefined),
+    'Give "function_id" or "function_ids".',
+  );
 
 function found<Thing>(thing: Thing | undefined, role: string, name: string): Thing {
   if (thing === undefined)
@@ -40,9 +44,9 @@ function describeTriggerType(engine: Engine, provider: Provider): object {
 }
 
 export function functionInfo(engine: Engine, payload: unknown): object {
-  const request = parseRequest(byFunctionIds, payload);
+  const { function_id = "", function_ids } = parseRequest(byFunctionIds, payload);
   const describe = (id: string): object => describeFunction(engine, found(engine.functions.find(id), "function", id));
-  return "function_ids" in request ? { functions: request.function_ids.map(describe) } : describe(request.function_id);
+  return function_ids ? { functions: function_ids.map(describe) } : describe(function_id);
 }
 
 export function triggerTypeInfo(engine: Engine, payload: unknown): object {
@@ -69,8 +73,8 @@ export function triggerInfo(engine: Engine, payload: unknown): object {
 }
 
 export function workerInfo(engine: Engine, payload: unknown): object {
-  const request = parseRequest(byNameOrId, payload);
-  const [field, wanted] = "name" in request ? (["name", request.name] as const) : (["id", request.id] as const);
+  const { name, id = "" } = parseRequest(byNameOrId, payload);
+  const [field, wanted] = name === undefined ? (["id", id] as const) : (["name", name] as const);
   const { row, functions } = found(
     workerFacts(engine).find((facts) => facts.row[field] === wanted),
     "worker",

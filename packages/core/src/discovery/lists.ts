@@ -1,30 +1,23 @@
 import { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
 import type { FunctionRecord } from "../engine/function-table.ts";
-import { optional, parseRequest } from "../engine/request.ts";
+import { optional } from "../engine/request.ts";
 import type { Provider, Trigger } from "../engine/trigger-table.ts";
 import { compareKeys } from "../state/key-order.ts";
 import { functionRow, isInternalFunction, isInternalId, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
 
 const text = optional(z.string());
-const filters = z.object({
-  include_internal: optional(z.boolean()),
+export const visibility = z.object({ include_internal: optional(z.boolean()) });
+export const filters = visibility.extend({
   search: text,
   prefix: text,
   worker: text,
   workers: optional(z.array(z.string())),
-  worker_id: text,
-  runtime: text,
-  status: text,
-  trigger_type: text,
-  function_id: text,
 });
+export const workerFilters = filters.extend({ worker_id: text, runtime: text, status: text });
+export const triggerFilters = filters.extend({ trigger_type: text, function_id: text });
 
-export type Filters = z.output<typeof filters>;
-
-export function filtersIn(payload: unknown): Filters {
-  return parseRequest(filters, payload);
-}
+export type Filters = z.output<typeof workerFilters> & z.output<typeof triggerFilters>;
 
 function allows(wanted: string | undefined, actual: string | null): boolean {
   return wanted === undefined || wanted === actual;
@@ -80,6 +73,7 @@ export function listTriggers(engine: Engine, wanted: Filters): object {
 export function listWorkers(engine: Engine, wanted: Filters): object {
   const rows = workerFacts(engine)
     .map(({ row }) => row)
+    .filter(({ id }) => allows(wanted.worker_id, id))
     .filter(({ runtime, status }) => allows(wanted.runtime, runtime) && allows(wanted.status, status));
   return { workers: rows.filter((row) => matches(wanted, row.id, row.name ?? "", row.name, row.description)) };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
 import type { FunctionHandler } from "../engine/local-peer.ts";
 import type { Peer } from "../engine/peer.ts";
-import { optional, parseRequest } from "../engine/request.ts";
+import { noFields, optional, parseFrame, parseRequest } from "../engine/request.ts";
 import { statusOf } from "../status/status.ts";
 import { settlesWithin } from "../timing/promises.ts";
 import { registerAvailabilityTriggers } from "./availability.ts";
@@ -51,26 +51,41 @@ async function expectsOldShapes(engine: Engine, caller: Peer): Promise<boolean> 
 export function registerDiscovery(engine: Engine): void {
   const provide = (id: string, description: string, handler: FunctionHandler<unknown>): void =>
     void engine.registerFunction(`engine::${id}`, handler, { description });
-  const list = (id: string, description: string, current: Lister, old: Lister = current): void =>
+  const list = (
+    id: string,
+    description: string,
+    filters: z.ZodType<lists.Filters>,
+    current: Lister,
+    old: Lister = current,
+  ): void =>
     provide(`${id}::list`, description, async (payload, { caller }) =>
-      ((await expectsOldShapes(engine, caller)) ? old : current)(engine, lists.filtersIn(payload)),
+      ((await expectsOldShapes(engine, caller)) ? old : current)(engine, parseRequest(filters, payload)),
     );
 
   provide("workers::register", "Records the calling worker's name and runtime", (payload, { caller }) => {
     const peer = engine.sessions.get(caller.id)?.peer;
     if (!peer) return { success: false };
-    peer.profile = parseRequest(profile, payload);
+    peer.profile = parseFrame(profile, payload);
     peer.introduced.resolve();
     engine.workerEvents.emit("worker_metadata_updated", peer.id);
     return { success: true };
   });
 
-  provide("status", "Tells whether the engine is ready, and what its backends guarantee", () => statusOf(engine));
-  list("functions", "Lists functions", lists.listFunctions, oldLists.listFunctions);
-  list("workers", "Lists workers", lists.listWorkers, oldLists.listWorkers);
-  list("triggers", "Lists trigger types; for iii-sdk 0.11, triggers", lists.listTriggerTypes, oldLists.listTriggers);
-  list("trigger-types", "Lists trigger types", oldLists.listTriggerTypes);
-  list("registered-triggers", "Lists triggers", lists.listTriggers);
+  provide("status", "Tells whether the engine is ready, and what its backends guarantee", (payload) => {
+    parseRequest(noFields, payload);
+    return statusOf(engine);
+  });
+  list("functions", "Lists functions", lists.filters, lists.listFunctions, oldLists.listFunctions);
+  list("workers", "Lists workers", lists.workerFilters, lists.listWorkers, oldLists.listWorkers);
+  list(
+    "triggers",
+    "Lists trigger types; for iii-sdk 0.11, triggers",
+    lists.filters,
+    lists.listTriggerTypes,
+    oldLists.listTriggers,
+  );
+  list("trigger-types", "Lists trigger types", lists.visibility, oldLists.listTriggerTypes);
+  list("registered-triggers", "Lists triggers", lists.triggerFilters, lists.listTriggers);
   provide("functions::info", "Describes a function", (payload) => functionInfo(engine, payload));
   provide("workers::info", "Describes a worker", (payload) => workerInfo(engine, payload));
   provide("triggers::info", "Describes a trigger type", (payload) => triggerTypeInfo(engine, payload));

@@ -1,12 +1,22 @@
 import { ConfigError, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
 import { registerDiscovery } from "../discovery/register.ts";
+import { optionsCheck } from "../fields.ts";
 import { consoleLogger } from "../logger.ts";
 import { registerBackupFunctions } from "../maintenance/backup-functions.ts";
 import { findWorker, registeredWorkers, type WorkerDefinition } from "../registry/workers.ts";
 import { systemClock } from "../timing/clock.ts";
 import type { PlannedBackend } from "./backends.ts";
 import { Engine, type EngineOptions } from "./engine.ts";
+
+const checkOptions = optionsCheck<Partial<EngineOptions>>("EngineBuilder", {
+  log: true,
+  clock: true,
+  baseDir: true,
+  shutdownTimeoutMs: true,
+  resolveAdapter: true,
+  tracer: true,
+});
 
 /** Composes an engine from code. A `ConfigError`'s path starts with `workers` and the index of the `addWorker` call. */
 export class EngineBuilder {
@@ -15,6 +25,7 @@ export class EngineBuilder {
   readonly #entries: { name: string; config: unknown }[] = [];
 
   constructor(options: Partial<EngineOptions> = {}) {
+    checkOptions(options);
     this.#options = {
       log: options.log ?? consoleLogger,
       clock: options.clock ?? systemClock,

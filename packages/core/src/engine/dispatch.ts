@@ -1,8 +1,9 @@
 import { codeOf, EngineError, explain, recode, turnedAway } from "../errors.ts";
 import type { Span } from "../observe/tracer.ts";
+import { checkAction } from "../protocol/action.ts";
 import type { CallAction } from "../protocol/messages.ts";
 import type { Engine } from "./engine.ts";
-import { functionNotFound } from "./function-table.ts";
+import { functionNotFound, notConfigured } from "./missing.ts";
 import type { Invocation, Peer } from "./peer.ts";
 
 export const ENQUEUE_FUNCTION = "engine::queue::enqueue";
@@ -18,7 +19,7 @@ export interface Dispatched {
 
 function send(engine: Engine, invocation: Invocation): Dispatched {
   const executor = engine.functions.choose(invocation.functionId, invocation.context.caller);
-  if (!executor) return { result: Promise.reject(functionNotFound(invocation.functionId)) };
+  if (!executor) return { result: Promise.reject(functionNotFound(engine, invocation.functionId)) };
   if (executor.load >= MOST_CALLS_PER_WORKER) {
     const message = `The function's worker is running ${MOST_CALLS_PER_WORKER} calls, which is the limit. Send fewer at once, or use a queue.`;
     return { result: Promise.reject(turnedAway("OVERLOADED", message)) };
@@ -36,20 +37,21 @@ function sendWithin(span: Span | undefined, engine: Engine, invocation: Invocati
 function asEnqueueError(error: unknown): never {
   const code = codeOf(error);
   if (code === "function_not_found") {
-    throw new EngineError("enqueue_error", "This engine runs no queue worker. Add iii-queue to its config.");
+    throw new EngineError("enqueue_error", notConfigured("iii-queue"));
   }
   throw code === "UNSUPPORTED" || code === "enqueue_error" ? error : recode(error, "enqueue_error");
 }
 
 /** Starts a call before returning, so that calls start in the order they were made. */
 export function dispatch(engine: Engine, invocation: Invocation, action: CallAction | undefined): Dispatched {
+  if (action !== undefined && action !== null) checkAction(action);
   const queue = action?.type === "enqueue" ? action.queue : undefined;
   const span = engine.tracer?.startCall(invocation.context.trace, invocation.functionId, queue);
   if (!action) return sendWithin(span, engine, invocation);
   const { functionId, payload, context } = invocation;
   if (action.type === "enqueue") {
     // Several times quicker than a spread that is followed by more fields.
-    const job = Object.assign({}, action, { function_id: functionId, data: payload });
+    const job = Object.assign({}, action, { type: undefined, function_id: functionId, data: payload });
     const { result, executor } = sendWithin(span, engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
     return { result: result.catch(asEnqueueError), executor };
   }

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { optionsCheck } from "../fields.ts";
 import { JobDirectory } from "../jobs/directory.ts";
+import { checkValue, ENVELOPE_NESTING } from "../json/codec.ts";
 import { toValue } from "../json/raw.ts";
 import type { Logger } from "../logger.ts";
 import { refuseHalfMigrated } from "../maintenance/transfer.ts";
@@ -25,6 +27,7 @@ import { FunctionTable } from "./function-table.ts";
 import { Lifecycle } from "./lifecycle.ts";
 import { Listeners } from "./listeners.ts";
 import { type FunctionHandler, LocalPeer } from "./local-peer.ts";
+import { watchForProvider } from "./missing.ts";
 import { NO_TRACE } from "./peer.ts";
 import { TriggerTable, type TriggerType } from "./trigger-table.ts";
 
@@ -53,6 +56,14 @@ export interface TriggerRequest {
 }
 
 export type WorkerEvent = "worker_connected" | "worker_metadata_updated" | "worker_disconnected";
+
+const checkCallOptions = optionsCheck<CallOptions>("call", { action: true, metadata: true, trace: true });
+const checkTriggerRequest = optionsCheck<TriggerRequest>("registerTrigger", {
+  type: true,
+  function_id: true,
+  config: true,
+  metadata: true,
+});
 
 const DEFAULT_ADAPTER: AdapterSelection = { name: "file" };
 const OWN_WORKER_NAME = "iii-engine-functions";
@@ -97,9 +108,12 @@ export class Engine {
   /** Calls any function, built in or on a connected worker. It has no timeout. */
   // biome-ignore lint/suspicious/noExplicitAny: as in the SDK, a result is usable without a type argument.
   async call<Result = any>(functionId: string, payload?: unknown, options: CallOptions = {}): Promise<Result> {
+    checkCallOptions(options);
     // Not with an action, which is how triggers call the ids that workers name.
     const privateFunction = options.action ? undefined : this.#privateFunctions.get(functionId);
     if (privateFunction) return privateFunction(payload) as Promise<Result>;
+    // Within this process nothing passes through JSON, and built-in functions check what they store.
+    if (!this.local.handlers.has(functionId)) checkValue({ payload, metadata: options.metadata }, ENVELOPE_NESTING);
     const context = this.local.context(options.trace ?? NO_TRACE, options.metadata);
     const { result } = dispatch(this, { functionId, payload, context }, options.action);
     return toValue(await result) as Result;
@@ -132,13 +146,16 @@ export class Engine {
   }
 
   /** Binds a trigger for as long as the engine runs. Rejects if its type refuses it. */
-  registerTrigger({ type, config = {}, ...rest }: TriggerRequest): Promise<{ id: string; unregister(): void }> {
+  async registerTrigger(request: TriggerRequest): Promise<{ id: string; unregister(): void }> {
+    checkTriggerRequest(request);
+    const { type, config = {}, ...rest } = request;
     const id = randomUUID();
     const unregister = (): void => void this.triggers.remove(id, this.local, "unregistered");
     return new Promise((resolve, reject) => {
       void this.triggers
         .add({ ...rest, id, trigger_type: type, config }, this.local, reject)
         .then(() => resolve({ id, unregister }));
+      watchForProvider(this, { ...rest, id, trigger_type: type }, this.local);
     });
   }
 

@@ -14,13 +14,6 @@ export interface FunctionRecord {
   readonly replicas: Peer[];
 }
 
-export function functionNotFound(functionId: string): EngineError {
-  return new EngineError(
-    "function_not_found",
-    `No worker on this engine has registered the function ${JSON.stringify(functionId)}. Check the id, or start its worker.`,
-  );
-}
-
 function isBetter(candidate: Peer, best: Peer): boolean {
   return candidate.isInDoubt === best.isInDoubt ? candidate.load < best.load : best.isInDoubt;
 }

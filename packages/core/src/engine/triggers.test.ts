@@ -15,11 +15,10 @@ function provide({ iii }, refuses = () => false) {
 }
 
 test("a trigger waits for its type, follows the latest provider, and goes with its worker", async () => {
-  const { worker, settle, crash, errors } = await testEngine();
+  const { worker, settle, crash } = await testEngine();
   const subscriber = worker();
   subscriber.bind("webhook", "f", {});
   await settle();
-  expect(errors).toMatchObject([{ code: "trigger_type_not_found" }]);
   const first = provide(worker());
   await settle();
   expect(first).toEqual(["f"]);

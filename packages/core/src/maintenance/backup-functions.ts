@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
 import type { FunctionHandler } from "../engine/local-peer.ts";
-import { optional, parseRequest } from "../engine/request.ts";
+import { noFields, optional, parseRequest } from "../engine/request.ts";
 import { EngineError } from "../errors.ts";
 import { MIB } from "../limits.ts";
 import { ignore } from "../timing/promises.ts";
@@ -53,5 +53,8 @@ export function registerBackupFunctions(engine: Engine): void {
     return (await (await current.backup).read(file, offset, length)).toString("base64");
   });
 
-  register("end", "Free the copies", (_, { caller }) => end(caller.id));
+  register("end", "Free the copies", (payload, { caller }) => {
+    parseRequest(noFields, payload);
+    return end(caller.id);
+  });
 }

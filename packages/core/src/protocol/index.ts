@@ -3,11 +3,13 @@
 export { ChurnMap } from "../churn-map.ts";
 export type { ErrorLink } from "../error-chain.ts";
 export { codeOf, EngineError, type ErrorBody, explain, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
+export { optionsCheck } from "../fields.ts";
 export { checkValue, isJsonObject, type JsonObject, type JsonText, parseJson, stringifyJson } from "../json/codec.ts";
 export { checkName, LIMITS } from "../limits.ts";
 export { applyUpdateOps } from "../state/update/apply.ts";
 export type { UpdateOp, UpdateOpError } from "../state/update/ops.ts";
 export { type Deferred, deferred, settlesWithin } from "../timing/promises.ts";
+export { checkAction } from "./action.ts";
 export { corkedWriter } from "./corked-writer.ts";
 export {
   type DecodedFrame,

@@ -1,9 +1,9 @@
 import type { CallKind, CallOrder } from "../engine/call-order.ts";
 import { dispatch, logVoidFailure } from "../engine/dispatch.ts";
 import type { Engine } from "../engine/engine.ts";
-import { type CallContext, NO_TRACE } from "../engine/peer.ts";
+import { type CallContext, NO_TRACE, type Peer } from "../engine/peer.ts";
 import { EngineError, toErrorBody, turnedAway } from "../errors.ts";
-import { checkValue, isJsonObject, type JsonObject } from "../json/codec.ts";
+import { checkValue, ENVELOPE_NESTING, type JsonObject } from "../json/codec.ts";
 import { checkName, MIB } from "../limits.ts";
 import { encodeFailure, encodeResult } from "../protocol/frames.ts";
 import type { CallAction, TraceContext } from "../protocol/messages.ts";
@@ -26,12 +26,6 @@ function traceField(value: unknown): string | undefined {
 
 function traceOf({ traceparent, baggage }: JsonObject): TraceContext {
   return traceparent || baggage ? { traceparent: traceField(traceparent), baggage: traceField(baggage) } : NO_TRACE;
-}
-
-function actionOf({ action }: JsonObject): CallAction | undefined {
-  if (action === undefined || action === null) return undefined;
-  if (isJsonObject(action) && (action.type === "void" || action.type === "enqueue")) return action as CallAction;
-  throw new EngineError("deserialization_error", 'action: expected { type: "void" } or { type: "enqueue", queue }.');
 }
 
 /** The calls that one worker makes, from frame to reply. */
@@ -87,7 +81,7 @@ export class IncomingCalls {
       if (typeof functionId !== "string")
         throw new EngineError("deserialization_error", "function_id: expected a string.");
       checkName("function id", functionId);
-      const action = actionOf(call);
+      const action = (call.action ?? undefined) as CallAction | undefined;
       // Built-in functions check the values inside their requests, which sit a few levels down.
       if (!this.#engine.local.handlers.has(functionId)) checkValue(payload);
       const { result, executor } = dispatch(
@@ -100,7 +94,7 @@ export class IncomingCalls {
       // The reply is built later, and must not keep the payload alive meanwhile.
       call.data = undefined;
       result.then(
-        (value) => this.#reply(call, functionId, value),
+        (value) => this.#reply(call, functionId, value, executor),
         (error: unknown) => this.fail(call, error),
       );
     } catch (error) {
@@ -121,9 +115,11 @@ export class IncomingCalls {
     };
   }
 
-  #reply(call: JsonObject, functionId: string, result: unknown): void {
+  #reply(call: JsonObject, functionId: string, result: unknown, executor: Peer | undefined): void {
     const id = invocationIdOf(call);
     try {
+      // A worker's result has been through JSON already.
+      if (executor === this.#engine.local) checkValue(result, ENVELOPE_NESTING, "result");
       const frame = id === undefined ? "" : encodeResult(id, functionId, result);
       this.#expectedReplyBytes = Math.max(frame.length, Math.floor(this.#expectedReplyBytes * 0.8));
       if (frame.length > SMALL_REPLY_BYTES && this.#peer.transport.unsentBytes > UNREAD_REPLY_BYTES) {

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { CallOrder } from "../engine/call-order.ts";
 import type { Engine } from "../engine/engine.ts";
-import { optional, parseRequest } from "../engine/request.ts";
+import { watchForProvider } from "../engine/missing.ts";
+import { optional, parseFrame } from "../engine/request.ts";
 import type { Trigger, TriggerType } from "../engine/trigger-table.ts";
 import { EngineError, fromErrorBody, messageOf } from "../errors.ts";
 import type { JsonObject } from "../json/codec.ts";
@@ -44,7 +45,7 @@ export class Registrations {
   }
 
   addFunction(frame: JsonObject): void {
-    const { id, invocation, ...details } = parseRequest(functionFrame, frame);
+    const { id, invocation, ...details } = parseFrame(functionFrame, frame);
     if (invocation) {
       throw new EngineError(
         "UNSUPPORTED",
@@ -55,11 +56,11 @@ export class Registrations {
   }
 
   removeFunction(frame: JsonObject): void {
-    this.#engine.functions.remove(parseRequest(identified, frame).id, this.#peer);
+    this.#engine.functions.remove(parseFrame(identified, frame).id, this.#peer);
   }
 
   addTrigger(frame: JsonObject): void {
-    const { config = {}, ...trigger } = parseRequest(triggerFrame, frame);
+    const { config = {}, ...trigger } = parseFrame(triggerFrame, frame);
     const { id, trigger_type, function_id } = trigger;
     const report = (code: string, message: string): void =>
       this.#peer.send({
@@ -69,39 +70,33 @@ export class Registrations {
         function_id,
         error: abridge({ code, message }),
       });
-    const { triggers, log } = this.#engine;
+    const { triggers } = this.#engine;
     const registration = triggers.add({ ...trigger, config }, this.#peer, (refusal) =>
       report("trigger_registration_failed", messageOf(refusal)),
     );
     const provider = triggers.providerOf(trigger_type);
     // A worker that provides a type may itself write before it answers.
     if (provider?.builtInWorker) this.#order.expect(registration);
-    if (provider) return;
-    log.warn({ trigger_type, function_id }, "A trigger waits for a worker to provide its type");
-    const known = triggers.providers().map(({ type }) => type.id);
-    report(
-      "trigger_type_not_found",
-      `No worker provides the trigger type ${JSON.stringify(trigger_type)} (provided: ${known.join(", ")}). The trigger starts when one does.`,
-    );
+    watchForProvider(this.#engine, trigger, this.#peer, (message) => report("trigger_type_not_found", message));
   }
 
   removeTrigger(frame: JsonObject): void {
-    this.#engine.triggers.remove(parseRequest(identified, frame).id, this.#peer, "unregistered");
+    this.#engine.triggers.remove(parseFrame(identified, frame).id, this.#peer, "unregistered");
   }
 
   addTriggerType(frame: JsonObject): void {
     this.#engine.triggers.provide({
-      type: this.#forwardingType(parseRequest(triggerTypeFrame, frame)),
+      type: this.#forwardingType(parseFrame(triggerTypeFrame, frame)),
       peer: this.#peer,
     });
   }
 
   removeTriggerType(frame: JsonObject): void {
-    this.#engine.triggers.withdraw(parseRequest(identified, frame).id, this.#peer);
+    this.#engine.triggers.withdraw(parseFrame(identified, frame).id, this.#peer);
   }
 
   acceptAnswer(frame: JsonObject): void {
-    const { id } = parseRequest(identified, frame);
+    const { id } = parseFrame(identified, frame);
     const answer = this.#unanswered.get(id);
     this.#unanswered.delete(id);
     if (frame.error) answer?.reject(fromErrorBody(frame.error));

@@ -102,7 +102,7 @@ async function expectSealed({ engine, store }) {
   expect(updated).toEqual({ old_value: { n: 1 }, new_value: { n: 2 } });
   expect(await store.get("s", "k")).toBe(seal('{"n":2}'));
   expect(await engine.call("state::get", KEY)).toEqual({ n: 2 });
-  expect(await engine.call("state::list", KEY)).toEqual([{ n: 2 }]);
+  expect(await engine.call("state::list", { scope: KEY.scope })).toEqual([{ n: 2 }]);
   expect(await engine.call("state::delete", KEY)).toEqual({ n: 2 });
   await expect.poll(() => events.map((event) => event.old_value)).toEqual([null, { n: 1 }, { n: 2 }]);
 }

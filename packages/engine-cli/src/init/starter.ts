@@ -20,6 +20,8 @@ workers:
         default:
           concurrency: 5
           max_retries: 5
+  # Runs cron triggers.
+  - name: iii-cron
   # A web page of all this. The engine prints its address.
   - name: iii-console
 `;

@@ -26,7 +26,7 @@ test("refused registrations are reported once, however often they are replayed",
   const { iii, errors, synced, next } = connect(url);
   iii.registerFunction("echo", () => {});
   iii.registerTrigger({ type: "probe", function_id: "f", config: { refuse: true } });
-  iii.registerTrigger({ type: "typo", function_id: "f" });
+  iii.registerTrigger({ type: "cron", function_id: "f" });
   await synced();
   proxy.cut();
   await next("connected");

@@ -153,7 +153,12 @@ describe("lifetimes", () => {
     // Time passes, and no timer fires.
     engine.clock.now = () => START + 1000;
     expect(
-      await Promise.all([get("s", "k"), call("state::list", at), call("state::scan", at), call("state::list_groups")]),
+      await Promise.all([
+        get("s", "k"),
+        call("state::list", { scope: "s" }),
+        call("state::scan", { scope: "s" }),
+        call("state::list_groups"),
+      ]),
     ).toEqual([undefined, [], { entries: [] }, { groups: [] }]);
     expect(await set("s", "k", "new", { if_version: null })).toEqual({ old_value: null, new_value: "new" });
     await settle();

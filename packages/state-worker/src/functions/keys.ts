@@ -3,6 +3,7 @@ import {
   type Applied,
   applyWrite,
   type CallContext,
+  checkValue,
   type Draft,
   encodeValue,
   type JsonText,
@@ -72,6 +73,7 @@ export function compareAndSet(router: Router, payload: unknown, context: CallCon
   const partition = locate(router, key);
   const store = partition.transactional("compare-and-set");
   const text = encodeValue(value, partition.config.max_value_bytes);
+  checkValue(expected, 0, "expected");
   // As it would read back from the store, where -0 is 0.
   const wanted = parseJson(stringifyJson(expected));
   const apply = (draft: Draft): unknown => {

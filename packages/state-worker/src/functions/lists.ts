@@ -15,6 +15,7 @@ import { checkKey, isReserved } from "../scopes.ts";
 
 // The functions on many keys.
 
+const noFields = z.object({});
 const listRequest = z.object({ scope: z.string(), prefix: optional(z.string()) });
 const scanRequest = listRequest.extend({
   cursor: optional(z.string().regex(/^k[\w-]*$/, "Not a cursor that state::scan gave. Leave it out to start again.")),
@@ -60,7 +61,8 @@ export async function listKeys(router: Router, payload: unknown, context: CallCo
   return rawJson(`{"keys":${await collect(router, payload, context, ({ key }) => JSON.stringify(key))}}`);
 }
 
-export function listGroups(router: Router, _payload: unknown, context: CallContext): Promise<unknown> {
+export function listGroups(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+  parseRequest(noFields, payload);
   return context.inOrder("scope-read", async () => {
     const shares = router
       .all()

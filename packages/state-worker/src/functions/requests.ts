@@ -15,7 +15,13 @@ import type { Partition } from "../partition.ts";
 import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";
 
-const nestedPath = z.union([z.string(), z.array(z.string())]).nullish();
+// One check for the whole path, so that a request makes no more refusals than it has ops.
+const nestedPath = z
+  .custom<string | string[]>(
+    (path) => typeof path === "string" || (Array.isArray(path) && path.every((name) => typeof name === "string")),
+    "Expected a field's name, or a list of names.",
+  )
+  .nullish();
 const step = z.custom<number | bigint>(isInt64, "Expected a whole number that fits in 64 bits.");
 const updateOp = z.discriminatedUnion("type", [
   z.object({ type: z.literal("set"), path: z.string(), value: z.unknown().optional() }),
@@ -27,7 +33,7 @@ const updateOp = z.discriminatedUnion("type", [
 ]);
 const lifetime = optional(
   z
-    .number()
+    .number({ error: `Expected a span above 0 and up to ${10 ** 12} milliseconds.` })
     .positive()
     .max(10 ** 12)
     .transform(Math.ceil),
@@ -69,7 +75,7 @@ function writeOf(type: WriteType, request: AnyRequest, maxValueBytes: number): W
   const { scope, key, value, data, ops = [], skip_failed = false, ttl_ms: ttlMs } = request;
   if (type === "delete") return { type, scope, key };
   if (type === "update") {
-    for (const op of ops) if ("value" in op) checkValue(op.value);
+    for (const [index, op] of ops.entries()) if ("value" in op) checkValue(op.value, 0, `ops.${index}.value`);
     return { type, scope, key, ops, options: { skipFailed: skip_failed, maxValueBytes }, ttlMs };
   }
   if ((value === undefined) === (data === undefined)) {

@@ -17,8 +17,7 @@ import { checkKey } from "../scopes.ts";
 import { type CheckedWrite, checkWrite, keyRequest, locate, version } from "./requests.ts";
 
 const items = optional(z.array(z.unknown()));
-// Strict, unlike iii's own functions: a misspelt "checks" or "idempotency_key" would silently drop a guarantee.
-const transactionRequest = z.strictObject({
+const transactionRequest = z.object({
   checks: optional(z.array(keyRequest.extend({ version })).max(LIMITS.transactionItems)),
   writes: optional(z.array(z.looseObject({ type: z.enum(["set", "update", "delete"]) }))),
   enqueue: items,
@@ -45,7 +44,10 @@ function prepareOutgoing(
   if (enqueue.length + publish.length === 0) return { jobs: [], messages: [] };
   if (!producer)
     return {
-      refusal: new EngineError("enqueue_error", "This engine runs no queue worker. Add iii-queue to its config."),
+      refusal: new EngineError(
+        "enqueue_error",
+        'This engine does not run iii-queue. Add "- name: iii-queue" under "workers" in its config.',
+      ),
     };
   try {
     return {
@@ -57,18 +59,26 @@ function prepareOutgoing(
   }
 }
 
+/** Counted before any item is read. */
+function sizeOf(payload: unknown): number {
+  const { writes, enqueue, publish } = Object(payload);
+  return [writes, enqueue, publish].reduce((sum, list) => sum + (Array.isArray(list) ? list.length : 0), 0);
+}
+
 export function checkTransaction(engine: Engine, router: Router, payload: unknown, trace: TraceContext): Transaction {
-  const request = parseRequest(transactionRequest, payload);
-  const { checks = [], writes: writeItems = [], enqueue = [], publish = [], idempotency_key: idempotencyKey } = request;
-  const size = writeItems.length + enqueue.length + publish.length;
+  const size = sizeOf(payload);
   if (size > LIMITS.transactionItems) {
     throw new EngineError(
       "TRANSACTION_TOO_LARGE",
       `The transaction has ${size} writes and jobs, and the limit is ${LIMITS.transactionItems}. Split it.`,
     );
   }
+  const request = parseRequest(transactionRequest, payload);
+  const { checks = [], writes: writeItems = [], enqueue = [], publish = [], idempotency_key: idempotencyKey } = request;
   checkKey(idempotencyKey ?? "", "idempotency_key");
-  const writes = writeItems.map((item, index) => inItem(`writes.${index}`, () => checkWrite(router, item.type, item)));
+  const writes = writeItems.map(({ type, ...item }, index) =>
+    inItem(`writes.${index}`, () => checkWrite(router, type, item)),
+  );
   const checked = checks.map((check, index) => inItem(`checks.${index}`, () => locate(router, check)));
   const [partition = router.all()[0], other] = new Set([...writes.map((write) => write.partition), ...checked]);
   if (!partition || other) {

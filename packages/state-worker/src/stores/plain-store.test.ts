@@ -110,7 +110,7 @@ it.each([
   ["state::set", { value: 1, ttl_ms: 1000 }],
   ["state::set", { value: 1, if_version: null }],
   ["state::get_entry", {}],
-  ["state::scan", {}],
+  ["state::scan", { key: undefined }],
   ["state::compare-and-set", { value: 1 }],
   ["state::transaction", { writes: [{ type: "set", ...KEY, value: 1 }] }],
 ])("refuses %s with %j, naming the adapter", async (functionId, fields) => {

@@ -3,7 +3,8 @@ import { duration } from "../../config/schema.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { optional, parseRequest } from "../../engine/request.ts";
 import type { Trigger } from "../../engine/trigger-table.ts";
-import { isJsonObject, type JsonObject } from "../../json/codec.ts";
+import { EngineError } from "../../errors.ts";
+import type { JsonObject } from "../../json/codec.ts";
 import { checkName } from "../../limits.ts";
 import { type JobPolicy, policySettings } from "../policy.ts";
 
@@ -21,11 +22,32 @@ const CAMEL_CASE: ReadonlyMap<string, string> = new Map([
   ["onDead", "on_dead"],
 ]);
 
-const sharedKeys = z.object({
+/** iii's clients send these, and no setting here stands for them. */
+const IDLE_KEYS: readonly string[] = ["maxPriority", "visibilityTimeout", "delaySeconds", "backoffType"];
+
+const givenKeys = [...new Set([...CAMEL_CASE.keys(), ...Object.keys(policySettings), ...IDLE_KEYS])];
+const sharedKeys = {
   condition_function_id: optional(z.string()),
-  queue_config: optional(z.custom<JsonObject>(isJsonObject, "Expected an object.")),
-});
+  queue_config: optional(z.object(Object.fromEntries(givenKeys.map((key) => [key, z.unknown().optional()])))),
+};
 const queueConfig = z.object({ queue_config: z.object(policySettings) });
+const wholeConfigs = new WeakMap<z.ZodType, z.ZodType>();
+
+/** The settings that a `queue_config` gives, under their own names. */
+function settingsIn(given: JsonObject): JsonObject {
+  const settings: JsonObject = {};
+  for (const [key, value] of Object.entries(given)) {
+    const name = CAMEL_CASE.get(key) ?? key;
+    if (value === null || value === undefined || IDLE_KEYS.includes(key)) continue;
+    if (name in settings)
+      throw new EngineError("deserialization_error", `queue_config: ${name} is given in both spellings. Remove one.`);
+    settings[name] = value;
+  }
+  // iii's name for standard is concurrent.
+  if (typeof settings.type === "string")
+    settings.type = settings.type.toLowerCase().replace(/^concurrent$/, "standard");
+  return settings;
+}
 
 export interface DurableTriggerConfig<Own> {
   own: Own;
@@ -33,30 +55,31 @@ export interface DurableTriggerConfig<Own> {
   policy: JobPolicy;
 }
 
-/** Reads the config of a trigger whose events are jobs. iii accepts unknown keys, so they are logged, not refused. */
+/** Reads the config of a trigger whose events are jobs. A key that is in neither `ownKeys` nor the shared ones is refused. */
 export function parseDurableTrigger<Shape extends z.ZodRawShape>(
   engine: Engine,
   { trigger_type, function_id, config }: Trigger,
   ownKeys: z.ZodObject<Shape>,
-  defaults: JobPolicy,
+  defaults: JobPolicy | ((own: z.output<z.ZodObject<Shape>>) => JobPolicy),
 ): DurableTriggerConfig<z.output<z.ZodObject<Shape>>> {
-  const { condition_function_id, queue_config = {} } = parseRequest(sharedKeys, config);
+  if (!wholeConfigs.has(ownKeys)) wholeConfigs.set(ownKeys, ownKeys.extend(sharedKeys));
+  const whole = wholeConfigs.get(ownKeys) as z.ZodObject<typeof sharedKeys>;
+  const { condition_function_id, queue_config = {}, ...rest } = parseRequest(whole, config);
+  const own = rest as z.output<z.ZodObject<Shape>>;
   const conditionId = condition_function_id || undefined;
   if (conditionId) checkName("condition function id", conditionId);
-  const unknown = Object.keys(config ?? {}).filter((key) => !(key in ownKeys.shape || key in sharedKeys.shape));
-  const settings: JsonObject = { ...defaults };
-  for (const [key, value] of Object.entries(queue_config)) {
-    const name = CAMEL_CASE.get(key) ?? key;
-    if (value === null || value === undefined) continue;
-    if (!Object.hasOwn(policySettings, name)) unknown.push(`queue_config.${key}`);
-    // In iii, any type but fifo means concurrent.
-    else settings[name] = name === "type" && typeof value === "string" && !/^fifo$/i.test(value) ? "standard" : value;
+  const idle = IDLE_KEYS.filter((key) => (queue_config[key] ?? null) !== null).map((key) => `queue_config.${key}`);
+  if (idle.length > 0)
+    engine.log.warn({ trigger_type, function_id, keys: idle }, "A trigger's config has keys with no effect");
+  const given = settingsIn(queue_config);
+  const usual = typeof defaults === "function" ? defaults(own) : defaults;
+  const policy = parseRequest(queueConfig, { queue_config: { ...usual, ...given } }).queue_config;
+  // A state trigger's events are in a group per key, whatever its type.
+  if (given.on_dead === "block" && policy.type !== "fifo" && trigger_type !== "state") {
+    throw new EngineError(
+      "deserialization_error",
+      'queue_config.on_dead: Only a fifo trigger has an order to block. Add type: "fifo", or remove this.',
+    );
   }
-  if (unknown.length > 0)
-    engine.log.warn({ trigger_type, function_id, keys: unknown }, "A trigger's config has keys with no effect");
-  return {
-    own: parseRequest(ownKeys, config),
-    conditionId,
-    policy: parseRequest(queueConfig, { queue_config: settings }).queue_config,
-  };
+  return { own, conditionId, policy };
 }

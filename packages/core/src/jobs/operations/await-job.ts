@@ -10,11 +10,12 @@ import { headersOf } from "../envelope.ts";
 import { waitForJob } from "../wait-for-job.ts";
 import { addressIn } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
+import { identified } from "./operation.ts";
 
 /** Under the 30 s after which clients give up on a call, so that they get an answer. */
 const DEFAULT_AWAIT_MS = 25_000;
 
-const awaiting = z.object({
+const awaiting = identified.extend({
   timeout_ms: optional(
     z
       .int()
@@ -28,9 +29,9 @@ function hasEnded({ status }: StoredJob): boolean {
 }
 
 export async function awaitJob(engine: Engine, payload: unknown, context: CallContext): Promise<JobView> {
-  const { timeout_ms = DEFAULT_AWAIT_MS } = parseRequest(awaiting, payload);
+  const { timeout_ms = DEFAULT_AWAIT_MS, ...request } = parseRequest(awaiting, payload);
   const [address, job] = await context.inOrder("queue-read", async () => {
-    const found = await addressIn(engine, payload);
+    const found = await addressIn(engine, request);
     return [found, await found?.control.get(found.inbox, found.id)] as const;
   });
   if (!address || !job) {

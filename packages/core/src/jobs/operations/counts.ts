@@ -1,9 +1,11 @@
 import type { Engine } from "../../engine/engine.ts";
+import { noFields } from "../../engine/request.ts";
 import type { InboxStats } from "../../queue/adapter.ts";
 import { compareKeys } from "../../state/key-order.ts";
 import { nameOf, requirePart } from "../backend.ts";
 import type { Located } from "../directory.ts";
-import { nameIn, registerOperation } from "./operation.ts";
+import { registerOperation } from "./operation.ts";
+import { selectedIn, selection } from "./selection.ts";
 
 /** One queue, or all the subscriptions of one topic. */
 interface Tally {
@@ -40,6 +42,7 @@ async function tally(found: readonly Located[]): Promise<Tally[]> {
 export function registerCounts(engine: Engine): void {
   registerOperation(engine, {
     id: "engine::queue::list_topics",
+    request: noFields,
     description: "Lists queues, topics and state triggers",
     kind: "queue-read",
     failureCode: "list_topics_failed",
@@ -51,11 +54,12 @@ export function registerCounts(engine: Engine): void {
 
   registerOperation(engine, {
     id: "engine::queue::topic_stats",
+    request: selection,
     description: "Counts the jobs of a queue or topic",
     kind: "queue-read",
     failureCode: "topic_stats_failed",
-    async run(payload) {
-      const found = await engine.jobs.named(nameIn(payload, "topic"));
+    async run(request) {
+      const found = await selectedIn(engine, request, "topic");
       for (const { source } of found) requirePart(source.backend, "inspect");
       const tallies = await tally(found);
       const total = (count: "depth" | "consumers" | "dead"): number =>
@@ -66,6 +70,7 @@ export function registerCounts(engine: Engine): void {
 
   registerOperation(engine, {
     id: "engine::queue::dlq_topics",
+    request: noFields,
     description: "Counts the dead letters of every queue and topic",
     kind: "queue-read",
     failureCode: "dlq_topics_failed",

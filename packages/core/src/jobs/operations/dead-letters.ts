@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Engine } from "../../engine/engine.ts";
-import { optional, parseRequest } from "../../engine/request.ts";
+import { optional } from "../../engine/request.ts";
 import { EngineError } from "../../errors.ts";
 import { rawJson } from "../../json/raw.ts";
 import { LIMITS, MIB } from "../../limits.ts";
@@ -10,15 +10,16 @@ import type { Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
 import { publicJobId, storedJobId } from "../subscription-names.ts";
 import { valueOrText } from "../unreadable.ts";
-import { messageIdIn, nameIn, registerOperation, sumOver } from "./operation.ts";
-import { selectedIn } from "./selection.ts";
+import { identified, messageIdIn, nameIn, registerOperation, sumOver } from "./operation.ts";
+import { type Selection, selectedIn, selection } from "./selection.ts";
 
 interface DeadLetter {
   inbox: Inbox;
   job: DeadJob;
 }
 
-const paging = z.object({ offset: optional(z.int().min(0)), limit: optional(z.int().min(0)) });
+const oneLetter = selection.extend(identified.shape);
+const paging = selection.extend({ offset: optional(z.int().min(0)), limit: optional(z.int().min(0)) });
 
 async function* deadLettersOf({ source, inbox }: Located, pageSize: number): AsyncGenerator<DeadLetter, undefined> {
   const deadLetters = requirePart(source.backend, "deadLetters");
@@ -57,9 +58,9 @@ function rowOf({ inbox, job }: DeadLetter): string {
   return `${JSON.stringify(fields).slice(0, -1)},"payload":${payload}}`;
 }
 
-async function listDeadLetters(engine: Engine, payload: unknown): Promise<unknown> {
-  const { offset = 0, limit = 50 } = parseRequest(paging, payload);
-  const found = await selectedIn(engine, payload, "topic");
+async function listDeadLetters(engine: Engine, request: z.output<typeof paging>): Promise<unknown> {
+  const { offset = 0, limit = 50 } = request;
+  const found = await selectedIn(engine, request, "topic");
   const rows: string[] = [];
   let skipped = 0;
   let bytes = 0;
@@ -82,10 +83,10 @@ async function listDeadLetters(engine: Engine, payload: unknown): Promise<unknow
 async function resolve(
   engine: Engine,
   action: "redrive" | "discard",
-  payload: unknown,
+  request: Selection,
   publicId?: string,
 ): Promise<number> {
-  return sumOver(await selectedIn(engine, payload), async ({ source, inbox }) => {
+  return sumOver(await selectedIn(engine, request), async ({ source, inbox }) => {
     const deadLetters = requirePart(source.backend, "deadLetters");
     if (publicId === undefined) return deadLetters[action](inbox, "all");
     const id = storedJobId(inbox, publicId);
@@ -96,30 +97,33 @@ async function resolve(
 export function registerDeadLetters(engine: Engine): void {
   registerOperation(engine, {
     id: "engine::queue::dlq_messages",
+    request: paging,
     description: "Lists the dead letters of a queue or topic, newest first",
     kind: "queue-read",
     failureCode: "dlq_messages_failed",
-    run: (payload) => listDeadLetters(engine, payload),
+    run: (request) => listDeadLetters(engine, request),
   });
 
   registerOperation(engine, {
     id: "iii::queue::redrive",
+    request: selection,
     description: "Runs all dead letters of a queue or topic again",
     kind: "queue-command",
     failureCode: "redrive_failed",
-    async run(payload) {
-      const queue = nameIn(payload);
-      return { queue, redriven: await resolve(engine, "redrive", payload) };
+    async run(request) {
+      const queue = nameIn(request);
+      return { queue, redriven: await resolve(engine, "redrive", request) };
     },
   });
 
   registerOperation(engine, {
     id: "iii::queue::discard",
+    request: selection,
     description: "Deletes all dead letters of a queue or topic",
     kind: "queue-command",
-    async run(payload) {
-      const queue = nameIn(payload);
-      return { queue, discarded: await resolve(engine, "discard", payload) };
+    async run(request) {
+      const queue = nameIn(request);
+      return { queue, discarded: await resolve(engine, "discard", request) };
     },
   });
 
@@ -129,13 +133,14 @@ export function registerDeadLetters(engine: Engine): void {
   ] as const) {
     registerOperation(engine, {
       id: `iii::queue::${action}_message`,
+      request: oneLetter,
       description,
       kind: "queue-command",
       failureCode: `${action}_message_failed`,
-      async run(payload) {
-        const [queue, message_id] = [nameIn(payload), messageIdIn(payload)];
+      async run(request) {
+        const [queue, message_id] = [nameIn(request), messageIdIn(request)];
         // iii calls the count `redriven` for a discard too.
-        return { queue, message_id, redriven: await resolve(engine, action, payload, message_id) };
+        return { queue, message_id, redriven: await resolve(engine, action, request, message_id) };
       },
     });
   }

@@ -3,7 +3,7 @@ import type { Inbox, JobControl } from "../../queue/adapter.ts";
 import { requirePart } from "../backend.ts";
 import type { Located } from "../directory.ts";
 import { isSubscriptionJobId, storedJobId } from "../subscription-names.ts";
-import { messageIdIn, nameIn } from "./operation.ts";
+import { type Identified, messageIdIn, nameIn } from "./operation.ts";
 
 interface JobAddress {
   control: JobControl;
@@ -16,8 +16,8 @@ export function controlOf({ source }: Located): JobControl {
 }
 
 /** Where the job that a request names would be. */
-export async function addressIn(engine: Engine, payload: unknown): Promise<JobAddress | undefined> {
-  const [name, publicId] = [nameIn(payload), messageIdIn(payload)];
+export async function addressIn(engine: Engine, request: Identified): Promise<JobAddress | undefined> {
+  const [name, publicId] = [nameIn(request), messageIdIn(request)];
   const subscriptions = isSubscriptionJobId(publicId) ? await engine.jobs.named(name) : [];
   for (const located of [...subscriptions.filter(({ inbox }) => "topic" in inbox), engine.jobs.queue(name)]) {
     const id = located && storedJobId(located.inbox, publicId);

@@ -1,25 +1,24 @@
 import { z } from "zod";
 import type { Engine } from "../../engine/engine.ts";
-import { parseRequest } from "../../engine/request.ts";
 import { EngineError } from "../../errors.ts";
 import { encodeValue } from "../../json/codec.ts";
 import type { Located } from "../directory.ts";
 import { awaitJob } from "./await-job.ts";
 import { addressIn, controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
-import { listJobs } from "./list-jobs.ts";
-import { nameIn, OPERATIONS_WORKER, registerOperation, sumOver } from "./operation.ts";
-import { selectedIn, selectorIn } from "./selection.ts";
+import { listing, listJobs } from "./list-jobs.ts";
+import { identified, nameIn, OPERATIONS_WORKER, registerOperation, sumOver } from "./operation.ts";
+import { type Selection, selectedIn, selection, selectorIn } from "./selection.ts";
 
 const PROGRESS_BYTES = 65_536;
-const reporting = z.object({ progress: z.unknown() });
+const reporting = identified.extend({ progress: z.unknown() });
 
 /** A queue that has had no job yet can still be paused. */
-async function inboxesIn(engine: Engine, payload: unknown): Promise<Located[]> {
-  const name = nameIn(payload);
-  const found = await selectedIn(engine, payload);
+async function inboxesIn(engine: Engine, request: Selection): Promise<Located[]> {
+  const name = nameIn(request);
+  const found = await selectedIn(engine, request);
   const unused = found.length === 0 ? engine.jobs.queue(name) : undefined;
-  if (unused?.source.queues?.accepts(name) && selectorIn(payload)(unused)) return [unused];
+  if (unused?.source.queues?.accepts(name) && selectorIn(request)(unused)) return [unused];
   if (found.length > 0) return found;
   throw new EngineError(
     "QUEUE_NOT_FOUND",
@@ -35,10 +34,11 @@ export function registerJobControl(engine: Engine): void {
 
   registerOperation(engine, {
     id: "iii::queue::get_job",
+    request: identified,
     description: "Gives a job's status, progress and result",
     kind: "queue-read",
-    async run(payload) {
-      const address = await addressIn(engine, payload);
+    async run(request) {
+      const address = await addressIn(engine, request);
       const job = await address?.control.get(address.inbox, address.id);
       return address && job && viewOf(address.inbox, job);
     },
@@ -46,41 +46,45 @@ export function registerJobControl(engine: Engine): void {
 
   registerOperation(engine, {
     id: "iii::queue::list_jobs",
+    request: listing,
     description: "Gives a page of the jobs with one status",
     kind: "queue-read",
-    run: (payload) => listJobs(engine, payload),
+    run: (request) => listJobs(engine, request),
   });
 
   registerOperation(engine, {
     id: "iii::queue::report_progress",
+    request: reporting,
     description: "Stores a running job's progress",
     kind: "job-send",
-    async run(payload) {
-      const progress = encodeValue(parseRequest(reporting, payload).progress, PROGRESS_BYTES, "the limit for progress");
-      const address = await addressIn(engine, payload);
+    async run(request) {
+      const progress = encodeValue(request.progress, PROGRESS_BYTES, "the limit for progress");
+      const address = await addressIn(engine, request);
       return { stored: (await address?.control.setProgress(address.inbox, address.id, progress)) ?? false };
     },
   });
 
   registerOperation(engine, {
     id: "iii::queue::cancel_job",
+    request: identified,
     description: "Removes a waiting, delayed or running job",
     kind: "queue-command",
-    async run(payload) {
-      const address = await addressIn(engine, payload);
+    async run(request) {
+      const address = await addressIn(engine, request);
       return { cancelled: (await address?.control.cancel(address.inbox, address.id)) ?? false };
     },
   });
 
   registerOperation(engine, {
     id: "iii::queue::purge",
+    request: selection,
     description: "Removes the waiting and delayed jobs of a queue or topic",
     kind: "queue-command",
-    async run(payload) {
-      const queue = nameIn(payload);
+    async run(request) {
+      const queue = nameIn(request);
       return {
         queue,
-        purged: await sumOver(await inboxesIn(engine, payload), (each) => controlOf(each).purge(each.inbox)),
+        purged: await sumOver(await inboxesIn(engine, request), (each) => controlOf(each).purge(each.inbox)),
       };
     },
   });
@@ -91,12 +95,13 @@ export function registerJobControl(engine: Engine): void {
   ] as const) {
     registerOperation(engine, {
       id: `iii::queue::${verb}`,
+      request: selection,
       description,
       kind: "queue-command",
-      async run(payload) {
-        const queue = nameIn(payload);
+      async run(request) {
+        const queue = nameIn(request);
         await Promise.all(
-          (await inboxesIn(engine, payload)).map((each) => controlOf(each).setPaused(each.inbox, paused)),
+          (await inboxesIn(engine, request)).map((each) => controlOf(each).setPaused(each.inbox, paused)),
         );
         return { queue, paused };
       },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Engine } from "../../engine/engine.ts";
-import { optional, parseRequest } from "../../engine/request.ts";
+import { optional } from "../../engine/request.ts";
 import { EngineError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { JobView } from "../../protocol/job-view.ts";
@@ -10,9 +10,9 @@ import { requirePart } from "../backend.ts";
 import type { Located } from "../directory.ts";
 import { controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
-import { selectedIn } from "./selection.ts";
+import { selectedIn, selection } from "./selection.ts";
 
-const listing = z.object({
+export const listing = selection.extend({
   status: z.enum(["waiting", "delayed", "running", "dead", "done"]),
   cursor: optional(z.string()),
   limit: optional(z.int().min(1).max(1000)),
@@ -35,10 +35,13 @@ async function pageOf(located: Located, status: JobStatus, request: PageRequest)
 }
 
 /** Pages through the inboxes of one name in turn. The cursor names an inbox and a place in it. */
-export async function listJobs(engine: Engine, payload: unknown): Promise<{ jobs: JobView[]; cursor?: string }> {
-  const { status, cursor, limit = 100 } = parseRequest(listing, payload);
+export async function listJobs(
+  engine: Engine,
+  wanted: z.output<typeof listing>,
+): Promise<{ jobs: JobView[]; cursor?: string }> {
+  const { status, cursor, limit = 100 } = wanted;
   const [firstKey, firstCursor] = cursor ? decodePosition(cursor) : ["", null];
-  const remaining = (await selectedIn(engine, payload))
+  const remaining = (await selectedIn(engine, wanted))
     .map((located) => ({ located, key: inboxKey(located.inbox) }))
     .filter(({ key }) => compareKeys(key, firstKey) >= 0)
     .sort((a, b) => compareKeys(a.key, b.key));

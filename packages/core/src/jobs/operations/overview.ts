@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Engine } from "../../engine/engine.ts";
-import { parseRequest } from "../../engine/request.ts";
+import { noFields } from "../../engine/request.ts";
 import { EngineError } from "../../errors.ts";
 import type { JsonObject } from "../../json/codec.ts";
 import { type InboxStats, inboxKey } from "../../queue/adapter.ts";
@@ -94,8 +94,7 @@ export async function overview(engine: Engine): Promise<InboxOverview[]> {
 
 const bindingRequest = z.object({ binding_id: z.string().min(1) });
 
-async function removeBinding(engine: Engine, payload: unknown): Promise<{ removed: boolean }> {
-  const { binding_id } = parseRequest(bindingRequest, payload);
+async function removeBinding(engine: Engine, binding_id: string): Promise<{ removed: boolean }> {
   let removed = false;
   for (const { source, inbox } of await engine.jobs.all()) {
     if (!("topic" in inbox) || bindingIdOf(inbox) !== binding_id) continue;
@@ -116,6 +115,7 @@ async function removeBinding(engine: Engine, payload: unknown): Promise<{ remove
 export function registerOverview(engine: Engine): void {
   registerOperation(engine, {
     id: "engine::queue::overview",
+    request: noFields,
     description: "Describes every queue and trigger binding: counts, oldest job, and whether a worker serves it",
     kind: "queue-read",
     run: async () => ({ inboxes: await overview(engine) }),
@@ -123,8 +123,9 @@ export function registerOverview(engine: Engine): void {
 
   registerOperation(engine, {
     id: "iii::queue::remove_binding",
+    request: bindingRequest,
     description: "Removes a binding that no worker holds, with its backlog and dead letters",
     kind: "queue-command",
-    run: (payload) => removeBinding(engine, payload),
+    run: ({ binding_id }) => removeBinding(engine, binding_id),
   });
 }

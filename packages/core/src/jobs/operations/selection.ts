@@ -1,24 +1,25 @@
 import { z } from "zod";
 import type { Engine } from "../../engine/engine.ts";
-import { optional, parseRequest } from "../../engine/request.ts";
+import { optional } from "../../engine/request.ts";
 import { kindOf, type Located } from "../directory.ts";
 import { bindingIdOf } from "../subscription-names.ts";
-import { nameIn } from "./operation.ts";
+import { named, nameIn } from "./operation.ts";
 
-const narrowing = z.object({
+export const selection = named.extend({
   kind: optional(z.enum(["queue", "topic", "state", "cron"])),
   binding_id: optional(z.string()),
 });
 
+export type Selection = z.output<typeof selection>;
+
 /** Tells which inboxes of a name a request means: all, unless it gives a `kind` or a `binding_id` from the overview. */
-export function selectorIn(payload: unknown): (located: Located) => boolean {
-  const { kind, binding_id } = parseRequest(narrowing, payload);
+export function selectorIn({ kind, binding_id }: Selection): (located: Located) => boolean {
   return (located) =>
     (kind === undefined || kind === kindOf(located)) &&
     (binding_id === undefined || ("topic" in located.inbox && bindingIdOf(located.inbox) === binding_id));
 }
 
-export async function selectedIn(engine: Engine, payload: unknown, field?: "queue" | "topic"): Promise<Located[]> {
-  const isSelected = selectorIn(payload);
-  return (await engine.jobs.named(nameIn(payload, field))).filter(isSelected);
+export async function selectedIn(engine: Engine, request: Selection, field?: "queue" | "topic"): Promise<Located[]> {
+  const isSelected = selectorIn(request);
+  return (await engine.jobs.named(nameIn(request, field))).filter(isSelected);
 }
