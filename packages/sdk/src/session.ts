@@ -52,6 +52,7 @@ export class Session {
       lost: (cause) => this.#lost(cause),
       missed: () => this.#drain?.attemptMissed(),
       report: this.reporter.report,
+      isIdle: () => this.handlers.running === 0 && !this.calls.isAwaitingReply,
     });
     this.outbox = new Outbox(this.connection, settings.offlineBufferBytes);
     this.calls = new OutgoingCalls(this.connection, this.outbox, settings.invocationTimeoutMs, checkDrain);
@@ -146,7 +147,7 @@ export class Session {
   }
 
   #lost(cause: string): void {
-    this.calls.failAll(CONNECTION_LOST);
+    this.calls.failSent(CONNECTION_LOST);
     this.handlers.abortAll(new InvocationError(CONNECTION_LOST));
     void this.providedTriggers.unbindAll();
     this.#drain?.connectionLost();
@@ -160,7 +161,7 @@ export class Session {
     drain.check();
     await settlesWithin(drain.done, this.#shutdownTimeoutMs);
 
-    const closed = this.connection.close();
+    const closed = this.connection.close(this.handlers.mayHaveCrashed);
     this.calls.failAll(SHUT_DOWN);
     this.handlers.abortAll(new InvocationError(SHUT_DOWN));
     const unsent = this.outbox.takeAll().filter((item) => item.isWorthWaitingFor).length;

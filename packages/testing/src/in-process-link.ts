@@ -56,6 +56,11 @@ export class InProcessLine {
       });
       events.opened();
     });
-    return { unsentBytes: 0, send: sendTo((frame) => session?.receive(frame)), close: () => end(true), terminate };
+    return {
+      unsentBytes: 0,
+      send: sendTo((frame) => session?.receive(frame)),
+      close: (isCrash) => end(!isCrash),
+      terminate,
+    };
   };
 }

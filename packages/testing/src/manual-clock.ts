@@ -9,11 +9,13 @@ interface Timer {
 export class ManualClock implements Clock {
   /** Grows whenever the engine consults the clock, which all its work on state and jobs does. */
   uses = 0;
+  readonly timeoutAdvice: string;
   readonly #timers = new Set<Timer>();
   #now: number;
 
-  constructor(now: number) {
+  constructor(now: number, patienceMs: number) {
     this.#now = now;
+    this.timeoutAdvice = `That is by the test clock, which waits for a client's handler only for patienceMs (${patienceMs}) of real time. If the handler is slow rather than hanging, pass a larger patienceMs to startTestEngine.`;
   }
 
   now(): number {

@@ -46,7 +46,7 @@ const QUIET_TURNS = 6;
 /** Starts state, queues and cron on the memory adapter, with no port and a clock that stands still. */
 export async function startTestEngine(options: TestEngineOptions = {}): Promise<TestEngine> {
   const { patienceMs = 1000, log = silentLogger } = options;
-  const clock = new ManualClock(new Date(options.now ?? Date.now()).getTime());
+  const clock = new ManualClock(new Date(options.now ?? Date.now()).getTime(), patienceMs);
   if (Number.isNaN(clock.now()))
     throw new RangeError("now must be a Date, milliseconds since the Unix epoch, or an ISO 8601 time.");
   const engine = await new EngineBuilder({ clock, log, shutdownTimeoutMs: 0 })

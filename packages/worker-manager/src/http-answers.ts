@@ -18,6 +18,8 @@ export const NO_CHANNELS: Refusal = {
   code: "UNSUPPORTED",
   message: "This engine has no channels. Send the data in calls, or send a reference to it.",
 };
+/** Expected behind a load balancer, where the client tries again. */
+export const UNKNOWN_LINK: Refusal = { status: 404, code: "UNKNOWN_LINK", message: "This engine has no such link." };
 export const SHUTTING_DOWN: Refusal = { status: 503, code: "SHUTTING_DOWN", message: "The engine is shutting down." };
 
 export function pathOf({ url = "" }: IncomingMessage): string {

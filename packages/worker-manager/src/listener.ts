@@ -2,6 +2,8 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import {
   type Engine,
   ignore,
+  LIFELINE_HEADER,
+  LINK_HEADER,
   PACKING_HEADER,
   SOCKET_OPTIONS,
   throttledWarnings,
@@ -11,12 +13,15 @@ import {
 import { WebSocketServer } from "ws";
 import { type AccessConfig, AccessRule, type Refusal } from "./access.ts";
 import type { ListenerConfig } from "./config.ts";
-import { lastResponseTo, NO_CHANNELS, pathOf, refuseUpgrade, SHUTTING_DOWN } from "./http-answers.ts";
+import { lastResponseTo, NO_CHANNELS, pathOf, refuseUpgrade, SHUTTING_DOWN, UNKNOWN_LINK } from "./http-answers.ts";
 import { httpRoutes } from "./http-routes.ts";
 import { listen } from "./listen.ts";
 import { TelemetryIntake } from "./telemetry/intake.ts";
 import { TelemetrySockets } from "./telemetry/sockets.ts";
 import { WorkerSocket } from "./worker-socket.ts";
+
+/** Each asks for an addition to iii's protocol. */
+const CONFIRMED_HEADERS = [PACKING_HEADER, LINK_HEADER, LIFELINE_HEADER];
 
 /** One port, for workers, probes and scrapes. */
 export class Listener implements Worker {
@@ -26,6 +31,7 @@ export class Listener implements Worker {
   readonly #server: Server;
   readonly #upgrader = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true, clientTracking: false });
   readonly #workers = new Set<WorkerSocket>();
+  readonly #workersByKey = new Map<unknown, WorkerSocket>();
   readonly #telemetry: TelemetrySockets;
   readonly #warn: Warn;
 
@@ -44,14 +50,17 @@ export class Listener implements Worker {
       requestTimeout: timeoutMs,
       connectionsCheckingInterval: Math.min(timeoutMs, 1000),
     });
-    this.#upgrader.on("headers", (lines, { headers }) => headers[PACKING_HEADER] && lines.push(`${PACKING_HEADER}: 1`));
+    this.#upgrader.on("headers", (lines, { headers }) => {
+      for (const name of CONFIRMED_HEADERS) if (headers[name]) lines.push(`${name}: 1`);
+    });
     const answer = httpRoutes(engine, this.#access);
     this.#server.on("request", answer);
     this.#server.on("upgrade", (request, _stream, head) => {
       request.socket.on("error", ignore);
       // Some HTTP clients offer HTTP/2 with every request, and expect a plain answer from a server that declines.
-      if (request.headers.upgrade?.toLowerCase() === "websocket") this.#upgrade(request, head);
-      else void answer(request, lastResponseTo(request));
+      if (request.headers.upgrade?.toLowerCase() !== "websocket") void answer(request, lastResponseTo(request));
+      else if (request.headers[LIFELINE_HEADER]) this.#upgradeLifeline(request, head);
+      else this.#upgrade(request, head);
     });
   }
 
@@ -83,11 +92,25 @@ export class Listener implements Worker {
       this.#upgrader.handleUpgrade(request, stream, head, (socket) => {
         const intake = new TelemetryIntake(this.#engine, this.#warn, stream.remoteAddress);
         if (isTelemetry) return this.#telemetry.accept(socket, stream, intake);
-        const worker = new WorkerSocket(this.#engine, socket, request, intake);
+        const worker = new WorkerSocket(this.#engine, socket, request, intake, this.#config.max_silence_ms);
+        const key = request.headers[LINK_HEADER];
         this.#workers.add(worker);
-        void worker.closed.then(() => this.#workers.delete(worker));
+        if (key) this.#workersByKey.set(key, worker);
+        void worker.closed.then(() => {
+          this.#workers.delete(worker);
+          this.#workersByKey.delete(key);
+        });
       });
     }
+  }
+
+  /** Also during a shutdown, which waits for the handler that blocks. */
+  #upgradeLifeline(request: IncomingMessage, head: Buffer): void {
+    const refusal = this.#access.check(request);
+    const worker = this.#workersByKey.get(request.headers[LIFELINE_HEADER]);
+    if (refusal) this.#refuse(request, refusal);
+    else if (!worker) refuseUpgrade(request.socket, UNKNOWN_LINK);
+    else this.#upgrader.handleUpgrade(request, request.socket, head, (socket) => worker.acceptLifeline(socket));
   }
 
   #refuse({ socket }: IncomingMessage, refusal: Refusal): void {

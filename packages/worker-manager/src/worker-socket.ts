@@ -2,7 +2,10 @@ import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import {
   corkedWriter,
+  DEFAULT_SILENCE_MS,
   type Engine,
+  ignore,
+  LINK_HEADER,
   PACKING_HEADER,
   Packer,
   type Session,
@@ -26,8 +29,16 @@ export class WorkerSocket implements Transport {
   readonly #packer: Packer | undefined;
   readonly #session: Session;
   readonly #telemetry: TelemetryIntake;
+  #lifeline: WebSocket | undefined;
+  #lifelinePings = 0;
 
-  constructor(engine: Engine, socket: WebSocket, request: IncomingMessage, telemetry: TelemetryIntake) {
+  constructor(
+    engine: Engine,
+    socket: WebSocket,
+    request: IncomingMessage,
+    telemetry: TelemetryIntake,
+    maxSilenceMs: number,
+  ) {
     const { socket: stream, headers } = request;
     const send = (message: string): void => socket.send(message);
     this.#packer = headers[PACKING_HEADER] ? new Packer(send) : undefined;
@@ -38,10 +49,20 @@ export class WorkerSocket implements Transport {
     const session = engine.connect(this);
     this.#session = session;
 
-    watchSilence(socket, stream, () => session.closed(false, "It went silent, and its connection was dropped."));
+    watchSilence(
+      socket,
+      () => stream.bytesRead + this.#lifelinePings,
+      () => session.closed(false, "It went silent, and its connection was dropped."),
+      // A client that has a lifeline needs no allowance for blocking.
+      headers[LINK_HEADER] ? Math.min(maxSilenceMs, DEFAULT_SILENCE_MS) : maxSilenceMs,
+    );
     stream.on("drain", () => session.flushed());
     socket.on("message", (data: Buffer, isBinary) => this.#receive(data, isBinary));
-    socket.on("pong", () => session.heard());
+    socket.on("pong", () => {
+      session.heard();
+      // The event loop turns again, even if the news that the lifeline has closed is lost.
+      this.#lifeline?.terminate();
+    });
     socket.on("error", (error) => {
       // Nothing more is read from it, so its work need not wait for the closing handshake.
       session.closed(false, `It sent an unacceptable frame: ${error.message}`);
@@ -49,6 +70,7 @@ export class WorkerSocket implements Transport {
     this.closed = new Promise((resolve) => {
       socket.on("close", (code) => {
         session.closed(CLEAN_CLOSE_CODES.includes(code));
+        this.#lifeline?.terminate();
         resolve();
       });
     });
@@ -56,6 +78,15 @@ export class WorkerSocket implements Transport {
 
   get unsentBytes(): number {
     return this.#socket.bufferedAmount;
+  }
+
+  /** While the worker's event loop is blocked, another of its threads pings on `lifeline`. */
+  acceptLifeline(lifeline: WebSocket): void {
+    this.#lifeline?.terminate();
+    this.#lifeline = lifeline;
+    this.#session.blocked(true);
+    lifeline.on("error", ignore).on("ping", () => this.#lifelinePings++);
+    lifeline.on("close", () => this.#lifeline === lifeline && this.#session.blocked(false));
   }
 
   pause(): void {

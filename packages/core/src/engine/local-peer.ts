@@ -13,6 +13,7 @@ export class LocalPeer implements Peer {
   readonly id: string = randomUUID();
   readonly status = "live";
   readonly isInDoubt = false;
+  readonly isBlocked = false;
   readonly handlers = new Map<string, FunctionHandler>();
   readonly congestion = (): undefined => undefined;
   readonly probe = ignore;

@@ -37,6 +37,8 @@ export interface Invocation {
   /** Like a result, it may be `RawJson`. */
   payload: unknown;
   context: CallContext;
+  /** Gives the call's result, in place of a failure, when the handler returned a value that could not travel. */
+  onLostResult?(error: unknown): unknown;
 }
 
 export interface RunningCall {
@@ -54,6 +56,8 @@ export interface Peer {
   readonly load: number;
   /** Whether it owes an answer to a ping, and so may be a dead socket. */
   readonly isInDoubt: boolean;
+  /** Whether its process is alive but its event loop is not turning. It gets no jobs, and calls only as a last resort. */
+  readonly isBlocked: boolean;
   invoke(invocation: Invocation): RunningCall;
   /** While it is behind with reading: resolves once it has caught up or gone. */
   congestion(): Promise<void> | undefined;

@@ -27,6 +27,7 @@ function salvage(text: string): JsonObject {
   return {
     type: /"type"\s*:\s*"(invokefunction|invocationresult)"/.exec(text)?.[1],
     invocation_id: /"invocation_id"\s*:\s*"([\w-]{1,64})"/.exec(text)?.[1],
+    error: /"error"\s*:\s*[{"]/.test(text),
   };
 }
 
@@ -79,9 +80,18 @@ export function encodeResult(invocationId: string, functionId: string | undefine
   return encodeReply(invocationId, functionId, field(',"result":', result));
 }
 
-/** Always fits in a message. */
-export function encodeFailure(invocationId: string, functionId: string | undefined, error: ErrorBody): string {
-  return encodeReply(invocationId, functionId, field(',"error":', abridge(error)));
+/** Always fits in a message. `hasReturned` says that the handler succeeded, and only its result failed. */
+export function encodeFailure(
+  invocationId: string,
+  functionId: string | undefined,
+  error: ErrorBody,
+  hasReturned = false,
+): string {
+  return encodeReply(
+    invocationId,
+    functionId,
+    field(',"error":', abridge(error)) + (hasReturned ? ',"returned":true' : ""),
+  );
 }
 
 const LONGEST_ERROR_TEXT = 16_384;

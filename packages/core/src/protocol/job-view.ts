@@ -18,6 +18,6 @@ export interface JobView<Data = unknown, Result = unknown> {
   dedup_key?: string;
   progress?: unknown;
   result?: Result;
-  /** Of the latest failed attempt. */
+  /** Of the latest failed attempt. A `done` job without a `result` says here why that could not be kept. */
   error?: ErrorBody;
 }

@@ -1,6 +1,13 @@
 import type { ErrorBody } from "../errors.ts";
 
 export const DEFAULT_PORT = 49134;
+/** How long either end may answer no ping before the other drops it. */
+export const DEFAULT_SILENCE_MS = 30_000;
+
+/** At the upgrade, our SDK gives its link a random key in this header. An engine that takes lifelines echoes it. */
+export const LINK_HEADER = "iii-link";
+/** Marks a lifeline: a second WebSocket, open while the event loop behind the link with this key is blocked. */
+export const LIFELINE_HEADER = "iii-lifeline";
 
 /** W3C trace context. The engine passes it through calls, triggers and jobs. */
 export interface TraceContext {
@@ -37,6 +44,8 @@ export interface InvocationResult {
   function_id?: string;
   result?: unknown;
   error?: ErrorBody;
+  /** Not in iii. The handler returned, and `error` says only why its result could not be sent. */
+  returned?: true;
 }
 
 export interface FunctionDetails {

@@ -1,11 +1,10 @@
 import { LIMITS } from "../limits.ts";
+import { DEFAULT_SILENCE_MS } from "./messages.ts";
 
 /** For ws, at both ends. A frame between the message limit and this one fails its call and spares its socket. */
 export const SOCKET_OPTIONS = { maxPayload: 2 * LIMITS.messageBytes, perMessageDeflate: false } as const;
 
-const BEAT_MS = 4000;
-/** With the beat in which the last bytes came, 28 s at most. */
-const MOST_SILENT_BEATS = 6;
+const LONGEST_BEAT_MS = 4000;
 
 interface WatchedSocket {
   readonly isPaused: boolean;
@@ -15,20 +14,28 @@ interface WatchedSocket {
 }
 
 /**
- * Pings an open WebSocket, and drops it when nothing arrives on its TCP `stream`, not even part of a frame.
+ * Pings an open WebSocket, and drops it when `countSigns` stands still. That should grow with each byte that arrives.
  * Silence is counted in beats rather than by the clock, so a stall of this process, however long, is one beat.
+ * The drop comes within `limitMs`, which includes the beat in which the last bytes came.
  */
-export function watchSilence(socket: WatchedSocket, stream: { readonly bytesRead: number }, onDrop: () => void): void {
-  let bytesRead = stream.bytesRead;
+export function watchSilence(
+  socket: WatchedSocket,
+  countSigns: () => number,
+  onDrop: () => void,
+  limitMs: number = DEFAULT_SILENCE_MS,
+): void {
+  const beatMs = Math.min(limitMs / 7.5, LONGEST_BEAT_MS);
+  const mostSilentBeats = Math.floor(limitMs / beatMs) - 1;
+  let signs = countSigns();
   let silentBeats = 0;
   const beat = setInterval(() => {
-    silentBeats = socket.isPaused || stream.bytesRead !== bytesRead ? 0 : silentBeats + 1;
-    bytesRead = stream.bytesRead;
-    if (silentBeats < MOST_SILENT_BEATS) return socket.ping();
+    silentBeats = socket.isPaused || countSigns() !== signs ? 0 : silentBeats + 1;
+    signs = countSigns();
+    if (silentBeats < mostSilentBeats) return socket.ping();
     clearInterval(beat);
     onDrop();
     socket.terminate();
-  }, BEAT_MS);
+  }, beatMs);
   socket.once("close", () => clearInterval(beat));
 }
 

@@ -12,6 +12,8 @@ const CONGESTED_BYTES = 4 * MIB;
 /** Reached only by a client that keeps sending and never reads. */
 const ABANDONED_BYTES = 512 * MIB;
 
+type PendingCall = Deferred<unknown> & Pick<Invocation, "onLostResult">;
+
 /** The sending half of a connection, and the calls that its worker is running. */
 export class RemotePeer implements Peer {
   readonly id: string = randomUUID();
@@ -19,11 +21,12 @@ export class RemotePeer implements Peer {
   readonly transport: Transport;
   status: Peer["status"] = "live";
   isInDoubt = false;
+  isBlocked = false;
   profile: WorkerProfile | undefined;
   /** Why the engine ended the connection, if it did. */
   dropReason: string | undefined;
   readonly introduced: Deferred<void> = deferred();
-  readonly #running = new ChurnMap<string, Deferred<unknown>>();
+  readonly #running = new ChurnMap<string, PendingCall>();
   readonly #invocationIdPrefix = this.id.slice(0, 24);
   #invocationsMade = 0;
   #flushed: Deferred<void> | undefined;
@@ -66,7 +69,7 @@ export class RemotePeer implements Peer {
     this.sendFrame(encodeFrame(message));
   }
 
-  invoke({ functionId, payload, context: { trace, metadata } }: Invocation): RunningCall {
+  invoke({ functionId, payload, context: { trace, metadata }, onLostResult }: Invocation): RunningCall {
     // Shaped like a UUID, because iii's clients in other languages parse it as one.
     const id = this.#invocationIdPrefix + (this.#invocationsMade++).toString(16).padStart(12, "0");
     let frame: string;
@@ -83,14 +86,15 @@ export class RemotePeer implements Peer {
     } catch (error) {
       return { result: Promise.reject(error), cancel: ignore };
     }
-    const call = deferred<unknown>();
+    const call: PendingCall = deferred();
+    call.onLostResult = onLostResult;
     this.#running.set(id, call);
     this.sendFrame(frame);
     return { result: call.promise, cancel: (reason) => this.#cancel(id, reason) };
   }
 
   /** An unknown id is a late answer, or one meant for an earlier connection. */
-  takeCall(invocationId: string): Deferred<unknown> | undefined {
+  takeCall(invocationId: string): PendingCall | undefined {
     return this.#running.take(invocationId);
   }
 

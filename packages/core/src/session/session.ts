@@ -54,13 +54,23 @@ export class Session {
     this.peer.isInDoubt = false;
   }
 
+  /** The transport has learnt that the worker's event loop is blocked, or that it turns again. */
+  blocked(isBlocked: boolean): void {
+    const { peer } = this;
+    peer.isBlocked = isBlocked;
+    this.#engine.functions.changed();
+    if (!isBlocked) return;
+    const fields = { worker: peer.profile?.name, worker_id: peer.id, running_calls: peer.load };
+    warningsOf(this.#engine.log)(fields, "A worker's event loop is blocked, and it gets no jobs meanwhile");
+  }
+
   /** The transport has no unsent bytes left. */
   flushed(): void {
     this.peer.flushed();
   }
 
   /**
-   * `isClean` means that the worker chose to go, so the jobs it leaves do not count as interrupted.
+   * `isClean` means that the worker chose to go, which is not held against the jobs that it leaves.
    * `reason` is given when the engine dropped it.
    */
   closed(isClean: boolean, reason: string | undefined = this.peer.dropReason): void {
@@ -93,9 +103,11 @@ export class Session {
 
   #acceptResult(fields: JsonObject, problem: unknown): void {
     const call = this.peer.takeCall(invocationIdOf(fields) ?? "");
-    if (problem) call?.reject(problem);
-    else if (fields.error) call?.reject(fromErrorBody(fields.error));
-    else call?.resolve(fields.result);
+    const error = problem ?? (fields.error ? fromErrorBody(fields.error) : undefined);
+    const hasReturned = !fields.error || fields.returned === true;
+    if (!error) call?.resolve(fields.result);
+    else if (hasReturned && call?.onLostResult) call.resolve(call.onLostResult(error));
+    else call?.reject(error);
   }
 
   #control(frame: JsonObject): void {

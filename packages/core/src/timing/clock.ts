@@ -11,6 +11,8 @@ export interface Clock {
   after(ms: number, callback: () => void): () => void;
   /** Tells when the time was set, so that waits for a certain time can start afresh. The function returned stops that. */
   onJump?(listener: (jump: ClockJump) => void): () => void;
+  /** Added to the error of an attempt that times out, by a clock that runs ahead of real time. */
+  readonly timeoutAdvice?: string;
 }
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -13,9 +13,12 @@ interface PendingCall {
   resolve(result: unknown): void;
   reject(error: unknown): void;
   timer: NodeJS.Timeout;
-  /** Set if it was made offline. A call made online does not keep its frame alive. */
+  /** Set if it had to wait for a connection. A call that was sent at once does not keep its frame alive. */
   buffered: Outgoing | undefined;
 }
+
+/** A timer that is later than this was held up by this process. */
+const LATE_TIMER_MS = 20;
 
 function encode(request: TriggerRequest, id: string | undefined): string {
   const { function_id, payload: data, action, metadata } = request;
@@ -57,6 +60,10 @@ export class OutgoingCalls {
     return this.#pending.size;
   }
 
+  get isAwaitingReply(): boolean {
+    return this.#pending.values().some(({ buffered }) => !this.#outbox.holds(buffered));
+  }
+
   /** Never throws. A `refusal` fails the call unsent. */
   make(request: TriggerRequest, refusal: Failure | undefined): Promise<unknown> {
     return new Promise((resolve, reject) => {
@@ -68,8 +75,8 @@ export class OutgoingCalls {
       const id = request.action?.type === "void" ? undefined : this.#idPrefix + number.toString(16).padStart(12, "0");
       const item = this.#post(request, id);
       if (id === undefined) return resolve(this.#outbox.congestion());
-      const timer = setTimeout(this.#expire, timerDelay(timeoutMs), id, timeoutMs);
-      const buffered = this.#connection.isOpen ? undefined : item;
+      const timer = setTimeout(this.#expire, timerDelay(timeoutMs), id, timeoutMs, performance.now() + timeoutMs);
+      const buffered = this.#outbox.holds(item) ? item : undefined;
       this.#pending.set(id, { functionId, resolve, reject, timer, buffered });
     });
   }
@@ -86,6 +93,12 @@ export class OutgoingCalls {
     for (const id of this.#pending.keys()) this.#fail(id, failure);
   }
 
+  /** The calls that were not sent go on waiting for a connection. */
+  failSent(failure: Failure): void {
+    for (const id of this.#pending.keys())
+      if (!this.#outbox.holds(this.#pending.get(id)?.buffered)) this.#fail(id, failure);
+  }
+
   #post(request: TriggerRequest, id: string | undefined): Outgoing {
     let frame: string;
     try {
@@ -100,7 +113,14 @@ export class OutgoingCalls {
     return item;
   }
 
-  readonly #expire = (id: string, timeoutMs: number): void => {
+  /** While this process was blocked or frozen, the call may have lain unsent or its reply unread. It gets that time back, once. */
+  readonly #expire = (id: string, timeoutMs: number, dueAt = Infinity): void => {
+    const call = this.#pending.get(id);
+    const lateMs = performance.now() - dueAt;
+    if (call && lateMs > LATE_TIMER_MS) {
+      call.timer = setTimeout(this.#expire, timerDelay(Math.min(lateMs, timeoutMs)), id, timeoutMs);
+      return;
+    }
     const awaited = this.#connection.isOpen ? "reply" : "connection to the engine";
     this.#fail(id, { code: "TIMEOUT", message: `There was no ${awaited} within ${timeoutMs} ms.` });
   };

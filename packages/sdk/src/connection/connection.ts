@@ -1,6 +1,7 @@
-import { type Deferred, deferred, settlesWithin } from "@iii-ts/core/protocol";
+import { type Deferred, deferred, messageOf, settlesWithin } from "@iii-ts/core/protocol";
 import { InvocationError } from "../errors.ts";
 import { type IIIReconnectionConfig, timerDelay } from "../options.ts";
+import { GapWatch } from "./gap-watch.ts";
 import type { Dial, Link, LinkEnd } from "./link.ts";
 
 export type IIIConnectionState = "disconnected" | "connecting" | "connected" | "reconnecting" | "failed";
@@ -13,6 +14,8 @@ export interface ConnectionObserver {
   /** An attempt ended without opening. */
   missed(): void;
   report(error: InvocationError): void;
+  /** Whether no handler is running, and no call awaits its reply. */
+  isIdle(): boolean;
 }
 
 const LONG_OUTAGE_MS = 10_000;
@@ -29,6 +32,8 @@ export class Connection {
   readonly #observer: ConnectionObserver;
   /** Open or opening. */
   #link: Link | undefined;
+  #gaps: GapWatch | undefined;
+  #outlastsBlocking = false;
   #linkEnded: Deferred<void> = deferred();
   #flushed: Deferred<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -52,9 +57,33 @@ export class Connection {
     return this.#link?.unsentBytes ?? 0;
   }
 
+  /** Whether the link is open, and known to have outlived any gap in which this process did not run. */
+  get isReliable(): boolean {
+    return this.isOpen && !this.#gaps?.isInDoubt();
+  }
+
   /** Does nothing unless the link is open. */
   send(frame: string): void {
-    if (this.isOpen) this.#link?.send(frame);
+    if (this.#gaps?.isHolding) this.#gaps.hold(() => this.send(frame));
+    else if (this.isOpen) this.#link?.send(frame);
+  }
+
+  /** Runs `step`, in order with what is sent, if the link is in doubt now and turns out to work. */
+  onceReliable(step: () => void): void {
+    this.#gaps?.hold(() => {
+      step();
+      this.#endCongestion();
+    });
+  }
+
+  /** Makes the open link outlast a blocked event loop. That takes a thread, so it is not for mere callers. */
+  outlastBlocking(): void {
+    if (this.#outlastsBlocking) return;
+    this.#outlastsBlocking = true;
+    this.#link?.outlastBlocking?.((error) => {
+      const message = `A handler that blocks the event loop for 24 s will lose its connection, since no thread can speak for it: ${messageOf(error)}`;
+      this.#observer.report(new InvocationError({ code: "NO_LIFELINE", message }));
+    });
   }
 
   /** While much is unsent, here or in `waitingBytes`: resolves once the link has caught up, opened or ended. */
@@ -80,14 +109,14 @@ export class Connection {
   }
 
   /** Leaves no timer and no socket. */
-  async close(): Promise<void> {
+  async close(isCrash: boolean): Promise<void> {
     const { isOpen } = this;
     const link = this.#link;
     this.state = "disconnected";
     clearTimeout(this.#retry);
     this.#endCongestion();
     if (!link) return;
-    if (isOpen) link.close();
+    if (isOpen) link.close(isCrash);
     if (!isOpen || !(await settlesWithin(this.#linkEnded.promise, CLOSE_TIMEOUT_MS))) link.terminate();
     await this.#linkEnded.promise;
   }
@@ -97,6 +126,8 @@ export class Connection {
     this.state = "connected";
     this.#changedAt = performance.now();
     this.#reported.clear();
+    this.#outlastsBlocking = false;
+    if (this.#link?.probe) this.#gaps = new GapWatch(this.#link, () => this.#observer.isIdle());
     this.#endCongestion();
     this.#observer.opened();
   }
@@ -109,6 +140,8 @@ export class Connection {
   #closed(end: LinkEnd): void {
     const wasOpen = this.isOpen;
     this.#link = undefined;
+    this.#gaps?.stop();
+    this.#gaps = undefined;
     this.#linkEnded.resolve();
     this.#endCongestion();
     if (this.state === "disconnected") return;

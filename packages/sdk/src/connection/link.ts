@@ -3,10 +3,14 @@ export interface Link {
   send(frame: string): void;
   /** Sent, but not yet handed to the network. */
   readonly unsentBytes: number;
-  /** Sends what is left, and leaves in a way that tells the engine it was meant. */
-  close(): void;
+  /** Sends what is left, and leaves in a way that tells the engine whether it was meant, or follows a crash. */
+  close(isCrash?: boolean): void;
   /** Ends it at once, also while it is still opening. */
   terminate(): void;
+  /** For a link that can break unnoticed: calls `onAnswer` once the engine has answered a question that is asked now. */
+  probe?(onAnswer: () => void): void;
+  /** For a link that the engine drops when it is silent: keeps it while the event loop is blocked. Called once. */
+  outlastBlocking?(onFailure: (error: unknown) => void): void;
 }
 
 export interface LinkEnd {

@@ -13,7 +13,7 @@ const FRAME_OVERHEAD_BYTES = 256;
 /** Reached only by a program that sends far faster than the engine reads, and awaits nothing. */
 const MOST_UNSENT_BYTES = 512 * 1024 * 1024;
 
-/** Sends calls and registrations in the order they were made, holding them while there is no connection. */
+/** Sends calls and registrations in the order they were made, holding them while there is no connection to rely on. */
 export class Outbox {
   readonly #connection: Connection;
   readonly #maxBytes: number;
@@ -33,7 +33,7 @@ export class Outbox {
   /** Why a call with this frame has to be refused, if it has to. */
   overflow(frame: string): Failure | undefined {
     if (this.#connection.isOpen) {
-      if (this.#connection.unsentBytes < MOST_UNSENT_BYTES) return undefined;
+      if (this.#connection.unsentBytes + this.#waitingBytes < MOST_UNSENT_BYTES) return undefined;
       return { code: "BUFFER_FULL", message: `Over ${MOST_UNSENT_BYTES} bytes are unsent. Await earlier calls first.` };
     }
     if (this.#waitingBytes + frame.length + FRAME_OVERHEAD_BYTES <= this.#maxBytes) return undefined;
@@ -47,13 +47,18 @@ export class Outbox {
   }
 
   post(item: Outgoing): void {
-    if (this.#connection.isOpen) {
+    if (this.#connection.isReliable) {
       this.#connection.send(item.frame);
       item.sent?.();
     } else {
       this.#waiting.add(item);
       this.#waitingBytes += item.frame.length + FRAME_OVERHEAD_BYTES;
+      this.#connection.onceReliable(() => this.withdraw(item) && this.post(item));
     }
+  }
+
+  holds(item: Outgoing | undefined): boolean {
+    return item !== undefined && this.#waiting.has(item);
   }
 
   /** Makes sure that a waiting item is never sent. Tells whether it was waiting. */

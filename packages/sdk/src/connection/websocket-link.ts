@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import {
   corkedWriter,
   DEFAULT_PORT,
+  LINK_HEADER,
   PACKING_HEADER,
   Packer,
   SOCKET_OPTIONS,
@@ -11,10 +13,12 @@ import {
 import { WebSocket } from "ws";
 import { invalidArgument } from "../failures.ts";
 import type { InitOptions } from "../options.ts";
+import { addLifeline } from "./lifeline.ts";
 import type { Dial, Link, LinkEnd, LinkEvents } from "./link.ts";
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 const NORMAL_CLOSURE = 1000;
+const INTERNAL_ERROR = 1011;
 const REMEDIES: Record<number, string> = {
   401: "Pass the engine's token as the token option, or set III_TOKEN",
   403: "Check allowed_hosts and allowed_origins in the engine's config",
@@ -46,7 +50,13 @@ function headersOf({ token, headers }: InitOptions): Record<string, string> {
 }
 
 function openLink(url: URL, headers: Record<string, string>, events: LinkEvents): Link {
-  const socket = new WebSocket(url, { ...SOCKET_OPTIONS, headers, handshakeTimeout: HANDSHAKE_TIMEOUT_MS });
+  const key = randomUUID();
+  const socket = new WebSocket(url, {
+    ...SOCKET_OPTIONS,
+    headers: { ...headers, [LINK_HEADER]: key },
+    handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+  });
+  let takesLifeline = false;
   let write = (frame: string): void => socket.send(frame);
   const packer = new Packer(write);
   let end: LinkEnd | undefined;
@@ -56,9 +66,14 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
 
   socket.on("upgrade", ({ socket: stream, headers: answer }) => {
     write = answer[PACKING_HEADER] ? packer.write : corkedWriter(stream, write);
+    takesLifeline = LINK_HEADER in answer;
     stream.on("drain", () => events.flushed());
     socket.on("open", () => {
-      watchSilence(socket, stream, () => endWith("the engine went silent"));
+      watchSilence(
+        socket,
+        () => stream.bytesRead,
+        () => endWith("the engine went silent"),
+      );
       events.opened();
     });
   });
@@ -81,11 +96,24 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
     get unsentBytes() {
       return socket.bufferedAmount;
     },
-    close() {
+    close(isCrash) {
       packer.flush();
-      socket.close(NORMAL_CLOSURE);
+      socket.close(isCrash ? INTERNAL_ERROR : NORMAL_CLOSURE);
     },
     terminate: () => socket.terminate(),
+    probe(onAnswer) {
+      // The answer to an earlier ping may still be unread.
+      const question = randomUUID();
+      const listen = (answer: Buffer): void => {
+        if (answer.toString() !== question) return;
+        socket.off("pong", listen);
+        onAnswer();
+      };
+      socket.on("pong", listen).ping(question);
+    },
+    outlastBlocking(onFailure) {
+      if (takesLifeline) socket.once("close", addLifeline(url, headers, key, onFailure));
+    },
   };
 }
 

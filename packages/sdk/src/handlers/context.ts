@@ -1,5 +1,6 @@
 import type { JobMetadata, TraceContext } from "@iii-ts/core/protocol";
 import type { Unchecked } from "../unchecked.ts";
+import { countUncaught } from "./crashes.ts";
 
 /** What the caller or the trigger attached, beside `JobMetadata` when the call runs a job or an event. */
 export type CallMetadata = (Partial<JobMetadata> & Record<string, Unchecked>) | undefined;
@@ -19,6 +20,7 @@ export type FunctionHandler<TInput = Unchecked, TOutput = Unchecked, TMetadata =
 /** One run of a handler. An AbortController is costly, so only a handler that reads `signal` gets one. */
 export class Run implements HandlerContext {
   readonly trace: TraceContext | undefined;
+  readonly #uncaughtBefore = countUncaught();
   #controller: AbortController | undefined;
   #abortReason: Error | undefined;
 
@@ -34,6 +36,11 @@ export class Run implements HandlerContext {
 
   get isAborted(): boolean {
     return this.#abortReason !== undefined;
+  }
+
+  /** Whether an exception has gone uncaught since it began. */
+  get hasSeenCrash(): boolean {
+    return countUncaught() > this.#uncaughtBefore;
   }
 
   abort(reason: Error): void {

@@ -20,10 +20,8 @@ function encodeOutcome(id: string, functionId: string, result: unknown): string 
     return encodeResult(id, functionId, result);
   } catch (error) {
     const { code, message } = unsendable(error);
-    return encodeFailure(id, functionId, {
-      code,
-      message: `The handler ran, but its result cannot be sent. ${message}`,
-    });
+    const failure = { code, message: `The handler ran, but its result cannot be sent. ${message}` };
+    return encodeFailure(id, functionId, failure, true);
   }
 }
 
@@ -44,6 +42,11 @@ export class Handlers {
 
   get running(): number {
     return this.#runs.size;
+  }
+
+  /** Whether a handler that is still running may be the source of an uncaught exception. */
+  get mayHaveCrashed(): boolean {
+    return this.#runs.values().some((run) => run.hasSeenCrash);
   }
 
   isCallerAHandler(): boolean {

@@ -38,7 +38,7 @@ export class Announcements {
   add(registration: Registration): () => void {
     if (this.#connection.state === "disconnected") throw new InvocationError(SHUT_DOWN);
     const entry = { frame: encode(registration) };
-    this.#outbox.post({ ...entry, isWorthWaitingFor: false, sent: () => this.#sent.add(entry) });
+    this.#outbox.post({ ...entry, isWorthWaitingFor: false, sent: () => this.#remember(entry) });
 
     const frame = encodeFrame({ type: `un${registration.type}`, id: registration.id });
     const forget = (): void => void this.#sent.delete(entry);
@@ -56,10 +56,16 @@ export class Announcements {
   }
 
   replay(): void {
+    if (this.#sent.size > 0) this.#connection.outlastBlocking();
     for (const { frame } of this.#sent) this.#connection.send(frame);
     for (const { frame } of this.#unconfirmedRemovals) {
       this.#connection.send(frame);
       this.#connection.send(PING);
     }
+  }
+
+  #remember(entry: { frame: string }): void {
+    this.#sent.add(entry);
+    this.#connection.outlastBlocking();
   }
 }

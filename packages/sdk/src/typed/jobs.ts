@@ -1,5 +1,6 @@
 import { codeOf, type JobView } from "@iii-ts/core/protocol";
 import { InvocationError } from "../errors.ts";
+import { fromEngine } from "../failures.ts";
 import { type Base, isOutage, pause } from "./base.ts";
 import { type Callable, readResult } from "./functions.ts";
 
@@ -14,7 +15,10 @@ export interface Job<Payload = unknown> {
 
 /** A job that was enqueued with `keep_result`. */
 export interface KeptJob<Payload = unknown, Result = unknown> extends Job<Payload> {
-  /** Waits through retries and reconnects. Rejects with `JOB_FAILED`, `JOB_CANCELLED`, `JOB_NOT_FOUND` or `AWAIT_TIMEOUT`. */
+  /**
+   * Waits through retries and reconnects. Rejects with `JOB_FAILED`, `JOB_CANCELLED`, `JOB_NOT_FOUND` or `AWAIT_TIMEOUT`,
+   * or with the reason why the result could not be kept.
+   */
   result(options?: { timeoutMs?: number }): Promise<Result>;
 }
 
@@ -61,7 +65,10 @@ export function jobHandle<Payload, Result>(
     cancel: async () => (await base.call("iii::queue::cancel_job", address)).cancelled,
     async result({ timeoutMs = Infinity } = {}) {
       const { status, result, error } = await ending(base, address, timeoutMs);
-      if (status === "done") return readResult(definition, result);
+      if (status === "done") {
+        if (result === undefined && error) throw fromEngine(error, definition.id);
+        return readResult(definition, result);
+      }
       const { code: reason, message = "The job is a dead letter.", stacktrace, chain } = error ?? {};
       throw new InvocationError({ code: "JOB_FAILED", reason, message, stacktrace, chain, function_id: definition.id });
     },

@@ -2,6 +2,7 @@ import type { JobView } from "../../protocol/job-view.ts";
 import type { Inbox, StoredJob } from "../../queue/adapter.ts";
 import { nameOf } from "../backend.ts";
 import { failureOf } from "../envelope.ts";
+import { errorInKept } from "../kept-result.ts";
 import { functionIdOf, publicJobId } from "../subscription-names.ts";
 import { valueOrText } from "../unreadable.ts";
 
@@ -11,6 +12,8 @@ function parsed(text: string | undefined): unknown {
 
 export function viewOf(inbox: Inbox, job: StoredJob): JobView {
   const { attempts = job.attempts, ...error } = job.error === undefined ? {} : failureOf({ ...job, error: job.error });
+  const result = parsed(job.result);
+  const resultError = errorInKept(result);
   return {
     message_id: publicJobId(inbox, job.id),
     queue: nameOf(inbox),
@@ -24,7 +27,7 @@ export function viewOf(inbox: Inbox, job: StoredJob): JobView {
     priority: job.priority || undefined,
     dedup_key: job.dedupKey,
     progress: parsed(job.progress),
-    result: parsed(job.result),
-    error: "code" in error ? error : undefined,
+    result: resultError ? undefined : result,
+    error: resultError ?? ("code" in error ? error : undefined),
   };
 }

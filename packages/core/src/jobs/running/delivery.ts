@@ -1,15 +1,17 @@
 import type { Peer } from "../../engine/peer.ts";
 import { codeOf, EngineError, messageOf } from "../../errors.ts";
 import { isJsonObject } from "../../json/codec.ts";
-import { rawJson, toJsonText } from "../../json/raw.ts";
+import { rawJson } from "../../json/raw.ts";
 import type { JobMetadata } from "../../protocol/messages.ts";
 import type { Job, Outcome } from "../../queue/adapter.ts";
 import { ignore, keepTrying } from "../../timing/promises.ts";
 import { DEAD_TWIN_SUFFIX, honours, nameOf } from "../backend.ts";
 import type { AttemptTotals } from "../directory.ts";
 import { failureOf, headersOf, type JobHeaders } from "../envelope.ts";
+import { encodeKept, LostResult } from "../kept-result.ts";
 import { publicJobId } from "../subscription-names.ts";
 import { checkPayload, unreadable } from "../unreadable.ts";
+import { isLeftTooOften } from "./departures.ts";
 import { jobFields, warnOfJob } from "./job-log.ts";
 import {
   afterFailure,
@@ -19,6 +21,7 @@ import {
   INTERRUPTIONS_BEFORE_QUARANTINE,
   MOST_INTERRUPTIONS,
   RELEASED,
+  timedOut,
   tooOftenInterrupted,
 } from "./outcomes.ts";
 import type { RunPlan, RunSite } from "./plan.ts";
@@ -26,6 +29,11 @@ import { Quarantine } from "./quarantine.ts";
 
 /** Thrown to hand a job back without using an attempt. */
 const HANDED_BACK = new Error("The job was handed back.");
+
+/** A handler that returned has done its work, so its job must not run again. */
+function onLostResult(error: unknown): LostResult {
+  return new LostResult(error);
+}
 
 /** One job in this engine's hands, from its arrival to its outcome. */
 export class Delivery {
@@ -110,11 +118,12 @@ export class Delivery {
       running = handlerId;
       const result = await this.#call(running, target?.onlyOn?.(), attempt);
       const keepMs = this.#headers.keep_ms;
-      return keepMs ? { type: "done", keep: { result: toJsonText(result), until: clock.now() + keepMs } } : DONE;
+      return keepMs ? { type: "done", keep: { result: encodeKept(result, job), until: clock.now() + keepMs } } : DONE;
     } catch (error) {
       const { executor } = this;
-      if (error === HANDED_BACK || this.#isAborted || executor?.status === "left") return RELEASED;
-      if (executor?.status === "lost") {
+      if (error === HANDED_BACK || this.#isAborted) return RELEASED;
+      if (executor?.status === "left" && !isLeftTooOften(this.#site, job)) return RELEASED;
+      if (executor?.status === "left" || executor?.status === "lost") {
         this.#warn("A job's worker was lost while running it", { worker_id: executor.id });
         return afterInterruption(policy, job);
       }
@@ -164,12 +173,10 @@ export class Delivery {
     const span = engine.tracer?.startAttempt(trace, functionId, metadata);
     const context = engine.local.context(span?.trace ?? trace, metadata);
     this.executor = peer;
-    const call = peer.invoke({ functionId, payload: rawJson(this.job.body), context });
+    const call = peer.invoke({ functionId, payload: rawJson(this.job.body), context, onLostResult });
     span?.endWith(call.result);
     this.#cancelCall = call.cancel;
-    const cancelTimeout = engine.clock.after(timeout_ms, () =>
-      call.cancel(new EngineError("JOB_TIMEOUT", `The attempt ran longer than timeout_ms (${timeout_ms}).`)),
-    );
+    const cancelTimeout = engine.clock.after(timeout_ms, () => call.cancel(timedOut(timeout_ms, engine.clock)));
     try {
       return await call.result;
     } finally {

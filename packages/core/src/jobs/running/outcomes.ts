@@ -1,7 +1,8 @@
-import { EngineError, toErrorBody } from "../../errors.ts";
+import { EngineError, explain, toErrorBody } from "../../errors.ts";
 import { abridge } from "../../protocol/frames.ts";
 import { forbidsRetry, requestedDelayMs } from "../../protocol/job-signals.ts";
 import type { Job, Outcome } from "../../queue/adapter.ts";
+import type { Clock } from "../../timing/clock.ts";
 import type { JobFailure } from "../envelope.ts";
 import { backoffMs, type JobPolicy } from "../policy.ts";
 
@@ -12,7 +13,7 @@ export const DONE: Outcome = { type: "done" };
 export const RELEASED: Outcome = { type: "release", interrupted: false };
 
 function failureText(error: unknown, attempts: number): string {
-  const failure: JobFailure = { ...abridge(toErrorBody(error)), attempts };
+  const failure: JobFailure = { ...abridge({ ...toErrorBody(error), message: explain(error) }), attempts };
   return JSON.stringify(failure);
 }
 
@@ -26,6 +27,11 @@ export function afterFailure(policy: JobPolicy, error: unknown, attempts: number
   if (attempts >= policy.max_retries || forbidsRetry(message)) return dead(policy, error, attempts);
   const at = now + (requestedDelayMs(message) ?? backoffMs(policy, attempts));
   return { type: "retry", at, error: failureText(error, attempts) };
+}
+
+export function timedOut(timeoutMs: number, { timeoutAdvice }: Clock): EngineError {
+  const message = `The attempt ran longer than timeout_ms (${timeoutMs}).`;
+  return new EngineError("JOB_TIMEOUT", timeoutAdvice ? `${message} ${timeoutAdvice}` : message);
 }
 
 export function tooOftenInterrupted(policy: JobPolicy, job: Job): Outcome {
