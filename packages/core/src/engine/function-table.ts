@@ -15,25 +15,33 @@ export interface FunctionRecord {
 }
 
 function isBetter(candidate: Peer, best: Peer): boolean {
+  if (candidate.isBlocked !== best.isBlocked) return best.isBlocked;
   return candidate.isInDoubt === best.isInDoubt ? candidate.load < best.load : best.isInDoubt;
+}
+
+function takesJobs({ status, isBlocked }: Peer): boolean {
+  return status === "live" && !isBlocked;
 }
 
 /** Who can run which function. */
 export class FunctionTable {
-  /** Fires once after the changes of a tick to `available`. */
+  /** Fires once after the changes of a tick to `available` or `ready`. */
   readonly changes = new Listeners();
   readonly #records = new Map<string, FunctionRecord>();
   #available: ReadonlySet<string> | undefined = new Set();
+  #ready: ReadonlySet<string> | undefined;
   #isChangeQueued = false;
 
-  /** The functions that can take a job now. */
+  /** The functions that have a worker which is not leaving. */
   get available(): ReadonlySet<string> {
-    this.#available ??= new Set(
-      this.all()
-        .filter(({ replicas }) => replicas.some(({ status }) => status === "live"))
-        .map(({ id }) => id),
-    );
+    this.#available ??= this.#idsWith(({ status }) => status === "live");
     return this.#available;
+  }
+
+  /** Those that can take a job now. */
+  get ready(): ReadonlySet<string> {
+    this.#ready ??= this.#idsWith(takesJobs);
+    return this.#ready;
   }
 
   all(): FunctionRecord[] {
@@ -95,11 +103,16 @@ export class FunctionTable {
   /** Also to be called when a peer's status changes. */
   changed(): void {
     this.#available = undefined;
+    this.#ready = undefined;
     if (this.#isChangeQueued) return;
     this.#isChangeQueued = true;
     queueMicrotask(() => {
       this.#isChangeQueued = false;
       this.changes.emit();
     });
+  }
+
+  #idsWith(fits: (replica: Peer) => boolean): Set<string> {
+    return new Set(this.all().flatMap(({ id, replicas }) => (replicas.some(fits) ? [id] : [])));
   }
 }
