@@ -12,8 +12,10 @@ import {
   type TriggerEnd,
   z,
 } from "@iii-ts/core";
+import { progressIn, progressKey } from "./progress.ts";
 import { Schedule } from "./schedule.ts";
-import { progressIn, progressKey, Ticker } from "./ticker.ts";
+import { Succession } from "./succession.ts";
+import { Ticker } from "./ticker.ts";
 
 /** A schedule's jobs, and so its dead letters, go by this and its function's id. */
 const TOPIC_PREFIX = "cron:";
@@ -28,7 +30,8 @@ export class Scheduler {
   readonly #engine: Engine;
   readonly #records: RecordStore;
   readonly #bindings: Bindings;
-  readonly #tickers = new Map<Trigger, Ticker>();
+  readonly #held = new Map<Trigger, { subscription: string; ticker: Ticker }>();
+  readonly #stopWatchingClock: (() => void) | undefined;
 
   constructor(engine: Engine, records: RecordStore, offlineRetentionMs: number) {
     const backend = { name: records.adapterName, adapter: records.outbox };
@@ -43,6 +46,9 @@ export class Scheduler {
       retract: (inbox) => retractRecord(records, inbox, progressKey(inbox)),
     });
     this.#bindings.serve();
+    this.#stopWatchingClock = engine.clock.onJump?.(() => {
+      for (const { ticker } of this.#held.values()) void ticker.run();
+    });
     engine.jobs.add({
       backend,
       bindings: this.#bindings,
@@ -69,32 +75,37 @@ export class Scheduler {
       );
     }
     const inbox = subscriptionFor(TOPIC_PREFIX + functionId, functionId, [schedule.expression, timezone, conditionId]);
-    const ticker = new Ticker({
-      engine,
-      records: this.#records,
-      inbox,
-      schedule,
-      triggerId,
-      isSerial: policy.type === "fifo",
+    const site = { records: this.#records, inbox, schedule };
+    const succession = new Succession({
+      ...site,
+      clock: engine.clock,
+      isHeldBeside: (subscription) => this.#holdersOf(subscription).some(([{ owner }]) => owner === trigger.owner),
+      isTickingHere: () => this.#holdersOf(inbox.subscription).some(([, { ticker }]) => ticker.isTicking),
     });
-    this.#tickers.set(trigger, ticker);
+    const ticker = new Ticker({ ...site, engine, succession, triggerId, isSerial: policy.type === "fifo" });
+    this.#held.set(trigger, { subscription: inbox.subscription, ticker });
     await this.#bindings.hold(trigger, {
       inbox,
       policy,
       target: { functionId, conditionId, metadata },
-      announce: () => ticker.announce(),
+      announce: () => succession.takeUp(),
     });
-    await ticker.run();
+    await ticker.start();
   }
 
   unregister(trigger: Trigger, end: TriggerEnd): void {
-    this.#tickers.get(trigger)?.stop();
-    this.#tickers.delete(trigger);
+    this.#held.get(trigger)?.ticker.stop();
+    this.#held.delete(trigger);
     this.#bindings.release(trigger, end);
   }
 
   drain(deadline: Promise<void>): Promise<void> {
-    for (const ticker of this.#tickers.values()) ticker.stop();
+    this.#stopWatchingClock?.();
+    for (const { ticker } of this.#held.values()) ticker.stop();
     return this.#bindings.drain(deadline);
+  }
+
+  #holdersOf(subscription: string): [Trigger, { ticker: Ticker }][] {
+    return [...this.#held].filter(([, held]) => held.subscription === subscription);
   }
 }

@@ -2,36 +2,22 @@ import {
   type Draft,
   type Engine,
   ignore,
-  type Key,
   keepTrying,
   messageOf,
   newJobId,
-  RESERVED_SCOPE_PREFIX,
   type RecordStore,
   SERIAL_GROUP,
   type Subscription,
 } from "@iii-ts/core";
+import { covers, reachedBy, reopenedAt, withSpan } from "./covered-time.ts";
+import { CLOCK_SKEW_MS, type Progress, progressIn, progressKey, putProgress } from "./progress.ts";
 import type { Schedule } from "./schedule.ts";
+import type { Succession } from "./succession.ts";
 
 /** Timers stand still while a machine sleeps, so a long wait looks at the clock again now and then. */
 const LONGEST_WAIT_MS = 60 * 60_000;
-
-/** A schedule's record. It is stored as JSON, so its shape is part of the data format. */
-interface Progress {
-  expression: string;
-  timezone: string;
-  /** Ticks up to this time have become jobs. */
-  until: number;
-}
-
-export function progressIn(draft: Draft, key: Key): Progress | undefined {
-  const entry = draft.get(key);
-  return entry && JSON.parse(entry.value);
-}
-
-export function progressKey({ subscription }: Subscription): Key {
-  return { scope: `${RESERVED_SCOPE_PREFIX}schedules`, key: subscription };
-}
+/** How long an interval stands still, at most, so as not to repeat its ticks after the clock was set back. */
+const LONGEST_PAUSE_MS = 60 * 60_000;
 
 function rfc3339(time: number): string {
   return new Date(time).toISOString().replace(".000", "").replace("Z", "+00:00");
@@ -42,6 +28,7 @@ export interface TickerOptions {
   records: RecordStore;
   inbox: Subscription;
   schedule: Schedule;
+  succession: Succession;
   triggerId: string;
   isSerial: boolean;
 }
@@ -49,60 +36,92 @@ export interface TickerOptions {
 /** Turns ticks into jobs. Any number may run for one schedule: a tick's job commits with the progress that claims it. */
 export class Ticker {
   readonly #options: TickerOptions;
-  #isStopped = false;
+  #phase: "new" | "ticking" | "stopped" = "new";
   #cancelTimer: () => void = ignore;
+  #wasBehind = false;
 
   constructor(options: TickerOptions) {
     this.#options = options;
   }
 
-  /** Starts a new schedule from now, and leaves a known one where it was. */
-  async announce(): Promise<void> {
-    const { engine, records, inbox, schedule } = this.#options;
-    const key = progressKey(inbox);
-    const fresh: Progress = { expression: schedule.expression, timezone: schedule.timezone, until: engine.clock.now() };
-    await records.submit({
-      keys: [key],
-      apply: (draft) => draft.put(key, JSON.stringify(progressIn(draft, key) ?? fresh)),
-    });
+  get isTicking(): boolean {
+    return this.#phase === "ticking";
   }
 
   /** Makes a job of the latest tick that has none, and then of each tick as it comes. */
+  start(): Promise<void> {
+    if (this.#phase === "new") this.#phase = "ticking";
+    return this.run();
+  }
+
+  /** Looks at the time now, in place of the wait in hand. */
   async run(): Promise<void> {
-    const { engine, records, inbox, schedule } = this.#options;
-    const isWanted = (): boolean => !this.#isStopped && !engine.lifecycle.isShuttingDown;
+    const { engine, records, inbox, schedule, succession } = this.#options;
+    const isWanted = (): boolean => this.isTicking && !engine.lifecycle.isShuttingDown;
     let now = engine.clock.now();
     await keepTrying(
-      () => {
+      async () => {
         now = engine.clock.now();
-        return records.submit({ keys: [progressKey(inbox)], apply: (draft) => this.#claim(draft, now) });
+        const { value: progress } = await records.submit({
+          keys: [progressKey(inbox)],
+          apply: (draft) => this.#claim(draft, now),
+        });
+        if (!progress) return;
+        this.#noteClock(progress, now);
+        await succession.review(progress);
       },
       isWanted,
       (error) => engine.log.warn({ topic: inbox.topic, error: messageOf(error) }, "A cron tick waits for the backend"),
     );
     const next = schedule.after(now);
+    this.#cancelTimer();
     if (next === undefined || !isWanted()) return;
-    this.#cancelTimer = engine.clock.after(Math.min(next - engine.clock.now(), LONGEST_WAIT_MS), () => void this.run());
+    // If the clock went back meanwhile, the wait is no longer than it would have been.
+    const waitMs = Math.min(next - Math.max(now, engine.clock.now()), LONGEST_WAIT_MS);
+    this.#cancelTimer = engine.clock.after(waitMs, () => void this.run());
   }
 
   stop(): void {
-    this.#isStopped = true;
+    this.#phase = "stopped";
     this.#cancelTimer();
   }
 
-  #claim(draft: Draft, now: number): void {
+  /** Gives the progress as it was found. */
+  #claim(draft: Draft, now: number): Progress | undefined {
     const { inbox, schedule, triggerId, isSerial } = this.#options;
     const key = progressKey(inbox);
     const progress = progressIn(draft, key);
-    const tick = schedule.latestBy(now);
-    if (!progress || tick === undefined || tick <= progress.until) return;
-    draft.put(key, JSON.stringify({ ...progress, until: tick }));
-    const body = JSON.stringify({
-      trigger: "cron",
-      job_id: triggerId,
-      scheduled_time: rfc3339(tick),
-      actual_time: rfc3339(now),
-    });
-    draft.enqueue({ to: inbox, id: newJobId(), body, enqueuedAt: now, group: isSerial ? SERIAL_GROUP : undefined });
+    if (!progress) return undefined;
+    let spans = schedule.isInterval ? reopenedAt(progress.spans, now, LONGEST_PAUSE_MS) : progress.spans;
+    const tick = schedule.latestBy(now) ?? -Infinity;
+    const reached = reachedBy(spans, tick);
+    if (reached === undefined) {
+      // A tick from before the schedule's start was not missed. With the clock set back that far, it starts anew.
+      if (reachedBy(spans, now) === undefined) spans = withSpan(spans, [now, now]);
+    } else if (!covers(spans, tick)) {
+      spans = withSpan(spans, [schedule.after(reached) === tick ? reached : tick, tick]);
+      const body = JSON.stringify({
+        trigger: "cron",
+        job_id: triggerId,
+        scheduled_time: rfc3339(tick),
+        actual_time: rfc3339(now),
+      });
+      draft.enqueue({ to: inbox, id: newJobId(), body, enqueuedAt: now, group: isSerial ? SERIAL_GROUP : undefined });
+    }
+    if (String(spans) !== String(progress.spans)) putProgress(draft, key, { ...progress, spans }, now);
+    return progress;
+  }
+
+  #noteClock({ spans }: Progress, now: number): void {
+    const { engine, inbox } = this.#options;
+    const reached = spans.at(-1)?.[1] ?? now;
+    const isBehind = reached > now + CLOCK_SKEW_MS;
+    if (isBehind && !this.#wasBehind) {
+      engine.log.warn(
+        { topic: inbox.topic, now: rfc3339(now), reached: rfc3339(reached) },
+        "The clock is behind a schedule's last tick, so it jumped or differs from another engine's. The schedule goes on, and skips the ticks that have run",
+      );
+    }
+    this.#wasBehind = isBehind;
   }
 }
