@@ -1,6 +1,6 @@
 // npm installs only the root of a git repository, so the root's `dist` is made to hold every package.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, posix } from "node:path";
+import { basename, dirname, join, posix, sep } from "node:path";
 import { build, pnpm } from "./commands.mjs";
 import { modulesOf, publishedPackages, ROOT } from "./workspace.mjs";
 
@@ -46,7 +46,7 @@ function writePrivatePackage() {
 function dropUnusedFiles() {
   const unused = /\.[cm]?[jt]s\.map$|better-sqlite3\/(deps|src|build\/Release\/(obj|obj\.target|sqlite3\.a))$/;
   for (const path of readdirSync(TARGET, { recursive: true })) {
-    if (unused.test(path)) rmSync(join(TARGET, path), { recursive: true, force: true });
+    if (unused.test(path.replaceAll(sep, "/"))) rmSync(join(TARGET, path), { recursive: true, force: true });
   }
 }
 

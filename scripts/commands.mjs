@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { NPM } from "./npm.mjs";
 import { ROOT } from "./workspace.mjs";
 
 // Progress goes to stderr, because npm's own stdout may be parsed.
@@ -10,5 +11,6 @@ export function pnpm(...args) {
 }
 
 export function build() {
-  execFileSync("npm", ["run", "--silent", "build"], OPTIONS);
+  const [program, ...args] = [...NPM, "run", "--silent", "build"];
+  execFileSync(program, args, OPTIONS);
 }
