@@ -1,27 +1,17 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connect } from "../support/clients.ts";
 import { engineForTest } from "../support/processes.ts";
+import { canMount, engineOnSmallDisk } from "../support/small-disk.ts";
 import { atOnce, gate, range } from "../support/steps.ts";
 
 const DISK_BYTES = 16 * 1024 * 1024;
-const IN_OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"];
-const ON_SMALL_DISK = [
-  ...IN_OWN_MOUNTS,
-  "sh",
-  "-c",
-  `mkdir data && mount -t tmpfs -o size=${DISK_BYTES} small data && exec "$@"`,
-  "sh",
-];
-const canMount =
-  spawnSync(IN_OWN_MOUNTS[0], [...IN_OWN_MOUNTS.slice(1), "mount", "-t", "tmpfs", "small", "/tmp"]).status === 0;
 
 test("on a full disk writes fail clearly and reads go on, and all recovers when space returns", async ({ skip }) => {
   skip(!canMount, "It needs Linux user namespaces, to mount a small disk.");
-  const engine = await engineForTest({ through: ON_SMALL_DISK, env: { PATH: process.env.PATH } });
-  const ballast = `/proc/${engine.run.child.pid}/root${engine.folder}/data/ballast`;
+  const engine = await engineOnSmallDisk(DISK_BYTES);
+  const ballast = join(engine.disk, "ballast");
   const { set, get, call, enqueue, listen, record, stats } = connect(engine);
   const events = listen("state", "changed", { scope: "s" });
   const { open, opened } = gate();

@@ -1,17 +1,10 @@
-import { join } from "node:path";
 import { type AdapterKind, messageOf } from "@iii-ts/core";
 import Sqlite from "better-sqlite3";
-import { folderOf } from "../database/folder.ts";
 import { FORMAT_VERSION, type Format } from "../database/open.ts";
 import { QUEUE_FORMAT } from "../jobs/adapter.ts";
 import { STATE_FORMAT } from "../state/adapter.ts";
 
 const FORMATS: Record<AdapterKind, Format> = { state: STATE_FORMAT, queue: QUEUE_FORMAT };
-
-/** Where the adapter keeps its data, whether or not that file exists. */
-export function pathOf(kind: AdapterKind, baseDir: string, filePath: string | undefined): string {
-  return join(folderOf(baseDir, filePath), FORMATS[kind].fileName);
-}
 
 /** Why an engine could not run on this copy, if it could not. Reads every page, and changes none. */
 export function faultOfCopy(kind: AdapterKind, path: string): string | undefined {

@@ -1,10 +1,9 @@
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { EngineError } from "@iii-ts/core";
-import Sqlite from "better-sqlite3";
 import { failedWith } from "../database/failures.ts";
-import { makeFolder, restoreMarkOf, syncFolder } from "../database/folder.ts";
-import { lock } from "../database/open.ts";
+import { hasContent, makeFolder, restoreMarkOf, syncFolder } from "../database/folder.ts";
+import { isInUse, type Locked, openAlone } from "../database/lock.ts";
 
 export interface Replacement {
   /** The file that an engine opens. */
@@ -16,17 +15,12 @@ export interface Replacement {
 const draftOf = (path: string): string => `${path}.incoming`;
 
 /** Gives nothing for a file too damaged for any engine to be running on it. */
-function holdLock(path: string): Sqlite.Database | undefined {
-  // SQLite would delete the log of an empty file.
-  if (!fs.statSync(path, { throwIfNoEntry: false })?.size) return undefined;
-  const sqlite = new Sqlite(path, { fileMustExist: true, timeout: 0 });
+async function holdLock(path: string): Promise<Locked | undefined> {
   try {
-    lock(sqlite);
-    return sqlite;
+    return hasContent(path) ? await openAlone(path) : undefined;
   } catch (error) {
-    sqlite.close();
     if (failedWith(error, "CORRUPT", "NOTADB")) return undefined;
-    if (!failedWith(error, "BUSY", "LOCKED")) throw error;
+    if (!isInUse(error)) throw error;
     throw new EngineError("IN_USE", `${path} is in use. Stop its engine first. Nothing changed.`);
   }
 }
@@ -59,12 +53,12 @@ export async function replaceFiles(
   approve: (existing: string[]) => Promise<void>,
 ): Promise<string[]> {
   const paths = replacements.map(({ path }) => path);
-  const locks: (Sqlite.Database | undefined)[] = [];
-  const lockAll = (): void => {
-    for (const [index, path] of paths.entries()) locks[index] ??= holdLock(path);
+  const locks: (Locked | undefined)[] = [];
+  const lockAll = async (): Promise<void> => {
+    for (const [index, path] of paths.entries()) locks[index] ??= await holdLock(path);
   };
   try {
-    lockAll();
+    await lockAll();
     for (const { path, write } of replacements) {
       makeFolder(dirname(path));
       fs.rmSync(draftOf(path), { force: true });
@@ -73,7 +67,7 @@ export async function replaceFiles(
     const existing = paths.filter((path) => partsOf(path).length > 0);
     if (existing.length > 0) await approve(existing);
     // An engine may have made a missing file meanwhile.
-    lockAll();
+    await lockAll();
     for (const path of paths) {
       fs.writeFileSync(restoreMarkOf(path), "", { flush: true });
       syncFolder(dirname(path));
@@ -82,7 +76,7 @@ export async function replaceFiles(
     for (const path of paths) fs.rmSync(draftOf(path), { force: true });
     throw error;
   } finally {
-    for (const held of locks) held?.close();
+    for (const held of locks) held?.unlock();
   }
   const asideName = `before-restore-${new Date().toISOString().replaceAll(":", "-")}`;
   const asides = new Set(paths.flatMap((path) => swap(path, asideName) ?? []));

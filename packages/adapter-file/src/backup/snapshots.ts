@@ -1,11 +1,20 @@
 import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
-import { open, rm, statfs } from "node:fs/promises";
+import { open, rm } from "node:fs/promises";
 import { EngineError, MIB, messageOf, type Snapshot } from "@iii-ts/core";
 import type Sqlite from "better-sqlite3";
+import type { DiskSpace } from "../database/disk-space.ts";
 
-/** What a snapshot leaves free for the engine's own writes. */
-const SPARE_BYTES = 64 * MIB;
+/** SQLite locks 512 bytes from here, and stores nothing in them. Windows lets no other descriptor read them. */
+const LOCK_OFFSET = 1024 * MIB;
+const LOCK_BYTES = 512;
+
+/** Reads the MiB at `offset`, with zeros for the locked bytes. */
+export function readChunk(descriptor: number, buffer: Buffer, offset: number): Buffer {
+  const skipped = offset === LOCK_OFFSET ? LOCK_BYTES : 0;
+  buffer.fill(0, 0, skipped);
+  return buffer.subarray(0, skipped + fs.readSync(descriptor, buffer, skipped, MIB - skipped, offset + skipped));
+}
 
 /**
  * Copies an open database without holding up its writes. Commits go to the write-ahead log, and only a checkpoint
@@ -13,11 +22,13 @@ const SPARE_BYTES = 64 * MIB;
  */
 export class Snapshots {
   readonly #sqlite: Sqlite.Database;
+  readonly #space: DiskSpace;
   /** Stays open as long as the database, because closing it would drop this process's lock on the file. */
   #descriptor: number | undefined;
   #isCopying = false;
 
-  constructor(sqlite: Sqlite.Database) {
+  constructor(sqlite: Sqlite.Database, space: DiskSpace) {
+    this.#space = space;
     this.#sqlite = sqlite;
   }
 
@@ -54,8 +65,7 @@ export class Snapshots {
   async #copy(descriptor: number): Promise<Snapshot> {
     const { name } = this.#sqlite;
     const { size: bytes, mtimeMs } = fs.fstatSync(descriptor);
-    const { bavail, bsize } = await statfs(name);
-    if (bavail * bsize < bytes + SPARE_BYTES) throw new Error("its disk has no room for a temporary copy");
+    if (!this.#space.hasRoomFor(bytes)) throw new Error("its disk has no room for a temporary copy");
     const path = `${name}.${randomUUID()}.tmp`;
     const copy = await open(path, "wx+", 0o600);
     try {
@@ -65,7 +75,7 @@ export class Snapshots {
       const buffer = Buffer.allocUnsafe(MIB);
       for (let offset = 0; offset < bytes; offset += MIB) {
         if (!this.#sqlite.open) throw new Error("the engine has stopped");
-        const chunk = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, MIB, offset));
+        const chunk = readChunk(descriptor, buffer, offset);
         const now = fs.fstatSync(descriptor);
         if (now.mtimeMs !== mtimeMs || now.size !== bytes) throw new Error("it changed meanwhile");
         hash.update(chunk);

@@ -33,9 +33,11 @@ describe("commits per operation", () => {
   it("takes one for all the calls of a turn", async () => {
     const rig = new Rig();
     const [queue, state] = [await rig.queue(), await rig.state()];
+    const commits = () => [rig.commitsIn("queue.sqlite"), rig.commitsIn("state.sqlite")];
+    const before = commits();
     await Promise.all(times(300, (index) => queue.enqueue([job({ to: { queue: `q${index % 7}` } })])));
     await Promise.all(times(300, (index) => state.set("s", `k${index}`, "1")));
-    expect([rig.commitsIn("queue.sqlite"), rig.commitsIn("state.sqlite")]).toEqual([1, 1]);
+    expect(commits()).toEqual(before.map((count) => count + 1));
   });
 
   it("takes none for a turn that changes nothing", async () => {

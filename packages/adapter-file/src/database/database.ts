@@ -1,13 +1,16 @@
-import { type Guarantees, type Logger, notApplied } from "@iii-ts/core";
+import { type Guarantees, type Logger, notApplied, throttledWarnings, type Warn } from "@iii-ts/core";
 import type Sqlite from "better-sqlite3";
 import { Snapshots } from "../backup/snapshots.ts";
-import { failedWith, failureBeforeCommit, failureOfCommit, isStorageFault } from "./failures.ts";
+import { DiskSpace } from "./disk-space.ts";
+import { failedWith, failureBeforeCommit, failureOfCommit, isStorageFault, noRoom } from "./failures.ts";
+import type { Locked } from "./lock.ts";
 import { SpaceReclaimer } from "./space-reclaimer.ts";
 
 export type Statement<Row = unknown> = Sqlite.Statement<unknown[], Row>;
 
 interface Operation {
   work(): unknown;
+  addsData: boolean;
   result: unknown;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -22,6 +25,9 @@ export class Database {
   readonly snapshots: Snapshots;
   readonly #sqlite: Sqlite.Database;
   readonly #log: Logger;
+  readonly #warn: Warn;
+  readonly #unlock: () => void;
+  readonly #space: DiskSpace;
   readonly #reclaimer: SpaceReclaimer;
   readonly #begin: Statement;
   readonly #commit: Statement;
@@ -32,12 +38,15 @@ export class Database {
   #turn: NodeJS.Immediate | undefined;
   #isFailing = false;
 
-  constructor(sqlite: Sqlite.Database, log: Logger) {
+  constructor({ sqlite, unlock, log, reserveShare }: Locked & { log: Logger; reserveShare: number }) {
     this.guarantees = { survives: "power-loss", shared: false, location: sqlite.name };
     this.#sqlite = sqlite;
     this.#log = log;
-    this.snapshots = new Snapshots(sqlite);
-    this.#reclaimer = new SpaceReclaimer(sqlite, this.snapshots);
+    this.#warn = throttledWarnings(log);
+    this.#unlock = unlock;
+    this.#space = new DiskSpace(sqlite, reserveShare);
+    this.snapshots = new Snapshots(sqlite, this.#space);
+    this.#reclaimer = new SpaceReclaimer(sqlite, this.snapshots, this.#space);
     this.#begin = this.prepare("BEGIN");
     this.#commit = this.prepare("COMMIT");
     // An engine killed just before a sync left a commit that can be read but is not yet durable.
@@ -59,13 +68,21 @@ export class Database {
     }
   }
 
-  /** Runs `work` in this turn's transaction, in the order of the calls. After a rollback it may run again. */
-  write<T>(work: () => T): Promise<T> {
+  /**
+   * Runs `work` in this turn's transaction, in the order of the calls. After a rollback it may run again.
+   * Work that `addsData` is refused when the file would grow into the disk's reserve.
+   */
+  write<T>(work: () => T, addsData = false): Promise<T> {
     if (!this.#sqlite.open) return Promise.reject(this.#closedError());
     return new Promise<T>((resolve, reject) => {
-      this.#operations.push({ work, result: undefined, resolve, reject });
+      this.#operations.push({ work, addsData, result: undefined, resolve, reject });
       this.#requestTurn();
     });
+  }
+
+  /** As `write`, for work that adds data. */
+  add<T>(work: () => T): Promise<T> {
+    return this.write(work, true);
   }
 
   /** Calls `callback` after this turn's writes and before their commit, which its own writes join. */
@@ -89,7 +106,7 @@ export class Database {
     if (!this.#sqlite.open) return;
     this.#runTurn();
     this.#reclaimer.stop();
-    this.#sqlite.close();
+    this.#unlock();
     this.snapshots.close();
   }
 
@@ -119,11 +136,14 @@ export class Database {
         running = undefined;
       }
       for (const step of this.#beforeCommit) step();
-      toFailure = failureOfCommit;
-      this.#commit.run();
-      this.#isFailing = false;
-      for (const { resolve, result } of operations.splice(0)) resolve(result);
-      this.#reclaimer.watch();
+      if (operations.some(({ addsData }) => addsData) && !this.#space.hasRoomToCommit()) this.#refuseNewData();
+      else {
+        toFailure = failureOfCommit;
+        this.#commit.run();
+        this.#isFailing = false;
+        for (const { resolve, result } of operations.splice(0)) resolve(result);
+        this.#reclaimer.watch();
+      }
     } catch (error) {
       this.#rollBack();
       const failure = toFailure(this.#sqlite.name, error);
@@ -145,6 +165,17 @@ export class Database {
     for (const undo of this.#undo.reverse()) undo();
     // After some faults SQLite has rolled back already.
     if (this.#sqlite.inTransaction) this.#sqlite.exec("ROLLBACK");
+  }
+
+  /** The other operations run again. */
+  #refuseNewData(): void {
+    this.#rollBack();
+    const failure = noRoom(this.#sqlite.name);
+    this.#warn({ error: failure.message }, "New data is refused");
+    for (const { addsData, reject } of this.#operations) if (addsData) reject(failure);
+    this.#operations = this.#operations.filter(({ addsData }) => !addsData);
+    // A large transaction has already spilled into the log.
+    this.#reclaimer.watch();
   }
 
   #failAll(failure: Error): void {

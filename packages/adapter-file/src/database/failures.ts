@@ -18,6 +18,12 @@ function explain(path: string, error: unknown): string {
   return `Could not use ${path} (${message}).${isStorageFault(error) ? " Check the disk and its free space." : ""}`;
 }
 
+export function noRoom(path: string): EngineError {
+  return notApplied(
+    `The disk that holds ${path} is nearly full, and the rest is kept for running and deleting what is stored. Let the backlog drain, purge or delete some of it, or free some space, then try again.`,
+  );
+}
+
 export function failureBeforeCommit(path: string, error: unknown): EngineError {
   return notApplied(explain(path, error), error);
 }

@@ -2,21 +2,32 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { isConfigError } from "@iii-ts/core";
+import { type AdapterKind, isConfigError } from "@iii-ts/core";
+import { freshStartMarkOf } from "./companions.ts";
 import { damaged, refusal, unusable } from "./refusals.ts";
 
 const DEFAULT_FOLDER = "data";
 const III_DEFAULT_FOLDER = "kv_store_data.db";
 
 export interface Location {
+  kind: AdapterKind;
   baseDir: string;
   /** The `file_path` setting. */
   filePath: string | undefined;
-  fileName: string;
 }
 
 export function folderOf(baseDir: string, filePath: string | undefined): string {
   return resolve(baseDir, filePath?.replace(/^~(?=$|[\\/])/, () => homedir()) ?? DEFAULT_FOLDER);
+}
+
+/** Where the adapter keeps its data, whether or not that file exists. */
+export function pathOf(kind: AdapterKind, baseDir: string, filePath: string | undefined): string {
+  return join(folderOf(baseDir, filePath), `${kind}.sqlite`);
+}
+
+/** SQLite would take an empty file for a new database, and delete its log. */
+export function hasContent(path: string): boolean {
+  return fs.existsSync(path) && fs.statSync(path).size > 0;
 }
 
 /** Exists while a restore is replacing the file and its companions. */
@@ -25,7 +36,7 @@ export function restoreMarkOf(path: string): string {
 }
 
 export function refuseHalfRestored(path: string): void {
-  if (!statOf(restoreMarkOf(path))) return;
+  if (!fs.existsSync(restoreMarkOf(path))) return;
   throw refusal(`A restore of ${path} has not finished, so the files may not match. Run iii restore again.`);
 }
 
@@ -33,12 +44,12 @@ export function refuseHalfRestored(path: string): void {
  * Gives the path of a writable database file, made from `emptyImage` if there is none.
  * It never opens an existing one: closing it again would drop this process's lock on it.
  */
-export function ensureFile({ baseDir, filePath, fileName }: Location, emptyImage: () => Buffer): string {
-  const folder = folderOf(baseDir, filePath);
-  const path = join(folder, fileName);
+export function ensureFile({ kind, baseDir, filePath }: Location, emptyImage: () => Buffer): string {
+  const path = pathOf(kind, baseDir, filePath);
+  const folder = dirname(path);
   try {
     if (statOf(folder)?.isDirectory() === false) {
-      throw refusal(`${folder} is a file. Set file_path to a folder, in which the engine keeps ${fileName}.`);
+      throw refusal(`${folder} is a file. Set file_path to a folder, in which the engine keeps ${kind}.sqlite.`);
     }
     refuseHalfRestored(path);
     if (!statOf(path)) {
@@ -49,9 +60,10 @@ export function ensureFile({ baseDir, filePath, fileName }: Location, emptyImage
       makeFolder(folder);
       createWhole(path, emptyImage());
     }
-    // SQLite would take an empty file for a new database, and open one that it cannot write as read-only.
-    if (fs.statSync(path).size === 0) throw damaged(path, "it is empty");
+    if (!hasContent(path)) throw damaged(path, "it is empty");
+    // SQLite would open a file that it cannot write as read-only.
     for (const target of [folder, path]) fs.accessSync(target, fs.constants.R_OK | fs.constants.W_OK);
+    fs.rmSync(freshStartMarkOf(path), { force: true });
     syncFolder(folder);
     return path;
   } catch (error) {

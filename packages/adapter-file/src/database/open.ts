@@ -1,27 +1,29 @@
-import { statSync } from "node:fs";
-import { ConfigError, type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core";
+import { existsSync, statSync } from "node:fs";
+import { type AdapterKind, ConfigError, type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core";
 import Sqlite from "better-sqlite3";
+import { COMPANIONS_SCHEMA, recordCompanions, refuseLostCompanion } from "./companions.ts";
 import { Database } from "./database.ts";
+import { LOG_BYTES } from "./disk-space.ts";
 import { failedWith } from "./failures.ts";
-import { ensureFile, refuseHalfRestored } from "./folder.ts";
+import { ensureFile, hasContent, pathOf, refuseHalfRestored } from "./folder.ts";
+import { isInUse, type Locked, openAlone } from "./lock.ts";
 import { damaged, refusal, unusable } from "./refusals.ts";
 
-export type Host = Pick<Engine, "baseDir" | "clock" | "log">;
+export type Host = Pick<Engine, "baseDir" | "clock" | "log"> & Partial<Pick<Engine, "plannedBackends">>;
 
 export interface Format {
-  fileName: string;
+  kind: AdapterKind;
   /** Tells our files from other programs', and from each other. */
   applicationId: number;
   pageBytes: number;
   schema: string;
+  /** How much of the disk's reserve the file may not grow into, from 0 to 1. */
+  reserveShare: number;
 }
 
 export const FORMAT_VERSION = 1;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
-
-/** The size at which the write-ahead log is copied into the file. Scattered pages sync faster when many go at once. */
-const LOG_BYTES = 64 * MIB;
 
 const SETTINGS = `
   PRAGMA synchronous = FULL;
@@ -31,6 +33,8 @@ const SETTINGS = `
   PRAGMA journal_size_limit = ${2 * LOG_BYTES};
 `;
 
+const openByHost = new WeakMap<Host, Sqlite.Database[]>();
+
 /** Opens the file for this engine alone, and gives what `build` makes of it. On any fault it is closed again. */
 export async function openDatabase<T>(
   host: Host,
@@ -39,11 +43,10 @@ export async function openDatabase<T>(
   build: (database: Database) => Promise<T>,
 ): Promise<T> {
   requireBinary();
-  const path = ensureFile({ baseDir: host.baseDir, filePath, fileName: format.fileName }, () => emptyImage(format));
-  let sqlite: Sqlite.Database | undefined;
+  await refuseLostFiles(host, pathOf(format.kind, host.baseDir, filePath));
+  const path = ensureFile({ kind: format.kind, baseDir: host.baseDir, filePath }, () => emptyImage(format));
+  const { sqlite, unlock } = await openLocked(path);
   try {
-    sqlite = new Sqlite(path, { fileMustExist: true, timeout: 0 });
-    lock(sqlite);
     // A restore may have begun since the file was found.
     refuseHalfRestored(path);
     verify(sqlite, format);
@@ -51,16 +54,51 @@ export async function openDatabase<T>(
     if (sqlite.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
       throw refusal(`The file system of ${path} cannot hold a write-ahead log. Set file_path to a local disk.`);
     }
-    return await build(new Database(sqlite, host.log));
+    const database = new Database({ sqlite, unlock, log: host.log, reserveShare: format.reserveShare });
+    openByHost.set(host, [...openFilesOf(host), sqlite]);
+    recordCompanions(openFilesOf(host));
+    return await build(database);
   } catch (error) {
-    sqlite?.close();
+    unlock();
     throw toRefusal(path, error);
   }
 }
 
-/** The lock is the operating system's, so it ends with the process, however that ends. */
-export function lock(sqlite: Sqlite.Database): void {
-  sqlite.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+function openFilesOf(host: Host): Sqlite.Database[] {
+  return openByHost.get(host)?.filter((sqlite) => sqlite.open) ?? [];
+}
+
+async function openLocked(path: string): Promise<Locked> {
+  try {
+    return await openAlone(path);
+  } catch (error) {
+    throw toRefusal(path, error);
+  }
+}
+
+/** Asks each file that is there about those that are not, before any of them is made. */
+async function refuseLostFiles(host: Host, path: string): Promise<void> {
+  const open = openFilesOf(host);
+  const paths = [...new Set([path, ...plannedPaths(host), ...open.map(({ name }) => name)])];
+  if (paths.every((each) => existsSync(each))) return;
+  for (const each of paths) refuseHalfRestored(each);
+  for (const sqlite of open) refuseLostCompanion(sqlite, paths);
+  for (const other of paths.filter((each) => hasContent(each) && !open.some(({ name }) => name === each))) {
+    const { sqlite, unlock } = await openLocked(other);
+    try {
+      refuseLostCompanion(sqlite, paths);
+    } catch (error) {
+      throw toRefusal(other, error);
+    } finally {
+      unlock();
+    }
+  }
+}
+
+function plannedPaths({ baseDir, plannedBackends = [] }: Host): string[] {
+  return plannedBackends
+    .filter(({ selection }) => selection.name === "file")
+    .map(({ kind, selection }) => pathOf(kind, baseDir, (selection.config as { file_path?: string }).file_path));
 }
 
 /** better-sqlite3 loads its binary on first use. It has none after an install without scripts, or under another Node. */
@@ -83,17 +121,18 @@ function emptyImage({ applicationId, pageBytes, schema }: Format): Buffer {
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA application_id = ${applicationId};
     PRAGMA user_version = ${FORMAT_VERSION};
+    ${COMPANIONS_SCHEMA}
     ${schema}`);
   const image = sqlite.serialize();
   sqlite.close();
   return image;
 }
 
-function verify(sqlite: Sqlite.Database, { applicationId, fileName }: Format): void {
+function verify(sqlite: Sqlite.Database, { applicationId, kind }: Format): void {
   const path = sqlite.name;
   if (sqlite.pragma("application_id", { simple: true }) !== applicationId) {
     throw refusal(
-      `${path} is a SQLite database, but not an iii-ts ${fileName}. Move it away, or set file_path to another folder.`,
+      `${path} is a SQLite database, but not an iii-ts ${kind}.sqlite. Move it away, or set file_path to another folder.`,
     );
   }
   const version = sqlite.pragma("user_version", { simple: true }) as number;
@@ -111,7 +150,7 @@ function verify(sqlite: Sqlite.Database, { applicationId, fileName }: Format): v
 function toRefusal(path: string, error: unknown): Error {
   if (isConfigError(error)) return error;
   if (isEngineError(error)) return toRefusal(path, error.cause);
-  if (failedWith(error, "BUSY", "LOCKED")) {
+  if (isInUse(error)) {
     return refusal(
       `${path} is in use by another engine or program. Stop that one, or give this engine its own file_path.`,
       error,

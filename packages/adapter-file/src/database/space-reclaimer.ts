@@ -1,23 +1,31 @@
 import type Sqlite from "better-sqlite3";
 import type { Snapshots } from "../backup/snapshots.ts";
+import type { DiskSpace } from "./disk-space.ts";
 
 const LOOK_AFTER_MS = 500;
 /** Also the free pages that a file may keep. */
 const PAGES_PER_STEP = 128;
 
-/** Gives free pages back to the file system, a few per turn, once the load has stopped freeing or reusing them. */
+/**
+ * Gives free pages back to the file system, a few per turn, once the load has stopped freeing or reusing them.
+ * On a disk that is nearly full it does not wait for that, and keeps the log short too.
+ */
 export class SpaceReclaimer {
   readonly #sqlite: Sqlite.Database;
   readonly #snapshots: Snapshots;
+  readonly #space: DiskSpace;
   #timer: NodeJS.Timeout | undefined;
   #lastFreePages = 0;
 
-  constructor(sqlite: Sqlite.Database, snapshots: Snapshots) {
+  constructor(sqlite: Sqlite.Database, snapshots: Snapshots, space: DiskSpace) {
+    this.#space = space;
     this.#snapshots = snapshots;
     this.#sqlite = sqlite;
   }
 
+  /** Call it after each commit. */
   watch(): void {
+    this.#attempt(() => this.#shortenLog());
     if (!this.#timer) this.#lookAfter(LOOK_AFTER_MS);
   }
 
@@ -28,6 +36,11 @@ export class SpaceReclaimer {
   /** Syncs the log and lets the next commit overwrite it, so that a full disk can still take small writes. */
   reuseLog(): void {
     this.#attempt(() => this.#sqlite.pragma("wal_checkpoint(RESTART)"));
+  }
+
+  #shortenLog(): void {
+    this.#space.committed();
+    if (this.#space.isLogTooLong && !this.#snapshots.isCopying) this.#sqlite.pragma("wal_checkpoint(TRUNCATE)");
   }
 
   #lookAfter(ms: number): void {
@@ -42,12 +55,13 @@ export class SpaceReclaimer {
     const isSteady = Math.abs(freePages - this.#lastFreePages) < PAGES_PER_STEP;
     this.#lastFreePages = freePages;
     if (freePages <= PAGES_PER_STEP) return;
-    if (isSteady && !this.#snapshots.isCopying) this.#reclaim();
+    if ((isSteady || this.#space.isTight) && !this.#snapshots.isCopying) this.#reclaim();
     else this.#lookAfter(LOOK_AFTER_MS);
   }
 
   #reclaim(): void {
     this.#sqlite.exec(`PRAGMA incremental_vacuum(${PAGES_PER_STEP})`);
+    this.#shortenLog();
     this.#lastFreePages = this.#freePages();
     if (this.#lastFreePages > PAGES_PER_STEP) this.#lookAfter(1);
     else this.#sqlite.pragma("wal_checkpoint(TRUNCATE)");

@@ -17,10 +17,11 @@ import { Sweeper } from "./sweeper.ts";
 import { createTransfer } from "./transfer.ts";
 
 export const QUEUE_FORMAT: Format = {
-  fileName: "queue.sqlite",
+  kind: "queue",
   applicationId: Buffer.from("iiiQ").readInt32BE(),
   pageBytes: 4096,
   schema: JOBS_SCHEMA,
+  reserveShare: 1,
 };
 
 export interface Queue {
@@ -67,7 +68,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
   const adapter = pump.adapt({
     guarantees: database.guarantees,
     schedule: (exchange) => database.schedule(exchange),
-    enqueue: (jobs) => database.write(() => receipts(jobs.map(add))),
+    enqueue: (jobs) => database.add(() => receipts(jobs.map(add))),
     attach: (address, consumerId, serial) => database.write(() => attach(address, consumerId, serial)),
     detach(address, consumerId) {
       // The consumer is gone even if the write fails.

@@ -74,7 +74,7 @@ export function createControl(
       }),
 
     setProgress: (address, id, progress) =>
-      database.write(() => {
+      database.add(() => {
         const inbox = inboxes.find(address);
         const job = inbox && table.find(inbox, id);
         if (job?.stage !== Stage.running) return false;

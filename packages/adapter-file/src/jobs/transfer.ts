@@ -95,7 +95,7 @@ export function createTransfer(parts: Parts, table: JobTable, lanes: Lanes): Tra
     isOpenElsewhere: async () => false,
     dump: createDump(parts, lanes),
     load: (address, { collecting, serial, paused }, jobs) =>
-      database.write(() => {
+      database.add(() => {
         const inbox = inboxes.ensure(address);
         const switches = { collecting: Number(collecting), serial: Number(serial), paused: Number(paused) };
         Object.assign(inboxes.edit(inbox), switches, { idle_since: clock.now() });

@@ -1,16 +1,18 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Commit, deriveStateAdapter } from "@iii-ts/core";
+import { addsData, type Commit, deriveStateAdapter } from "@iii-ts/core";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createQueue } from "../jobs/adapter.ts";
 import { JOBS_SCHEMA } from "../jobs/schema.ts";
 import { ENTRIES_SCHEMA, Entries } from "./entries.ts";
 
 export const STATE_FORMAT: Format = {
-  fileName: "state.sqlite",
+  kind: "state",
   applicationId: Buffer.from("iiiS").readInt32BE(),
   // Writes to keys are scattered, and each costs a whole page.
   pageBytes: 2048,
   schema: ENTRIES_SCHEMA + JOBS_SCHEMA,
+  // Jobs are refused first, so that the handlers that work a backlog off can still store their results.
+  reserveShare: 0.5,
 };
 
 const SCOPES_PER_TURN = 1000;
@@ -42,7 +44,7 @@ export function openStateAdapter(
           database.write(() => {
             database.onRollback(() => entries.forgetSeen());
             return batch.map(apply);
-          }),
+          }, batch.some(addsData)),
       },
       async listGroups() {
         const scopes: string[] = [];

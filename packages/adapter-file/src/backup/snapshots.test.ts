@@ -1,0 +1,15 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { MIB } from "@iii-ts/core";
+import { expect, it } from "vitest";
+import { Rig } from "../test-rig.ts";
+import { readChunk } from "./snapshots.ts";
+
+it("copies around the bytes that SQLite locks, which Windows would not let it read", () => {
+  const descriptor = fs.openSync(join(new Rig().baseDir, "sparse"), "w+");
+  fs.writeSync(descriptor, Buffer.alloc(2048, 7), 0, 2048, 1024 * MIB - 1024);
+  const read = (offset) => readChunk(descriptor, Buffer.alloc(MIB, 1), offset);
+  expect(read(1023 * MIB).subarray(-1024)).toEqual(Buffer.alloc(1024, 7));
+  expect(read(1024 * MIB)).toEqual(Buffer.concat([Buffer.alloc(512), Buffer.alloc(512, 7)]));
+  fs.closeSync(descriptor);
+});

@@ -1,0 +1,67 @@
+import fs from "node:fs";
+import { MIB } from "@iii-ts/core";
+import type Sqlite from "better-sqlite3";
+
+/** The size at which the write-ahead log is copied into the file. Scattered pages sync faster when many go at once. */
+export const LOG_BYTES = 64 * MIB;
+const LARGEST_RESERVE_BYTES = 128 * MIB;
+/** What two full logs take, with the room to copy them into their files. */
+const LOGS_AT_WORST_BYTES = 4 * LOG_BYTES;
+
+/**
+ * Keeps the last of the disk for the work that frees space. Running, finishing and deleting jobs all write to the
+ * log first, so on a disk that is really full they would fail too, and nothing could empty it.
+ */
+export class DiskSpace {
+  readonly #path: string;
+  readonly #reserveShare: number;
+  readonly #pageBytes: number;
+  readonly #pageCount: Sqlite.Statement<[], number>;
+  #committedPages: number;
+  #freeBytes = Infinity;
+  #reserveBytes = 0;
+
+  /** `reserveShare` is how much of the reserve this file's growth has to leave free. */
+  constructor(sqlite: Sqlite.Database, reserveShare: number) {
+    this.#path = sqlite.name;
+    this.#reserveShare = reserveShare;
+    this.#pageBytes = sqlite.pragma("page_size", { simple: true }) as number;
+    this.#pageCount = sqlite.prepare<[], number>("PRAGMA page_count").pluck();
+    this.#committedPages = this.#pageCount.get() as number;
+    this.measure();
+  }
+
+  /** Whether the disk has no room for full logs. Free pages should then go back at once. */
+  get isTight(): boolean {
+    return this.#freeBytes < this.#reserveBytes + LOGS_AT_WORST_BYTES;
+  }
+
+  /** Whether the log should be emptied now, ahead of its usual size. */
+  get isLogTooLong(): boolean {
+    const log = this.isTight && fs.statSync(`${this.#path}-wal`, { throwIfNoEntry: false });
+    return log ? log.size > this.#reserveBytes / 16 : false;
+  }
+
+  measure(): void {
+    const { blocks, bavail, bsize } = fs.statfsSync(this.#path);
+    // Some file systems report no size at all.
+    this.#freeBytes = blocks > 0 ? bavail * bsize : Infinity;
+    this.#reserveBytes = Math.min(LARGEST_RESERVE_BYTES, (blocks * bsize) / 4);
+  }
+
+  hasRoomFor(bytes: number): boolean {
+    this.measure();
+    return this.#freeBytes - bytes >= this.#reserveBytes * this.#reserveShare;
+  }
+
+  /** Whether the open transaction fits. Each new page is written twice: to the log, and then to the file. */
+  hasRoomToCommit(): boolean {
+    const newPages = (this.#pageCount.get() as number) - this.#committedPages;
+    return newPages <= 0 || this.hasRoomFor(2 * newPages * this.#pageBytes);
+  }
+
+  committed(): void {
+    this.#committedPages = this.#pageCount.get() as number;
+    this.measure();
+  }
+}
