@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -53,20 +53,27 @@ async function waitUntilListening(program, port) {
 
 /**
  * A private broker on loopback. `kill` is a kill -9, `start` brings it back with its data, and `stop` deletes it.
- * `config` holds extra lines for rabbitmq.conf.
+ * `config` holds extra lines for rabbitmq.conf. With `joins`, it becomes a further node of that broker's cluster.
  */
-export async function startRabbitMq({ config = [] } = {}) {
+export async function startRabbitMq({ config = [], joins = undefined } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "iii-rabbitmq-"));
-  const [port, distributionPort, epmdPort] = [await reservePort(), await reservePort(), await reservePort()];
+  const [port, distributionPort] = [await reservePort(), await reservePort()];
+  const epmdPort = joins?.epmdPort ?? (await reservePort());
+  const node = `iii-${port}@localhost`;
+  const cluster = joins ? [`cluster_formation.classic_config.nodes.1 = ${joins.node}`] : [];
+  if (joins) await copyFile(join(joins.folder, ".erlang.cookie"), join(folder, ".erlang.cookie"));
   await writeFile(join(folder, "plugins"), "[].\n");
-  await writeFile(join(folder, "rabbitmq.conf"), [`listeners.tcp.1 = 127.0.0.1:${port}`, ...config, ""].join("\n"));
+  await writeFile(
+    join(folder, "rabbitmq.conf"),
+    [`listeners.tcp.1 = 127.0.0.1:${port}`, ...cluster, ...config, ""].join("\n"),
+  );
   const env = {
     PATH: process.env.PATH,
     LANG: "C.UTF-8",
     HOME: folder,
     ERL_EPMD_ADDRESS: "127.0.0.1",
     ERL_EPMD_PORT: String(epmdPort),
-    RABBITMQ_NODENAME: `iii-${port}@localhost`,
+    RABBITMQ_NODENAME: node,
     RABBITMQ_DIST_PORT: String(distributionPort),
     RABBITMQ_CONF_ENV_FILE: join(folder, "absent"),
     RABBITMQ_ADVANCED_CONFIG_FILE: join(folder, "absent.config"),
@@ -81,7 +88,7 @@ export async function startRabbitMq({ config = [] } = {}) {
     RABBITMQ_SCHEDULER_BUSY_WAIT_THRESHOLD: "none",
     RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: "-noinput -start_epmd false -kernel inet_dist_use_interface {127,0,0,1}",
   };
-  const portMapper = launch(epmd, ["-address", "127.0.0.1", "-port", String(epmdPort)], env);
+  const portMapper = joins ? undefined : launch(epmd, ["-address", "127.0.0.1", "-port", String(epmdPort)], env);
   let broker;
   const start = async () => {
     if (!broker?.isRunning()) broker = launch(server, [], env);
@@ -90,11 +97,11 @@ export async function startRabbitMq({ config = [] } = {}) {
   const kill = async () => broker?.kill();
   const stop = async () => {
     await kill();
-    await portMapper.kill();
+    await portMapper?.kill();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   };
   try {
-    await waitUntilListening(portMapper, epmdPort);
+    if (portMapper) await waitUntilListening(portMapper, epmdPort);
     await start();
   } catch (error) {
     await stop();
@@ -103,7 +110,7 @@ export async function startRabbitMq({ config = [] } = {}) {
   /** Runs `rabbitmqctl` against this broker, and gives what it printed. */
   const ctl = async (...args) => {
     const program = join(dirname(server), "rabbitmqctl");
-    return (await promisify(execFile)(program, ["--node", env.RABBITMQ_NODENAME, "--quiet", ...args], { env })).stdout;
+    return (await promisify(execFile)(program, ["--node", node, "--quiet", ...args], { env })).stdout;
   };
-  return { url: `amqp://guest:guest@127.0.0.1:${port}`, port, kill, start, stop, ctl };
+  return { url: `amqp://guest:guest@127.0.0.1:${port}`, port, node, epmdPort, folder, kill, start, stop, ctl };
 }

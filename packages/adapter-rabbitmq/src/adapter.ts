@@ -2,6 +2,7 @@ import {
   type Consumer,
   type Deliver,
   type Engine,
+  EngineError,
   type Guarantees,
   type Inbox,
   type InboxStats,
@@ -52,18 +53,19 @@ export class RabbitMqAdapter implements QueueAdapter {
   static async open(engine: Engine, config: Config): Promise<RabbitMqAdapter> {
     const backend = new Backend(await resolveEndpoint(config, engine.baseDir), config.prefix, engine.log);
     const adapter = new RabbitMqAdapter(backend, config.ack_timeout_ms);
+    let advice = "Check that it is running, and the address, credentials and virtual host in amqp_url.";
     try {
       await retry(() => backend.link.connect(), during(config.connect_timeout_ms));
+      // AMQP reads a stream only from a local replica. Without one, a broker may refuse or may never answer.
+      advice = `A node that joined its cluster later has no replica of the catalog: run rabbitmq-streams add_replica --vhost VHOST ${backend.names.catalog} NODE, or connect to another. Otherwise, check this user's permissions and the broker's log.`;
       await backend.catalog.open();
+      advice = "Check this user's permissions and the broker's log.";
       await adapter.#relay.start();
       return adapter;
     } catch (error) {
       await adapter.destroy();
       if (isEngineError(error)) throw error;
-      throw notApplied(
-        `Cannot use RabbitMQ at ${backend.link.location}: ${reasonOf(error)}. Check that it is running, and the address, credentials and virtual host in amqp_url.`,
-        error,
-      );
+      throw notApplied(`Cannot use RabbitMQ at ${backend.link.location}: ${reasonOf(error)}. ${advice}`, error);
     }
   }
 
@@ -86,7 +88,14 @@ export class RabbitMqAdapter implements QueueAdapter {
     return jobs.map(({ id }) => id);
   }
 
-  subscribe(inbox: Inbox, deliver: Deliver, { serial = false }: SubscribeOptions = {}): Promise<Consumer> {
+  async subscribe(inbox: Inbox, deliver: Deliver, { serial = false }: SubscribeOptions = {}): Promise<Consumer> {
+    const most = await this.#backend.read("start consuming", () => this.#backend.link.mostConsumers());
+    if (this.#consumers.size >= most && !this.#consumers.has(inboxKey(inbox))) {
+      throw new EngineError(
+        "TOO_MANY_CONSUMERS",
+        `One engine runs at most ${most} queues and subscriptions on this RabbitMQ, which is four times its channel_max. Raise channel_max, or use fewer.`,
+      );
+    }
     return this.#backend.change("start consuming", async () => {
       const consumer: InboxConsumer = new InboxConsumer({
         backend: this.#backend,

@@ -1,5 +1,6 @@
 import { isEngineError, type Logger, notApplied, outcomeUnknown } from "@iii-ts/core";
-import { type Endpoint, Link, reasonOf } from "./broker/link.ts";
+import type { Endpoint } from "./broker/connection.ts";
+import { Link, reasonOf } from "./broker/link.ts";
 import { Publisher } from "./broker/publisher.ts";
 import { Router } from "./jobs/router.ts";
 import { Catalog } from "./topology/catalog.ts";

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { ConfigError, duration, messageOf, settings, z } from "@iii-ts/core";
-import type { Endpoint } from "./broker/link.ts";
+import type { Endpoint } from "./broker/connection.ts";
 
 const DEFAULT_URL = "amqp://localhost:5672";
 /** The broker drops a silent engine within three of these, which keeps a takeover under 30 s. */

@@ -1,20 +1,15 @@
-import type { ConnectionOptions } from "node:tls";
-import { codeOf, ignore, type Logger, messageOf, settlesWithin } from "@iii-ts/core";
-import { type Channel, type ChannelModel, type ConfirmChannel, connect, credentials } from "amqplib";
-import { corkEachTick } from "./cork.ts";
+import { codeOf, ignore, type Logger, messageOf } from "@iii-ts/core";
+import type { Channel, ChannelModel, ConfirmChannel } from "amqplib";
+import pLimit, { type LimitFunction } from "p-limit";
+import { Connection, type Endpoint } from "./connection.ts";
 import { withDeadline } from "./deadline.ts";
 import type { Session } from "./session.ts";
 
-export interface Endpoint {
-  url: string;
-  /** The URL without its credentials. */
-  location: string;
-  login?: [user: string, password: string];
-  tls: ConnectionOptions;
-}
-
-const CONNECT_MS = 5000;
-const GOODBYE_MS = 1000;
+/** A consumer takes up to two channels. One connection more is left for requests. */
+const CONSUMER_CONNECTIONS = 8;
+/** The broker makes queues one after another, so more at once would only run into their deadlines. */
+const REQUESTS_AT_ONCE = 32;
+const SET_UPS_AT_ONCE = 16;
 
 /** A refused connection to a name with several addresses has a code and no message. */
 export function reasonOf(error: unknown): string {
@@ -25,101 +20,72 @@ export function hasReplyCode(error: unknown, code: number): boolean {
   return (error as { code?: unknown }).code === code;
 }
 
-/** One connection, which is made whenever it is needed and absent. */
+/** The way to the broker. A connection holds only `channel_max` channels, so further ones open as they fill up. */
 export class Link {
+  readonly location: string;
   /** The supervised sessions that are open on it. */
   readonly sessions = new Set<Session>();
-  /** Set while a memory or disk alarm keeps the broker from reading this connection. */
-  alarm: string | undefined;
-  readonly #endpoint: Endpoint;
-  readonly #role: string;
-  readonly #log: Logger;
-  #current: { connection: Promise<ChannelModel>; socket: AbortController } | undefined;
-  #isClosed = false;
+  /** Gives consumers their turns to start, so that a thousand of them do not swamp the broker. */
+  readonly inTurn: LimitFunction = pLimit(SET_UPS_AT_ONCE);
+  /** When one last did, by `performance.now`. */
+  lastSetUpAt = -Infinity;
+  readonly #first: Connection;
+  readonly #connections: Connection[];
+  readonly #requests = pLimit(REQUESTS_AT_ONCE);
 
   constructor(endpoint: Endpoint, role: string, log: Logger) {
-    this.#endpoint = endpoint;
-    this.#role = role;
-    this.#log = log;
+    this.location = endpoint.location;
+    this.#first = new Connection(endpoint, role, log);
+    const others = Array.from({ length: CONSUMER_CONNECTIONS }, () => new Connection(endpoint, role, log));
+    this.#connections = [this.#first, ...others];
   }
 
-  get location(): string {
-    return this.#endpoint.location;
+  get alarm(): string | undefined {
+    return this.#first.alarm;
   }
 
-  async connect(): Promise<ChannelModel> {
-    if (this.#isClosed) throw new Error("the adapter is closed");
-    if (!this.#current) {
-      const socket = new AbortController();
-      socket.signal.addEventListener("abort", () => {
-        this.#current = this.alarm = undefined;
-      });
-      this.#current = { connection: this.#dial(socket), socket };
-    }
-    return this.#current.connection;
+  connect(): Promise<ChannelModel> {
+    return this.#first.connect();
   }
 
-  async openChannel(): Promise<Channel> {
-    const channel = await withDeadline((await this.connect()).createChannel(), "opening a channel");
-    return channel.on("error", ignore);
+  async mostConsumers(): Promise<number> {
+    const { channelMax } = (await this.connect()).connection as unknown as { channelMax: number };
+    return (CONSUMER_CONNECTIONS * channelMax) / 2;
   }
 
-  async openConfirmChannel(): Promise<ConfirmChannel> {
-    const channel = await withDeadline((await this.connect()).createConfirmChannel(), "opening a channel");
-    return channel.on("error", ignore);
+  openChannel(): Promise<Channel> {
+    return this.#open((model) => model.createChannel());
+  }
+
+  openConfirmChannel(): Promise<ConfirmChannel> {
+    return this.#open((model) => model.createConfirmChannel());
   }
 
   /** Runs `work` on a channel of its own, because a refused request closes the channel that carried it. */
-  async request<T>(awaited: string, work: (channel: Channel) => Promise<T>): Promise<T> {
-    const channel = await this.openChannel();
-    try {
-      return await withDeadline(work(channel), awaited);
-    } finally {
-      channel.close().catch(ignore);
-    }
+  request<T>(awaited: string, work: (channel: Channel) => Promise<T>): Promise<T> {
+    return this.#requests(async () => {
+      const channel = await this.openChannel();
+      try {
+        return await withDeadline(work(channel), awaited);
+      } finally {
+        channel.close().catch(ignore);
+      }
+    });
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
-    if (!this.#current) return;
-    const { connection, socket } = this.#current;
-    const goodbye = connection.then((model) => model.close());
-    await settlesWithin(goodbye, GOODBYE_MS);
-    socket.abort();
+    await Promise.all(this.#connections.map((connection) => connection.close()));
   }
 
-  async #dial(socket: AbortController): Promise<ChannelModel> {
-    const { url, location, login, tls } = this.#endpoint;
-    const clientProperties = { connection_name: `iii ${this.#role}` };
-    const options = {
-      ...tls,
-      credentials: login && credentials.plain(...login),
-      noDelay: true,
-      signal: socket.signal,
-      clientProperties,
-    };
-    try {
-      const connection = await withDeadline(connect(url, options), "connecting", CONNECT_MS);
-      corkEachTick(connection);
-      return connection
-        .on("error", ignore)
-        .on("blocked", (reason) => {
-          this.alarm = reason;
-        })
-        .on("unblocked", () => {
-          this.alarm = undefined;
-        })
-        .on("close", (error) => {
-          // amqplib only half-closes the socket, which would then wait for a peer that may be gone.
-          socket.abort();
-          if (this.#isClosed) return;
-          this.#log.warn({ location, role: this.#role, error: error?.message }, "Lost a connection to RabbitMQ");
-        });
-    } catch (error) {
-      socket.abort();
-      // amqplib drops the broker's reason for closing at this step.
-      if (!messageOf(error).startsWith("Expected ConnectionOpenOk")) throw error;
-      throw new Error("the virtual host does not exist, is down, or is closed to this user", { cause: error });
+  async #open<Opened extends Channel>(create: (model: ChannelModel) => Promise<Opened>): Promise<Opened> {
+    for (const connection of this.#connections) {
+      try {
+        const channel = await withDeadline(create(await connection.connect()), "opening a channel");
+        return channel.on("error", ignore);
+      } catch (error) {
+        if (messageOf(error) !== "No channels left to allocate") throw error;
+      }
     }
+    throw new Error("every channel is in use; raise the broker's channel_max");
   }
 }

@@ -12,6 +12,8 @@ export interface SupervisorOptions {
   subject: Record<string, unknown>;
   /** Declares what the session needs, since it may have been deleted, and starts its consumers. */
   setUp(session: Session): Promise<void>;
+  /** For a session that the others need in order to start, so that it cannot wait its turn among them. */
+  isUrgent?: boolean;
   /** While false, a session that has ended is not replaced. */
   isWanted?(): boolean;
 }
@@ -29,12 +31,14 @@ export class Supervisor {
     this.#options = options;
   }
 
-  /** Resolves once the first session is set up. If that takes too long, stops and rejects with the latest fault. */
+  /** Resolves once the first session is set up. If the broker takes too long, stops and rejects with the latest fault. */
   start(): Promise<void> {
     const ready = deferred();
     const timer = setTimeout(() => {
+      const isLineMoving = performance.now() - this.#options.link.lastSetUpAt < DEADLINE_MS;
+      if (isLineMoving && this.#fault === undefined) return void timer.refresh();
+      this.#fault ??= new Error(`no answer within ${DEADLINE_MS} ms`);
       this.abort();
-      ready.reject(this.#fault ?? new Error(`no answer within ${DEADLINE_MS} ms`));
     }, DEADLINE_MS);
     this.#onReady = ready.resolve;
     this.#stopped.signal.addEventListener("abort", () => ready.reject(this.#fault ?? new Error("it was stopped")));
@@ -61,19 +65,30 @@ export class Supervisor {
     return !this.#stopped.signal.aborted && (this.#options.isWanted?.() ?? true);
   }
 
+  /** Gives nothing once stopped. */
+  async #open(): Promise<Session | undefined> {
+    const { link, setUp } = this.#options;
+    const { signal } = this.#stopped;
+    if (signal.aborted) return undefined;
+    const session = new Session(await link.openChannel());
+    this.#session = session;
+    link.sessions.add(session);
+    session.onEnd(() => link.sessions.delete(session));
+    if (signal.aborted) return void session.abort();
+    await setUp(session);
+    link.lastSetUpAt = performance.now();
+    return session;
+  }
+
   async #run(): Promise<void> {
-    const { link, log, subject, setUp } = this.#options;
+    const { link, log, subject, isUrgent } = this.#options;
     const { signal } = this.#stopped;
     this.#isRunning = true;
     let failures = 0;
     while (this.#isWanted()) {
       try {
-        const session = new Session(await link.openChannel());
-        this.#session = session;
-        link.sessions.add(session);
-        session.onEnd(() => link.sessions.delete(session));
-        if (signal.aborted) return void session.abort();
-        await setUp(session);
+        const session = await (isUrgent ? this.#open() : link.inTurn(() => this.#open()));
+        if (!session) return;
         if (failures > 0) log.info(subject, "Consuming from RabbitMQ again");
         failures = 0;
         this.#onReady();

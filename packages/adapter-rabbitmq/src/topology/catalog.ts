@@ -39,7 +39,13 @@ export class Catalog {
     this.#publisher = publisher;
     this.#names = names;
     const subject = { stream: names.catalog };
-    this.#supervisor = new Supervisor({ link, log, subject, setUp: (session) => this.#follow(session) });
+    this.#supervisor = new Supervisor({
+      link,
+      log,
+      subject,
+      isUrgent: true,
+      setUp: (session) => this.#follow(session),
+    });
   }
 
   async open(): Promise<void> {
