@@ -16,6 +16,7 @@ export class LocalPeer implements Peer {
   readonly isBlocked = false;
   readonly handlers = new Map<string, FunctionHandler>();
   readonly congestion = (): undefined => undefined;
+  readonly onGone = (): (() => void) => ignore;
   readonly probe = ignore;
   readonly disconnect = ignore;
   load = 0;

@@ -61,6 +61,8 @@ export interface Peer {
   invoke(invocation: Invocation): RunningCall;
   /** While it is behind with reading: resolves once it has caught up or gone. */
   congestion(): Promise<void> | undefined;
+  /** Calls `listener` when its connection ends, or at once if it has. Returns the function that stops listening. */
+  onGone(listener: () => void): () => void;
   /** Asks for a sign of life. */
   probe(): void;
   /** Drops its connection, so that it reconnects and registers afresh. `reason` is for the log. */

@@ -1,3 +1,5 @@
+import type { Peer } from "../engine/peer.ts";
+import { EngineError } from "../errors.ts";
 import type { Inbox, JobControl, StoredJob } from "../queue/adapter.ts";
 import { deferred, ignore, keepTrying } from "../timing/promises.ts";
 
@@ -8,11 +10,13 @@ export interface JobWait {
   fail(reason: unknown): void;
 }
 
+/** The wait fails when `waiter` disconnects, since nobody is left to hear the result. */
 export function waitForJob(
   control: JobControl,
   inbox: Inbox,
   id: string,
   isOver: (job: StoredJob) => boolean,
+  waiter?: Peer,
 ): JobWait {
   const { promise, resolve, reject } = deferred<StoredJob | undefined>();
   let isWaiting = true;
@@ -31,9 +35,14 @@ export function waitForJob(
     isLooking = false;
   };
   const unwatch = control.watch(inbox, id, look);
+  const stopListening = waiter?.onGone(() => {
+    isWaiting = false;
+    reject(new EngineError("CONNECTION_LOST", "The caller disconnected while it waited for a job."));
+  });
   void promise.catch(ignore).then(() => {
     isWaiting = false;
     unwatch();
+    stopListening?.();
   });
   void look();
   return { result: promise, fail: reject };

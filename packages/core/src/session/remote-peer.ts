@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { ChurnMap } from "../churn-map.ts";
+import { Listeners } from "../engine/listeners.ts";
 import type { Invocation, Peer, RunningCall, WorkerProfile } from "../engine/peer.ts";
 import { EngineError, toErrorBody } from "../errors.ts";
 import { MIB } from "../limits.ts";
@@ -28,6 +29,7 @@ export class RemotePeer implements Peer {
   readonly introduced: Deferred<void> = deferred();
   readonly #running = new ChurnMap<string, PendingCall>();
   readonly #invocationIdPrefix = this.id.slice(0, 24);
+  readonly #gone = new Listeners();
   #invocationsMade = 0;
   #flushed: Deferred<void> | undefined;
 
@@ -98,6 +100,12 @@ export class RemotePeer implements Peer {
     return this.#running.take(invocationId);
   }
 
+  onGone(listener: () => void): () => void {
+    if (!this.isClosed) return this.#gone.add(listener);
+    listener();
+    return ignore;
+  }
+
   probe(): void {
     if (this.isInDoubt) return;
     this.isInDoubt = true;
@@ -118,6 +126,7 @@ export class RemotePeer implements Peer {
     );
     for (const id of this.#running.keys()) this.takeCall(id)?.reject(stopped);
     this.flushed();
+    this.#gone.emit();
   }
 
   #cancel(invocationId: string, reason: EngineError): void {

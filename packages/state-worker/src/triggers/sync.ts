@@ -29,7 +29,7 @@ export async function awaitFirstAttempts(
     if (running !== undefined && !events.some((event) => event.id === running)) return;
     const isHeld = local?.isHeld || (outbox.guarantees?.shared && (await outbox.inspect.stats(to))?.consumers);
     if (!isHeld || isOver) return;
-    const wait = waitForJob(outbox.control, to, id, ({ attempts }) => attempts > 0);
+    const wait = waitForJob(outbox.control, to, id, ({ attempts }) => attempts > 0, writer);
     waits.push(wait);
     return wait.result;
   };

@@ -43,7 +43,7 @@ export async function awaitJob(engine: Engine, payload: unknown, context: CallCo
   if (hasEnded(job)) return viewOf(address.inbox, job);
   if (!headersOf(job).keep_ms)
     throw new EngineError("RESULT_NOT_KEPT", "Only a job enqueued with keep_result can be awaited.");
-  const wait = waitForJob(address.control, address.inbox, address.id, hasEnded);
+  const wait = waitForJob(address.control, address.inbox, address.id, hasEnded, context.caller);
   const stopListening = engine.lifecycle.drained.add(() =>
     wait.fail(new EngineError("SHUTTING_DOWN", "The engine is shutting down. Await the job again after reconnecting.")),
   );
