@@ -40,12 +40,12 @@ export class Exchanger {
     const lost = request.renew.filter((lease) => !this.#runOf(inbox, lease));
     const now = clock.now();
     let dueAt = this.#sweeper.sweep(inbox, now);
-    const claims = this.#claim(inbox, request, now);
+    const { claims, nextBytes } = this.#claim(inbox, request, now);
     if (request.rateLimit && this.#canClaim(inbox, request)) {
       dueAt = Math.min(dueAt, this.#window.opensAt(inbox, request.rateLimit));
     }
     if (dueAt <= now) signals.ready(address);
-    return dueAt > now && dueAt < Infinity ? { claims, lost, dueInMs: dueAt - now } : { claims, lost };
+    return { claims, lost, nextBytes, dueInMs: dueAt > now && dueAt < Infinity ? dueAt - now : undefined };
   }
 
   endLease({ leases }: OpenInbox, seq: number): void {
@@ -64,18 +64,23 @@ export class Exchanger {
     return demand.jobs > 0 && demand.bytes > 0 && row.waiting > 0 && !row.paused;
   }
 
-  #claim(inbox: OpenInbox, request: Exchange, now: number): Claim[] {
+  #claim(inbox: OpenInbox, request: Exchange, now: number): Pick<Exchanged, "claims" | "nextBytes"> {
     const claims: Claim[] = [];
-    if (!this.#canClaim(inbox, request)) return claims;
-    const { demand, rateLimit } = request;
+    if (!this.#canClaim(inbox, request)) return { claims };
+    const { demand, rateLimit, maxBytes = Infinity } = request;
     const limit = rateLimit ? Math.min(demand.jobs, this.#window.room(inbox, rateLimit, now)) : demand.jobs;
     const seqs = this.#lanes.nextReady(inbox, demand.functions, limit);
     this.#parts.database.onRollback(() => {
       for (const seq of seqs) inbox.leases.delete(seq);
     });
     let bytes = 0;
+    let nextBytes: number | undefined;
     for (const seq of seqs) {
       const job = toJob(this.#load.get(seq) as JobRow);
+      if (bytes + job.body.length > maxBytes) {
+        nextBytes = job.body.length;
+        break;
+      }
       const lease = `${seq}:${++this.#leasesIssued}`;
       this.#table.start(inbox, seq);
       inbox.leases.set(seq, { seq, group: job.group ?? null, lease });
@@ -84,6 +89,6 @@ export class Exchanger {
       if (bytes >= demand.bytes) break;
     }
     if (rateLimit && claims.length > 0) this.#window.record(inbox, claims.length, now);
-    return claims;
+    return { claims, nextBytes };
   }
 }

@@ -1,3 +1,4 @@
+import type { Allowance } from "../flow/byte-budget.ts";
 import type { Guarantees } from "../guarantees.ts";
 import type { JsonText } from "../json/codec.ts";
 import type { TakeSnapshot } from "../maintenance/snapshot.ts";
@@ -103,6 +104,18 @@ export interface SubscribeOptions {
   serial?: boolean;
   /** No span of `perMs` sees more than `max` deliveries, across all engines. */
   rateLimit?: RateLimit;
+  /**
+   * An adapter that calls this before `subscribe` resolves shares the engine's budget of bytes. It takes room before
+   * it fetches payloads, and gives it back once it has called `deliver`. Any other gets a smaller `Demand.bytes`.
+   */
+  joinBudget?(terms: BudgetTerms): Allowance;
+}
+
+export interface BudgetTerms {
+  /** The allowance has room again, after a `take` that gave nothing. */
+  onTurn(): void;
+  /** Whether the adapter holds payloads in this process, ahead of their delivery or until their outcome. */
+  keepsBodies: boolean;
 }
 
 /** Each job's id, or that of the job that holds its dedup key. `receipts` makes one. */

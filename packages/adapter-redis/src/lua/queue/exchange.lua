@@ -1,7 +1,7 @@
 -- One consumer's turn: settles, renews, then claims.
 -- Takes: `ExchangeArguments` in queue/consumer-session.ts. A lease is <holder><round><job id>.
--- Returns: { lost leases, milliseconds until time next matters or false, claimed jobs as in `describeAll` },
---          or false if the consumer has to say which leases it holds before it may claim.
+-- Returns: { lost leases, milliseconds until time next matters or false, claimed jobs as in `describeAll`,
+--          the size of the job that did not fit or false }, or false if the consumer has to say which leases it holds before it may claim.
 
 -- A delivery that counts against the rate limit has the index entry <prefix>l<time><holder><round><number>.
 local DELIVERIES = 'l'
@@ -126,17 +126,30 @@ local function wantedTracks(inbox, functions, functionCount)
   return wanted
 end
 
--- Gives the jobs as `describeAll` does.
+-- Cuts the list at the first job that would pass `maxBytes`, and gives that job's size.
+local function cutAt(jobs, maxBytes)
+  local bytes = 0
+  for i, job in ipairs(jobs) do
+    bytes = bytes + job.size
+    if bytes > maxBytes then
+      for extra = #jobs, i, -1 do jobs[extra] = nil end
+      return job.size
+    end
+  end
+end
+
+-- Gives the jobs as `describeAll` does, and the size of the one that did not fit.
 local function claim(inbox, arguments, room)
   if room <= 0 or arguments.bytes <= 0 or inbox.stored.paused then return describeAll({}) end
   local tracks = wantedTracks(inbox, arguments.functions and text(arguments.functions), arguments.functionCount)
   local ids, entries = Index.idsByRank(inbox, tracks, '', room)
-  local place = RUNNING .. arguments.stamp
-  local plainJobs = Plain.start(inbox, entries, ids, place, arguments.bytes)
+  local place, maxBytes = RUNNING .. arguments.stamp, arguments.maxBytes or math.huge
+  local plainJobs = Plain.start(inbox, entries, ids, place, arguments.bytes, maxBytes)
   if plainJobs then return plainJobs end
   local jobs = withinBytes(Jobs.getAll(inbox, ids), arguments.bytes)
+  local nextBytes = cutAt(jobs, maxBytes)
   for i = 1, #jobs do Jobs.move(inbox, jobs[i], place) end
-  return describeAll(jobs)
+  return describeAll(jobs), nextBytes
 end
 
 function repeatable.exchange(arguments)
@@ -157,7 +170,7 @@ function repeatable.exchange(arguments)
 
   local allowed, allowsMoreAt = math.huge, nil
   if arguments.rateLimit then allowed, allowsMoreAt = rateRoom(inbox, arguments.rateLimit) end
-  local claimed = claim(inbox, arguments, math.min(arguments.jobs, allowed))
+  local claimed, nextBytes = claim(inbox, arguments, math.min(arguments.jobs, allowed))
   local count = #claimed[1]
   consumer.round, consumer.isHungry, consumer.deliveries = arguments.round, count < arguments.jobs, nil
   inbox.servedAtStep[arguments.holder] = step
@@ -165,5 +178,5 @@ function repeatable.exchange(arguments)
   if count >= allowed then lookAgainAt = math.min(lookAgainAt, allowsMoreAt) end
 
   local dueInMs = math.min(lookAgainAt - serverNow, (inbox.stored.dueAt or math.huge) - engineNow)
-  return { lost, dueInMs < math.huge and math.max(dueInMs, 0), claimed }
+  return { lost, dueInMs < math.huge and math.max(dueInMs, 0), claimed, nextBytes or false }
 end

@@ -47,14 +47,14 @@ function Plain.add(inbox, rows)
   return true
 end
 
--- Moves the jobs of these index entries to `place`, if all fit in `maxBytes`. Gives them as `describeAll` does.
-function Plain.start(inbox, entries, ids, place, maxBytes)
+-- Moves the jobs of these index entries to `place`, if all fit in both bounds. Gives them as `describeAll` does.
+function Plain.start(inbox, entries, ids, place, softBytes, maxBytes)
   local fields, stored = readPlain(inbox, ids)
   if not fields then return end
   local records, newEntries, entryStart, bytes = {}, {}, inbox.prefix .. place, 0
   for i = 1, #ids do
-    if bytes >= maxBytes then return end
     local _, _, rank, functionId, size = unpackRecord(PLAIN_LAYOUT, stored[i])
+    if bytes >= softBytes or bytes + size > maxBytes then return end
     local at = 2 * i
     records[at - 1], records[at] = fields[i], plainRecord(place, rank, functionId, size)
     newEntries[at - 1], newEntries[at] = '0', entryStart .. ids[i]

@@ -1,5 +1,6 @@
 import type { Peer } from "../../engine/peer.ts";
 import { codeOf, EngineError, messageOf } from "../../errors.ts";
+import type { HeldPayload } from "../../flow/held-payload.ts";
 import { isJsonObject } from "../../json/codec.ts";
 import { rawJson } from "../../json/raw.ts";
 import type { JobMetadata } from "../../protocol/messages.ts";
@@ -34,23 +35,28 @@ const HANDED_BACK = new Error("The job was handed back.");
 function onLostResult(error: unknown): LostResult {
   return new LostResult(error);
 }
+/** Dropping such a body would free little more than the copy of its job costs. */
+const SMALL_BODY = 1024;
 
 /** One job in this engine's hands, from its arrival to its outcome. */
 export class Delivery {
-  readonly job: Job;
+  /** Its body is dropped once nothing can need it again. */
+  job: Job;
   /** The worker that is running its handler or its condition. */
   executor: Peer | undefined;
   /** Whether it may start nothing more. */
   isWithdrawn = false;
   readonly #site: RunSite;
   readonly #plan: RunPlan;
+  readonly #payload: HeldPayload;
   #headers: JobHeaders = {};
   #isAborted = false;
   #cancelCall: (reason: EngineError) => void = ignore;
   #endWait: () => void = ignore;
 
-  constructor(site: RunSite, plan: RunPlan, job: Job) {
+  constructor(site: RunSite, plan: RunPlan, job: Job, payload: HeldPayload) {
     this.job = job;
+    this.#payload = payload;
     this.#site = site;
     this.#plan = plan;
   }
@@ -107,25 +113,26 @@ export class Delivery {
   }
 
   async #attempt(attempt: number): Promise<Outcome> {
-    const { job } = this;
     const { policy, target } = this.#plan;
     const { clock, functions } = this.#site.engine;
-    if (job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(policy, job);
-    const handlerId = target?.functionId ?? job.functionId ?? "";
+    if (this.job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(policy, this.job);
+    const handlerId = target?.functionId ?? this.job.functionId ?? "";
     let running = target?.conditionId ?? handlerId;
     try {
       if (target?.conditionId && (await this.#call(running, undefined, attempt)) === false) return DONE;
       running = handlerId;
       const result = await this.#call(running, target?.onlyOn?.(), attempt);
       const keepMs = this.#headers.keep_ms;
-      return keepMs ? { type: "done", keep: { result: encodeKept(result, job), until: clock.now() + keepMs } } : DONE;
+      return keepMs
+        ? { type: "done", keep: { result: encodeKept(result, this.job), until: clock.now() + keepMs } }
+        : DONE;
     } catch (error) {
       const { executor } = this;
       if (error === HANDED_BACK || this.#isAborted) return RELEASED;
-      if (executor?.status === "left" && !isLeftTooOften(this.#site, job)) return RELEASED;
+      if (executor?.status === "left" && !isLeftTooOften(this.#site, this.job)) return RELEASED;
       if (executor?.status === "left" || executor?.status === "lost") {
         this.#warn("A job's worker was lost while running it", { worker_id: executor.id });
-        return afterInterruption(policy, job);
+        return afterInterruption(policy, this.job);
       }
       // The worker unregistered the function while the call was on its way.
       if (executor && codeOf(error) === "function_not_found" && !functions.canRun(running, executor)) return RELEASED;
@@ -138,13 +145,19 @@ export class Delivery {
   /** With a worker free, invokes before returning, so that the next job sees that worker as busier. */
   async #call(functionId: string, onlyOn: Peer | undefined, attempt: number): Promise<unknown> {
     const { functions, clock } = this.#site.engine;
+    const { pace } = this.#payload;
     this.executor = undefined;
     while (!this.isWithdrawn) {
-      const peer = onlyOn ?? functions.choose(functionId);
+      const peer = onlyOn ?? pace.choose(functionId);
       if (!peer || !functions.canRun(functionId, peer)) {
         if (this.#plan.target || honours(this.#site.backend, "routing")) break;
         await this.#wait((resume) => functions.changes.add(resume));
         continue;
+      }
+      if (peer.congestion()) {
+        const caughtUp = this.#waitFor(onlyOn?.congestion() ?? pace.anyCaughtUp(functionId));
+        if (await this.#payload.waitForReader(peer, caughtUp)) continue;
+        break;
       }
       const quarantine = Quarantine.of(peer, clock);
       const alone = this.job.interruptions >= INTERRUPTIONS_BEFORE_QUARANTINE ? quarantine.enterAlone() : undefined;
@@ -174,6 +187,7 @@ export class Delivery {
     const context = engine.local.context(span?.trace ?? trace, metadata);
     this.executor = peer;
     const call = peer.invoke({ functionId, payload: rawJson(this.job.body), context, onLostResult });
+    if (peer !== engine.local && functionId !== this.#plan.target?.conditionId) this.#dropBody();
     span?.endWith(call.result);
     this.#cancelCall = call.cancel;
     const cancelTimeout = engine.clock.after(timeout_ms, () => call.cancel(timedOut(timeout_ms, engine.clock)));
@@ -182,6 +196,14 @@ export class Delivery {
     } finally {
       cancelTimeout();
     }
+  }
+
+  /** A job that runs long, or waits for other jobs, then costs the budget nothing. */
+  #dropBody(): void {
+    const { backend } = this.#site;
+    if (!this.#payload.inflow.holdsNothing || !honours(backend, "retry") || !backend.adapter.deadLetters) return;
+    if (this.job.body.length > SMALL_BODY) this.job = { ...this.job, body: "" };
+    this.#payload.release();
   }
 
   #metadata(attempt: number): JobMetadata {

@@ -1,6 +1,9 @@
 import { ChurnMap } from "../../churn-map.ts";
 import type { Peer } from "../../engine/peer.ts";
 import { EngineError } from "../../errors.ts";
+import { HeldPayload } from "../../flow/held-payload.ts";
+import { Inflow } from "../../flow/inflow.ts";
+import { paceOf, type WorkerPace } from "../../flow/worker-pace.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Histogram } from "../../observe/histogram.ts";
 import type { Consumer, Demand, Job, Lease, Outcome } from "../../queue/adapter.ts";
@@ -15,10 +18,12 @@ import type { RunPlan, RunSite } from "./plan.ts";
 interface Stint {
   plan: RunPlan;
   isSerial: boolean;
+  inflow: Inflow;
   opened?: Promise<Consumer>;
   consumer?: Consumer;
   demand?: Demand;
-  stopListening(): void;
+  /** Each ends the listening to something that changes the demand. */
+  stops: (() => void)[];
 }
 
 /** Runs one inbox's jobs on this engine's workers. Queues, topics and state triggers all run through it. */
@@ -30,10 +35,12 @@ export class JobRunner {
   readonly #closings = new Outstanding();
   readonly #totals: AttemptTotals;
   readonly #lag: Histogram;
+  readonly #pace: WorkerPace;
   #stint: Stint | undefined;
 
   constructor(site: RunSite) {
     this.#site = site;
+    this.#pace = paceOf(site.engine);
     this.#totals = site.engine.jobs.totalsOf(site.inbox);
     this.#lag = site.engine.meters.lag[site.engine.jobs.kindOf(site.inbox)];
   }
@@ -51,10 +58,14 @@ export class JobRunner {
     }
     void this.close();
     const { engine, backend, inbox } = this.#site;
-    const stint: Stint = { plan, isSerial, stopListening: engine.functions.changes.add(() => this.#stateDemand()) };
+    const stops = [engine.functions, this.#pace].map(({ changes }) => changes.add(() => this.#stateDemand()));
+    const stint: Stint = { plan, isSerial, inflow: new Inflow(engine), stops };
     this.#stint = stint;
     const deliver = (job: Job, lease: Lease): Promise<Outcome> => this.#deliver(stint, job, lease);
-    stint.opened = backend.adapter.subscribe(inbox, deliver, { serial: isSerial, rateLimit: plan.policy.rate_limit });
+    stint.opened = stint.inflow.subscribe(backend.adapter, inbox, deliver, {
+      serial: isSerial,
+      rateLimit: plan.policy.rate_limit,
+    });
     stint.consumer = await stint.opened;
     this.#stateDemand();
   }
@@ -63,7 +74,7 @@ export class JobRunner {
   async close(): Promise<void> {
     const stint = this.#stint;
     this.#stint = undefined;
-    stint?.stopListening();
+    for (const stop of stint?.stops ?? []) stop();
     if (stint?.opened) this.#closings.add(stint.consumer?.close() ?? stint.opened.then((consumer) => consumer.close()));
     for (const delivery of this.#deliveries.keys()) {
       this.#carriedOver.add(delivery);
@@ -88,39 +99,46 @@ export class JobRunner {
     return this.#deliveries.keys().find(({ job, executor }) => executor === peer && job.group === group)?.job.id;
   }
 
-  async #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
-    if (stint !== this.#stint) return RELEASED;
+  /** Not async, because a suspended function would keep the payload alive for as long as the job runs. */
+  #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
+    if (stint !== this.#stint) return Promise.resolve(RELEASED);
     if (job.attempts === 0 && job.interruptions === 0) {
       this.#lag.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
     }
-    const delivery = new Delivery(this.#site, stint.plan, job);
+    const payload = new HeldPayload(stint.inflow, this.#pace, job.body.length);
+    const delivery = new Delivery(this.#site, stint.plan, job, payload);
     this.#deliveries.set(delivery, true);
     lease.onLost(() => delivery.lose());
-    const outcome = await delivery.run(this.#totals);
-    this.#deliveries.take(delivery);
-    if (this.#carriedOver.delete(delivery)) this.#stateDemand();
-    return outcome;
+    return delivery.run(this.#totals).then((outcome) => {
+      payload.release();
+      this.#deliveries.take(delivery);
+      if (this.#carriedOver.delete(delivery)) this.#stateDemand();
+      return outcome;
+    });
   }
 
   #stateDemand(): void {
     const stint = this.#stint;
     if (!stint?.consumer) return;
     const { engine, backend } = this.#site;
-    const { plan, isSerial, demand } = stint;
+    const { plan, isSerial, inflow, demand } = stint;
+    // An adapter that fetches ahead would have to give jobs back at each change of pace, so it is only paused.
+    const ready = inflow.holdsNothing ? this.#pace.ready : engine.functions.available;
     const slots = (isSerial ? 1 : plan.policy.concurrency) - this.#carriedOver.size;
-    const jobs = this.#canDeliver(plan) ? Math.max(slots, 0) : 0;
-    const functions = !plan.target && honours(backend, "routing") ? engine.functions.available : undefined;
+    const jobs = this.#canDeliver(plan, ready) ? Math.max(slots, 0) : 0;
+    const functions = !plan.target && honours(backend, "routing") ? ready : undefined;
     if (demand?.jobs === jobs && demand.functions === functions) return;
     stint.demand = { jobs, bytes: LIMITS.messageBytes, functions };
     stint.consumer.want(stint.demand);
   }
 
-  #canDeliver({ target }: RunPlan): boolean {
+  #canDeliver({ target }: RunPlan, ready: ReadonlySet<string>): boolean {
     const { functions, lifecycle } = this.#site.engine;
     if (lifecycle.isShuttingDown) return false;
     if (!target) return true;
-    if (target.conditionId && !functions.available.has(target.conditionId)) return false;
+    if (target.conditionId && !ready.has(target.conditionId)) return false;
     const onlyOn = target.onlyOn?.();
-    return onlyOn ? functions.canRun(target.functionId, onlyOn) : functions.available.has(target.functionId);
+    if (!onlyOn) return ready.has(target.functionId);
+    return functions.canRun(target.functionId, onlyOn) && !this.#pace.isBehind(onlyOn);
   }
 }

@@ -105,7 +105,7 @@ export class JobPump {
     watchers: JobWatchers,
     inbox: Inbox,
     deliver: Deliver,
-    { serial = false, rateLimit }: SubscribeOptions,
+    { serial = false, rateLimit, joinBudget }: SubscribeOptions,
   ): Promise<Consumer> {
     const key = inboxKey(inbox);
     const siblings = this.#consumers.get(key) ?? new Set<PumpConsumer>();
@@ -114,6 +114,7 @@ export class JobPump {
       inbox,
       deliver,
       rateLimit,
+      allowance: joinBudget?.({ onTurn: () => consumer.wake(), keepsBodies: false }),
       clock: this.#host.clock,
       log: this.#host.log,
       onStored: (jobId) => watchers.notify(key, jobId),

@@ -30,6 +30,8 @@ export interface Exchange {
   renew: readonly string[];
   /** The most to claim. */
   demand: Demand;
+  /** A hard bound on the length of the claimed bodies. A store that ignores it can overrun the engine's budget. */
+  maxBytes?: number;
   rateLimit?: RateLimit;
 }
 
@@ -39,6 +41,8 @@ export interface Exchanged {
   lost: string[];
   /** When time alone will next matter here: a delay, a rate limit, a kept result or another engine's lease ends. */
   dueInMs?: number;
+  /** The length of the body at which the claim stopped, because it would have passed `maxBytes`. */
+  nextBytes?: number;
 }
 
 /** How a store tells the pump to look again. A signal too many is harmless, and one may precede its commit. */

@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { ChurnMap } from "../../churn-map.ts";
 import { messageOf } from "../../errors.ts";
+import type { Allowance } from "../../flow/byte-budget.ts";
 import type { Logger } from "../../logger.ts";
+import { logFailure } from "../../observe/throttled-warnings.ts";
 import type { Clock } from "../../timing/clock.ts";
 import { type Deferred, deferred, ignore, recoveryDelayMs } from "../../timing/promises.ts";
 import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, RateLimit } from "../adapter.ts";
+import { ClaimBytes } from "./claim-bytes.ts";
 import { ClaimSize } from "./claim-size.ts";
 import type { Claim, Exchanged, JobStore, Settlement } from "./job-store.ts";
 
@@ -13,6 +16,7 @@ export interface PumpConsumerOptions {
   inbox: Inbox;
   deliver: Deliver;
   rateLimit: RateLimit | undefined;
+  allowance: Allowance | undefined;
   clock: Clock;
   log: Logger;
   onStored(jobId: string): void;
@@ -21,8 +25,18 @@ export interface PumpConsumerOptions {
 
 const NO_DEMAND: Demand = { jobs: 0, bytes: 0 };
 
+/** It keeps no payload, so one that has been sent to a worker can be collected while its job runs. */
 class HeldLease implements Lease {
+  readonly token: string;
+  readonly jobId: string;
+  readonly bytes: number;
   lose: () => void = ignore;
+
+  constructor({ job, lease }: Claim) {
+    this.token = lease;
+    this.jobId = job.id;
+    this.bytes = job.body.length;
+  }
 
   onLost(listener: () => void): void {
     this.lose = listener;
@@ -38,6 +52,7 @@ export class PumpConsumer implements Consumer {
   readonly #options: PumpConsumerOptions;
   readonly #held = new ChurnMap<string, HeldLease>();
   readonly #claimSize: ClaimSize;
+  readonly #claimBytes: ClaimBytes | undefined;
   #heldBytes = 0;
   #answered: (Settlement & { jobId: string })[] = [];
   #demand = NO_DEMAND;
@@ -54,6 +69,7 @@ export class PumpConsumer implements Consumer {
     this.#options = options;
     const { heartbeatMs, guarantees } = options.store;
     this.#claimSize = new ClaimSize(guarantees.shared);
+    this.#claimBytes = options.allowance && new ClaimBytes(options.allowance);
     if (heartbeatMs) this.#heartbeat = setInterval(() => this.renew(), heartbeatMs);
   }
 
@@ -74,6 +90,7 @@ export class PumpConsumer implements Consumer {
   /** Abandons the deliveries in hand. The store takes them back as it would from an engine that died. */
   stop(): void {
     this.#phase = "stopped";
+    this.#claimBytes?.stop();
     this.#cancelDueTimer();
     clearInterval(this.#heartbeat);
     clearTimeout(this.#recovery);
@@ -107,16 +124,19 @@ export class PumpConsumer implements Consumer {
     const renew = this.#isRenewalWanted ? this.#held.keys() : [];
     this.#answered = [];
     this.#isExchangeWanted = this.#isRenewalWanted = false;
-    const demand = this.#room();
+    const room = this.#room();
+    const { demand, maxBytes } = this.#claimBytes?.reserve(room) ?? { demand: room };
     const startedAt = performance.now();
     let reply: Exchanged;
     try {
-      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, demand, rateLimit });
+      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, demand, maxBytes, rateLimit });
     } catch (error) {
       this.#answered = settle.concat(this.#answered);
+      this.#claimBytes?.release(maxBytes);
       this.#recover(error);
       return;
     }
+    if (this.#isStopped || reply.claims.length === 0) this.#claimBytes?.release(maxBytes);
     if (this.#isStopped) return;
     this.#failures = 0;
     this.#claimSize.observe(performance.now() - startedAt);
@@ -127,8 +147,8 @@ export class PumpConsumer implements Consumer {
     const sendsFirst = store.guarantees.shared && this.#isExchangeWanted && reply.claims.length > 1;
     if (this.#isExchangeWanted) this.wake();
     // A remote store then works on the next exchange while these are delivered.
-    if (sendsFirst) setImmediate(() => this.#deliver(reply.claims));
-    else this.#deliver(reply.claims);
+    if (sendsFirst) setImmediate(() => this.#deliver(reply.claims, maxBytes));
+    else if (reply.claims.length > 0) this.#deliver(reply.claims, maxBytes);
   }
 
   #room(): Demand {
@@ -141,32 +161,33 @@ export class PumpConsumer implements Consumer {
     };
   }
 
-  #accept({ claims, lost, dueInMs }: Exchanged, asked: Demand): void {
+  #accept(reply: Exchanged, asked: Demand): void {
+    const { claims, lost, dueInMs } = reply;
     for (const lease of lost) this.#held.get(lease)?.lose();
-    for (const { job, lease } of claims) {
-      this.#held.set(lease, new HeldLease());
-      this.#heldBytes += job.body.length;
+    for (const claim of claims) {
+      this.#held.set(claim.lease, new HeldLease(claim));
+      this.#heldBytes += claim.job.body.length;
     }
-    if (claims.length > 0 && claims.length === asked.jobs && this.#room().jobs > 0) this.#isExchangeWanted = true;
+    const wasCutShort = asked.jobs > 0 && (this.#claimBytes?.observe(reply, asked) || claims.length === asked.jobs);
+    if (wasCutShort && this.#room().jobs > 0) this.#isExchangeWanted = true;
     this.#cancelDueTimer();
     this.#cancelDueTimer = dueInMs === undefined ? ignore : this.#options.clock.after(dueInMs, () => this.wake());
   }
 
-  #deliver(claims: readonly Claim[]): void {
-    for (const claim of claims) {
-      if (this.#isStopped) return;
-      if (this.#closed) this.#answer(claim, { type: "release", interrupted: false });
-      else
-        void this.#options
-          .deliver(claim.job, this.#held.get(claim.lease) as HeldLease)
-          .then((outcome) => this.#answer(claim, outcome));
+  #deliver(claims: readonly Claim[], reservedBytes: number | undefined): void {
+    for (const { job, lease } of claims) {
+      if (this.#isStopped) break;
+      const held = this.#held.get(lease) as HeldLease;
+      if (this.#closed) this.#answer(held, { type: "release", interrupted: false });
+      else void this.#options.deliver(job, held).then((outcome) => this.#answer(held, outcome));
     }
+    this.#claimBytes?.release(reservedBytes);
   }
 
-  #answer({ job, lease }: Claim, outcome: Outcome): void {
+  #answer({ token: lease, jobId, bytes }: HeldLease, outcome: Outcome): void {
     this.#held.take(lease);
-    this.#heldBytes -= job.body.length;
-    this.#answered.push({ lease, jobId: job.id, outcome });
+    this.#heldBytes -= bytes;
+    this.#answered.push({ lease, jobId, outcome });
     this.wake();
   }
 
@@ -182,7 +203,8 @@ export class PumpConsumer implements Consumer {
 
   async #detach(): Promise<void> {
     // A consumer that fails to detach is forgotten like one whose engine died.
-    await this.#options.store.detach(this.#options.inbox, this.id).catch(ignore);
+    const { store, inbox, log } = this.#options;
+    await store.detach(inbox, this.id).catch(logFailure(log, "A consumer could not sign off", inbox));
     this.stop();
   }
 }
