@@ -11,13 +11,15 @@ import type { QueueTransport } from "./transport.ts";
 const IN_MEMORY: Guarantees = {
   survives: "nothing",
   shared: false,
-  notes: ["Its transport declares no guarantees, so delivered jobs wait in this engine's memory."],
+  notes: [
+    "Its transport declares no guarantees, so delivered jobs wait in this engine's memory, whether or not it can run them.",
+  ],
 };
 
 /** Makes a queue adapter of a transport. The engine does this to a factory's result by itself. */
 export function liftTransport(engine: Engine, transport: QueueTransport): QueueAdapter {
   const guarantees = transport.guarantees ?? IN_MEMORY;
-  const arrivals = new Arrivals(engine, guarantees.survives !== "nothing");
+  const arrivals = new Arrivals(engine, guarantees, (job) => (tapOf(job.to).isOpen ? send(job) : undefined));
   const taps = new Map<string, Tap>();
   const line = new Turnstile();
   /** Ends the wait for an `enqueue` that delivers before it returns, and so may be waiting for a handler. */
@@ -28,7 +30,7 @@ export function liftTransport(engine: Engine, transport: QueueTransport): QueueA
       taps.get(inboxKey(inbox)) ??
       new Tap(engine, transport, inbox, (job) => {
         if (guarantees.survives !== "nothing") onArrival.get(job.id)?.();
-        return arrivals.add(inbox, job);
+        return arrivals.add(inbox, job, onArrival.has(job.id));
       });
     taps.set(inboxKey(inbox), tap);
     return tap;
@@ -72,9 +74,9 @@ export function liftTransport(engine: Engine, transport: QueueTransport): QueueA
     guarantees,
     honours: new Set<QueueFeature>(["routing"]),
     enqueue: (jobs) => line.pass(openInboxesOf(jobs), () => sendAll(jobs)),
-    async subscribe(inbox, deliver) {
+    async subscribe(inbox, deliver, options) {
       await tapOf(inbox).open({ takesCopies: "topic" in inbox });
-      return arrivals.consume(inbox, deliver);
+      return arrivals.consume(inbox, deliver, options);
     },
     unsubscribe: async (subscription) => taps.get(inboxKey(subscription))?.close(),
     async destroy() {

@@ -16,7 +16,12 @@ export class Tap {
   #opened: Promise<void> | undefined;
   #closed: Promise<void> = Promise.resolve();
 
-  constructor(engine: Engine, transport: QueueTransport, inbox: Inbox, take: (job: NewJob) => Promise<void>) {
+  constructor(
+    engine: Engine,
+    transport: QueueTransport,
+    inbox: Inbox,
+    take: (job: NewJob) => Promise<void> | undefined,
+  ) {
     const key = inboxKey(inbox);
     this.#transport = transport;
     this.#topic = nameOf(inbox);
@@ -24,8 +29,12 @@ export class Tap {
     this.#functionId = engine.registerPrivateFunction(async (message) => {
       const job = fromMessage(message, inbox, engine.clock.now());
       const { to } = job;
-      if ("queue" in to || "subscription" in to ? inboxKey(to) === key : this.#takesCopies) await take(job);
+      if ("queue" in to || "subscription" in to ? inboxKey(to) === key : this.#takesCopies) return take(job);
     });
+  }
+
+  get isOpen(): boolean {
+    return this.#opened !== undefined;
   }
 
   /** Resolves once the transport delivers here. A failure is tried again by the next call. */

@@ -11,7 +11,8 @@ export interface QueueTransport {
   /**
    * Without this, a call is answered on arrival and its job waits in the engine's memory. If messages survive a
    * restart, it is answered once the job has ended, so the transport has to make its calls side by side, and
-   * keep a message whose call rejects.
+   * deliver again a message whose call rejects: the engine also refuses what it has no room or no worker for.
+   * `shared` says that the subscriptions of one `id` compete, so that a job can be passed on to another engine.
    */
   readonly guarantees?: Guarantees;
   enqueue(topic: string, data: unknown): Promise<void> | void;
