@@ -1,5 +1,5 @@
 export { z } from "zod";
-export { NameClaims, namePatterns } from "./config/claims.ts";
+export { covers, NameClaims, namePattern, namePatterns } from "./config/claims.ts";
 export { ConfigError, type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
 export { duration, flag, integer, maxValueBytes, parseConfig, settings } from "./config/schema.ts";
 export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
@@ -27,10 +27,11 @@ export { DEAD_TWIN_SUFFIX, type QueueBackend, requireFeature, requirePart } from
 export type { BindingPlan } from "./jobs/bindings/binding.ts";
 export { Bindings } from "./jobs/bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./jobs/bindings/trigger-config.ts";
-export type { JobProducer, JobSource } from "./jobs/directory.ts";
+export type { AttemptTotals, JobProducer, JobSource } from "./jobs/directory.ts";
 export { encodeHeaders, groupName, headersOf } from "./jobs/envelope.ts";
 export { type InboxOverview, overview } from "./jobs/operations/overview.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./jobs/policy.ts";
+export { publicReceipt } from "./jobs/receipt.ts";
 export { JobRunner } from "./jobs/running/runner.ts";
 export { subscriptionFor } from "./jobs/subscription-names.ts";
 export { type JobWait, waitForJob } from "./jobs/wait-for-job.ts";

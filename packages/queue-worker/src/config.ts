@@ -7,6 +7,7 @@ import {
   type JobPolicy,
   maxValueBytes,
   messageOf,
+  namePattern,
   namePatterns,
   offlineRetention,
   parseConfig,
@@ -29,7 +30,7 @@ export interface QueueWorkerConfig {
   queues?: string[];
   topics?: string[];
   queue_configs: Record<string, QueueSettings>;
-  subscriber_defaults: JobPolicy;
+  subscriber_defaults?: JobPolicy;
   max_value_bytes: number;
   offline_retention: number;
 }
@@ -70,6 +71,9 @@ const queueConfigs = z
   .record(z.string(), queueSettings, { error: "Expected queue names, each with its block of settings." })
   .superRefine((queues, context) => {
     for (const name of Object.keys(queues)) {
+      for (const { message } of namePattern.safeParse(name).error?.issues ?? []) {
+        context.addIssue({ code: "custom", path: [name], message });
+      }
       try {
         checkName("queue name", name);
       } catch (error) {
@@ -88,8 +92,14 @@ export const queueWorkerConfig: z.ZodType<QueueWorkerConfig> = settings({
     .describe("With several entries, the topics of this one: names, or prefixes that end in *."),
   queue_configs: queueConfigs
     .default({})
-    .describe("Settings by queue name. Once some are declared, any other name but default is refused."),
-  subscriber_defaults: settings(policySettings).describe("Settings for topic subscribers that bring none."),
+    .describe(
+      "Settings by queue name, or by a prefix that ends in *. Once some are declared, any other name but default is refused.",
+    ),
+  // The outer step keeps an absent block absent, which `settings` alone would fill with its defaults.
+  subscriber_defaults: z
+    .preprocess((input) => input, settings(policySettings))
+    .optional()
+    .describe("Settings for topic subscribers that bring none."),
   max_value_bytes: maxValueBytes,
   offline_retention: offlineRetention,
 });

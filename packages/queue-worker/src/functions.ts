@@ -8,6 +8,8 @@ import {
   optional,
   parseDurableTrigger,
   parseRequest,
+  publicReceipt,
+  receiptOf,
   subscriptionFor,
   type Trigger,
   z,
@@ -32,7 +34,7 @@ export function registerProducers(engine: Engine, router: Router): void {
   engine.jobs.producer = {
     prepareJob: (request, trace) => prepare.job(request, trace).job,
     prepareMessage: (request, trace) => prepare.message(request, trace).job,
-    submit: (jobs) => router.submit(jobs),
+    submit: (jobs) => router.submit(jobs.map((job) => router.regrouped(job))),
   };
 
   engine.registerFunction(
@@ -41,7 +43,7 @@ export function registerProducers(engine: Engine, router: Router): void {
       const { partition, job } = prepare.job(payload, context.trace);
       return context
         .inOrder("job-send", () => partition.submit([job]), [job])
-        .then((ids) => ({ messageReceiptId: ids[0] }), asEnqueueError);
+        .then((given) => publicReceipt(receiptOf(job, given, 0)), asEnqueueError);
     },
     described("Stores a job in a named queue"),
   );
@@ -52,8 +54,8 @@ export function registerProducers(engine: Engine, router: Router): void {
       const jobs = parseRequest(batchRequest, payload).jobs.map((request, index) =>
         inItem(`jobs.${index}`, () => prepare.job(request, context.trace).job),
       );
-      const ids = await context.inOrder("job-send", () => router.submit(jobs), jobs).catch(asEnqueueError);
-      return { receipts: ids.map((messageReceiptId) => ({ messageReceiptId })) };
+      const given = await context.inOrder("job-send", () => router.submit(jobs), jobs).catch(asEnqueueError);
+      return { receipts: jobs.map((job, index) => publicReceipt(receiptOf(job, given, index))) };
     },
     described("Stores many jobs, or none if any is refused"),
   );
@@ -70,26 +72,31 @@ export function registerProducers(engine: Engine, router: Router): void {
 
 export function registerSubscriberTrigger(engine: Engine, router: Router): void {
   const homes = new WeakMap<Trigger, Partition>();
+  const register = (trigger: Trigger): Promise<void> => {
+    const { own, conditionId, policy } = parseDurableTrigger(
+      engine,
+      trigger,
+      subscriberKeys,
+      ({ topic = "" }) => router.forTopic(topic).settings.subscriberDefaults,
+    );
+    const { topic = "" } = own;
+    const partition = router.forTopic(topic);
+    checkPolicy(partition.backend, policy);
+    homes.set(trigger, partition);
+    partition.onNewDefaults.set(trigger, async () => register(trigger));
+    const { function_id: functionId, metadata } = trigger;
+    const inbox = subscriptionFor(topic, functionId, [conditionId]);
+    return partition.subscriptions.hold(trigger, { inbox, policy, target: { functionId, conditionId, metadata } });
+  };
   engine.registerTriggerType(
     {
       id: "durable:subscriber",
       description: "Runs a function for each message published to a topic",
-      register(trigger) {
-        const { own, conditionId, policy } = parseDurableTrigger(
-          engine,
-          trigger,
-          subscriberKeys,
-          ({ topic = "" }) => router.forTopic(topic).config.subscriber_defaults,
-        );
-        const { topic = "" } = own;
-        const partition = router.forTopic(topic);
-        checkPolicy(partition.backend, policy);
-        homes.set(trigger, partition);
-        const { function_id: functionId, metadata } = trigger;
-        const inbox = subscriptionFor(topic, functionId, [conditionId]);
-        return partition.subscriptions.hold(trigger, { inbox, policy, target: { functionId, conditionId, metadata } });
+      register,
+      unregister(trigger, end) {
+        homes.get(trigger)?.onNewDefaults.delete(trigger);
+        homes.get(trigger)?.subscriptions.release(trigger, end);
       },
-      unregister: (trigger, end) => homes.get(trigger)?.subscriptions.release(trigger, end),
     },
     WORKER_NAME,
   );

@@ -52,7 +52,7 @@ test("a batch is stored in order, or not at all", async () => {
   ).rejects.toThrow(/jobs\.3/);
   const { receipts } = await call("engine::queue::enqueue_batch", { jobs });
   await settle();
-  expect([runs, receipts[2]]).toEqual([[1, 2], receipts[0]]);
+  expect([runs, receipts[2]]).toEqual([[1, 2], { ...receipts[0], duplicate: true }]);
 });
 
 test("no span of per_ms sees more than the rate limit's max", async () => {

@@ -1,20 +1,34 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   Bindings,
   type CommitTimer,
   ConfigError,
   checkPolicy,
+  DEFAULT_POLICY,
   type Engine,
+  ignore,
+  type JobPolicy,
   type JobSource,
   messageOf,
   type NewJob,
   type QueueBackend,
+  type Receipts,
+  repeat,
   requireFeature,
+  type Trigger,
   Turnstile,
+  throttledWarnings,
 } from "@iii-ts/core";
-import { DEFAULT_QUEUE_SETTINGS, type QueueSettings, type QueueWorkerConfig } from "./config.ts";
-import { isDeadTwin, NamedQueues } from "./named-queues.ts";
+import type { QueueSettings, QueueWorkerConfig } from "./config.ts";
+import { checkGroupChanges, SPREAD_MS } from "./grouping/changes.ts";
+import { isDeadTwin, NamedQueues } from "./serving/named-queues.ts";
+import { isPattern } from "./settings/declarations.ts";
+import { QueueRecords, recordsInState } from "./settings/queue-records.ts";
+import { SettingsInForce } from "./settings/settings-in-force.ts";
 
 const DEFAULT_QUEUE = "default";
+/** How soon this engine learns of another's settings, and of the queues that it has begun to use. */
+const REVIEW_MS = 1000;
 
 /** The names that belong to one entry of the worker. */
 export interface Share {
@@ -25,7 +39,7 @@ export interface Share {
 }
 
 function checkSupport(backend: QueueBackend, { queue_configs, subscriber_defaults }: QueueWorkerConfig): void {
-  const check = (path: string[], policy: QueueSettings | QueueWorkerConfig["subscriber_defaults"]): void => {
+  const check = (path: string[], policy: QueueSettings | JobPolicy): void => {
     try {
       checkPolicy(backend, policy);
       if ("priority_field" in policy) requireFeature(backend, "priority");
@@ -34,7 +48,7 @@ function checkSupport(backend: QueueBackend, { queue_configs, subscriber_default
     }
   };
   for (const [name, queue] of Object.entries(queue_configs)) check(["queue_configs", name], queue);
-  check(["subscriber_defaults"], subscriber_defaults);
+  check(["subscriber_defaults"], subscriber_defaults ?? DEFAULT_POLICY);
 }
 
 /** One entry of the worker, with its backend open. */
@@ -43,11 +57,18 @@ export class Partition {
   readonly config: QueueWorkerConfig;
   readonly subscriptions: Bindings;
   readonly maxPayloadBytes: number;
+  readonly settings: SettingsInForce;
+  /** What to do for each subscriber when the defaults change. */
+  readonly onNewDefaults = new Map<Trigger, () => Promise<void>>();
+  readonly #engine: Engine;
   readonly #share: Share;
-  readonly #declared: ReadonlyMap<string, QueueSettings>;
+  readonly #records: QueueRecords;
   readonly #queues: NamedQueues;
-  readonly #publishes = new Turnstile();
+  readonly #line = new Turnstile();
   readonly #commits: CommitTimer;
+  #declared: Promise<void> | undefined;
+  #isDeclared = false;
+  #stopReviewing: () => void = ignore;
 
   /** Throws a `ConfigError` for a setting that the backend cannot honour. */
   constructor(engine: Engine, backend: QueueBackend, config: QueueWorkerConfig, share: Share) {
@@ -57,13 +78,11 @@ export class Partition {
     this.maxPayloadBytes = Math.min(config.max_value_bytes, backend.adapter.limits?.bodyBytes ?? Infinity);
     this.#share = share;
     this.#commits = engine.meters.commitTimer("queue", backend.name);
-    this.#declared = new Map(Object.entries(config.queue_configs));
-    this.#queues = new NamedQueues({
-      engine,
-      backend,
-      owns: share.ownsQueue,
-      settingsOf: (queue) => this.settingsOf(queue),
-    });
+    this.#engine = engine;
+    const records = new QueueRecords(backend.adapter.records ?? recordsInState(engine));
+    this.#records = records;
+    this.settings = new SettingsInForce(config, records, engine.log, backend.adapter.guarantees?.shared ?? false);
+    this.#queues = new NamedQueues({ engine, backend, records, settings: this.settings }, share.ownsQueue);
     this.subscriptions = new Bindings({
       engine,
       backend,
@@ -73,7 +92,7 @@ export class Partition {
   }
 
   get declaredQueues(): string[] {
-    return [...new Set([...this.#declared.keys(), DEFAULT_QUEUE])].filter(this.#share.ownsQueue);
+    return [...new Set([...this.settings.inFile.byName.keys(), DEFAULT_QUEUE])].filter(this.#share.ownsQueue);
   }
 
   asSource(): JobSource {
@@ -85,6 +104,7 @@ export class Partition {
         owns: this.#share.ownsQueue,
         accepts: (queue) => this.accepts(queue),
         inUse: () => this.#queues.inboxes(),
+        isResting: (queue) => this.#queues.isResting(queue),
         concurrencyOf: (queue) => this.settingsOf(queue).concurrency,
       },
     };
@@ -92,34 +112,79 @@ export class Partition {
 
   /** Once some queues are declared, a misspelt name must not become a new queue with other settings. */
   accepts(queue: string): boolean {
-    if (this.#declared.has(queue)) return true;
+    const { byName } = this.settings.inFile;
+    if (byName.has(queue)) return true;
     if (isDeadTwin(this.backend, queue)) return false;
-    return this.#declared.size === 0 || queue === DEFAULT_QUEUE || this.#share.listsQueue(queue);
+    return (
+      byName.size === 0 || queue === DEFAULT_QUEUE || this.settings.isDeclared(queue) || this.#share.listsQueue(queue)
+    );
   }
 
   settingsOf(queue: string): QueueSettings {
-    return this.#declared.get(queue) ?? DEFAULT_QUEUE_SETTINGS;
+    return this.settings.of(queue);
   }
 
   /** Messages wait for the subscriptions that are being made, so that those get their copies. */
-  submit(jobs: readonly NewJob[]): Promise<string[]> {
+  submit(jobs: readonly NewJob[]): Promise<Receipts> {
+    if (!this.#isDeclared) return this.declare().then(() => this.submit(jobs));
     let hasMessages = false;
-    for (const { to } of jobs) {
-      if ("queue" in to) this.#queues.run(to.queue);
-      else hasMessages = true;
+    const waits: Promise<void>[] = [];
+    for (const job of jobs) {
+      const recorded = "queue" in job.to ? this.#queues.expect(job.to.queue, job) : undefined;
+      if (recorded) waits.push(recorded);
+      hasMessages ||= "topic" in job.to;
     }
-    const enqueue = (): Promise<string[]> => this.backend.adapter.enqueue(jobs);
-    return hasMessages
-      ? this.#publishes.pass(this.subscriptions.whenCurrent(), () => this.#commits.time(enqueue))
-      : this.#commits.time(enqueue);
+    const enqueue = (): Promise<Receipts> => this.#commits.time(() => this.backend.adapter.enqueue(jobs));
+    // A job waits in line only where one before it may be waiting for its queue's record.
+    if (!hasMessages && this.backend.adapter.inspect) return enqueue();
+    const current = hasMessages ? this.subscriptions.whenCurrent() : undefined;
+    return this.#line.pass(waits.length > 0 ? Promise.all([current, ...waits]) : current, enqueue);
+  }
+
+  /** Puts the file's settings in force. Throws a `ConfigError` for a change that the stored jobs rule out. */
+  declare(): Promise<void> {
+    this.#declared ??= this.#declare();
+    return this.#declared;
   }
 
   async serve(): Promise<void> {
-    await this.#queues.serve(this.declaredQueues);
+    await this.declare();
+    await this.#queues.serve(this.declaredQueues.filter((name) => !isPattern(name)));
     this.subscriptions.serve();
+    const warn = throttledWarnings(this.#engine.log);
+    this.#stopReviewing = repeat(
+      REVIEW_MS,
+      () => this.#review(),
+      (error) =>
+        warn({ error: messageOf(error) }, "Looking for new queues and settings failed, and will be tried again"),
+    );
   }
 
   async drain(deadline: Promise<void>): Promise<void> {
+    this.#stopReviewing();
     await Promise.all([this.#queues.drain(deadline), this.subscriptions.drain(deadline)]);
+  }
+
+  async #declare(): Promise<void> {
+    await this.#records.refresh();
+    this.settings.follow();
+    const inUse = this.#records.all("in-use/").map(([queue]) => queue);
+    const isRunElsewhere = await checkGroupChanges(this.backend, this.settings, inUse);
+    await this.settings.declare();
+    // No job is accepted into the new groups while another engine could still run it by the old ones.
+    if (isRunElsewhere) await sleep(SPREAD_MS);
+    this.#isDeclared = true;
+  }
+
+  async #review(): Promise<void> {
+    if (this.backend.adapter.guarantees?.shared) {
+      await this.#records.refresh();
+      const { subscriberDefaults } = this.settings;
+      if (this.settings.follow()) this.#queues.followSettings();
+      const haveDefaultsChanged = this.settings.subscriberDefaults !== subscriberDefaults;
+      if (haveDefaultsChanged) await Promise.all(Array.from(this.onNewDefaults.values(), (apply) => apply()));
+      await this.#queues.discover();
+    }
+    await this.#queues.review();
   }
 }

@@ -4,8 +4,6 @@ import {
   EngineError,
   encodeHeaders,
   encodeValue,
-  groupName,
-  isJsonObject,
   LIMITS,
   type NewJob,
   newJobId,
@@ -13,11 +11,11 @@ import {
   parseRequest,
   requireFeature,
   requirePart,
-  stringifyJson,
   type TraceContext,
   z,
 } from "@iii-ts/core";
 import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
+import { fieldOf, groupIn } from "./grouping/group-names.ts";
 import type { Partition } from "./partition.ts";
 import type { Router } from "./router.ts";
 
@@ -73,30 +71,16 @@ export interface Prepared {
   job: NewJob;
 }
 
-function fieldOf(data: unknown, field: string): unknown {
-  return isJsonObject(data) && Object.hasOwn(data, field) ? (data[field] ?? undefined) : undefined;
-}
-
 function groupOf({ queue, data }: JobRequest, { message_group_field: field }: QueueSettings): string | undefined {
   if (field === undefined) return undefined;
-  const value = fieldOf(data, field);
-  if (value === undefined) {
+  const group = groupIn(data, field);
+  if (group === undefined) {
     throw new EngineError(
       "GROUP_MISSING",
       `The FIFO queue ${JSON.stringify(queue)} groups jobs by the payload's field ${JSON.stringify(field)}, which is absent or null.`,
     );
   }
-  // 7 and "7" are one group: producers in different languages may disagree on an id's type.
-  return groupName(stringifyJson(typeof value === "object" ? withSortedFields(value) : String(value)));
-}
-
-function withSortedFields(value: unknown): unknown {
-  if (!isJsonObject(value)) return Array.isArray(value) ? value.map(withSortedFields) : value;
-  return Object.fromEntries(
-    Object.keys(value)
-      .sort()
-      .map((name) => [name, withSortedFields(value[name])]),
-  );
+  return group;
 }
 
 function priorityOf(

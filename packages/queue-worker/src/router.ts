@@ -1,5 +1,17 @@
-import { checkName, EngineError, messageOf, NameClaims, type NewJob, outcomeUnknown } from "@iii-ts/core";
+import {
+  checkName,
+  EngineError,
+  messageOf,
+  NameClaims,
+  type NewJob,
+  outcomeUnknown,
+  type Receipt,
+  type Receipts,
+  receiptOf,
+  receipts,
+} from "@iii-ts/core";
 import type { QueueWorkerConfig } from "./config.ts";
+import { groupOfAccepted } from "./grouping/group-names.ts";
 import type { Partition, Share } from "./partition.ts";
 
 /** An entry of the worker. Its partition exists from the engine's start. */
@@ -33,8 +45,15 @@ export class Router {
     return ownerIn(this.#topics, "topic", topic);
   }
 
+  /** For a job that was prepared some time ago, perhaps under other settings. */
+  regrouped(job: NewJob): NewJob {
+    if (!("queue" in job.to)) return job;
+    const field = this.forQueue(job.to.queue).settingsOf(job.to.queue).message_group_field;
+    return field === undefined ? job : { ...job, group: groupOfAccepted(job, field) };
+  }
+
   /** Jobs for several backends are stored by each on its own, so a failure may leave some stored. */
-  async submit(jobs: readonly NewJob[]): Promise<string[]> {
+  async submit(jobs: readonly NewJob[]): Promise<Receipts> {
     const shares = new Map<Partition, NewJob[]>();
     for (const job of jobs) {
       const partition = "queue" in job.to ? this.forQueue(job.to.queue) : this.forTopic(job.to.topic);
@@ -42,16 +61,16 @@ export class Router {
       share.push(job);
       shares.set(partition, share);
     }
-    const receipts = new Map<NewJob, string | undefined>();
+    const byJob = new Map<NewJob, Receipt>();
     await Promise.all(
       [...shares].map(async ([partition, share]) => {
-        const ids = await partition.submit(share);
-        for (const [index, job] of share.entries()) receipts.set(job, ids[index]);
+        const given = await partition.submit(share);
+        for (const [index, job] of share.entries()) byJob.set(job, receiptOf(job, given, index));
       }),
     ).catch((cause: unknown) => {
       throw shares.size > 1 ? outcomeUnknown(`One of several backends failed: ${messageOf(cause)}`, cause) : cause;
     });
-    return jobs.map((job) => receipts.get(job) ?? job.id);
+    return receipts(jobs.map((job) => byJob.get(job) as Receipt));
   }
 }
 

@@ -28,6 +28,8 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
         backend = await openBackend();
         entry.partition = new Partition(engine, backend, config, share);
         engine.jobs.add(entry.partition.asSource());
+        // Records in the state store can be reached only once every worker has started.
+        if (backend.adapter.records) await entry.partition.declare();
       },
       serve: () => entry.partition?.serve(),
       drain: (deadline) => entry.partition?.drain(deadline),

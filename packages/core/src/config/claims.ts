@@ -1,15 +1,18 @@
 import { z } from "zod";
 import { ConfigError, type ConfigPath } from "./config-error.ts";
 
-/** Exact names, and prefixes that end in `*`. */
-export const namePatterns: z.ZodType<string[]> = z.array(
-  z.string({ error: "Expected a name, in quotes if it looks like a number." }).regex(/^[^*]*\*?$/, {
+/** An exact name, or a prefix that ends in `*`. */
+export const namePattern: z.ZodType<string> = z
+  .string({ error: "Expected a name, in quotes if it looks like a number." })
+  .regex(/^[^*]*\*?$/, {
     error: "Expected a name, or a prefix followed by one *.",
-  }),
-  { error: "Expected a list of names, such as [orders, 'mail.*']." },
-);
+  });
 
-function covers(pattern: string, name: string): boolean {
+export const namePatterns: z.ZodType<string[]> = z.array(namePattern, {
+  error: "Expected a list of names, such as [orders, 'mail.*'].",
+});
+
+export function covers(pattern: string, name: string): boolean {
   return pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
 }
 

@@ -1,4 +1,5 @@
 import type { Engine } from "../engine/engine.ts";
+import { Listeners } from "../engine/listeners.ts";
 import type { JsonObject } from "../json/codec.ts";
 import type { TraceContext } from "../protocol/messages.ts";
 import {
@@ -8,6 +9,7 @@ import {
   type NewJob,
   type Outcome,
   type Queue,
+  type Receipts,
   type Subscription,
 } from "../queue/adapter.ts";
 import { nameOf, type QueueBackend } from "./backend.ts";
@@ -35,6 +37,8 @@ export interface JobSource {
     accepts(queue: string): boolean;
     /** Those that this engine runs, which stand in for the list of an adapter that cannot be inspected. */
     inUse(): Queue[];
+    /** Whether it is empty and was let go, though the backend may still list it. */
+    isResting(queue: string): boolean;
     concurrencyOf(queue: string): number;
   };
 }
@@ -52,8 +56,7 @@ export interface JobProducer {
   prepareJob(request: unknown, trace: TraceContext): NewJob;
   /** Checks a request as `iii::durable::publish` would, and stores nothing. */
   prepareMessage(request: unknown, trace: TraceContext): NewJob;
-  /** Gives each job's id, or that of the job that holds its dedup key. */
-  submit(jobs: readonly NewJob[]): Promise<string[]>;
+  submit(jobs: readonly NewJob[]): Promise<Receipts>;
 }
 
 export interface Located {
@@ -68,6 +71,8 @@ export function kindOf({ source, inbox }: Located): InboxKind {
 /** Finds inboxes by name across workers, so that one set of functions serves queues, topics and state triggers. */
 export class JobDirectory {
   producer: JobProducer | undefined;
+  /** Fires with the last totals of an inbox that this engine no longer runs. */
+  readonly forgotten = new Listeners<[inbox: Inbox, totals: AttemptTotals]>();
   readonly #engine: Engine;
   readonly #sources: JobSource[] = [];
   readonly #totals = new Map<string, { inbox: Inbox; totals: AttemptTotals }>();
@@ -86,9 +91,20 @@ export class JobDirectory {
 
   /** This engine's running totals for an inbox, to read or to add to. */
   totalsOf(inbox: Inbox): AttemptTotals {
-    const totals = this.#totals.get(inboxKey(inbox))?.totals ?? { done: 0, retry: 0, dead: 0, release: 0 };
+    const totals = this.knownTotalsOf(inbox);
     if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), { inbox, totals });
     return totals;
+  }
+
+  /** As `totalsOf`, but only to read: it starts no count. */
+  knownTotalsOf(inbox: Inbox): AttemptTotals {
+    return this.#totals.get(inboxKey(inbox))?.totals ?? { done: 0, retry: 0, dead: 0, release: 0 };
+  }
+
+  forget(inbox: Inbox): void {
+    const totals = this.knownTotalsOf(inbox);
+    this.#totals.delete(inboxKey(inbox));
+    this.forgotten.emit(inbox, totals);
   }
 
   /** The totals of every lasting inbox that this engine has run. No backend is asked. */

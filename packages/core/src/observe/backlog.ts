@@ -25,7 +25,9 @@ export function describeInbox(kind: InboxKind, inbox: Inbox): InboxName {
 
 /** The counts of one worker's lasting inboxes. Unlike `overview`, it reads no job and asks no other backend. */
 export async function backlogOf(source: JobSource): Promise<Backlog> {
-  const lasting = (await inboxesOf(source)).filter(({ inbox }) => "queue" in inbox || !isEphemeral(inbox));
+  const lasting = (await inboxesOf(source)).filter(({ inbox }) =>
+    "queue" in inbox ? !source.queues?.isResting(inbox.queue) : !isEphemeral(inbox),
+  );
   const inboxes: Backlog["inboxes"] = [];
   while (lasting.length > 0) {
     await Promise.all(

@@ -1,3 +1,4 @@
+import type { JsonText } from "../json/codec.ts";
 import type { FullQueueAdapter, Subscription } from "../queue/adapter.ts";
 import type { Commit, Key } from "./adapter.ts";
 import type { Applied, Draft, Mutation } from "./pipeline/draft.ts";
@@ -19,6 +20,7 @@ export interface RecordStore {
   readonly adapterName: string;
   readonly outbox: FullQueueAdapter;
   submit<T>(mutation: Mutation<T>): Promise<Applied<T>>;
+  list(scope: string, prefix: string): AsyncIterable<{ key: string; value: JsonText }>;
 }
 
 /**

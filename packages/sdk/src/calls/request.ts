@@ -11,7 +11,11 @@ export interface TriggerRequest<TInput = unknown> extends TraceContext {
   metadata?: unknown;
 }
 
-export type EnqueueResult = { messageReceiptId: string };
+export type EnqueueResult = {
+  messageReceiptId: string;
+  /** Present when nothing was stored, because the job of this receipt has the same id or holds the `dedup_key`. */
+  duplicate?: true;
+};
 
 export type TriggerAction = CallAction;
 

@@ -11,9 +11,17 @@ export class JobMetrics {
   readonly #labels = new InboxLabels();
   /** Unanswered reads, which later scrapes join, so that none pile up on a slow backend. */
   readonly #reads = new Map<JobSource, Promise<Backlog | undefined>>();
+  /** By outcome, what released queues had added to the sum of the unnamed ones, which must not fall. */
+  readonly #releasedAttempts = new Map<string, number>();
 
   constructor(engine: Engine) {
     this.#engine = engine;
+    engine.jobs.forgotten.add((inbox, totals) => {
+      if (!this.#labels.release(describeInbox("queue", inbox))) return;
+      for (const [outcome, count] of Object.entries(totals)) {
+        this.#releasedAttempts.set(outcome, (this.#releasedAttempts.get(outcome) ?? 0) + count);
+      }
+    });
   }
 
   async collect(): Promise<Family[]> {
@@ -62,6 +70,8 @@ export class JobMetrics {
       const labels = this.#labels.of(describeInbox(jobs.kindOf(inbox), inbox));
       for (const [outcome, count] of Object.entries(totals)) attempts.add({ ...labels, outcome }, count);
     }
+    for (const [outcome, count] of this.#releasedAttempts)
+      attempts.add({ kind: "queue", overflow: "true", outcome }, count);
     return attempts;
   }
 

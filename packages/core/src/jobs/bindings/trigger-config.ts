@@ -33,6 +33,9 @@ const sharedKeys = {
 const queueConfig = z.object({ queue_config: z.object(policySettings) });
 const wholeConfigs = new WeakMap<z.ZodType, z.ZodType>();
 
+/** The keys that hold a name. A name may end in `*`, but whoever writes one probably means a pattern. */
+const NAME_KEYS = ["topic", "scope", "key"];
+
 /** The settings that a `queue_config` gives, under their own names. */
 function settingsIn(given: JsonObject): JsonObject {
   const settings: JsonObject = {};
@@ -71,6 +74,12 @@ export function parseDurableTrigger<Shape extends z.ZodRawShape>(
   const idle = IDLE_KEYS.filter((key) => (queue_config[key] ?? null) !== null).map((key) => `queue_config.${key}`);
   if (idle.length > 0)
     engine.log.warn({ trigger_type, function_id, keys: idle }, "A trigger's config has keys with no effect");
+  const starred = NAME_KEYS.filter((key) => String((rest as JsonObject)[key]).endsWith("*"));
+  if (starred.length > 0)
+    engine.log.warn(
+      { trigger_type, function_id, keys: starred },
+      "A trigger takes no patterns: it matches only a name that itself ends in *",
+    );
   const given = settingsIn(queue_config);
   const usual = typeof defaults === "function" ? defaults(own) : defaults;
   const policy = parseRequest(queueConfig, { queue_config: { ...usual, ...given } }).queue_config;

@@ -81,7 +81,7 @@ async function overviewOf(engine: Engine, located: Located): Promise<InboxOvervi
     ...service,
     lacks_worker,
     behind: isOld && !paused && !lacks_worker,
-    attempts: { ...engine.jobs.totalsOf(inbox) },
+    attempts: { ...engine.jobs.knownTotalsOf(inbox) },
   };
 }
 

@@ -1,5 +1,12 @@
 import { createHash, type Hash } from "node:crypto";
-import { type Inbox, type InboxSwitches, inboxKey, type MovedJob, RESERVED_SCOPE_PREFIX } from "@iii-ts/core";
+import {
+  type Inbox,
+  type InboxSwitches,
+  inboxKey,
+  type JsonText,
+  type MovedJob,
+  RESERVED_SCOPE_PREFIX,
+} from "@iii-ts/core";
 import { describe } from "./routes.ts";
 import type { Cargo } from "./shipments.ts";
 
@@ -46,6 +53,7 @@ function summaryOf({ switches: { collecting, serial, paused }, order, results }:
 export class Inventory {
   /** Users' keys, without the engine's own records. */
   keys = 0;
+  readonly records = new Map<string, JsonText>();
   #entries = 0n;
   readonly #inboxes = new Map<string, InboxDigest>();
 
@@ -58,6 +66,7 @@ export class Inventory {
   }
 
   add(cargo: Cargo): void {
+    if ("record" in cargo) return void this.records.set(cargo.record, cargo.value);
     if ("scope" in cargo) {
       const { scope, entries } = cargo;
       if (!scope.startsWith(RESERVED_SCOPE_PREFIX)) this.keys += entries.length;

@@ -106,7 +106,10 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
       expect(await entryOf(engine)).toEqual(before.entry);
       expect(await deadIn(engine, "blocking")).toEqual(before.dead);
       expect(await engine.call("state::transaction", payment)).toMatchObject({ replayed: true });
-      expect(await enqueue(engine, "single", "work", "twin", { dedup_key: "d" })).toEqual(before.holder);
+      expect(await enqueue(engine, "single", "work", "twin", { dedup_key: "d" })).toEqual({
+        ...before.holder,
+        duplicate: true,
+      });
       const relayed = recorded(engine, "other");
       await expect.poll(() => relayed).toHaveLength(1);
       expect(JSON.stringify(await engine.call("engine::queue::overview", {}))).toContain("0 0 0 1 1 *");

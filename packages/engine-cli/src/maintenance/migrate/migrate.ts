@@ -27,6 +27,7 @@ function rowOf({ store, expected, verifiedBy }: Target) {
 }
 
 function sizeOf(cargo: Cargo): number {
+  if ("record" in cargo) return 0;
   return "scope" in cargo ? cargo.entries.length : cargo.jobs.length;
 }
 

@@ -6,6 +6,7 @@ import {
   type ScannedEntry,
   type Subscription,
 } from "@iii-ts/core";
+import { queueOfRecord } from "@iii-ts/queue-worker";
 import { RESERVED, type Rule, storedRuleKey, TOPIC_PREFIX } from "@iii-ts/state-worker";
 import { isFillable, isNew, refusal, type Store } from "./stores.ts";
 
@@ -44,6 +45,13 @@ export class Routes {
     if (scope === RESERVED.epochs || scope === RESERVED.idempotency) return () => this.#fresh;
     const homes = scope.startsWith(RESERVED_SCOPE_PREFIX) ? this.#recordKeeper() : this.#ownerOf({ scope });
     return homes.length > 0 ? () => homes : undefined;
+  }
+
+  /** The queues of one pattern may go to several targets, and each ignores the records of the others' queues. */
+  forRecord(name: string): Store[] {
+    const queue = queueOfRecord(name);
+    if (queue !== undefined && !this.#source.from?.owns({ queue })) return [];
+    return this.#fresh.filter((target) => target.queue?.records);
   }
 
   /** An inbox that is not `needed` is left behind if it has no place. */

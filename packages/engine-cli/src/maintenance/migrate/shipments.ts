@@ -2,6 +2,7 @@ import {
   type Dump,
   type Inbox,
   type InboxSwitches,
+  type JsonText,
   MIB,
   type MovedJob,
   RESERVED_SCOPE_PREFIX,
@@ -12,8 +13,15 @@ import { describe, Routes } from "./routes.ts";
 import { inboxesOf, refusal, type Store, type Stores } from "./stores.ts";
 
 /** A page of data, of bounded size. */
-export type Cargo =
+export type Contents =
   { scope: string; entries: ScannedEntry[] } | { inbox: Inbox; switches: InboxSwitches; jobs: MovedJob[] };
+
+export type Cargo = Contents | QueueRecord;
+
+interface QueueRecord {
+  record: string;
+  value: JsonText;
+}
 
 export type Shipment = Cargo & { target: Store };
 
@@ -29,8 +37,12 @@ export async function* pagesOf(store: Transactional, scope: string): AsyncGenera
   }
 }
 
-/** All that a store holds. */
-export async function* contentsOf(store: Store, dump: Dump): AsyncGenerator<Cargo> {
+export async function recordsOf({ queue }: Store): Promise<QueueRecord[]> {
+  return Array.from((await queue?.records?.list("")) ?? [], ([record, value]) => ({ record, value }));
+}
+
+/** All that a store holds, but its records. */
+export async function* contentsOf(store: Store, dump: Dump): AsyncGenerator<Contents> {
   for (const scope of (await store.state?.listGroups()) ?? []) {
     for await (const entries of pagesOf(store.state?.transactional as Transactional, scope)) yield { scope, entries };
   }
@@ -112,6 +124,9 @@ export async function* shipments({ sources, targets }: Stores): AsyncGenerator<S
     const routes = new Routes(source, targets);
     yield* entriesFrom(source, routes, earlier);
     yield* jobsFrom(source, dump, routes);
+    for (const cargo of await recordsOf(source)) {
+      for (const target of routes.forRecord(cargo.record)) yield { target, ...cargo };
+    }
     earlier.push(source);
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type Dump,
   type Inspect,
@@ -9,7 +10,7 @@ import {
 } from "@iii-ts/core";
 import { Inventory } from "./inventory.ts";
 import { describe } from "./routes.ts";
-import { type Cargo, contentsOf, pagesOf } from "./shipments.ts";
+import { type Cargo, contentsOf, pagesOf, recordsOf } from "./shipments.ts";
 import { inboxesOf, refusal, type Store } from "./stores.ts";
 
 /**
@@ -50,6 +51,7 @@ export class Target {
   async markAndClear(): Promise<void> {
     await this.#transfer.load(MIGRATION_MARK, { collecting: false, serial: false, paused: false }, []);
     for (const inbox of await inboxesOf(this.store)) await this.#inspect.remove(inbox);
+    for (const { record } of await recordsOf(this.store)) await this.store.queue?.records?.put(record, undefined);
     for (const scope of (await this.store.state?.listGroups()) ?? []) {
       for await (const page of pagesOf(this.#state as Transactional, scope)) {
         await this.#state?.commit([{ checks: [], writes: page.map(({ key }) => ({ scope, key })), jobs: [] }]);
@@ -58,6 +60,7 @@ export class Target {
   }
 
   async write(cargo: Cargo): Promise<void> {
+    if ("record" in cargo) return this.store.queue?.records?.put(cargo.record, cargo.value);
     if ("inbox" in cargo) return this.#transfer.load(cargo.inbox, cargo.switches, cargo.jobs);
     const writes = cargo.entries.map(({ key, ...entry }) => ({ scope: cargo.scope, key, entry }));
     await this.#state?.commit([{ checks: [], writes, jobs: [] }]);
@@ -66,6 +69,8 @@ export class Target {
   /** Reads the backend back, and names the first thing that is not as expected, if there is one. */
   async difference(): Promise<string | undefined> {
     const { dump } = this.#transfer;
+    const records = (await this.store.queue?.records?.list("")) ?? new Map();
+    if (!isDeepStrictEqual(records, this.expected.records)) return "the queues' settings";
     if (!dump) return this.#miscounted();
     const found = new Inventory();
     for await (const cargo of contentsOf(this.store, dump)) found.add(cargo);

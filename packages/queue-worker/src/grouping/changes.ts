@@ -1,0 +1,45 @@
+import { ConfigError, type InboxStats, type QueueBackend } from "@iii-ts/core";
+import type { SettingsInForce } from "../settings/settings-in-force.ts";
+
+/** Every engine on a shared backend goes by a change of settings after this long. */
+export const SPREAD_MS = 2000;
+
+async function mayHoldJobs(
+  { adapter }: QueueBackend,
+  stats: InboxStats | undefined,
+  wasFifo: boolean,
+): Promise<boolean> {
+  if (!stats) return !adapter.inspect;
+  const { waiting, delayed, running, dead, consumers } = stats;
+  if (waiting + (delayed ?? 0) + (running ?? 0) + dead > 0) return true;
+  // Such counts leave out what another engine has fetched, which for groups can be the whole backlog.
+  if (running === undefined && consumers > 0 && wasFifo) return true;
+  return delayed === undefined && ((await adapter.transfer?.holdsUncounted?.()) ?? false);
+}
+
+/**
+ * Looks at the queues in use that the file gives new groups, before it is declared. Throws a `ConfigError` if the
+ * backend cannot regroup the jobs of one. Tells whether another engine is running any.
+ */
+export async function checkGroupChanges(
+  backend: QueueBackend,
+  settings: SettingsInForce,
+  inUse: readonly string[],
+): Promise<boolean> {
+  const { inspect, control } = backend.adapter;
+  let isRunElsewhere = false;
+  for (const queue of inUse) {
+    const field = settings.inFile.settingsOf(queue).message_group_field;
+    const earlier = settings.storedFor(queue).message_group_field;
+    if (field === undefined || field === earlier) continue;
+    const stats = await inspect?.stats({ queue });
+    isRunElsewhere ||= (stats?.consumers ?? 0) > 0;
+    if (control?.regroup || !(await mayHoldJobs(backend, stats, earlier !== undefined))) continue;
+    const past = earlier === undefined ? "not in groups" : `grouped by ${JSON.stringify(earlier)}`;
+    throw new ConfigError(
+      ["queue_configs", settings.inFile.nameFor(queue) ?? queue],
+      `UNSUPPORTED: The queue ${JSON.stringify(queue)} may hold jobs that are ${past}, and the "${backend.name}" adapter cannot regroup them. Declare the FIFO queue under a new name: the old one drains under its own settings. Or first let its jobs finish, delayed ones and dead letters too, and stop its engines.`,
+    );
+  }
+  return isRunElsewhere;
+}

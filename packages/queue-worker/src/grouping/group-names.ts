@@ -1,0 +1,36 @@
+import { groupName, isJsonObject, type Job, parseJson, stringifyJson } from "@iii-ts/core";
+
+export function fieldOf(data: unknown, field: string): unknown {
+  return isJsonObject(data) && Object.hasOwn(data, field) ? (data[field] ?? undefined) : undefined;
+}
+
+/** Gives nothing for a payload that lacks the field. */
+export function groupIn(data: unknown, field: string): string | undefined {
+  const value = fieldOf(data, field);
+  if (value === undefined) return undefined;
+  // 7 and "7" are one group: producers in different languages may disagree on an id's type.
+  return groupName(stringifyJson(typeof value === "object" ? withSortedFields(value) : String(value)));
+}
+
+/** For a job that was accepted under other settings. One that lacks the field is a group of its own. */
+export function groupOfAccepted({ id, body }: Pick<Job, "id" | "body">, field: string): string {
+  return groupIn(readable(body), field) ?? groupName(`#${id}`);
+}
+
+/** A damaged payload fails its own job at delivery, and must not stop the others here. */
+function readable(body: string): unknown {
+  try {
+    return parseJson(body);
+  } catch {
+    return undefined;
+  }
+}
+
+function withSortedFields(value: unknown): unknown {
+  if (!isJsonObject(value)) return Array.isArray(value) ? value.map(withSortedFields) : value;
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((name) => [name, withSortedFields(value[name])]),
+  );
+}

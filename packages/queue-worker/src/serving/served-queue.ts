@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import {
+  type Deliver,
+  type Engine,
+  ignore,
+  JobRunner,
+  type JsonText,
+  KeyedTurns,
+  keepTrying,
+  messageOf,
+  type Outcome,
+  type Queue,
+  type QueueBackend,
+  wrapAdapter,
+} from "@iii-ts/core";
+import type { QueueSettings } from "../config.ts";
+import { SPREAD_MS } from "../grouping/changes.ts";
+import { groupOfAccepted } from "../grouping/group-names.ts";
+import { regroup } from "../grouping/regroup.ts";
+import type { QueueRecords } from "../settings/queue-records.ts";
+import type { SettingsInForce } from "../settings/settings-in-force.ts";
+
+export interface QueueSite {
+  engine: Engine;
+  backend: QueueBackend;
+  records: QueueRecords;
+  settings: SettingsInForce;
+}
+
+const HANDED_BACK: Promise<Outcome> = Promise.resolve({ type: "release", interrupted: false });
+
+/** Runs one queue under the settings in force, and first regroups the jobs that were stored under others. */
+export class ServedQueue {
+  readonly inbox: Queue;
+  readonly runner: JobRunner;
+  readonly #site: QueueSite;
+  readonly #turns = new KeyedTurns();
+  #settings: QueueSettings;
+  #opened: QueueSettings | undefined;
+  /** The field by which every stored job is known to be grouped. */
+  #groupedBy: string | undefined;
+  /** Until then, another engine may still enqueue by the earlier field. */
+  #spreadsUntil = 0;
+  #isOutdated = false;
+  #isApplying = false;
+  #isEnded = false;
+
+  constructor(site: QueueSite, queue: string) {
+    const { engine, backend, records, settings } = site;
+    const adapter = wrapAdapter(backend.adapter, {
+      subscribe: (inbox, deliver, options) => backend.adapter.subscribe(inbox, this.#inOrder(deliver), options),
+    });
+    this.inbox = { queue };
+    this.runner = new JobRunner({ engine, backend: { ...backend, adapter }, inbox: this.inbox });
+    this.#site = site;
+    this.#settings = settings.of(queue);
+    this.#groupedBy = JSON.parse(records.get("in-use/", queue) ?? "{}").groupedBy;
+    this.#update();
+  }
+
+  get isRecorded(): boolean {
+    return this.#site.records.get("in-use/", this.inbox.queue) !== undefined;
+  }
+
+  /** Tells other engines, and this one after a restart, that the queue may have jobs. */
+  recordUse(): Promise<void> {
+    const record: JsonText = JSON.stringify({ groupedBy: this.#groupedBy });
+    return this.#site.records.put("in-use/", this.inbox.queue, record);
+  }
+
+  followSettings(): void {
+    const earlier = this.#settings;
+    this.#settings = this.#site.settings.of(this.inbox.queue);
+    if (isDeepStrictEqual(earlier, this.#settings)) return;
+    if (earlier.message_group_field !== this.#settings.message_group_field) {
+      this.#groupedBy = undefined;
+      this.#spreadsUntil = performance.now() + SPREAD_MS;
+    }
+    this.#update();
+  }
+
+  /** Without a deadline, running jobs get as long as they need. */
+  end(deadline?: Promise<void>): Promise<void> {
+    this.#isEnded = true;
+    return deadline ? this.runner.drain(deadline) : this.runner.close();
+  }
+
+  /** A job with no group in a FIFO queue comes from an engine that went by other settings. */
+  #inOrder(deliver: Deliver): Deliver {
+    const canRegroup = this.#site.backend.adapter.control?.regroup !== undefined;
+    return (job, lease) => {
+      const field = this.#settings.message_group_field;
+      if (field === undefined) return deliver(job, lease);
+      if (!canRegroup) return this.#turns.take(job.group ?? groupOfAccepted(job, field), () => deliver(job, lease));
+      if (this.#groupedBy !== field) return HANDED_BACK;
+      if (job.group !== undefined) return deliver(job, lease);
+      this.#groupedBy = undefined;
+      this.#update();
+      return HANDED_BACK;
+    };
+  }
+
+  #update(): void {
+    this.#isOutdated = true;
+    if (!this.#isApplying) void this.#applyUntilCurrent();
+  }
+
+  async #applyUntilCurrent(): Promise<void> {
+    const { log, lifecycle } = this.#site.engine;
+    const isLive = (): boolean => !this.#isEnded && !lifecycle.isShuttingDown;
+    this.#isApplying = true;
+    while (this.#isOutdated) {
+      this.#isOutdated = false;
+      const isWanted = (): boolean => isLive() && !this.#isOutdated;
+      await keepTrying(
+        () => this.#apply(isWanted),
+        isWanted,
+        (error) => log.warn({ ...this.inbox, error: messageOf(error) }, "A queue waits for the backend"),
+      );
+    }
+    this.#isApplying = false;
+  }
+
+  async #apply(isWanted: () => boolean): Promise<void> {
+    const { engine, backend, settings } = this.#site;
+    const { control, guarantees } = backend.adapter;
+    const { inbox } = this;
+    const field = this.#settings.message_group_field;
+    settings.reportDifferences(inbox.queue);
+    if (field !== undefined && field !== this.#groupedBy && control?.regroup) {
+      // A backlog that is half regrouped is right for neither field.
+      this.#groupedBy = undefined;
+      // A consumer with no room still takes back the jobs of engines that have gone.
+      await this.#open({ ...this.#settings, concurrency: 0 });
+      if (this.isRecorded) await this.recordUse();
+      const spreadMs = this.#spreadsUntil - performance.now();
+      if (spreadMs > 0) await sleep(spreadMs, undefined, { ref: false });
+      const jobs = await regroup({ control, inbox, field, isShared: guarantees?.shared ?? false, isWanted });
+      if (jobs > 0) engine.log.info({ ...inbox, jobs, message_group_field: field }, "Regrouped a queue's backlog");
+    }
+    if (!isWanted()) return;
+    this.#groupedBy = field;
+    // The next enqueue or review writes it if this fails.
+    this.recordUse().catch(ignore);
+    await this.#open(this.#settings);
+  }
+
+  async #open(policy: QueueSettings): Promise<void> {
+    // A consumer keeps the rate limit that it was opened with.
+    if (this.#opened && !isDeepStrictEqual(this.#opened.rate_limit, policy.rate_limit)) void this.runner.close();
+    this.#opened = policy;
+    await this.runner.open({ policy });
+  }
+}
