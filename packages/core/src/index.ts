@@ -49,6 +49,7 @@ export { throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
 export type * from "./observe/tracer.ts";
 export * from "./protocol/index.ts";
 export * from "./queue/adapter.ts";
+export { bodiesToShare, LARGE_BODY_LENGTH } from "./queue/large-bodies.ts";
 export { openMemoryQueue } from "./queue/memory/memory-queue.ts";
 export { JobPump } from "./queue/pump/job-pump.ts";
 export type * from "./queue/pump/job-store.ts";
