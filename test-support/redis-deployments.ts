@@ -30,26 +30,54 @@ export async function makeCertificate() {
 /** Makes a replica catch up without the usual wait for other replicas. */
 const PROMPT_SYNC = "repl-diskless-sync-delay 0";
 
-/** A master, its replica and one sentinel. `settings` selects it in the adapter's config. */
-export async function startSentinel() {
-  const master = await startRedis({ config: [PROMPT_SYNC] });
-  const replica = await startRedis({ config: [`replicaof 127.0.0.1 ${master.port}`] });
-  await until(async () => (await replica.cli("info", "replication")).includes("master_link_status:up"));
-  const sentinel = await startRedis({
-    sentinel: true,
-    config: [
-      `sentinel monitor main 127.0.0.1 ${master.port} 1`,
-      "sentinel down-after-milliseconds main 1000",
-      "sentinel failover-timeout main 3000",
-    ],
-  });
-  await until(async () => /master-link-status\nok/.test(await sentinel.cli("sentinel", "replicas", "main")));
+/** Servers and sentinels log in to each other as this user, so that a master can be cut off from them alone. */
+const PEER = ["user peer on >peer ~* &* +@all", "masteruser peer", "masterauth peer"];
+
+export async function startReplica(master) {
+  const replica = await startRedis({ config: [PROMPT_SYNC, ...PEER, `replicaof 127.0.0.1 ${master.port}`] });
+  const isOnline = async () => (await master.cli("info", "replication")).includes(`port=${replica.port},state=online`);
+  await until(async () => (await replica.cli("info", "replication")).includes("link_status:up") && isOnline());
+  return replica;
+}
+
+/** A master and its replicas. `cutOff` parts the master from them and from any sentinels, but not from its clients. */
+export async function startReplicated({ replicas: count = 1 } = {}) {
+  const master = await startRedis({ config: [PROMPT_SYNC, ...PEER] });
+  const replicas = await Promise.all(Array.from({ length: count }, () => startReplica(master)));
   return {
     master,
-    replica,
-    sentinel,
-    settings: { sentinel: { name: "main", nodes: [addressOf(sentinel)] } },
-    stop: () => Promise.all([master, replica, sentinel].map((server) => server.stop())),
+    replicas,
+    replica: replicas[0],
+    settings: { url: master.url },
+    async cutOff() {
+      await master.cli("acl", "setuser", "peer", "-@all");
+      await master.cli("client", "kill", "user", "peer");
+    },
+    stop: () => Promise.all([master, ...replicas].map((server) => server.stop())),
+  };
+}
+
+/** The same with sentinels. `settings` selects it in the adapter's config, and names only the first sentinel. */
+export async function startSentinel({ replicas = 1, sentinels: count = 1, downAfterMs = 1000 } = {}) {
+  const servers = await startReplicated({ replicas });
+  const config = [
+    `sentinel monitor main 127.0.0.1 ${servers.master.port} ${Math.ceil(count / 2)}`,
+    `sentinel down-after-milliseconds main ${downAfterMs}`,
+    "sentinel failover-timeout main 3000",
+    "sentinel auth-user main peer",
+    "sentinel auth-pass main peer",
+  ];
+  const sentinels = await Promise.all(Array.from({ length: count }, () => startRedis({ sentinel: true, config })));
+  for (const { cli } of sentinels) {
+    await until(async () => (await cli("sentinel", "replicas", "main")).split("link-status\nok").length > replicas);
+    await until(async () => (await cli("sentinel", "master", "main")).includes(`other-sentinels\n${count - 1}`));
+  }
+  return {
+    ...servers,
+    sentinels,
+    sentinel: sentinels[0],
+    settings: { sentinel: { name: "main", nodes: [addressOf(sentinels[0])] } },
+    stop: () => Promise.all([servers, ...sentinels].map((part) => part.stop())),
   };
 }
 
@@ -76,6 +104,13 @@ export async function startCluster() {
   return {
     masters,
     settings: { cluster: { nodes: masters.map(addressOf) } },
+    /** The slot of a hash tag, and the master that has it. */
+    async homeOf(tag) {
+      const slot = await masters[0].cli("cluster", "keyslot", `{${tag}}`);
+      for (const master of masters) {
+        if (!(await master.cli("exists", `{${tag}}`)).startsWith("MOVED")) return { slot, master };
+      }
+    },
     async addReplica(master) {
       const replica = await addNode();
       await until(async () => (await replica.cli("cluster", "replicate", master.id)) === "OK");

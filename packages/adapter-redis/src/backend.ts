@@ -1,14 +1,26 @@
 import { randomBytes } from "node:crypto";
-import { type AdapterKind, codeOf, type Engine, type Guarantees, ignore, type Logger, messageOf } from "@iii-ts/core";
-import type { LaneHost } from "./batch/lane.ts";
+import {
+  type AdapterKind,
+  codeOf,
+  type Engine,
+  type Guarantees,
+  ignore,
+  type Logger,
+  messageOf,
+  silentLogger,
+} from "@iii-ts/core";
+import { anchorShard } from "./anchors.ts";
+import type { LaneHost } from "./batch/request.ts";
 import type { RedisConfig } from "./config.ts";
 import { createClient } from "./connection/client.ts";
 import { connect } from "./connection/connect.ts";
 import { Connection } from "./connection/connection.ts";
 import { checkData, hasId, identifyData } from "./connection/data-checks.ts";
+import { liveGuarantees } from "./connection/guarantees.ts";
 import { type HintListener, listenForHints } from "./connection/hints.ts";
 import { checkServers } from "./connection/server-checks.ts";
-import { Layout } from "./layout.ts";
+import { Layout, STATE_TAG } from "./layout.ts";
+import { Replication } from "./replication/replication.ts";
 
 export type Host = Pick<Engine, "baseDir" | "clock" | "log">;
 
@@ -24,6 +36,8 @@ export interface Backend extends LaneHost {
   guarantees: Guarantees;
   log: Logger;
   nextConsumerNumber(): number;
+  /** Another connection, which does not wait for replicas. It closes with the backend. */
+  openSpare(): Connection;
   /** Closes the backend if it fails. */
   listen(listener: HintListener): Promise<void>;
   close(): void;
@@ -38,21 +52,30 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   const { baseDir, clock, log } = host;
   const client = createClient(config, baseDir);
   await connect(client, config);
-  const connection = new Connection(client, config, log);
+  const replication = config.wait_for_replicas ? new Replication(client, config, host) : undefined;
+  const connection = new Connection(client, config, log, replication);
   const layout = new Layout(config.key_prefix);
   const name = randomBytes(6).toString("base64url");
   let stopListening: () => void = ignore;
+  const connections = [connection];
   const close = (): void => {
     stopListening();
-    connection.close();
+    for (const each of connections) each.close();
   };
   const closeAndThrow = (error: unknown): never => {
     close();
     throw error;
   };
-  const guarantees = await checkServers(connection, config).catch(closeAndThrow);
+  let masters = await checkServers(connection, config).catch(closeAndThrow);
+  await connection.read(async () => replication?.survey()).catch(closeAndThrow);
+  const guarantees = liveGuarantees(config, () => masters, replication);
   await checkData(connection, layout, config, kind).catch(closeAndThrow);
   const storeId = await identifyData(connection, layout, kind).catch(closeAndThrow);
+  const anchorState = async (): Promise<void> => {
+    if (config.cluster && kind === "state")
+      await anchorShard(connection, layout.batchKeys(STATE_TAG, name).with(0, layout.key(STATE_TAG, "receipts")));
+  };
+  await anchorState().catch(closeAndThrow);
   const presenceChannel = layout.channel + storeId;
   // A restart or a failover may bring a server with other settings, or an empty one.
   const checkAgain = async (): Promise<void> => {
@@ -64,8 +87,9 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
       // Under the same id, or a migration would overlook the engines that are running.
       await identifyData(connection, layout, kind, storeId);
       await checkData(connection, layout, config, kind);
+      await anchorState();
     }
-    await checkServers(connection, config);
+    masters = await checkServers(connection, config);
   };
   client.on("ready", () =>
     checkAgain().catch((error) => {
@@ -86,6 +110,12 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
     channel: layout.channel,
     nextNumber: counter(),
     nextConsumerNumber: counter(),
+    openSpare() {
+      const spare = new Connection(createClient(config, baseDir), config, silentLogger);
+      connections.push(spare);
+      spare.client.connect().catch(ignore);
+      return spare;
+    },
     async listen(listener) {
       stopListening = await listenForHints(config, host, [layout.channel + name, presenceChannel], listener).catch(
         closeAndThrow,

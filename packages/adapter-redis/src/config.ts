@@ -107,7 +107,10 @@ export const redisConfig = settings({
     .pipe(z.number().min(100, "Expected at least 100 ms."))
     .default(15_000)
     .describe("How long an engine may be silent before its jobs run elsewhere."),
-  allow_eviction: flag().default(false).describe("Starts on a server that may evict keys, which loses data."),
+  wait_for_replicas: flag()
+    .default(true)
+    .describe("false answers before the replicas have a write, which is faster, but a failover may then lose it."),
+  allow_eviction: flag().default(false).describe("Starts on a server that may evict any key, which loses data."),
   ignore_iii_state: flag().default(false).describe("Starts empty beside the original iii's state."),
 }).superRefine(({ redis_url, url, sentinel, cluster }, context) => {
   const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });

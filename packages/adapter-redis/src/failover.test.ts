@@ -13,12 +13,12 @@ async function untilReplicated(master, replica) {
 }
 
 describe.skipIf(!hasRedis)("Sentinel", () => {
-  test("follows a failover, and runs again a job whose end the new master missed", async () => {
+  test("without waiting for replicas, follows a failover and runs again a job whose end the new master missed", async () => {
     const { master, replica, sentinel, settings, stop } = await startSentinel();
     onTestFinished(stop);
     await expect(openQueue({ url: replica.url })).rejects.toThrow("read-only replica");
     await expect(openQueue({ url: sentinel.url })).rejects.toThrow("it is a sentinel");
-    const config = { ...settings, ...PATIENT, lease_ms: "1h" };
+    const config = { ...settings, ...PATIENT, lease_ms: "1h", wait_for_replicas: false };
     const [state, producer, worker] = await Promise.all([openState(config), openQueue(config), openQueue(config)]);
     expect(state.guarantees).toMatchObject({ survives: "unknown", notes: [expect.stringContaining("failover")] });
     const { deliveries, ids } = await consume(worker);
@@ -46,13 +46,6 @@ describe.skipIf(!hasRedis)("Cluster", () => {
   });
   afterAll(() => cluster.stop());
 
-  async function homeOf(tag) {
-    const slot = await cluster.masters[0].cli("cluster", "keyslot", `{${tag}}`);
-    for (const master of cluster.masters) {
-      if (!(await master.cli("exists", `{${tag}}`)).startsWith("MOVED")) return { slot, master };
-    }
-  }
-
   test("is refused without the setting, which takes any node's URL", async () => {
     const { url } = cluster.masters[0];
     await expect(openState({ url })).rejects.toThrow("Set cluster: true");
@@ -72,7 +65,7 @@ describe.skipIf(!hasRedis)("Cluster", () => {
   test("keeps order while a queue's slot moves to another node", async () => {
     const queue = await openQueue({ ...cluster.settings, ...PATIENT, key_prefix: "moving" });
     await queue.enqueue([job("a")]);
-    const { slot, master: source } = await homeOf("queue:work");
+    const { slot, master: source } = await cluster.homeOf("queue:work");
     const target = cluster.masters.find((master) => master !== source);
     await target.cli("cluster", "setslot", slot, "importing", source.id);
     await source.cli("cluster", "setslot", slot, "migrating", target.id);
@@ -87,7 +80,7 @@ describe.skipIf(!hasRedis)("Cluster", () => {
   });
 
   test("follows a shard to its promoted replica", async () => {
-    const { master } = await homeOf("state");
+    const { master } = await cluster.homeOf("state");
     const replica = await cluster.addReplica(master);
     const state = await openState({ ...cluster.settings, ...PATIENT, key_prefix: "failing" });
     const { ids } = await consume(state.transactional.outbox, { outcome: DONE });

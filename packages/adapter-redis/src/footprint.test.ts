@@ -10,13 +10,12 @@ const mixedJobs = () =>
     return job(`j${index}`, { group: index % 3 ? `g${index % 7}` : undefined, dedupKey: `k${index}`, runAt });
   });
 
-/** How many fields or members each key has. Receipts, which expire, are left out. */
+/** How many fields or members each key has. Receipts, of which each lane has one, are left out. */
 async function sizesIn(redis) {
   const sizes = {};
   for (const key of (await redis.cli("keys", "*")).split("\n")) {
     const type = await redis.cli("type", key);
-    if (type === "string") expect(Number(await redis.cli("pttl", key))).toBeGreaterThan(0);
-    else sizes[key] = Number(await redis.cli(type === "hash" ? "hlen" : "zcard", key));
+    if (!key.endsWith(":receipts")) sizes[key] = Number(await redis.cli(type === "hash" ? "hlen" : "zcard", key));
   }
   return sizes;
 }

@@ -1,9 +1,14 @@
 /// <reference path="./lua.d.ts" />
 import { createHash } from "node:crypto";
+import anchor from "./lua/anchor.lua";
+import answer from "./lua/answer.lua";
+import receipts from "./lua/batch/receipts.lua";
 import request from "./lua/batch/request.lua";
 import run from "./lua/batch/run.lua";
+import upload from "./lua/batch/upload.lua";
 import common from "./lua/common.lua";
 import field from "./lua/field.lua";
+import mark from "./lua/mark.lua";
 import consumers from "./lua/queue/consumers.lua";
 import enqueue from "./lua/queue/enqueue.lua";
 import exchange from "./lua/queue/exchange.lua";
@@ -23,12 +28,13 @@ import read from "./lua/state/read.lua";
 export interface Script {
   source: string;
   sha: string;
+  mayWrite: boolean;
 }
 
 /** Each part sees the locals of those before it. The header makes Redis refuse a script whole or not at all. */
 function script(flags: string, ...parts: string[]): Script {
-  const source = [`#!lua flags=${flags}`, common, ...parts].join("\n");
-  return { source, sha: createHash("sha1").update(source).digest("hex") };
+  const source = [`#!lua flags=${flags}`, "local function run()", common, ...parts, "end", answer].join("\n");
+  return { source, sha: createHash("sha1").update(source).digest("hex"), mayWrite: flags !== "no-writes" };
 }
 
 const queueParts = [
@@ -48,9 +54,12 @@ const queueParts = [
 ];
 
 export const SCRIPTS = {
-  batch: script("", request, ...queueParts, commit, run),
+  batch: script("", receipts, request, ...queueParts, commit, run),
   /** Lets a server that has reached `maxmemory` drain. */
-  batchWhenFull: script("allow-oom", request, ...queueParts, commit, run),
+  batchWhenFull: script("allow-oom", receipts, request, ...queueParts, commit, run),
+  upload: script("allow-oom", receipts, upload),
   readState: script("no-writes", read),
   setField: script("allow-oom", field),
+  anchor: script("allow-oom", anchor),
+  mark: script("allow-oom", mark),
 };

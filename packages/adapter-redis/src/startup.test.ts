@@ -92,7 +92,7 @@ describe.skipIf(!hasRedis)("starting", () => {
     });
   });
 
-  test.each(["allkeys-lru", "volatile-ttl"])("refuses the policy %s unless told to accept it", async (policy) => {
+  test.each(["allkeys-lru", "allkeys-random"])("refuses the policy %s unless told to accept it", async (policy) => {
     const { url } = await ownRedis(`maxmemory-policy ${policy}`);
     await expect(openQueue({ url })).rejects.toThrow("Set maxmemory-policy to noeviction");
     expect((await openQueue({ url, allow_eviction: true })).guarantees.survives).toBe("nothing");

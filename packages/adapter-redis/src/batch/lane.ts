@@ -1,40 +1,12 @@
-import { type Clock, type Deferred, deferred, notApplied, outcomeUnknown } from "@iii-ts/core";
-import type { Connection, Reply } from "../connection/connection.ts";
+import { type Deferred, deferred, notApplied, outcomeUnknown } from "@iii-ts/core";
 import { isRefusedWith, isScriptFault, mayHaveRun } from "../connection/failures.ts";
-import { SCRIPTS } from "../scripts.ts";
-import { BATCH_BYTES, BATCH_WEIGHT, bytesOf, type Operation, toLuaJson } from "./operation.ts";
+import { BATCH_BYTES, BATCH_WEIGHT, bytesOf, type Operation } from "./operation.ts";
+import { BatchRequest, type LaneHost, type Route } from "./request.ts";
 
-export interface LaneHost {
-  connection: Connection;
-  clock: Clock;
-  leaseMs: number;
-  channel: string;
-  /** Rises across all the engine's lanes, so a lane needs no memory of its past. */
-  nextNumber(): number;
-}
-
-export interface Shard {
-  keys: string[];
+export interface Shard extends Route {
   beforeCreatingInbox?: () => Promise<void>;
   /** Never rejects. */
   onInboxesChanged?(): Promise<void>;
-}
-
-/** What batch/request.lua reads. */
-interface Request {
-  /** The same on every try. */
-  batch: number;
-  /** Higher on every try, so a delayed copy of an earlier one is turned away. */
-  attempt: number;
-  /** On the server's clock. */
-  deadline: number;
-  now: number;
-  leaseMs: number;
-  channel: string;
-  isFull: boolean;
-  /** Redis was away within the last lease, so other engines may not be back yet. */
-  isAfterOutage: boolean;
-  operations: [name: string, args: unknown, textOffset: number, needsMemory: boolean][];
 }
 
 interface Pending {
@@ -44,6 +16,7 @@ interface Pending {
 }
 
 const REFUSED_AS_FULL = "full";
+const PUT_OFF = "later";
 const FULL_MESSAGE = "Redis has reached its maxmemory. Raise it, let queues drain, or delete state.";
 
 /**
@@ -92,16 +65,17 @@ export class Lane {
   }
 
   async #deliver(batch: Pending[]): Promise<void> {
-    const { connection, nextNumber } = this.#host;
-    const id = nextNumber();
+    const { connection } = this.#host;
     // Even an operation that has waited long gets a fair try, since the younger ones share its deadline.
     const deadline = Math.max(this.#deadlineOf(batch[0] as Pending), performance.now() + connection.timeoutMs / 3);
+    const operations = batch.map(({ operation }) => operation);
+    const request = new BatchRequest(this.#host, this.#shard, operations, deadline);
     let isInDoubt = false;
     let isFull = false;
     let failure: unknown;
-    while (!connection.isClosed && performance.now() < deadline) {
+    while (!connection.isClosed && performance.now() < request.deadline) {
       try {
-        const [, results, haveInboxesChanged] = await this.#send(batch, id, deadline, isFull);
+        const [, results, haveInboxesChanged] = await request.send(isFull);
         if (haveInboxesChanged) await this.#shard.onInboxesChanged?.();
         if (results) return this.#answer(batch, results as unknown[]);
       } catch (error) {
@@ -110,9 +84,9 @@ export class Lane {
           continue;
         }
         failure = error;
-        isInDoubt ||= mayHaveRun(error);
+        isInDoubt ||= request.wasSent && mayHaveRun(error);
         if (isScriptFault(error)) break;
-        await connection.recover(++this.#failures, deadline);
+        await connection.recover(++this.#failures, request.deadline);
       }
       if (!isInDoubt) break;
     }
@@ -126,36 +100,15 @@ export class Lane {
   }
 
   #takeBatch(): Pending[] {
+    const mostBytes = Math.min(this.#host.connection.pace.bytes, BATCH_BYTES);
     let [count, weight, bytes] = [0, 0, 0];
     for (const { operation } of this.#queue) {
       count++;
       weight += operation.weight ?? 1;
       bytes += bytesOf(operation);
-      if (weight >= BATCH_WEIGHT || bytes >= BATCH_BYTES) break;
+      if (weight >= BATCH_WEIGHT || bytes >= mostBytes) break;
     }
     return this.#queue.splice(0, count);
-  }
-
-  #send(batch: readonly Pending[], id: number, deadline: number, isFull: boolean): Promise<Reply> {
-    const { connection, clock, leaseMs, channel, nextNumber } = this.#host;
-    const args = [""];
-    const request: Request = {
-      batch: id,
-      attempt: nextNumber(),
-      deadline: connection.toServerTime(deadline),
-      now: Math.floor(clock.now()),
-      leaseMs,
-      channel,
-      isFull,
-      isAfterOutage: performance.now() - connection.lastFailedAt < leaseMs,
-      operations: [],
-    };
-    for (const { operation } of batch) {
-      request.operations.push([operation.name, operation.arguments, args.length, operation.needsMemory ?? false]);
-      for (const text of operation.texts ?? []) args.push(text);
-    }
-    args[0] = toLuaJson(request);
-    return connection.run(isFull ? SCRIPTS.batchWhenFull : SCRIPTS.batch, this.#shard.keys, args, deadline);
   }
 
   #answer(batch: readonly Pending[], results: readonly unknown[]): void {
@@ -163,8 +116,9 @@ export class Lane {
     this.#failures = 0;
     batch.forEach(({ result }, index) => {
       if (results[index] === REFUSED_AS_FULL) result.reject(notApplied(FULL_MESSAGE));
-      else result.resolve(results[index]);
+      else if (results[index] !== PUT_OFF) result.resolve(results[index]);
     });
+    if (results.includes(PUT_OFF)) this.#queue.unshift(...batch.filter((_, index) => results[index] === PUT_OFF));
   }
 
   /** Fails the operations whose time ran out before Redis could have seen them. */

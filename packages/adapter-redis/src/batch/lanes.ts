@@ -1,6 +1,7 @@
 import { Outstanding } from "@iii-ts/core";
-import { Lane, type LaneHost, type Shard } from "./lane.ts";
+import { Lane, type Shard } from "./lane.ts";
 import type { Operation } from "./operation.ts";
+import type { LaneHost } from "./request.ts";
 
 /** Sends what each turn of the event loop gathered as one script call for each shard. */
 export class Lanes {

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { resolve } from "node:path";
 import type { ConnectionOptions } from "node:tls";
-import { ConfigError, messageOf } from "@iii-ts/core";
+import { ConfigError, ignore, messageOf } from "@iii-ts/core";
 import { Cluster, Redis, type RedisOptions } from "ioredis";
-import { type RedisConfig, serverUrlOf } from "../config.ts";
+import { type Address, type RedisConfig, serverUrlOf } from "../config.ts";
 
 export type Client = Redis | Cluster;
 
@@ -57,6 +57,7 @@ export function createClient(config: RedisConfig, baseDir: string): Client {
       enableOfflineQueue: false,
       retryDelayOnFailover: 0,
       retryDelayOnClusterDown: 0,
+      retryDelayOnTryAgain: 10,
       clusterRetryStrategy: reconnectDelayMs,
       // Certificates name hosts, so their names must reach the TLS handshake.
       dnsLookup: (name, done) => done(null, name),
@@ -86,10 +87,34 @@ export function createClient(config: RedisConfig, baseDir: string): Client {
   });
 }
 
+/** For a few questions to one sentinel. Its owner disconnects it. */
+export function createSentinelClient(config: RedisConfig, baseDir: string, address: Address, timeoutMs: number): Redis {
+  const client = new Redis({
+    ...address,
+    username: config.sentinel?.username,
+    password: config.sentinel?.password,
+    tls: tlsOptions(config, baseDir),
+    protocol: 2,
+    connectTimeout: timeoutMs,
+    commandTimeout: timeoutMs,
+    disconnectTimeout: 100,
+    enableReadyCheck: false,
+    retryStrategy: null,
+  });
+  return client.on("error", ignore);
+}
+
 export function isCluster(client: Client): client is Cluster {
   return client.isCluster;
 }
 
 export function serversOf(client: Client, role: "master" | "all"): Redis[] {
   return isCluster(client) ? client.nodes(role) : [client];
+}
+
+/** Changes whenever something arrives. */
+export function bytesReadBy(client: Client): number {
+  let bytes = 0;
+  for (const server of serversOf(client, "all")) bytes += server.stream?.bytesRead ?? 0;
+  return bytes;
 }

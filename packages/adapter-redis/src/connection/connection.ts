@@ -1,29 +1,39 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, notApplied, settlesWithin } from "@iii-ts/core";
 import { locationOf, type RedisConfig } from "../config.ts";
-import type { Script } from "../scripts.ts";
-import { type Client, isCluster } from "./client.ts";
+import type { Replication } from "../replication/replication.ts";
+import { type Report, reportOf } from "../replication/report.ts";
+import { SCRIPTS, type Script } from "../scripts.ts";
+import { bytesReadBy, type Client, isCluster } from "./client.ts";
 import { onFailure } from "./connect.ts";
-import { isRefusedWith, isReplyError, isScriptFault, reasonOf } from "./failures.ts";
+import { isRefusedWith, isReplyError, isScriptFault, isSlotMoving, reasonOf, Unreplicated } from "./failures.ts";
+import { parseInfo } from "./info.ts";
+import { Pace } from "./pace.ts";
 
 /** Every script answers with the server's time first. */
 export type Reply = [serverNow: number, ...rest: unknown[]];
 
-/** Runs scripts against deadlines, which are times of `performance.now()`. */
+type Argument = string | Buffer;
+
+/** Runs scripts against deadlines, which are times of `performance.now()`. A reply that is arriving is never late. */
 export class Connection {
   readonly client: Client;
   readonly timeoutMs: number;
+  readonly pace: Pace;
   isClosed = false;
   /** When this engine last found Redis unreachable. */
   lastFailedAt = -Infinity;
+  readonly #replication: Replication | undefined;
   readonly #location: string;
   /** Errs low, by the time that a reply took to arrive, so that the server never sees a deadline as later. */
   #serverClockOffset = 0;
   #linkFailure: unknown;
 
-  constructor(client: Client, config: RedisConfig, log: Logger) {
+  constructor(client: Client, config: RedisConfig, log: Logger, replication?: Replication) {
     this.client = client;
     this.timeoutMs = config.call_timeout_ms;
+    this.pace = new Pace(this.timeoutMs);
+    this.#replication = replication;
     const location = locationOf(config);
     this.#location = location;
     onFailure(client, (error) => {
@@ -46,10 +56,18 @@ export class Connection {
     return Math.floor(deadline + this.#serverClockOffset);
   }
 
-  /** One try. */
-  async run(script: Script, keys: readonly string[], args: readonly string[], deadline: number): Promise<Reply> {
-    const reply = await this.#before(deadline, this.#evaluate(script, keys.concat(args), keys.length));
-    this.#serverClockOffset = reply[0] - performance.now();
+  /** One try. The first key is a hash. */
+  async run(script: Script, keys: readonly string[], args: readonly Argument[], deadline: number): Promise<Reply> {
+    const reply = await this.#transfer(script, keys, args, deadline);
+    if (reply.length === 1) return reply;
+    // See answer.lua.
+    const info = reply.pop() as string;
+    if (!this.#replication?.concerns(info)) return reply;
+    const mark = async (): Promise<Report> =>
+      reportOf(parseInfo((await this.#evaluate(SCRIPTS.mark, keys.slice(0, 1), [])).pop() as string));
+    // A reply that was slow to arrive leaves the replicas their share of the time.
+    const replicasDeadline = Math.max(deadline, performance.now() + this.timeoutMs / 2);
+    await this.#replication.confirm(reportOf(parseInfo(info)), script.mayWrite, mark, replicasDeadline);
     return reply;
   }
 
@@ -73,6 +91,12 @@ export class Connection {
 
   explain(error: unknown): string {
     if (this.isClosed) return "The Redis adapter was closed.";
+    if (error instanceof Unreplicated) {
+      return `Redis at ${this.#location} did not confirm that its replicas have the data: ${error.message}.`;
+    }
+    if (isSlotMoving(error)) {
+      return `Redis at ${this.#location} is moving this data's slot to another node. Let the resharding finish.`;
+    }
     if (isReplyError(error)) return `Redis at ${this.#location} answered: ${reasonOf(error)}.`;
     const reason = this.#linkFailure ? ` (${reasonOf(this.#linkFailure)})` : "";
     return `Redis at ${this.#location} did not answer within ${this.timeoutMs} ms${reason}.`;
@@ -80,6 +104,7 @@ export class Connection {
 
   close(): void {
     this.isClosed = true;
+    this.#replication?.close();
     this.client.disconnect();
   }
 
@@ -96,15 +121,41 @@ export class Connection {
     }
   }
 
-  async #before<T>(deadline: number, work: Promise<T>): Promise<T> {
-    // Rounded up, because the deadline has to be past on the server before anyone is told so.
-    if (await settlesWithin(work, Math.ceil(deadline - performance.now()) + 1)) return work;
-    throw new Error("The deadline passed.");
+  async #transfer(
+    script: Script,
+    keys: readonly string[],
+    args: readonly Argument[],
+    deadline: number,
+  ): Promise<Reply> {
+    const [startedAt, readBefore] = [performance.now(), bytesReadBy(this.client)];
+    const sent = args.reduce((sum, { length }) => sum + length, 0);
+    try {
+      const reply = await this.#before(deadline, this.#evaluate(script, keys, args));
+      const now = performance.now();
+      // A slow reply gives an offset that is far too low, so an earlier one stands unless it is now disproved.
+      const [least, most] = [reply[0] - now, reply[0] + 1 - startedAt];
+      const isKept = now - startedAt > this.timeoutMs / 5 && this.#serverClockOffset <= most;
+      this.#serverClockOffset = isKept ? Math.max(this.#serverClockOffset, least) : least;
+      this.pace.observe(sent + bytesReadBy(this.client) - readBefore, now - startedAt);
+      return reply;
+    } catch (error) {
+      if (!isReplyError(error)) this.pace.observeFailure(sent);
+      throw error;
+    }
   }
 
-  async #evaluate({ sha, source }: Script, keysAndArgs: string[], keyCount: number): Promise<Reply> {
+  async #before<T>(deadline: number, work: Promise<T>): Promise<T> {
+    // Rounded up, because the deadline has to be past on the server before anyone is told so.
+    for (let waitMs = Math.ceil(deadline - performance.now()) + 1; ; waitMs = this.timeoutMs / 2) {
+      const readBefore = bytesReadBy(this.client);
+      if (await settlesWithin(work, waitMs)) return work;
+      if (bytesReadBy(this.client) <= readBefore) throw new Error("The deadline passed.");
+    }
+  }
+
+  async #evaluate({ sha, source }: Script, keys: readonly string[], args: readonly Argument[]): Promise<Reply> {
     const send = (command: string, script: string): Promise<unknown> =>
-      this.client.call(command, [script, String(keyCount)].concat(keysAndArgs));
+      this.client.call(command, ([script, String(keys.length)] as Argument[]).concat(keys, args));
     try {
       return (await send("evalsha", sha)) as Reply;
     } catch (error) {

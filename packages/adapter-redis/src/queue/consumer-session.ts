@@ -50,6 +50,10 @@ function listOf(functions: ReadonlySet<string>): string {
 export class ConsumerSession {
   readonly holder: string;
   readonly inbox: Inbox;
+  /** When the last exchange that was answered began. */
+  renewedAt = performance.now();
+  /** The last claim stopped at what the link carries in a moment, so more may be waiting. */
+  wasPaced = false;
   readonly #backend: Backend;
   readonly #shards: Shards;
   readonly #held = new ChurnMap<string, true>();
@@ -78,6 +82,7 @@ export class ConsumerSession {
   async #round({ settle, renew, demand, rateLimit }: Exchange, held?: string[]): Promise<Exchanged | undefined> {
     const round = ++this.#rounds;
     const stamp = this.holder + fixedWidth(round);
+    const [startedAt, pacedBytes] = [performance.now(), this.#backend.connection.pace.bytes];
     const texts: string[] = [];
     const functions = demand.jobs > 0 ? demand.functions : undefined;
     const details: ExchangeArguments = {
@@ -90,7 +95,7 @@ export class ConsumerSession {
       renew,
       held,
       jobs: demand.jobs,
-      bytes: Math.min(demand.bytes, Number.MAX_SAFE_INTEGER),
+      bytes: Math.min(demand.bytes, pacedBytes),
       functions: functions && texts.push(listOf(functions)),
       functionCount: functions && functions.size + 1,
       rateLimit,
@@ -105,10 +110,12 @@ export class ConsumerSession {
     );
     if (!reply) return undefined;
     this.#lastRound = round;
+    this.renewedAt = startedAt;
     const [lost, dueInMs, claimed] = reply;
     const claims = decodeJobs(claimed).map((job) => ({ job, lease: stamp + job.id }));
     for (const { lease } of claims) this.#held.set(lease, true);
-    if (demand.jobs > 0) this.#hasBacklog = claims.length === demand.jobs;
+    this.wasPaced = claims.reduce((sum, { job }) => sum + job.body.length, 0) >= pacedBytes;
+    if (demand.jobs > 0) this.#hasBacklog = this.wasPaced || claims.length === demand.jobs;
     return { claims, lost, dueInMs: dueInMs ?? undefined };
   }
 

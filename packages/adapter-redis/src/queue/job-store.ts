@@ -21,6 +21,7 @@ import { QUEUES_TAG } from "../layout.ts";
 import { ConsumerSession } from "./consumer-session.ts";
 import { Enqueuer } from "./enqueuer.ts";
 import { inboxOfKey, isInbox } from "./job-codec.ts";
+import { keepLeases } from "./lease-keeper.ts";
 import { controlOf, deadLettersOf, inspectOf } from "./operator-parts.ts";
 import { recordsOf } from "./records.ts";
 import { Shards } from "./shards.ts";
@@ -41,6 +42,7 @@ export class RedisJobStore implements JobStore {
   readonly #backend: Backend;
   readonly #pump: JobPump;
   readonly #enqueuer: Enqueuer;
+  readonly #stopKeepingLeases: () => void;
   readonly #sessions = new Map<string, ConsumerSession>();
   readonly #sessionsByTopic = new Map<string, Set<ConsumerSession>>();
 
@@ -52,6 +54,7 @@ export class RedisJobStore implements JobStore {
     this.heartbeatMs = backend.leaseMs / 3;
     this.shards = new Shards(backend, onlyTag);
     this.#enqueuer = new Enqueuer(this.shards);
+    this.#stopKeepingLeases = keepLeases(backend, onlyTag, () => this.#sessions.values());
     this.deadLetters = deadLettersOf(this.shards);
     this.inspect = inspectOf(this.shards);
     this.control = controlOf(this.shards);
@@ -109,7 +112,9 @@ export class RedisJobStore implements JobStore {
   async exchange(inbox: Inbox, request: Exchange): Promise<Exchanged> {
     const session = this.#sessions.get(request.consumerId);
     if (!session) throw new Error(`The consumer of ${JSON.stringify(inboxKey(inbox))} is not attached.`);
-    return session.exchange(request);
+    const exchanged = await session.exchange(request);
+    if (session.wasPaced) this.#pump.signals.ready(inbox);
+    return exchanged;
   }
 
   async unsubscribe(subscription: Subscription): Promise<void> {
@@ -117,6 +122,7 @@ export class RedisJobStore implements JobStore {
   }
 
   async destroy(): Promise<void> {
+    this.#stopKeepingLeases();
     const { lanes, sideLanes } = this.shards;
     await settlesWithin(Promise.all([lanes.settled(), sideLanes.settled()]), LINGER_MS);
     this.#backend.close();

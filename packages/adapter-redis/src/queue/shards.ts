@@ -1,4 +1,5 @@
 import { type Inbox, ignore, inboxKey, type NewJob } from "@iii-ts/core";
+import { anchorShard } from "../anchors.ts";
 import type { Backend } from "../backend.ts";
 import type { Shard } from "../batch/lane.ts";
 import { Lanes } from "../batch/lanes.ts";
@@ -33,8 +34,8 @@ export class Shards {
   constructor(backend: Backend, onlyTag: string | undefined) {
     this.#backend = backend;
     this.#onlyTag = onlyTag;
-    const lanesOf = (sender: string): Lanes =>
-      new Lanes(backend, (tag) => this.#shardOf(tag, sender), onlyTag !== undefined);
+    const lanesOf = (lane: string): Lanes =>
+      new Lanes(backend, (tag) => this.#shardOf(tag, lane), onlyTag !== undefined);
     this.lanes = lanesOf(backend.name);
     this.sideLanes = lanesOf(`${backend.name}:side`);
   }
@@ -78,13 +79,16 @@ export class Shards {
     return keys.map(inboxOfKey);
   }
 
-  #shardOf(tag: string, sender: string): Shard {
-    const keys = this.#backend.layout.batchKeys(tag, sender);
-    if (this.#onlyTag !== undefined) return { keys };
+  #shardOf(tag: string, lane: string): Shard {
+    const keys = this.#backend.layout.batchKeys(tag, lane).with(0, this.#backend.layout.key(tag, "receipts"));
+    if (this.#onlyTag !== undefined) return { lane, keys };
     return {
+      lane,
       keys,
       beforeCreatingInbox: async () => {
-        if (!this.#cataloguedTags.has(tag)) await this.#revise(tag);
+        if (this.#cataloguedTags.has(tag)) return;
+        await anchorShard(this.#backend.connection, keys);
+        await this.#revise(tag);
       },
       onInboxesChanged: () => this.#revise(tag).catch(ignore),
     };

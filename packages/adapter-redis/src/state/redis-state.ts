@@ -1,4 +1,5 @@
 import { compareKeys, deriveStateAdapter, type Transactional } from "@iii-ts/core";
+import { ANCHOR_SCOPE } from "../anchors.ts";
 import type { Backend } from "../backend.ts";
 import { toLuaJson } from "../batch/operation.ts";
 import { STATE_TAG } from "../layout.ts";
@@ -51,7 +52,7 @@ export async function openState(backend: Backend): Promise<ReturnType<typeof der
         ...keyOfField(pairs[2 * at] as string),
         expiresAt: Number(pairs[2 * at + 1]),
       }));
-      return { now, entries };
+      return { now, entries: entries.filter(({ scope }) => scope !== ANCHOR_SCOPE) };
     },
     async commit(batch) {
       for (const { jobs } of batch) jobStore.announce(jobs);
@@ -66,7 +67,7 @@ export async function openState(backend: Backend): Promise<ReturnType<typeof der
     const scopes: string[] = [];
     for (;;) {
       const [, page] = await query<string[]>("scopes", ...scopes.slice(-1));
-      if (page.length === 0) return scopes;
+      if (page.length === 0) return scopes.filter((scope) => scope !== ANCHOR_SCOPE);
       scopes.push(...page);
     }
   }

@@ -1,9 +1,9 @@
 -- Opens the batch script, which runs many operations on one shard as one atomic step.
--- KEYS: receipt, records, texts, index; for the state's shard also heads, values, keys, expiries.
--- ARGV: the request as JSON (`Request` in batch/lane.ts), then the texts that its operations carry.
+-- KEYS: receipts, records, texts, index; for the state's shard also heads, values, keys, expiries.
+-- ARGV: the request as JSON (`Request` in batch/request.ts), then its operations' texts, unless they were uploaded.
 --       Texts hold users' JSON, and are never parsed here.
 
-local RECEIPT, RECORDS, TEXTS, INDEX = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local RECORDS, TEXTS, INDEX = KEYS[2], KEYS[3], KEYS[4]
 
 local request = cjson.decode(ARGV[1])
 

@@ -1,25 +1,43 @@
 -- Ends the batch script: runs the operations, at most once however often the batch is sent.
 -- Returns: { server time, results, 1 if inboxes may have come or gone },
---          or just { server time } if the request came too late and nothing ran.
---
--- A lane has one batch in flight, so one receipt for each lane is enough.
+--          or just { server time } if nothing ran, because the request came too late or without its upload.
 
--- Far longer than any deadline, which turns away the copies that come after the receipt has gone.
-local RECEIPT_MS = 60000
-local REFUSED_AS_FULL = 'full'
+local REFUSED_AS_FULL, PUT_OFF = 'full', 'later'
 
-local storedReceipt = call('GET', RECEIPT)
-local receipt = storedReceipt and cmsgpack.unpack(storedReceipt)
-if serverNow > request.deadline or (receipt and receipt.attempt > request.attempt) then return { serverNow } end
+local receipt, upload = Receipts.load(request.lane), request.upload
+if serverNow > request.deadline or receipt.attempt > request.attempt then return { serverNow } end
 
-local earlierResults = receipt and receipt.batch == request.batch and receipt.results
-local results, keptResults, hasWrites = {}, {}, false
+if upload then
+  if receipt.attempt ~= request.attempt or receipt.pieces ~= upload.pieces then return { serverNow } end
+  local joined, last = Receipts.joinPieces(request.lane, receipt), 0
+  for number, length in ipairs(upload.lengths) do
+    ARGV[number + 1], last = sub(joined, last + 1, last + length), last + length
+  end
+end
+
+local function sizeOf(value)
+  if type(value) ~= 'table' then return type(value) == 'string' and #value or 0 end
+  local size = 0
+  for i = 1, #value do size = size + sizeOf(value[i]) end
+  return size
+end
+
+local earlierResults = receipt.batch == request.batch and receipt.results
+local results, keptResults, hasWrites = {}, {}, upload ~= nil
+local replyBytes, measured = 0, 0
+
+-- A reply holds up its connection, so what can wait is put off once this one is as long as the link allows.
+local function isReplyFull()
+  for number = measured + 1, step - 1 do replyBytes = replyBytes + sizeOf(results[number]) end
+  measured = step - 1
+  return replyBytes >= request.replyBytes
+end
 
 for number, operation in ipairs(request.operations) do
   local name, arguments, needsMemory = operation[1], operation[2], operation[4]
   step, textOffset = number, operation[3]
   if not once[name] then
-    results[number] = (reads[name] or repeatable[name])(arguments) or false
+    results[number] = isReplyFull() and PUT_OFF or (reads[name] or repeatable[name])(arguments) or false
   elseif earlierResults then
     results[number] = earlierResults[number]
   elseif needsMemory and request.isFull then
@@ -35,7 +53,8 @@ Inboxes.save()
 Jobs.save()
 Consumers.sendHints()
 if hasWrites then
-  local newReceipt = { batch = request.batch, attempt = request.attempt, results = keptResults }
-  call('SET', RECEIPT, cmsgpack.pack(newReceipt), 'PX', RECEIPT_MS)
+  Receipts.dropPieces(request.lane, receipt)
+  receipt.batch, receipt.attempt, receipt.results = request.batch, request.attempt, keptResults
+  Receipts.save(request.lane, receipt)
 end
 return { serverNow, results, (haveInboxesChanged or earlierResults) and 1 or 0 }

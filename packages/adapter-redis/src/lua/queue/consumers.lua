@@ -87,6 +87,13 @@ function once.attach(arguments)
   Consumers.checkIn(inbox, arguments.holder, 0)
 end
 
+-- Takes: { inbox, holder }. Stands in for an exchange that is held up.
+function repeatable.keepAlive(arguments)
+  local inbox = Inboxes.find(arguments.inbox)
+  local consumer = inbox and inbox.stored.consumers[arguments.holder]
+  if consumer then consumer.seenAt, consumer.condemnedAt = serverNow, nil end
+end
+
 -- Takes: { inbox, holder }. Any job that it still has is one whose claim never reached it.
 function once.detach(arguments)
   local inbox = Inboxes.find(arguments.inbox)
