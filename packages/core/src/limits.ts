@@ -6,6 +6,10 @@ export const LIMITS = {
   /** The default of `max_value_bytes`. */
   valueBytes: 8 * MIB,
   messageBytes: 32 * MIB,
+  /** The objects and arrays in a message to the engine. */
+  messageContainers: 2_000_000,
+  /** The items and fields of all of those. */
+  messageItems: 5_000_000,
   nesting: 128,
   /** A scope or a key. */
   keyBytes: 1024,

@@ -54,6 +54,11 @@ test("the levels of a wrapper can be allowed for", () => {
   expect(() => checkValue(wrapped, 1)).not.toThrow();
 });
 
+test("millions of digits in a string do not hinder a long integer", () => {
+  const value = { id: 2n ** 60n + 1n, text: "1".repeat(8_000_000) };
+  expect(stringifyJson(parseJson(stringifyJson(value))) === stringifyJson(value)).toBe(true);
+});
+
 test("long digits inside a string, a fraction or an exponent are left alone", () => {
   const text = '["\\\\","\\" 9007199254740993",0.12345678901234568,1.2345678901234568e+300,9007199254740993]';
   expect(parseJson(text)).toEqual([...JSON.parse(text).slice(0, -1), 9007199254740993n]);

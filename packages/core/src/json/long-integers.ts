@@ -5,8 +5,8 @@ import { randomUUID } from "node:crypto";
 /** Never leaves this file, so no text of a user's holds it. */
 const MARK = randomUUID();
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
-/** An escape, a quote, or a number that is long enough to lose digits. */
-const TOKEN = /\\.|"|-?\d[\d.eE+-]{15,}/g;
+/** An escape, a quote, or an integer that is long enough to lose digits. One of over 309 is not finite, and refused. */
+const TOKEN = /\\.|"|(?<![\d.eE+-])-?\d{16,309}(?![\d.eE])/g;
 
 /** A number where JavaScript prints the same digits back, so only integers that it would alter become bigints. */
 export function parseNumber(literal: string): number | bigint {

@@ -1,5 +1,6 @@
 import { EngineError, type ErrorBody, messageOf } from "../errors.ts";
 import { isJsonObject, type JsonObject, refineJson, stringifyJson } from "../json/codec.ts";
+import { refusalOfDense } from "../json/density.ts";
 import { toJsonText } from "../json/raw.ts";
 import { exceedsBytes, LIMITS } from "../limits.ts";
 import type { EngineMessage, InvokeFunction, WorkerMessage } from "./messages.ts";
@@ -46,6 +47,12 @@ export function decodeFrame(text: string): DecodedFrame {
   } catch (problem) {
     return { fields: rough, problem };
   }
+}
+
+/** As `decodeFrame`, for the engine, which no one message may run out of memory. */
+export function decodeWorkerFrame(text: string): DecodedFrame {
+  const problem = refusalOfDense(text);
+  return problem ? { fields: salvage(text), problem } : decodeFrame(text);
 }
 
 /** Throws `MESSAGE_TOO_LARGE`, as do the encoders below. */

@@ -4,7 +4,7 @@ import type { Engine } from "../engine/engine.ts";
 import { EngineError, fromErrorBody, messageOf, toErrorBody } from "../errors.ts";
 import { type JsonObject, stringifyJson } from "../json/codec.ts";
 import { warningsOf } from "../observe/throttled-warnings.ts";
-import { abridge, decodeFrame } from "../protocol/frames.ts";
+import { abridge, decodeWorkerFrame } from "../protocol/frames.ts";
 import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
 import { Registrations } from "./registrations.ts";
@@ -39,7 +39,7 @@ export class Session {
   receive(frame: string): void {
     if (this.peer.isClosed) return;
     this.heard();
-    const { fields, problem } = decodeFrame(frame);
+    const { fields, problem } = decodeWorkerFrame(frame);
     if (fields.type === "invocationresult") this.#acceptResult(fields, problem);
     else if (fields.type === "invokefunction") {
       if (problem) this.#calls.fail(fields, problem);
