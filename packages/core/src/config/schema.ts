@@ -47,10 +47,15 @@ export function flag(): z.ZodType<boolean> {
 export function duration(): z.ZodType<number> {
   const error = "Expected milliseconds, or a length of time such as 90s, 12h or 7d.";
   const text = z
-    .string()
+    .string({ error })
     .min(1)
+    .max(100)
+    // The library reads 1M as a minute, where its author may mean a month.
+    .regex(/[^M]$/)
     .transform((input) => ms(input as ms.StringValue));
-  return z.union([z.number(), text], { error }).pipe(z.number({ error }).positive({ error }));
+  return z
+    .union([z.number(), text], { error })
+    .pipe(z.number({ error }).positive({ error: `${error} It must be above 0.` }));
 }
 
 /** Throws a `ConfigError` for the first fault. A missing or null config is an empty one. */

@@ -26,12 +26,5 @@ function kindOf({ code, reason }: InvocationError): FailureKind {
 
 /** For the errors of a connection and of the engine's own functions. */
 export function failureOfCall(error: InvocationError): Failure {
-  if (error.code === "function_not_found") {
-    const worker = error.function_id?.startsWith("state::") ? "iii-state" : "iii-queue";
-    return new Failure(
-      `This engine does not run ${worker}. List it under "workers" in the engine's config.`,
-      "refused",
-    );
-  }
   return new Failure(printable(bareMessage(error).replace(" This client keeps trying.", "")), kindOf(error));
 }

@@ -47,6 +47,7 @@ test.each([
   "workers:\n  - name: iii-state\n    config:\n",
   `workers:\n  - name: iii-worker-manager\n    config:\n      port: \${PORT:80}\n      auth: \${AUTH}\n      token:\n`,
   worker("iii-worker-manager", 'port: "8080"'),
+  worker("iii-queue", "queue_configs: { mail: { poll_interval_ms: 100 } }"),
   worker("iii-state", `scopes: "\${SCOPES}", offline_retention: 7d, save_interval_ms: 5, adapter: memory`),
   worker("iii-queue", "queue_configs: { plain: null, mail: { rate_limit: { max: 1, per_ms: 10 } } }"),
   worker("iii-cron", "adapter: { name: kv }"),

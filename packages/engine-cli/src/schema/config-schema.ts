@@ -84,8 +84,17 @@ function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
+/** Each block under `queue_configs` may also hold what `translateWorkerSettings` skips there. */
+function allowPollInterval(config: JsonSchema): void {
+  const queues = (config.properties?.queue_configs as JsonSchema | undefined)?.anyOf?.[0];
+  const queue = (queues?.additionalProperties as JsonSchema | undefined)?.anyOf?.[0];
+  if (queue?.properties) queue.properties.poll_interval_ms = SKIPPED;
+}
+
 function workerChoice({ name, aliases = [], schema }: WorkerDefinition): Choice {
-  return { names: [name, ...aliases], config: blockOf(schema, WORKER_KEYS[name]) };
+  const config = blockOf(schema, WORKER_KEYS[name]);
+  if (name === "iii-queue") allowPollInterval(config);
+  return { names: [name, ...aliases], config };
 }
 
 /** The JSON Schema of a config file, for the workers and adapters that are registered. */
