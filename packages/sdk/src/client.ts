@@ -5,6 +5,7 @@ import { introduction } from "./connection/introduction.ts";
 import { webSocketDial } from "./connection/websocket-link.ts";
 import { invalidArgument, noChannels, noStreams, unsupported } from "./failures.ts";
 import type { CallMetadata, FunctionHandler } from "./handlers/context.ts";
+import { checkOptions } from "./option-checks.ts";
 import { type InitOptions, settingsOf } from "./options.ts";
 import type {
   FunctionRef,
@@ -69,6 +70,7 @@ function addFunction(session: Session, details: RegisterFunctionInput, handler: 
     throw invalidArgument(`The function id ${JSON.stringify(id)} is already registered by this client.`);
   if ("url" in Object(handler)) throw unsupported("URL-backed functions", "Register a handler that calls the URL.");
   if (typeof handler !== "function") throw invalidArgument(`The handler of ${JSON.stringify(id)} is not a function.`);
+  checkOptions.registerFunction(details);
   const retract = session.announcements.add({ ...details, type: "registerfunction" });
   byId.set(id, handler as FunctionHandler);
   const unregister = once(() => {
@@ -78,10 +80,12 @@ function addFunction(session: Session, details: RegisterFunctionInput, handler: 
   return { id, unregister };
 }
 
-function addTrigger(session: Session, { type, function_id, config = {}, metadata }: RegisterTriggerInput): Trigger {
+function addTrigger(session: Session, trigger: RegisterTriggerInput): Trigger {
+  const { type, function_id, config = {}, metadata } = trigger;
   if (typeof type !== "string" || typeof function_id !== "string") {
     throw invalidArgument("Call it as registerTrigger({ type, function_id, config }).");
   }
+  checkOptions.registerTrigger(trigger);
   const details = { id: randomUUID(), trigger_type: type, function_id, config, metadata };
   return { unregister: once(session.announcements.add({ type: "registertrigger", ...details })) };
 }
@@ -91,6 +95,7 @@ export function registerWorker(address?: string, options: InitOptions = {}): Cli
   if (address !== undefined && typeof address !== "string") {
     throw invalidArgument("Call it as registerWorker(url, options). The URL may be undefined.");
   }
+  checkOptions.registerWorker(options);
   const dial = options.dial ?? webSocketDial(address, options);
   const session = new Session(dial, introduction(options), settingsOf(options));
   const withdrawals = new Map<string, () => void>();
@@ -107,6 +112,7 @@ export function registerWorker(address?: string, options: InitOptions = {}): Cli
       addFunction(session, { ...details, ...(typeof target === "object" ? target : { id: target }) }, handler),
     registerTrigger: (trigger) => addTrigger(session, trigger),
     registerTriggerType(details, handler) {
+      checkOptions.registerTriggerType(details);
       const { id } = details;
       withdrawTriggerType(details);
       withdrawals.set(id, session.announcements.add({ description: "", ...details, type: "registertriggertype" }));

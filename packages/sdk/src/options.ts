@@ -1,6 +1,7 @@
 import type { Dial } from "./connection/link.ts";
 import type { InvocationError } from "./errors.ts";
 import { invalidArgument } from "./failures.ts";
+import { checkOptions } from "./option-checks.ts";
 
 export interface IIIReconnectionConfig {
   initialDelayMs: number;
@@ -65,6 +66,7 @@ export function timerDelay(ms: number): number {
 }
 
 export function settingsOf(options: InitOptions): Settings {
+  checkOptions.reconnectionConfig(options.reconnectionConfig);
   const backoff = options.reconnectionConfig ?? {};
   const initialDelayMs = numberOption("initialDelayMs", backoff.initialDelayMs, 50);
   return {

@@ -1,6 +1,15 @@
 import "@iii-ts/adapter-memory";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { duration, type Engine, EngineBuilder, type Logger, parseConfig, silentLogger } from "@iii-ts/core";
+import {
+  duration,
+  type Engine,
+  EngineBuilder,
+  type Logger,
+  optionsCheck,
+  parseConfig,
+  silentLogger,
+  z,
+} from "@iii-ts/core";
 import { cronWorker } from "@iii-ts/cron-worker";
 import { queueWorker } from "@iii-ts/queue-worker";
 import { type Client, type InitOptions, registerWorker } from "@iii-ts/sdk";
@@ -43,12 +52,31 @@ export interface TestEngine {
 /** More than the longest chain of turns that the engine takes without touching the clock or a connection. */
 const QUIET_TURNS = 6;
 
+const checkOptions = optionsCheck<TestEngineOptions>("startTestEngine", {
+  state: true,
+  queue: true,
+  now: true,
+  patienceMs: true,
+  log: true,
+});
+
+/** `Date` alone would guess at 01/02/2031, and take 30 February for a day in March. */
+const isoTime = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
+
+function startOf(now: number | string | Date): number {
+  const start = typeof now === "string" && !isoTime.safeParse(now).success ? Number.NaN : new Date(now).getTime();
+  const isInSeconds = typeof now === "number" && now > 10 ** 9 && now < 10 ** 10;
+  if (!Number.isNaN(start) && !isInSeconds) return start;
+  throw new RangeError(
+    "now must be a valid Date, milliseconds (not seconds) since the Unix epoch, or an ISO 8601 time that exists.",
+  );
+}
+
 /** Starts state, queues and cron on the memory adapter, with no port and a clock that stands still. */
 export async function startTestEngine(options: TestEngineOptions = {}): Promise<TestEngine> {
+  checkOptions(options);
   const { patienceMs = 1000, log = silentLogger } = options;
-  const clock = new ManualClock(new Date(options.now ?? Date.now()).getTime(), patienceMs);
-  if (Number.isNaN(clock.now()))
-    throw new RangeError("now must be a Date, milliseconds since the Unix epoch, or an ISO 8601 time.");
+  const clock = new ManualClock(startOf(options.now ?? Date.now()), patienceMs);
   const engine = await new EngineBuilder({ clock, log, shutdownTimeoutMs: 0 })
     .addWorker(stateWorker.name, { adapter: "memory", ...options.state })
     .addWorker(queueWorker.name, { adapter: "memory", ...options.queue })

@@ -1,5 +1,8 @@
 // A handler steers its job through the start of its error's message, which is all that iii's clients pass on.
 
+/** The first with more digits than `requestedDelayMs` reads. A point in time lies beyond it. */
+const LONGEST_DELAY_MS = 10 ** 12;
+
 /** The message of an error that dead-letters its job at once. */
 export function noRetryMessage(reason: string): string {
   return `NO_RETRY: ${reason}`;
@@ -7,6 +10,11 @@ export function noRetryMessage(reason: string): string {
 
 /** The message of an error that replaces the backoff before its job's next attempt. */
 export function retryAfterMessage(delayMs: number, reason: string): string {
+  // The engine would not understand any other, and would fall back on the backoff without a word.
+  if (!(delayMs < LONGEST_DELAY_MS))
+    throw new RangeError(
+      `RetryAfterError takes a span of milliseconds below ${LONGEST_DELAY_MS}, not ${delayMs}: ${reason}`,
+    );
   return `RETRY_AFTER ${Math.max(Math.ceil(delayMs), 0)}: ${reason}`;
 }
 

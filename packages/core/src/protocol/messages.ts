@@ -17,8 +17,8 @@ export interface TraceContext {
 
 export interface JobOptions {
   delay_ms?: number;
-  /** Milliseconds since the Unix epoch, or an ISO 8601 time with an offset. */
-  run_at?: number | string;
+  /** Milliseconds since the Unix epoch, a `Date`, or an ISO 8601 time with an offset. */
+  run_at?: number | string | Date;
   /** 0 to 255; higher runs first. */
   priority?: number;
   /** Held until the job ends. A duplicate gets the first job's receipt. */

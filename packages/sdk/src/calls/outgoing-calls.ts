@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { ChurnMap, type DecodedFrame, encodeInvocation } from "@iii-ts/core/protocol";
+import { ChurnMap, checkAction, type DecodedFrame, encodeInvocation } from "@iii-ts/core/protocol";
 import type { Connection } from "../connection/connection.ts";
 import type { Outbox, Outgoing } from "../connection/outbox.ts";
 import { type Failure, fromEngine, invalidArgument, neverSent, unanswered, unsendable } from "../failures.ts";
+import { checkOptions } from "../option-checks.ts";
 import { numberOption, timerDelay } from "../options.ts";
 import { checkSendable } from "../sendable.ts";
 import { currentTrace } from "../trace.ts";
@@ -23,9 +24,11 @@ const LATE_TIMER_MS = 20;
 function encode(request: TriggerRequest, id: string | undefined): string {
   const { function_id, payload: data, action, metadata } = request;
   const trace = request.traceparent === undefined ? currentTrace() : undefined;
-  checkSendable(data);
-  checkSendable(metadata);
-  checkSendable(action);
+  checkSendable(data, "payload");
+  checkSendable(metadata, "metadata");
+  checkSendable(action, "action");
+  // The engine has no way to refuse a void call.
+  if (action?.type === "void") checkAction(action);
   return encodeInvocation({
     invocation_id: id,
     function_id,
@@ -69,6 +72,7 @@ export class OutgoingCalls {
     return new Promise((resolve, reject) => {
       const functionId = request?.function_id;
       if (typeof functionId !== "string") throw invalidArgument("Call it as trigger({ function_id, payload }).");
+      checkOptions.trigger(request);
       if (refusal) throw neverSent(refusal, functionId);
       const timeoutMs = numberOption("timeoutMs", request.timeoutMs, this.#defaultTimeoutMs);
       const number = this.made++;

@@ -1,5 +1,6 @@
 import type { JobOptions, TraceContext } from "@iii-ts/core/protocol";
 import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
+import { checkOptions } from "../option-checks.ts";
 import type { FunctionRef } from "../registrations/types.ts";
 import { type Base, orNoRetry } from "./base.ts";
 import { andThen, type Eventually, type Schema, validateOutgoing, validateReceived } from "./validation.ts";
@@ -30,6 +31,7 @@ export function defineFunction<Payload = void, Result = unknown, Received = Payl
   id: string,
   options: DefinitionOptions<Payload, Result, Received, Returned> = {},
 ): FunctionDefinition<Payload, Result, Received, Returned> {
+  checkOptions.defineFunction(options as object);
   return { ...options, id };
 }
 
@@ -106,5 +108,6 @@ export function jobRequest(
   data: unknown,
   options: EnqueueOptions = {},
 ): EnqueueOptions & { queue: string; function_id: string; data: unknown } {
+  checkOptions.enqueue(options);
   return { ...options, queue: options.queue ?? definition.queue ?? "default", function_id: definition.id, data };
 }

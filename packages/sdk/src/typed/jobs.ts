@@ -1,6 +1,8 @@
 import { codeOf, type JobView } from "@iii-ts/core/protocol";
 import { InvocationError } from "../errors.ts";
 import { fromEngine } from "../failures.ts";
+import { checkOptions } from "../option-checks.ts";
+import { numberOption } from "../options.ts";
 import { type Base, isOutage, pause } from "./base.ts";
 import { type Callable, readResult } from "./functions.ts";
 
@@ -63,7 +65,9 @@ export function jobHandle<Payload, Result>(
     queue,
     get: () => base.call("iii::queue::get_job", address),
     cancel: async () => (await base.call("iii::queue::cancel_job", address)).cancelled,
-    async result({ timeoutMs = Infinity } = {}) {
+    async result(options) {
+      checkOptions.result(options);
+      const timeoutMs = numberOption("timeoutMs", options?.timeoutMs, Infinity);
       const { status, result, error } = await ending(base, address, timeoutMs);
       if (status === "done") {
         if (result === undefined && error) throw fromEngine(error, definition.id);

@@ -1,4 +1,5 @@
 import type { InvocationError } from "../errors.ts";
+import { checkOptions } from "../option-checks.ts";
 import type { StateEvent, StateEventType } from "../state.ts";
 import type { Handler } from "./functions.ts";
 import type { Op } from "./ops.ts";
@@ -80,6 +81,16 @@ export interface Scope<Value, Input = Value, Event = StateEvent<Value>>
   onChange(functionId: string, handler: Handler<Event, unknown>, options?: ChangeOptions): { unregister(): void };
   /** Keeps a copy of the scope in this process. Resolves with the snapshot in place. */
   watch(options?: WatchOptions<Value>): Promise<Watch<Value>>;
+}
+
+/** The fields that every write has. */
+export function writeTo(
+  scope: string,
+  key: string,
+  options?: WriteOptions,
+): { scope: string; key: string } & WriteOptions {
+  checkOptions.write(options);
+  return { ...options, scope, key };
 }
 
 function valueAt(scope: string, key: string): () => string {

@@ -1,10 +1,19 @@
 import { codeOf, type UpdateOp } from "@iii-ts/core/protocol";
+import { checkOptions } from "../option-checks.ts";
 import { type StateEvent, StateEventType } from "../state.ts";
 import { type Base, orNoRetry } from "./base.ts";
 import { runContext } from "./functions.ts";
 import { UpdateError } from "./ops.ts";
 import { scanEntries } from "./scan.ts";
-import { type CheckedEvent, checkStored, checkWritten, type Entry, type Scope, type ScopeRef } from "./scope-types.ts";
+import {
+  type CheckedEvent,
+  checkStored,
+  checkWritten,
+  type Entry,
+  type Scope,
+  type ScopeRef,
+  writeTo,
+} from "./scope-types.ts";
 import { runTransaction } from "./transaction.ts";
 import { andThen } from "./validation.ts";
 import { Watcher } from "./watch.ts";
@@ -36,8 +45,9 @@ export function openScope<Value, Input>(
   const { client, call } = base;
   const scope = ref.name;
 
-  async function* entries({ key_prefix }: { key_prefix?: string } = {}): AsyncGenerator<Entry<Value>> {
-    for await (const entry of scanEntries(base, scope, key_prefix)) {
+  async function* entries(options?: { key_prefix?: string }): AsyncGenerator<Entry<Value>> {
+    checkOptions.entries(options);
+    for await (const entry of scanEntries(base, scope, options?.key_prefix)) {
       yield { ...entry, value: await checkStored(ref, entry.key, entry.value) };
     }
   }
@@ -55,7 +65,9 @@ export function openScope<Value, Input>(
       return entry.version === null ? undefined : { key, ...entry, value: await checkStored(ref, key, entry.value) };
     },
     async set(key, value, options) {
-      await andThen(checkWritten(ref, key, value), () => call("state::set", { ...options, scope, key, value }));
+      await andThen(checkWritten(ref, key, value), () =>
+        call("state::set", { ...writeTo(scope, key, options), value }),
+      );
     },
     async update(key, ops, options) {
       if (ref.schema) {
@@ -67,15 +79,13 @@ export function openScope<Value, Input>(
         return value as Value;
       }
       const { new_value, errors } = await call("state::update", {
-        ...options,
-        scope,
-        key,
+        ...writeTo(scope, key, options),
         ops: ops as readonly UpdateOp[],
       });
       if (errors) throw new UpdateError(errors);
       return new_value;
     },
-    delete: async (key, options) => (await call("state::delete", { ...options, scope, key })) !== undefined,
+    delete: async (key, options) => (await call("state::delete", writeTo(scope, key, options))) !== undefined,
     onChange(functionId, handler, options) {
       const added = client.registerFunction(functionId, async (event, metadata, context) =>
         handler(await orNoRetry(() => readEvent(ref, event)), runContext(base, metadata, context)),
@@ -88,6 +98,9 @@ export function openScope<Value, Input>(
         },
       };
     },
-    watch: (options = {}) => new Watcher(base, ref, options).start(),
+    async watch(options = {}) {
+      checkOptions.watch(options);
+      return new Watcher(base, ref, options).start();
+    },
   };
 }

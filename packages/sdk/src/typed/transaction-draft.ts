@@ -2,7 +2,7 @@ import { applyUpdateOps, LIMITS, parseJson, stringifyJson, type UpdateOp } from 
 import type { Base } from "./base.ts";
 import { type Callable, checkPayload, type EnqueueOptions, jobRequest } from "./functions.ts";
 import { type Op, UpdateError } from "./ops.ts";
-import { checkStored, type ScopeRef, type WriteOptions } from "./scope-types.ts";
+import { checkStored, type ScopeRef, type WriteOptions, writeTo } from "./scope-types.ts";
 import { throughJson } from "./validation.ts";
 
 /** Reads go to the engine. Writes, jobs and messages wait for the commit, which fails if anything read has changed. */
@@ -62,17 +62,17 @@ export class TransactionDraft implements Transaction {
 
   set(ref: ScopeRef<unknown, unknown>, key: string, value: unknown, options?: WriteOptions): void {
     const copy = throughJson(value);
-    this.writes.push({ ...options, type: "set", scope: ref.name, key, value: copy });
+    this.writes.push({ ...writeTo(ref.name, key, options), type: "set", value: copy });
     this.#validations.push(() => checkStored(ref, key, copy));
   }
 
   update(ref: ScopeRef<unknown, unknown>, key: string, ops: readonly unknown[], options?: WriteOptions): void {
-    this.writes.push({ ...options, type: "update", scope: ref.name, key, ops: throughJson(ops) as UpdateOp[] });
+    this.writes.push({ ...writeTo(ref.name, key, options), type: "update", ops: throughJson(ops) as UpdateOp[] });
     if (ref.schema) this.#validations.push(() => this.get(ref, key));
   }
 
   delete(ref: ScopeRef<unknown, unknown>, key: string, options?: WriteOptions): void {
-    this.writes.push({ ...options, type: "delete", scope: ref.name, key });
+    this.writes.push({ ...writeTo(ref.name, key, options), type: "delete" });
   }
 
   enqueue(definition: Callable<unknown, unknown>, payload: unknown, options?: EnqueueOptions): void {

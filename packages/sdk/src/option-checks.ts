@@ -1,0 +1,88 @@
+import { optionsCheck } from "@iii-ts/core/protocol";
+import type { TriggerRequest } from "./calls/request.ts";
+import { invalidArgument } from "./failures.ts";
+import type { IIIReconnectionConfig, InitOptions } from "./options.ts";
+import type { RegisterFunctionInput, RegisterTriggerInput, RegisterTriggerTypeInput } from "./registrations/types.ts";
+import type { DefinitionOptions, EnqueueOptions } from "./typed/functions.ts";
+import type { WatchOptions, WriteOptions } from "./typed/scope-types.ts";
+import type { TransactionOptions } from "./typed/transaction.ts";
+
+// The options that each call takes. Any other would be dropped here, before the engine could refuse it.
+
+function only<Options>(call: string, names: Record<keyof Options, true>): (options: Options | undefined) => void {
+  return optionsCheck(call, names, invalidArgument);
+}
+
+export const checkOptions = {
+  registerWorker: only<InitOptions>("registerWorker", {
+    workerName: true,
+    workerDescription: true,
+    token: true,
+    headers: true,
+    invocationTimeoutMs: true,
+    shutdownTimeoutMs: true,
+    offlineBufferBytes: true,
+    reconnectionConfig: true,
+    onError: true,
+    dial: true,
+    otel: true,
+    telemetry: true,
+    enableMetricsReporting: true,
+  }),
+  reconnectionConfig: only<Partial<IIIReconnectionConfig>>("reconnectionConfig", {
+    initialDelayMs: true,
+    maxDelayMs: true,
+    backoffMultiplier: true,
+    jitterFactor: true,
+    maxRetries: true,
+  }),
+  registerFunction: only<RegisterFunctionInput>("registerFunction", {
+    id: true,
+    description: true,
+    request_format: true,
+    response_format: true,
+    metadata: true,
+  }),
+  registerTrigger: only<RegisterTriggerInput>("registerTrigger", {
+    type: true,
+    function_id: true,
+    config: true,
+    metadata: true,
+  }),
+  registerTriggerType: only<RegisterTriggerTypeInput>("registerTriggerType", {
+    id: true,
+    description: true,
+    trigger_request_format: true,
+    call_request_format: true,
+  }),
+  trigger: only<TriggerRequest>("trigger", {
+    function_id: true,
+    payload: true,
+    action: true,
+    timeoutMs: true,
+    metadata: true,
+    traceparent: true,
+    baggage: true,
+  }),
+  defineFunction: only<DefinitionOptions<unknown, unknown, unknown, unknown>>("defineFunction", {
+    queue: true,
+    description: true,
+    payload: true,
+    result: true,
+  }),
+  call: only<{ timeoutMs?: number }>("call", { timeoutMs: true }),
+  enqueue: only<EnqueueOptions>("enqueue", {
+    queue: true,
+    delay_ms: true,
+    run_at: true,
+    priority: true,
+    dedup_key: true,
+    keep_result: true,
+  }),
+  job: only<{ queue?: string }>("job", { queue: true }),
+  result: only<{ timeoutMs?: number }>("result", { timeoutMs: true }),
+  transaction: only<TransactionOptions>("transaction", { idempotency_key: true, maxAttempts: true }),
+  write: only<WriteOptions>("A write", { ttl_ms: true, if_version: true }),
+  entries: only<{ key_prefix?: string }>("entries", { key_prefix: true }),
+  watch: only<WatchOptions<never>>("watch", { key_prefix: true, onSnapshot: true, onChange: true }),
+};
