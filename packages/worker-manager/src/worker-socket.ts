@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import {
+  type Clock,
   corkedWriter,
   DEFAULT_SILENCE_MS,
   type Engine,
@@ -25,12 +26,14 @@ export class WorkerSocket implements Transport {
   readonly remoteAddress: string | undefined;
   readonly send: (frame: string) => void;
   readonly closed: Promise<void>;
+  readonly #clock: Clock;
   readonly #socket: WebSocket;
   readonly #packer: Packer | undefined;
   readonly #session: Session;
   readonly #telemetry: TelemetryIntake;
   #lifeline: WebSocket | undefined;
   #lifelinePings = 0;
+  #turnCount: string | undefined;
 
   constructor(
     engine: Engine,
@@ -46,6 +49,7 @@ export class WorkerSocket implements Transport {
     this.remoteAddress = stream.remoteAddress;
     this.send = this.#packer?.write ?? corkedWriter(stream, send);
     this.#socket = socket;
+    this.#clock = engine.clock;
     const session = engine.connect(this);
     this.#session = session;
 
@@ -85,7 +89,7 @@ export class WorkerSocket implements Transport {
     this.#lifeline?.terminate();
     this.#lifeline = lifeline;
     this.#session.blocked(true);
-    lifeline.on("error", ignore).on("ping", () => this.#lifelinePings++);
+    lifeline.on("error", ignore).on("ping", (payload) => this.#hearLifeline(payload.toString("hex")));
     lifeline.on("close", () => this.#lifeline === lifeline && this.#session.blocked(false));
   }
 
@@ -108,6 +112,14 @@ export class WorkerSocket implements Transport {
   close(): Promise<void> {
     this.#packer?.flush();
     return goAway(this.#socket, this.closed);
+  }
+
+  /** Each ping carries a count, which changes when the worker's handlers take turns. */
+  #hearLifeline(turnCount: string): void {
+    const { peer } = this.#session;
+    this.#lifelinePings++;
+    if (turnCount !== this.#turnCount) peer.latestTurn = { at: this.#clock.now(), load: peer.load };
+    this.#turnCount = turnCount;
   }
 
   #receive(data: Buffer, isBinary: boolean): void {

@@ -19,7 +19,7 @@ function isBetter(candidate: Peer, best: Peer): boolean {
   return candidate.isInDoubt === best.isInDoubt ? candidate.load < best.load : best.isInDoubt;
 }
 
-function takesJobs({ status, isBlocked }: Peer): boolean {
+export function takesJobs({ status, isBlocked }: Peer): boolean {
   return status === "live" && !isBlocked;
 }
 
@@ -97,7 +97,7 @@ export class FunctionTable {
   }
 
   canRun(id: string, peer: Peer): boolean {
-    return peer.status === "live" && (this.#records.get(id)?.replicas.includes(peer) ?? false);
+    return takesJobs(peer) && (this.#records.get(id)?.replicas.includes(peer) ?? false);
   }
 
   /** Also to be called when a peer's status changes. */

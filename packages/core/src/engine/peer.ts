@@ -58,6 +58,8 @@ export interface Peer {
   readonly isInDoubt: boolean;
   /** Whether its process is alive but its event loop is not turning. It gets no jobs, and calls only as a last resort. */
   readonly isBlocked: boolean;
+  /** When it last went on to other work while it was blocked, and its `load` then. */
+  readonly latestTurn?: { at: number; load: number };
   invoke(invocation: Invocation): RunningCall;
   /** While it is behind with reading: resolves once it has caught up or gone. */
   congestion(): Promise<void> | undefined;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { FunctionTable } from "../engine/function-table.ts";
+import { type FunctionTable, takesJobs } from "../engine/function-table.ts";
 import { Listeners } from "../engine/listeners.ts";
 import { oncePerEngine } from "../engine/once-per-engine.ts";
 import type { Peer } from "../engine/peer.ts";
@@ -12,7 +12,7 @@ const MOST_WAITING_BYTES = JOB_BUDGET_BYTES / 4;
  * No jobs are fetched for such a worker until it has caught up, which leaves the budget to the others.
  */
 export class WorkerPace {
-  /** Fires when `ready` may have changed, while the available functions have not. */
+  /** Fires when `ready` may have changed, while the function table has not. */
   readonly changes = new Listeners();
   readonly #functions: FunctionTable;
   readonly #waitingBytes = new WeakMap<Peer, number>();
@@ -23,9 +23,9 @@ export class WorkerPace {
     this.#functions = functions;
   }
 
-  /** The available functions, less those whose workers are all behind. */
+  /** The functions that can take a job, less those whose workers are all behind. */
   get ready(): ReadonlySet<string> {
-    const among = this.#functions.available;
+    const among = this.#functions.ready;
     if (this.#behind.size === 0) return among;
     if (this.#ready?.among !== among) {
       const keepsUp = (id: string): boolean => this.#replicasOf(id).some((peer) => !this.isBehind(peer));
@@ -76,7 +76,7 @@ export class WorkerPace {
   }
 
   #replicasOf(functionId: string): Peer[] {
-    return this.#functions.find(functionId)?.replicas.filter(({ status }) => status === "live") ?? [];
+    return this.#functions.find(functionId)?.replicas.filter(takesJobs) ?? [];
   }
 
   #changed(): void {

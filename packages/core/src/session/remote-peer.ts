@@ -23,6 +23,7 @@ export class RemotePeer implements Peer {
   status: Peer["status"] = "live";
   isInDoubt = false;
   isBlocked = false;
+  latestTurn: Peer["latestTurn"];
   profile: WorkerProfile | undefined;
   /** Why the engine ended the connection, if it did. */
   dropReason: string | undefined;

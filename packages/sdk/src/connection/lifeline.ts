@@ -13,10 +13,19 @@ const lifelines = new Map<Lifeline, (error: unknown) => void>();
 /** One for all clients, while any has a lifeline. */
 let thread: Worker | undefined;
 
+/** Shared with the thread, which can read it while this one is blocked. */
+const turns = new Int32Array(new SharedArrayBuffer(4));
+
+/** Marks a point at which one handler may have given way to the next, even if the event loop has not turned. */
+export function countTurn(): void {
+  Atomics.add(turns, 0, 1);
+}
+
 function startThread(): Worker {
   // The program's preloads, loaders and debugger are not for this thread.
   const env = { ...process.env, NODE_OPTIONS: "" };
-  const started = new Worker(LIFELINE_THREAD, { eval: true, execArgv: [], env, workerData: LIFELINE_HEADER });
+  const workerData = { confirmation: LIFELINE_HEADER, turns };
+  const started = new Worker(LIFELINE_THREAD, { eval: true, execArgv: [], env, workerData });
   // An answer rather than a timer of its own, which a test runner might fake.
   started.on("message", () => started.postMessage(null));
   started.on("error", (error) => thread === started && fail(error));

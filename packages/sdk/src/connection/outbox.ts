@@ -1,5 +1,6 @@
 import type { Failure } from "../failures.ts";
 import type { Connection } from "./connection.ts";
+import { countTurn } from "./lifeline.ts";
 
 export interface Outgoing {
   frame: string;
@@ -47,6 +48,7 @@ export class Outbox {
   }
 
   post(item: Outgoing): void {
+    countTurn();
     if (this.#connection.isReliable) {
       this.#connection.send(item.frame);
       item.sent?.();

@@ -8,6 +8,7 @@ import {
   toErrorBody,
 } from "@iii-ts/core/protocol";
 import type { Connection } from "../connection/connection.ts";
+import { countTurn } from "../connection/lifeline.ts";
 import { unsendable } from "../failures.ts";
 import { checkSendable } from "../sendable.ts";
 import { withTrace } from "../trace.ts";
@@ -77,6 +78,7 @@ export class Handlers {
   readonly #run = async (handler: FunctionHandler, call: Required<InvokeFunction>, run: Run): Promise<void> => {
     const { invocation_id: id, function_id: functionId } = call;
     this.#runs.set(id, run);
+    countTurn();
     try {
       const result = await handler(call.data, call.metadata as CallMetadata, run);
       if (!run.isAborted) this.#connection.send(encodeOutcome(id, functionId, result));
@@ -84,6 +86,7 @@ export class Handlers {
       if (!run.isAborted) this.#connection.send(encodeFailure(id, functionId, toErrorBody(thrown)));
     } finally {
       this.#runs.take(id);
+      countTurn();
       this.#onFinished();
     }
   };

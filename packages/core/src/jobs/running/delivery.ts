@@ -22,11 +22,11 @@ import {
   INTERRUPTIONS_BEFORE_QUARANTINE,
   MOST_INTERRUPTIONS,
   RELEASED,
-  timedOut,
   tooOftenInterrupted,
 } from "./outcomes.ts";
 import type { RunPlan, RunSite } from "./plan.ts";
 import { Quarantine } from "./quarantine.ts";
+import { limitTime } from "./time-limit.ts";
 
 /** Thrown to hand a job back without using an attempt. */
 const HANDED_BACK = new Error("The job was handed back.");
@@ -190,7 +190,7 @@ export class Delivery {
     if (peer !== engine.local && functionId !== this.#plan.target?.conditionId) this.#dropBody();
     span?.endWith(call.result);
     this.#cancelCall = call.cancel;
-    const cancelTimeout = engine.clock.after(timeout_ms, () => call.cancel(timedOut(timeout_ms, engine.clock)));
+    const cancelTimeout = limitTime(engine.clock, peer, timeout_ms, call.cancel);
     try {
       return await call.result;
     } finally {

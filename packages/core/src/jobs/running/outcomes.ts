@@ -2,7 +2,6 @@ import { EngineError, explain, toErrorBody } from "../../errors.ts";
 import { abridge } from "../../protocol/frames.ts";
 import { forbidsRetry, requestedDelayMs } from "../../protocol/job-signals.ts";
 import type { Job, Outcome } from "../../queue/adapter.ts";
-import type { Clock } from "../../timing/clock.ts";
 import type { JobFailure } from "../envelope.ts";
 import { backoffMs, type JobPolicy } from "../policy.ts";
 
@@ -27,11 +26,6 @@ export function afterFailure(policy: JobPolicy, error: unknown, attempts: number
   if (attempts >= policy.max_retries || forbidsRetry(message)) return dead(policy, error, attempts);
   const at = now + (requestedDelayMs(message) ?? backoffMs(policy, attempts));
   return { type: "retry", at, error: failureText(error, attempts) };
-}
-
-export function timedOut(timeoutMs: number, { timeoutAdvice }: Clock): EngineError {
-  const message = `The attempt ran longer than timeout_ms (${timeoutMs}).`;
-  return new EngineError("JOB_TIMEOUT", timeoutAdvice ? `${message} ${timeoutAdvice}` : message);
 }
 
 export function tooOftenInterrupted(policy: JobPolicy, job: Job): Outcome {

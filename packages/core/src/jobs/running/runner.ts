@@ -123,7 +123,7 @@ export class JobRunner {
     const { engine, backend } = this.#site;
     const { plan, isSerial, inflow, demand } = stint;
     // An adapter that fetches ahead would have to give jobs back at each change of pace, so it is only paused.
-    const ready = inflow.holdsNothing ? this.#pace.ready : engine.functions.available;
+    const ready = inflow.holdsNothing ? this.#pace.ready : engine.functions.ready;
     const slots = (isSerial ? 1 : plan.policy.concurrency) - this.#carriedOver.size;
     const jobs = this.#canDeliver(plan, ready) ? Math.max(slots, 0) : 0;
     const functions = !plan.target && honours(backend, "routing") ? ready : undefined;
