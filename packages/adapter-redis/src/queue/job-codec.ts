@@ -1,4 +1,12 @@
-import { type Inbox, inboxKey, type Job, type JobStatus, type NewJob, type StoredJob } from "@iii-ts/core";
+import {
+  type Inbox,
+  inboxKey,
+  type Job,
+  type JobStatus,
+  type NewJob,
+  type StoredJob,
+  UNREADABLE_HEADERS,
+} from "@iii-ts/core";
 
 /** What queue/enqueue.lua reads. A group or dedup key follows an `=`, so that an empty one is not a missing one. */
 export type JobRow = [
@@ -81,7 +89,7 @@ function decodeContent(content: string): [label: Label, body: string] {
   } catch {
     // The same as a label of the wrong shape.
   }
-  return [[0, null, "null", null, null], content];
+  return [[0, null, UNREADABLE_HEADERS, null, null], content];
 }
 
 function isTextOrNull(value: unknown): boolean {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { logVoidFailure } from "../engine/dispatch.ts";
 import type { Engine } from "../engine/engine.ts";
 import { noFields, parseRequest } from "../engine/request.ts";
 import type { Trigger } from "../engine/trigger-table.ts";
-import { ignore } from "../timing/promises.ts";
 import { listFunctions } from "./lists.ts";
 
 /** Gathers a worker's registrations into one event. */
@@ -22,7 +22,9 @@ function provideNotice(engine: Engine, id: string, description: string): (event:
   });
   return (event) => {
     for (const { function_id, metadata } of triggers) {
-      engine.call(function_id, event(), { metadata, action: { type: "void" } }).catch(ignore);
+      engine
+        .call(function_id, event(), { metadata, action: { type: "void" } })
+        .catch((error: unknown) => logVoidFailure(engine, function_id, error));
     }
   };
 }

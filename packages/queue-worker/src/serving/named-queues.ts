@@ -1,4 +1,4 @@
-import { DEAD_TWIN_SUFFIX, ignore, type NewJob, type Queue, type QueueBackend } from "@iii-ts/core";
+import { DEAD_TWIN_SUFFIX, logFailure, type NewJob, type Queue, type QueueBackend } from "@iii-ts/core";
 import { RestingQueues } from "./resting-queues.ts";
 import { type QueueSite, ServedQueue } from "./served-queue.ts";
 import { hasWork, Usage } from "./usage.ts";
@@ -75,7 +75,7 @@ export class NamedQueues {
       if (!served.runner.isIdle) usage.extendTo(now);
       if (!isPermanent && usage.isIdle(now)) idle.push(each);
       // Another engine may have released the queue since this one's last job. An idle one is not announced again.
-      else if (usage.takeNews() && !served.isRecorded) served.recordUse().catch(ignore);
+      else if (usage.takeNews() && !served.isRecorded) served.recordUseSoon();
     }
     await inBatches(idle, (each) => this.#release(each));
     await this.#resting.visitSome();
@@ -87,7 +87,9 @@ export class NamedQueues {
       await served.end(deadline);
       if (backend.adapter.inspect || !usage.provesEmpty(backend.adapter)) return;
       this.#inUse.delete(queue);
-      await records.put("in-use/", queue, undefined).catch(ignore);
+      await records
+        .put("in-use/", queue, undefined)
+        .catch(logFailure(this.#site.engine.log, "Recording that a queue is empty failed", { queue }));
     });
     await Promise.all(drains);
   }

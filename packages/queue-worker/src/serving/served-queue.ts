@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type Deliver,
   type Engine,
-  ignore,
   JobRunner,
   type JsonText,
   KeyedTurns,
   keepTrying,
+  logFailure,
   messageOf,
   type Outcome,
   type Queue,
@@ -141,9 +141,15 @@ export class ServedQueue {
     }
     if (!isWanted()) return;
     this.#groupedBy = field;
-    // The next enqueue or review writes it if this fails.
-    this.recordUse().catch(ignore);
+    this.recordUseSoon();
     await this.#open(this.#settings);
+  }
+
+  /** The next enqueue or review writes it if this fails. */
+  recordUseSoon(): void {
+    this.recordUse().catch(
+      logFailure(this.#site.engine.log, "Recording that a queue is in use failed, and will be tried again"),
+    );
   }
 
   async #open(policy: QueueSettings): Promise<void> {

@@ -1,4 +1,12 @@
-import { type Backlog, backlogOf, describeInbox, type Engine, type JobSource, settlesWithin } from "@iii-ts/core";
+import {
+  type Backlog,
+  backlogOf,
+  describeInbox,
+  type Engine,
+  type JobSource,
+  logFailure,
+  settlesWithin,
+} from "@iii-ts/core";
 import { Family } from "./families.ts";
 import { InboxLabels } from "./inbox-labels.ts";
 
@@ -36,7 +44,7 @@ export class JobMetrics {
     const read =
       this.#reads.get(source) ??
       backlogOf(source)
-        .catch(() => undefined)
+        .catch((error: unknown) => void logFailure(this.#engine.log, "Reading the counts for a scrape failed")(error))
         .finally(() => this.#reads.delete(source));
     this.#reads.set(source, read);
     return (await settlesWithin(read, READ_MS)) ? read : undefined;
