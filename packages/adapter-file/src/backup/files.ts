@@ -1,6 +1,6 @@
 import { type AdapterKind, messageOf } from "@iii-ts/core";
 import Sqlite from "better-sqlite3";
-import { FORMAT_VERSION, type Format } from "../database/open.ts";
+import { FIRST_FORMAT, type Format, NEWEST_FORMAT } from "../database/open.ts";
 import { QUEUE_FORMAT } from "../jobs/adapter.ts";
 import { STATE_FORMAT } from "../state/adapter.ts";
 
@@ -13,9 +13,9 @@ export function faultOfCopy(kind: AdapterKind, path: string): string | undefined
   try {
     ask("locking_mode = EXCLUSIVE");
     if (ask("application_id") !== FORMATS[kind].applicationId) return `it is not an iii-ts ${kind} file`;
-    const version = ask("user_version");
-    if (version !== FORMAT_VERSION) {
-      return `it has format ${version}, and this version of @iii-ts/adapter-file reads format ${FORMAT_VERSION}`;
+    const version = ask("user_version") as number;
+    if (version < FIRST_FORMAT || version > NEWEST_FORMAT) {
+      return `it has format ${version}, and this version of @iii-ts/adapter-file reads up to ${NEWEST_FORMAT}`;
     }
     const verdict = ask("quick_check(1)") as string;
     return verdict === "ok" ? undefined : verdict.replaceAll("\n", " ");

@@ -58,6 +58,11 @@ export class Database {
     return this.#sqlite.prepare<unknown[], Row>(sql);
   }
 
+  /** For changes of the schema. */
+  exec(sql: string): void {
+    this.#sqlite.exec(sql);
+  }
+
   /** Runs `work` at once, on what is committed. */
   async read<T>(work: () => T): Promise<T> {
     if (!this.#sqlite.open) throw this.#closedError();

@@ -41,7 +41,7 @@ describe("opening", () => {
   });
 
   it.each<[string, (path: string) => void, RegExp]>([
-    ["a newer format", (path) => runSql(path, "PRAGMA user_version = 2"), /has format 2.*Upgrade/],
+    ["a newer format", (path) => runSql(path, "PRAGMA user_version = 3"), /has format 3.*Upgrade/],
     ["another program's database", replaceWithForeign, /not an iii-ts state\.sqlite/],
     ["a queue file", (path) => fs.copyFileSync(join(path, "../queue.sqlite"), path), /not an iii-ts state\.sqlite/],
     ["a text file", (path) => plant(path, "hello ".repeat(500)), /damaged.*backup/],

@@ -21,7 +21,9 @@ export interface Format {
   reserveShare: number;
 }
 
-export const FORMAT_VERSION = 1;
+export const FIRST_FORMAT = 1;
+/** A file has this only while it may hold what an engine of the first would misread: see jobs/shared-bodies.ts. */
+export const NEWEST_FORMAT = 2;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
 
@@ -120,7 +122,7 @@ function emptyImage({ applicationId, pageBytes, schema }: Format): Buffer {
     PRAGMA page_size = ${pageBytes};
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA application_id = ${applicationId};
-    PRAGMA user_version = ${FORMAT_VERSION};
+    PRAGMA user_version = ${FIRST_FORMAT};
     ${COMPANIONS_SCHEMA}
     ${schema}`);
   const image = sqlite.serialize();
@@ -136,12 +138,12 @@ function verify(sqlite: Sqlite.Database, { applicationId, kind }: Format): void 
     );
   }
   const version = sqlite.pragma("user_version", { simple: true }) as number;
-  if (version > FORMAT_VERSION) {
+  if (version > NEWEST_FORMAT) {
     throw refusal(
-      `${path} has format ${version}, and this version reads format ${FORMAT_VERSION}. Upgrade @iii-ts/adapter-file.`,
+      `${path} has format ${version}, and this version reads up to ${NEWEST_FORMAT}. Upgrade @iii-ts/adapter-file.`,
     );
   }
-  if (version < FORMAT_VERSION) throw damaged(path, "it has no format version");
+  if (version < FIRST_FORMAT) throw damaged(path, "it has no format version");
   if (statSync(path).size > MOST_BYTES_TO_CHECK) return;
   const verdict = sqlite.pragma("quick_check(1)", { simple: true }) as string;
   if (verdict !== "ok") throw damaged(path, verdict.replaceAll("\n", " "));

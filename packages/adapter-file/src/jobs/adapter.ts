@@ -1,4 +1,4 @@
-import { type FullQueueAdapter, type Inbox, JobPump, type NewJob, type Receipt, receipts } from "@iii-ts/core";
+import { type FullQueueAdapter, type Inbox, ignore, JobPump, type NewJob, type Receipt, receipts } from "@iii-ts/core";
 import type { Database } from "../database/database.ts";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createControl } from "./control.ts";
@@ -13,6 +13,7 @@ import type { Parts } from "./parts.ts";
 import { createRecords } from "./records.ts";
 import { recover } from "./recovery.ts";
 import { JOBS_SCHEMA } from "./schema.ts";
+import { SharedBodies } from "./shared-bodies.ts";
 import { Sweeper } from "./sweeper.ts";
 import { createTransfer } from "./transfer.ts";
 
@@ -28,7 +29,7 @@ export interface Queue {
   /** Its `destroy` closes the database. */
   adapter: FullQueueAdapter;
   /** Enqueues from within a write on the same database. */
-  add(job: NewJob): Receipt;
+  add(jobs: readonly NewJob[]): Receipt[];
 }
 
 export function openQueueAdapter(host: Host, filePath: string | undefined): Promise<FullQueueAdapter> {
@@ -45,11 +46,12 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
   const inboxes = new Inboxes(database);
   const parts: Parts = { database, inboxes, clock, signals: pump.signals };
   const table = new JobTable(parts);
-  const intake = new Intake(parts, table);
+  const bodies = new SharedBodies(database);
+  const intake = new Intake(parts, table, bodies);
   const lanes = new Lanes(database);
   const sweeper = new Sweeper(parts, table);
   const exchanger = new Exchanger(parts, table, lanes, sweeper);
-  const add = (job: NewJob): Receipt => intake.add(job);
+  const add = (jobs: readonly NewJob[]): Receipt[] => intake.add(jobs);
   await database.write(() => recover(parts));
 
   const attach = (address: Inbox, consumerId: string, serial: boolean): void => {
@@ -68,7 +70,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
   const adapter = pump.adapt({
     guarantees: database.guarantees,
     schedule: (exchange) => database.schedule(exchange),
-    enqueue: (jobs) => database.add(() => receipts(jobs.map(add))),
+    enqueue: (jobs) => database.add(() => receipts(add(jobs))),
     attach: (address, consumerId, serial) => database.write(() => attach(address, consumerId, serial)),
     detach(address, consumerId) {
       // The consumer is gone even if the write fails.
@@ -81,7 +83,10 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
         const inbox = inboxes.find(address);
         if (inbox?.row.collecting) inboxes.edit(inbox).collecting = 0;
       }),
-    destroy: () => database.close(),
+    destroy() {
+      database.write(() => bodies.lowerFormat()).catch(ignore);
+      return database.close();
+    },
     deadLetters: createDeadLetters(parts, table),
     inspect: createInspect(parts, sweeper, lanes),
     control: createControl(parts, { table, lanes, sweeper, exchanger }),

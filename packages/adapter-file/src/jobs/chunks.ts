@@ -1,6 +1,7 @@
 import { type Inbox, MIB } from "@iii-ts/core";
 import type { OpenInbox } from "./inboxes.ts";
 import type { Parts } from "./parts.ts";
+import { BODY_BYTES } from "./shared-bodies.ts";
 
 /** How much of a bulk operation or a sweep one turn does. */
 export const CHUNK_JOBS = 500;
@@ -12,7 +13,7 @@ export interface Sized {
 }
 
 /** Selects a `Sized`, without loading the texts that it measures. */
-export const SIZED_COLUMNS = "seq, octet_length(body) + ifnull(octet_length(result), 0) AS bytes";
+export const SIZED_COLUMNS = `seq, ${BODY_BYTES} + ifnull(octet_length(result), 0) AS bytes`;
 
 /** As many from the front as one turn should handle, and at least one. */
 export function withinChunk<Item extends Sized>(items: readonly Item[]): Item[] {

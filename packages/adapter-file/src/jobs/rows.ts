@@ -1,9 +1,10 @@
 import type { Job, Page, PageRequest, StoredJob } from "@iii-ts/core";
 import { NO_FUNCTION, STATUS_OF, Stage } from "./schema.ts";
+import { BODY } from "./shared-bodies.ts";
 
 /** Selects a `JobRow`. */
-export const JOB_COLUMNS =
-  "id, body, headers, enqueued_at, function_id, group_name, run_at, priority, dedup_key, attempts, interruptions";
+export const JOB_COLUMNS = `id, ${BODY}, headers, enqueued_at, function_id, group_name, run_at, priority, dedup_key,
+  attempts, interruptions`;
 
 export type JobRow = [
   id: string,

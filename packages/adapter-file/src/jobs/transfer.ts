@@ -7,6 +7,7 @@ import type { Lanes } from "./lanes.ts";
 import type { Parts } from "./parts.ts";
 import { STORED_COLUMNS, type StoredRow, toStoredJob } from "./rows.ts";
 import { Stage } from "./schema.ts";
+import { BODY_BYTES } from "./shared-bodies.ts";
 
 type MovedRow = [holdsKey: number, holdsPlace: number, ...stored: StoredRow];
 /** The `seq`s of the next jobs, given the `seq` of the last one, or 0. */
@@ -26,7 +27,7 @@ function toMovedJob([holdsKey, holdsPlace, ...stored]: MovedRow): MovedJob {
 function createDump({ database, inboxes }: Parts, lanes: Lanes): Dump {
   const load = database.prepare<MovedRow>(`SELECT holds_key, holds_place, ${STORED_COLUMNS} FROM jobs WHERE seq = ?`);
   const measure = database.prepare<Sized>(
-    `SELECT seq, octet_length(body) + ifnull(octet_length(result), 0) + ifnull(octet_length(error), 0)
+    `SELECT seq, ${BODY_BYTES} + ifnull(octet_length(result), 0) + ifnull(octet_length(error), 0)
       + ifnull(octet_length(progress), 0) AS bytes FROM jobs WHERE seq = ?`,
   );
   const diedAfter = database.prepare<number>(

@@ -29,7 +29,7 @@ export function openStateAdapter(
     const apply = ({ checks, writes, jobs }: Commit): boolean => {
       if (!checks.every((check) => entries.versionOf(check) === check.version)) return false;
       for (const write of writes) entries.write(write, write.entry);
-      for (const job of jobs) add(job);
+      if (jobs.length > 0) add(jobs);
       return true;
     };
 
