@@ -121,25 +121,28 @@ describe("a backlog joins the groups of new settings", () => {
     await expect.poll(() => named(finished, "a")).toEqual(["a1", "a2", "a3", "a-dead"]);
   });
 
-  test("when the field changes, also back again and with a stop in the middle", async () => {
-    const deploy = deployments();
-    const jobs = Array.from({ length: 1500 }, (_, index) => ({
-      name: `${index % 3}:${index}`,
-      user: index % 3,
-      index,
-    }));
-    const before = await deploy({ q: fifo("user") });
-    for (const part of [jobs.slice(0, 1000), jobs.slice(1000)]) {
-      await before.call("engine::queue::enqueue_batch", {
-        jobs: part.map((data) => ({ queue: "q", function_id: "run", data })),
-      });
-    }
-    await deploy({ q: fifo("index") });
-    const finished = runInGroups(await deploy({ q: fifo("user") }), "user");
-    await expect.poll(() => finished.length, { timeout: 20_000 }).toBeGreaterThanOrEqual(jobs.length);
-    const names = jobs.map(({ name }) => name);
-    for (const user of ["0", "1", "2"]) expect(named(finished, user)).toEqual(named(names, user));
-  });
+  test.each(["index", "user"])(
+    "when the field goes from %s to user, after a stop amid another change",
+    async (first) => {
+      const deploy = deployments();
+      const jobs = Array.from({ length: 1500 }, (_, index) => ({
+        name: `${index % 3}:${index}`,
+        user: index % 3,
+        index,
+      }));
+      const before = await deploy({ q: fifo(first) });
+      for (const part of [jobs.slice(0, 1000), jobs.slice(1000)]) {
+        await before.call("engine::queue::enqueue_batch", {
+          jobs: part.map((data) => ({ queue: "q", function_id: "run", data })),
+        });
+      }
+      await deploy({ q: fifo("name") });
+      const finished = runInGroups(await deploy({ q: fifo("user") }), "user");
+      await expect.poll(() => finished.length, { timeout: 20_000 }).toBeGreaterThanOrEqual(jobs.length);
+      const names = jobs.map(({ name }) => name);
+      for (const user of ["0", "1", "2"]) expect(named(finished, user)).toEqual(named(names, user));
+    },
+  );
 
   test("but keeps its own when fifo becomes standard", async () => {
     const deploy = deployments();

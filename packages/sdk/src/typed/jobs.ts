@@ -1,4 +1,5 @@
 import { codeOf, type JobView } from "@iii-ts/core/protocol";
+import type { EnqueueResult } from "../calls/request.ts";
 import { InvocationError } from "../errors.ts";
 import { fromEngine } from "../failures.ts";
 import { checkOptions } from "../option-checks.ts";
@@ -9,6 +10,8 @@ import { type Callable, readResult } from "./functions.ts";
 export interface Job<Payload = unknown> {
   readonly id: string;
   readonly queue: string;
+  /** Whether the enqueue stored nothing, and this is the job that holds its `dedup_key`. */
+  readonly duplicate: boolean;
   /** `undefined` once it is gone: cancelled, purged, or finished with no result kept. */
   get(): Promise<JobView<Payload> | undefined>;
   /** Tells whether it was still waiting, delayed or running. */
@@ -57,12 +60,13 @@ export function jobHandle<Payload, Result>(
   base: Base,
   definition: Callable<Payload, Result>,
   queue: string,
-  id: string,
+  { messageReceiptId: id, duplicate }: EnqueueResult,
 ): KeptJob<Payload, Result> {
   const address = { queue, message_id: id };
   return {
     id,
     queue,
+    duplicate: duplicate ?? false,
     get: () => base.call("iii::queue::get_job", address),
     cancel: async () => (await base.call("iii::queue::cancel_job", address)).cancelled,
     async result(options) {

@@ -67,7 +67,7 @@ async function attempt<Value>(
     const { replayed, receipts } = await base.call("state::transaction", request);
     if (replayed) return { ...REPLAYED, jobs: [] };
     const handles = jobs.map(({ definition, request }, index) =>
-      jobHandle(base, definition, request.queue, receipts[index].messageReceiptId),
+      jobHandle(base, definition, request.queue, receipts[index]),
     );
     return { replayed: false, value, jobs: handles };
   } catch (error) {

@@ -80,17 +80,18 @@ export function typedClient(client: IIIClient, session: Session): TypedClient {
     options?: EnqueueOptions,
   ): Promise<KeptJob<Payload, Result>> => {
     const request = jobRequest(definition, payload, options);
-    const { messageReceiptId } = await andThen(checkPayload(definition, payload), () =>
+    const receipt = await andThen(checkPayload(definition, payload), () =>
       base.call("engine::queue::enqueue", request),
     );
-    return jobHandle(base, definition, request.queue, messageReceiptId);
+    return jobHandle(base, definition, request.queue, receipt);
   };
   return {
     scope: ((name: string, schema?: Schema) => openScope(base, { name, schema })) as TypedClient["scope"],
     handle: (definition, handler) => handle(base, definition, handler),
     call: (definition, ...[payload, options]) => call(base, definition, payload, options?.timeoutMs),
     enqueue: enqueue as TypedClient["enqueue"],
-    job: (definition, id, options) => jobHandle(base, definition, jobRequest(definition, undefined, options).queue, id),
+    job: (definition, id, options) =>
+      jobHandle(base, definition, jobRequest(definition, undefined, options).queue, { messageReceiptId: id }),
     publish: (topic, data) => base.call("iii::durable::publish", { topic, data }),
     transaction: (body, options) => runTransaction(base, body, options),
   };
