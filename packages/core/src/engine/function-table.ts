@@ -84,12 +84,13 @@ export class FunctionTable {
     for (const id of this.#records.keys()) this.remove(id, peer);
   }
 
-  /** The least busy replica; equals take turns. A draining worker is chosen only for its own calls. */
-  choose(id: string, caller?: Peer): Peer | undefined {
+  /** The least busy replica; equals take turns. A draining worker is chosen only for its own calls. `among` narrows the choice. */
+  choose(id: string, caller?: Peer, among?: ReadonlySet<Peer>): Peer | undefined {
     const replicas = this.#records.get(id)?.replicas;
     if (!replicas) return undefined;
     let best: Peer | undefined;
     for (const replica of replicas) {
+      if (among && !among.has(replica)) continue;
       if ((replica.status === "live" || replica === caller) && (!best || isBetter(replica, best))) best = replica;
     }
     if (best && replicas.length > 1) replicas.push(...replicas.splice(replicas.indexOf(best), 1));

@@ -47,7 +47,7 @@ export interface JobSource {
 export type AttemptTotals = Record<Outcome["type"], number>;
 
 function owns({ bindings, queues }: JobSource, inbox: Inbox): boolean {
-  return "queue" in inbox ? (queues?.owns(inbox.queue) ?? false) : bindings.owns(inbox.topic);
+  return "queue" in inbox ? (queues?.owns(inbox.queue) ?? false) : bindings.owns(nameOf(inbox));
 }
 
 /** What the queue worker offers to workers that commit a job first and hand it over later. */

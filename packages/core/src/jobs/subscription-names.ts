@@ -1,8 +1,19 @@
 import { digest } from "../ids.ts";
 import type { Inbox, Subscription } from "../queue/adapter.ts";
 
-// A subscription's name is its function id, "#" (or "~" if it ends with its connection), and a tag of its identity.
+// A subscription's name is its function id, a sign, and a tag of its identity.
+// The sign is "#", or "~" if it ends with its connection, or "+" for an aside.
 const TAG_LENGTH = 16;
+/** Ends the topic of an aside, so that it gets no copies of what is published. */
+const ASIDE_TOPIC_END = "\x1f";
+
+function signOf({ subscription }: Subscription): string | undefined {
+  return subscription.at(-TAG_LENGTH - 1);
+}
+
+function withSign(inbox: Subscription, sign: string): string {
+  return functionIdOf(inbox) + sign + inbox.subscription.slice(-TAG_LENGTH);
+}
 
 /** The same function and `filter` name the same subscription on every engine, whatever id a client gave its trigger. */
 export function subscriptionFor(
@@ -20,17 +31,36 @@ export function functionIdOf({ subscription }: Subscription): string {
 }
 
 /** What operators know a binding by. */
-export function bindingIdOf({ subscription }: Subscription): string {
-  return subscription.slice(-TAG_LENGTH);
+export function bindingIdOf(inbox: Subscription): string {
+  return (isAside(inbox) ? digest(inbox.subscription) : inbox.subscription).slice(-TAG_LENGTH);
 }
 
-export function isEphemeral({ subscription }: Subscription): boolean {
-  return subscription.at(-TAG_LENGTH - 1) === "~";
+export function isEphemeral(inbox: Subscription): boolean {
+  return signOf(inbox) === "~";
 }
 
-/** The id that users see. The copies of one message share a stored id, so theirs also name the subscription. */
+/** Where jobs wait for one trigger, when they were claimed from an inbox that it shares by an engine that lacks it. */
+export function asideOf(inbox: Subscription): Subscription {
+  return { topic: inbox.topic + ASIDE_TOPIC_END, subscription: withSign(inbox, "+") };
+}
+
+export function isAside(inbox: Subscription): boolean {
+  return signOf(inbox) === "+" && inbox.topic.endsWith(ASIDE_TOPIC_END);
+}
+
+/** Undoes `asideOf`, and leaves any other inbox as it is. */
+export function originOf<Name extends object>(name: Name): Name | Subscription {
+  const inbox = name as Name & Subscription;
+  if (!("subscription" in name && isAside(inbox))) return name;
+  return { topic: inbox.topic.slice(0, -ASIDE_TOPIC_END.length), subscription: withSign(inbox, "#") };
+}
+
+/**
+ * The id that users see. The copies of one message share a stored id, so theirs also name the subscription.
+ * A job that is set aside is stored under the id that it had.
+ */
 export function publicJobId(inbox: Inbox, storedId: string): string {
-  return "queue" in inbox ? storedId : `${storedId}:${bindingIdOf(inbox)}`;
+  return "queue" in inbox || isAside(inbox) ? storedId : `${storedId}:${bindingIdOf(inbox)}`;
 }
 
 export function isSubscriptionJobId(publicId: string): boolean {

@@ -1,19 +1,20 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Trigger, TriggerEnd } from "../../engine/trigger-table.ts";
 import { EngineError, messageOf } from "../../errors.ts";
 import type { Subscription } from "../../queue/adapter.ts";
 import { keepTrying } from "../../timing/promises.ts";
-import type { RunPlan, RunSite } from "../running/plan.ts";
+import type { RunSite } from "../running/plan.ts";
 import { JobRunner } from "../running/runner.ts";
 import { functionIdOf, isEphemeral } from "../subscription-names.ts";
+import type { Asides } from "./asides.ts";
+import { type BindingPlan, identityOf } from "./binding-plan.ts";
+import { TriggerChoice } from "./trigger-choice.ts";
 
-export interface BindingPlan extends Required<RunPlan> {
-  inbox: Subscription;
-  /** Runs once the inbox is collecting, to have writers send to it. */
-  announce?(): Promise<void>;
-}
+export type { BindingPlan };
 
 export interface BindingSite extends RunSite {
   inbox: Subscription;
+  asides: Asides;
   /** Undoes `announce`, unless the inbox is collecting again. */
   retract?(inbox: Subscription): Promise<void>;
   onUnused(): void;
@@ -26,8 +27,8 @@ export interface BindingSite extends RunSite {
 export class Binding {
   readonly runner: JobRunner;
   readonly #site: BindingSite;
-  readonly #holders = new Set<Trigger>();
-  #plan: BindingPlan | undefined;
+  /** Oldest first. */
+  readonly #holders = new Map<Trigger, BindingPlan>();
   #isStopWanted = false;
   #isOutdated = false;
   #applying: Promise<void> | undefined;
@@ -43,26 +44,31 @@ export class Binding {
 
   /** The functions that its jobs need. */
   get functionIds(): string[] {
-    const { conditionId, functionId } = this.#plan?.target ?? {};
-    return [conditionId, functionId].filter((id) => id !== undefined);
+    return this.#plans().flatMap(({ target }) => [target.conditionId ?? [], target.functionId].flat());
   }
 
   get isSettled(): boolean {
     return this.#applying === undefined;
   }
 
-  /** The newest plan wins. */
+  async whenSettled(): Promise<void> {
+    await this.#applying;
+  }
+
   hold(trigger: Trigger, plan: BindingPlan): Promise<void> {
-    this.#holders.add(trigger);
-    this.#plan = plan;
+    this.#holders.set(trigger, plan);
     this.#isStopWanted = false;
     return this.#update();
   }
 
   release(trigger: Trigger, end: TriggerEnd): Promise<void> | undefined {
+    const isLeftToOthers = this.#holders.get(trigger)?.isLeftToOthers?.();
     this.#holders.delete(trigger);
-    if (this.isHeld) return undefined;
-    this.#isStopWanted = end === "unregistered" || isEphemeral(this.#site.inbox);
+    const isReplica = ({ config, metadata }: Trigger): boolean =>
+      isDeepStrictEqual([config, metadata], [trigger.config, trigger.metadata]);
+    const newest = [...this.#holders.keys()].at(-1);
+    if (newest && isReplica(newest)) return undefined;
+    this.#isStopWanted = !newest && ((end === "unregistered" && !isLeftToOthers) || isEphemeral(this.#site.inbox));
     return this.#update();
   }
 
@@ -76,7 +82,8 @@ export class Binding {
   restore(): Promise<void> {
     if (isEphemeral(this.#site.inbox)) {
       // Its holder has missed changes, and only a reconnect tells it so.
-      for (const { owner } of this.#holders) owner.disconnect("The backend lost a trigger that it was watching with.");
+      for (const { owner } of this.#holders.keys())
+        owner.disconnect("The backend lost a trigger that it was watching with.");
     }
     void this.runner.close();
     return this.#update();
@@ -93,7 +100,7 @@ export class Binding {
     while (this.#isOutdated) {
       this.#isOutdated = false;
       await keepTrying(
-        () => (this.isHeld && this.#plan ? this.#bind(this.#plan) : this.#unbind()),
+        () => (this.isHeld ? this.#bind() : this.#unbind()),
         () => engine.lifecycle.phase !== "stopped",
         (error) =>
           engine.log.warn(
@@ -105,9 +112,21 @@ export class Binding {
     this.#applying = undefined;
   }
 
-  async #bind(plan: BindingPlan): Promise<void> {
-    await this.runner.open(plan);
-    await plan.announce?.();
+  /** One for each different trigger that holds it, newest first. Among replicas, the newest plan wins. */
+  #plans(): BindingPlan[] {
+    const newest = new Map<string, BindingPlan>();
+    for (const plan of [...this.#holders.values()].reverse()) {
+      const { subscription } = identityOf(plan);
+      if (!newest.has(subscription)) newest.set(subscription, plan);
+    }
+    return [...newest.values()];
+  }
+
+  async #bind(): Promise<void> {
+    const plans = this.#plans();
+    const { policy, target, sharing } = plans[0] as BindingPlan;
+    await this.runner.open({ policy, target, choice: sharing && new TriggerChoice(this.#site, plans) });
+    await plans.find(({ announce }) => announce)?.announce?.();
   }
 
   async #unbind(): Promise<void> {

@@ -3,13 +3,17 @@ import type { Peer } from "../../engine/peer.ts";
 import type { Trigger, TriggerEnd } from "../../engine/trigger-table.ts";
 import { notApplied } from "../../errors.ts";
 import { logFailure } from "../../observe/throttled-warnings.ts";
-import { type InboxStats, type Inspect, inboxKey, type Subscription } from "../../queue/adapter.ts";
+import { type Inspect, inboxKey, type Subscription } from "../../queue/adapter.ts";
 import { Outstanding } from "../../timing/outstanding.ts";
-import { ignore, settlesWithin } from "../../timing/promises.ts";
+import { ignore, keepTrying, settlesWithin } from "../../timing/promises.ts";
 import { repeat } from "../../timing/repeat.ts";
 import type { QueueBackend } from "../backend.ts";
-import { functionIdOf, isEphemeral } from "../subscription-names.ts";
-import { Binding, type BindingPlan } from "./binding.ts";
+import { functionIdOf, isEphemeral, originOf } from "../subscription-names.ts";
+import { Asides, SHARING_POLL_MS } from "./asides.ts";
+import { Binding } from "./binding.ts";
+import { type BindingPlan, identityOf } from "./binding-plan.ts";
+import { Holders } from "./holders.ts";
+import { Retention } from "./retention.ts";
 
 export interface BindingsOptions {
   engine: Engine;
@@ -19,12 +23,12 @@ export interface BindingsOptions {
   owns(topic: string): boolean;
   /** Undoes a plan's `announce`, unless the inbox is collecting again. */
   retract?(inbox: Subscription): Promise<void>;
+  /** Looks for the triggers that other engines have added to the same functions. It is polled on a shared backend. */
+  follow?(): Promise<void>;
 }
 
 const LONGEST_WAIT_MS = 5000;
 const SWEEP_MS = 30_000;
-/** Time for workers to reconnect to an engine that just started, and for an engine to reach its backend again. */
-const RECONNECT_GRACE_MS = 60_000;
 
 async function bounded(change: Promise<void>, problem: string): Promise<void> {
   if (!(await settlesWithin(change, LONGEST_WAIT_MS))) throw notApplied(problem);
@@ -32,16 +36,21 @@ async function bounded(change: Promise<void>, problem: string): Promise<void> {
 
 /** The durable triggers of one backend. A binding is shared by the triggers that hold it, and outlives them. */
 export class Bindings {
+  readonly asides: Asides;
   readonly #options: BindingsOptions;
+  readonly #holders: Holders;
   readonly #bindings = new Map<string, { inbox: Subscription; binding: Binding }>();
-  readonly #heldBy = new Map<Trigger, Binding>();
+  readonly #heldBy = new Map<Trigger, Map<Binding, BindingPlan>>();
   readonly #changes = new Outstanding();
   readonly #holdsByOwner = new WeakMap<Peer, Outstanding>();
   #stopSweeping: () => void = ignore;
+  #stopFollowing: () => void = ignore;
   #stopListening: (() => void) | undefined;
 
   constructor(options: BindingsOptions) {
     this.#options = options;
+    this.#holders = new Holders(options.engine);
+    this.asides = new Asides(options.engine, options.backend, this.#holders);
   }
 
   inboxes(): Subscription[] {
@@ -56,22 +65,34 @@ export class Bindings {
     return this.#bindings.get(inboxKey(inbox))?.binding;
   }
 
-  /** Resolves once the binding is durably collecting. */
+  /** Resolves once the binding is durably collecting. A trigger may hold several, and again with a new policy. */
   hold(trigger: Trigger, plan: BindingPlan): Promise<void> {
-    const binding = this.#bindingOf(plan.inbox);
-    this.#heldBy.set(trigger, binding);
-    const held = binding.hold(trigger, plan);
-    this.#changes.add(held);
-    const own = this.#holdsByOwner.get(trigger.owner) ?? new Outstanding();
-    this.#holdsByOwner.set(trigger.owner, own);
-    own.add(held);
-    return held;
+    const { inbox } = plan;
+    const binding = this.#bindingOf(inbox);
+    const held = this.#heldBy.get(trigger) ?? new Map();
+    if (held.get(binding)?.policy === plan.policy) return binding.whenSettled();
+    this.#heldBy.set(trigger, held.set(binding, plan));
+    const target = isEphemeral(inbox) ? plan.target : this.#holders.add(trigger, identityOf(plan), plan.target);
+    return this.#track(trigger, binding.hold(trigger, { ...plan, target }));
+  }
+
+  /** Repeats a step of a trigger's registration until it succeeds or is no longer wanted. `whenCurrent` waits for it. */
+  prepare(trigger: Trigger, step: () => Promise<unknown>, isWanted: () => boolean): Promise<void> {
+    const { log, lifecycle } = this.#options.engine;
+    const report = logFailure(log, "A trigger waits for the backend", { function_id: trigger.function_id });
+    return this.#track(
+      trigger,
+      keepTrying(step, () => isWanted() && lifecycle.phase !== "stopped", report),
+    );
   }
 
   release(trigger: Trigger, end: TriggerEnd): void {
-    const released = this.#heldBy.get(trigger)?.release(trigger, end);
+    for (const [binding, plan] of this.#heldBy.get(trigger) ?? []) {
+      this.#holders.delete(trigger, identityOf(plan));
+      const released = binding.release(trigger, end);
+      if (released && end === "unregistered") this.#changes.add(released);
+    }
     this.#heldBy.delete(trigger);
-    if (released && end === "unregistered") this.#changes.add(released);
   }
 
   /** Does nothing if a trigger holds the binding, on this engine or another. The wait is bounded. */
@@ -87,23 +108,33 @@ export class Bindings {
 
   /** Begins to stop the bindings that nobody has held for the retention time, and to restore the held ones. */
   serve(): void {
-    const { engine, backend, offlineRetentionMs } = this.#options;
+    const { engine, backend, offlineRetentionMs, follow } = this.#options;
     const { inspect } = backend.adapter;
     if (!inspect) return;
-    const graceEndsAt = engine.clock.now() + Math.min(offlineRetentionMs, RECONNECT_GRACE_MS);
-    const sweep = (): Promise<void> => this.#sweep(inspect, engine.clock.now() >= graceEndsAt);
+    const retention = new Retention(engine, backend, offlineRetentionMs);
+    const sweep = (): Promise<void> => this.#sweep(inspect, retention);
     // Only on a shared backend is there anything urgent to find: what another engine left or undid.
-    const intervalMs = backend.adapter.guarantees?.shared ? SWEEP_MS : Math.max(SWEEP_MS, offlineRetentionMs / 100);
+    const intervalMs = backend.adapter.guarantees?.shared ? SWEEP_MS : Math.max(SWEEP_MS, offlineRetentionMs / 200);
     const report = logFailure(engine.log, "Checking the stored triggers failed, and will be tried again");
-    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 2, intervalMs), sweep, report, engine.clock);
+    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 4, intervalMs), sweep, report, engine.clock);
+    if (follow && backend.adapter.guarantees?.shared) this.#stopFollowing = repeat(SHARING_POLL_MS, follow, report);
     // Writes wait for this, or a backend that came back empty would take them and fire nothing.
     this.#stopListening = inspect.onReconnect?.(() => this.#changes.add(this.#restoreLost(inspect).catch(report)));
   }
 
   async drain(deadline: Promise<void>): Promise<void> {
     this.#stopSweeping();
+    this.#stopFollowing();
     this.#stopListening?.();
     await Promise.all([...this.#bindings.values()].map(({ binding }) => binding.runner.drain(deadline)));
+  }
+
+  #track({ owner }: Trigger, change: Promise<void>): Promise<void> {
+    this.#changes.add(change);
+    const own = this.#holdsByOwner.get(owner) ?? new Outstanding();
+    this.#holdsByOwner.set(owner, own);
+    own.add(change);
+    return change;
   }
 
   #bindingOf(inbox: Subscription): Binding {
@@ -111,7 +142,7 @@ export class Bindings {
     if (found) return found;
     const { engine, backend, retract } = this.#options;
     const onUnused = (): void => void (this.find(inbox) === binding && this.#bindings.delete(inboxKey(inbox)));
-    const binding: Binding = new Binding({ engine, backend, inbox, retract, onUnused });
+    const binding: Binding = new Binding({ engine, backend, inbox, asides: this.asides, retract, onUnused });
     this.#bindings.set(inboxKey(inbox), { inbox, binding });
     return binding;
   }
@@ -126,21 +157,22 @@ export class Bindings {
     await Promise.all(checks);
   }
 
-  async #sweep(inspect: Inspect, isGraceOver: boolean): Promise<void> {
+  async #sweep(inspect: Inspect, retention: Retention): Promise<void> {
     const { engine, owns, retract } = this.#options;
     await this.#restoreLost(inspect);
+    retention.startSweep();
     const stored = (await inspect.inboxes()).filter(
-      (inbox): inbox is Subscription => "topic" in inbox && owns(inbox.topic),
+      (inbox): inbox is Subscription => "topic" in inbox && owns(originOf(inbox).topic),
     );
     for (const inbox of new Map([...stored, ...this.inboxes()].map((each) => [inboxKey(each), each])).values()) {
       if (this.find(inbox)?.isHeld) continue;
       const stats = await inspect.stats(inbox);
       if (engine.lifecycle.isShuttingDown) return;
       if (this.find(inbox)?.isHeld) continue;
-      if (stats && this.#isAbandoned(inbox, stats, isGraceOver)) {
+      if (stats && retention.isAbandoned(inbox, stats)) {
         await this.stopCollecting(inbox);
         if (isEphemeral(inbox)) continue;
-        const fields = { topic: inbox.topic, function_id: functionIdOf(inbox), backlog: stats.waiting };
+        const fields = { topic: originOf(inbox).topic, function_id: functionIdOf(inbox), backlog: stats.waiting };
         engine.log.warn(
           fields,
           "A trigger had no worker for offline_retention, so it stopped collecting; its backlog is kept",
@@ -150,12 +182,5 @@ export class Bindings {
         await retract?.(inbox);
       }
     }
-  }
-
-  #isAbandoned(inbox: Subscription, { consumers, collecting, idleMs }: InboxStats, isGraceOver: boolean): boolean {
-    const { backend, offlineRetentionMs } = this.#options;
-    if (consumers > 0 || idleMs === undefined) return false;
-    if (isEphemeral(inbox)) return !backend.adapter.guarantees?.shared || idleMs >= RECONNECT_GRACE_MS;
-    return collecting && isGraceOver && idleMs >= offlineRetentionMs;
   }
 }

@@ -4,6 +4,7 @@ import type { InboxStats } from "../../queue/adapter.ts";
 import { compareKeys } from "../../state/key-order.ts";
 import { nameOf, requirePart } from "../backend.ts";
 import type { Located } from "../directory.ts";
+import { isAside } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
 import { selectedIn, selection } from "./selection.ts";
 
@@ -18,7 +19,8 @@ interface Tally {
 }
 
 function consumersOf({ source, inbox }: Located, stats: InboxStats | undefined): number {
-  return "queue" in inbox ? (source.queues?.concurrencyOf(inbox.queue) ?? 0) : Number(stats?.collecting ?? true);
+  if ("queue" in inbox) return source.queues?.concurrencyOf(inbox.queue) ?? 0;
+  return isAside(inbox) ? 0 : Number(stats?.collecting ?? true);
 }
 
 async function tally(found: readonly Located[]): Promise<Tally[]> {

@@ -2,7 +2,7 @@ import type { Engine } from "../../engine/engine.ts";
 import type { Inbox, JobControl } from "../../queue/adapter.ts";
 import { requirePart } from "../backend.ts";
 import type { Located } from "../directory.ts";
-import { isSubscriptionJobId, storedJobId } from "../subscription-names.ts";
+import { isAside, isSubscriptionJobId, storedJobId } from "../subscription-names.ts";
 import { type Identified, messageIdIn, nameIn } from "./operation.ts";
 
 interface JobAddress {
@@ -19,9 +19,15 @@ export function controlOf({ source }: Located): JobControl {
 export async function addressIn(engine: Engine, request: Identified): Promise<JobAddress | undefined> {
   const [name, publicId] = [nameIn(request), messageIdIn(request)];
   const subscriptions = isSubscriptionJobId(publicId) ? await engine.jobs.named(name) : [];
-  for (const located of [...subscriptions.filter(({ inbox }) => "topic" in inbox), engine.jobs.queue(name)]) {
+  // A job keeps its id when it is set aside, so its id does not tell whether it is there.
+  const asides = subscriptions.filter(({ inbox }) => "topic" in inbox && isAside(inbox));
+  const others = subscriptions.filter(({ inbox }) => "topic" in inbox && !isAside(inbox));
+  for (const located of [...asides, ...others, engine.jobs.queue(name)]) {
     const id = located && storedJobId(located.inbox, publicId);
-    if (located && id) return { control: controlOf(located), inbox: located.inbox, id };
+    if (!located || !id) continue;
+    const { inbox } = located;
+    const control = controlOf(located);
+    if (!("topic" in inbox && isAside(inbox)) || (await control.get(inbox, id))) return { control, inbox, id };
   }
   return undefined;
 }

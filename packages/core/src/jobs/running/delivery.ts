@@ -24,7 +24,7 @@ import {
   RELEASED,
   tooOftenInterrupted,
 } from "./outcomes.ts";
-import type { RunPlan, RunSite } from "./plan.ts";
+import type { Choice, RunPlan, RunSite } from "./plan.ts";
 import { Quarantine } from "./quarantine.ts";
 import { limitTime } from "./time-limit.ts";
 
@@ -47,7 +47,11 @@ export class Delivery {
   /** Whether it may start nothing more. */
   isWithdrawn = false;
   readonly #site: RunSite;
-  readonly #plan: RunPlan;
+  readonly #choice: Choice | undefined;
+  /** The inbox's, and then that of the trigger which the choice is trying or has made. */
+  #plan: RunPlan;
+  /** The function that was called last. */
+  #called = "";
   readonly #payload: HeldPayload;
   #headers: JobHeaders = {};
   #isAborted = false;
@@ -58,6 +62,7 @@ export class Delivery {
     this.job = job;
     this.#payload = payload;
     this.#site = site;
+    this.#choice = plan.choice;
     this.#plan = plan;
   }
 
@@ -113,21 +118,19 @@ export class Delivery {
   }
 
   async #attempt(attempt: number): Promise<Outcome> {
-    const { policy, target } = this.#plan;
     const { clock, functions } = this.#site.engine;
-    if (this.job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(policy, this.job);
-    const handlerId = target?.functionId ?? this.job.functionId ?? "";
-    let running = target?.conditionId ?? handlerId;
+    if (this.job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(this.#plan.policy, this.job);
     try {
-      if (target?.conditionId && (await this.#call(running, undefined, attempt)) === false) return DONE;
-      running = handlerId;
-      const result = await this.#call(running, target?.onlyOn?.(), attempt);
+      if ((this.#choice || this.#plan.target?.conditionId) && !(await this.#admit(attempt))) return DONE;
+      const { target } = this.#plan;
+      const result = await this.#call(target?.functionId ?? this.job.functionId ?? "", target?.onlyOn?.(), attempt);
       const keepMs = this.#headers.keep_ms;
       return keepMs
         ? { type: "done", keep: { result: encodeKept(result, this.job), until: clock.now() + keepMs } }
         : DONE;
     } catch (error) {
       const { executor } = this;
+      const { policy } = this.#plan;
       if (error === HANDED_BACK || this.#isAborted) return RELEASED;
       if (executor?.status === "left" && !isLeftTooOften(this.#site, this.job)) return RELEASED;
       if (executor?.status === "left" || executor?.status === "lost") {
@@ -135,11 +138,31 @@ export class Delivery {
         return afterInterruption(policy, this.job);
       }
       // The worker unregistered the function while the call was on its way.
-      if (executor && codeOf(error) === "function_not_found" && !functions.canRun(running, executor)) return RELEASED;
+      if (executor && codeOf(error) === "function_not_found" && !functions.canRun(this.#called, executor))
+        return RELEASED;
       return afterFailure(policy, error, attempt, clock.now());
     } finally {
       this.executor = undefined;
     }
+  }
+
+  /** Tells whether a trigger takes the job, and leaves that trigger's plan in force. */
+  async #admit(attempt: number): Promise<boolean> {
+    const passes = async (plan: RunPlan): Promise<boolean> => {
+      this.#plan = plan;
+      const conditionId = plan.target?.conditionId;
+      const verdict = conditionId && (await this.#call(conditionId, undefined, attempt));
+      this.executor = undefined;
+      return verdict !== false;
+    };
+    const waitFor = async (event: Promise<void>): Promise<void> => {
+      await this.#waitFor(event);
+      if (this.isWithdrawn) throw HANDED_BACK;
+    };
+    if (!this.#choice) return passes(this.#plan);
+    const chosen = await this.#choice.make({ job: this.job, passes, waitFor });
+    this.#plan = chosen ?? this.#plan;
+    return chosen !== undefined;
   }
 
   /** With a worker free, invokes before returning, so that the next job sees that worker as busier. */
@@ -147,6 +170,7 @@ export class Delivery {
     const { functions, clock } = this.#site.engine;
     const { pace } = this.#payload;
     this.executor = undefined;
+    this.#called = functionId;
     while (!this.isWithdrawn) {
       const peer = onlyOn ?? pace.choose(functionId);
       if (!peer || !functions.canRun(functionId, peer)) {

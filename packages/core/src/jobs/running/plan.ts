@@ -1,6 +1,6 @@
 import type { Engine } from "../../engine/engine.ts";
 import type { Peer } from "../../engine/peer.ts";
-import type { Inbox } from "../../queue/adapter.ts";
+import type { Inbox, Job } from "../../queue/adapter.ts";
 import type { QueueBackend } from "../backend.ts";
 import type { JobPolicy } from "../policy.ts";
 
@@ -14,10 +14,38 @@ export interface JobTarget {
   onlyOn?(): Peer | undefined;
 }
 
+/** What a choice may do with the job in hand. Each of these throws once the job has to be handed back. */
+export interface Errand {
+  job: Job;
+  /** Runs the plan's condition, if it has one. A failure is a failed attempt, under that plan's policy. */
+  passes(plan: RunPlan): Promise<boolean>;
+  waitFor(event: Promise<void>): Promise<void>;
+}
+
+/** Picks, for each job, one of the triggers that share an inbox. */
+export interface Choice {
+  targets: readonly JobTarget[];
+  /** Gives a plan whose condition the job has passed, or nothing if this inbox is done with the job. */
+  make(errand: Errand): Promise<RunPlan | undefined>;
+}
+
 /** Without a target, each job names its own function. */
 export interface RunPlan {
   policy: JobPolicy;
   target?: JobTarget;
+  choice?: Choice;
+}
+
+/** Whether the engine has workers for a target's function and its condition. `ready` and `isReady` ask for more. */
+export function canReach(
+  { functions }: Engine,
+  { functionId, conditionId, onlyOn }: JobTarget,
+  ready: ReadonlySet<string> = functions.available,
+  isReady?: (peer: Peer) => boolean,
+): boolean {
+  if (conditionId && !ready.has(conditionId)) return false;
+  const peer = onlyOn?.();
+  return peer ? functions.canRun(functionId, peer) && (isReady?.(peer) ?? true) : ready.has(functionId);
 }
 
 export interface RunSite {

@@ -12,7 +12,7 @@ import { honours } from "../backend.ts";
 import type { AttemptTotals } from "../directory.ts";
 import { Delivery } from "./delivery.ts";
 import { RELEASED } from "./outcomes.ts";
-import type { RunPlan, RunSite } from "./plan.ts";
+import { canReach, type RunPlan, type RunSite } from "./plan.ts";
 
 /** One subscription to the inbox. */
 interface Stint {
@@ -132,13 +132,10 @@ export class JobRunner {
     stint.consumer.want(stint.demand);
   }
 
-  #canDeliver({ target }: RunPlan, ready: ReadonlySet<string>): boolean {
-    const { functions, lifecycle } = this.#site.engine;
-    if (lifecycle.isShuttingDown) return false;
-    if (!target) return true;
-    if (target.conditionId && !ready.has(target.conditionId)) return false;
-    const onlyOn = target.onlyOn?.();
-    if (!onlyOn) return ready.has(target.functionId);
-    return functions.canRun(target.functionId, onlyOn) && !this.#pace.isBehind(onlyOn);
+  #canDeliver({ target, choice }: RunPlan, ready: ReadonlySet<string>): boolean {
+    const { engine } = this.#site;
+    if (engine.lifecycle.isShuttingDown) return false;
+    const isReady = (peer: Peer): boolean => !this.#pace.isBehind(peer);
+    return !target || (choice?.targets ?? [target]).some((each) => canReach(engine, each, ready, isReady));
   }
 }
