@@ -23,7 +23,7 @@ export function mayEvict({ maxmemory_policy = "noeviction" }: Facts): boolean {
   return maxmemory_policy !== "noeviction" && !maxmemory_policy.startsWith("volatile-");
 }
 
-function problemWith(facts: Facts, config: RedisConfig): string | undefined {
+export function problemWith(facts: Facts, config: RedisConfig): string | undefined {
   if (Number.parseInt(facts.redis_version ?? "7", 10) < 7) {
     return `it is version ${facts.redis_version}, and the adapter needs 7.0 or later.`;
   }
