@@ -1,8 +1,9 @@
 import { type Deferred, deferred, messageOf, settlesWithin } from "@iii-ts/core/protocol";
 import { InvocationError } from "../errors.ts";
-import { type IIIReconnectionConfig, timerDelay } from "../options.ts";
+import type { IIIReconnectionConfig } from "../options.ts";
 import { GapWatch } from "./gap-watch.ts";
 import type { Dial, Link, LinkEnd } from "./link.ts";
+import { Outages } from "./outages.ts";
 
 export type IIIConnectionState = "disconnected" | "connecting" | "connected" | "reconnecting" | "failed";
 
@@ -18,9 +19,6 @@ export interface ConnectionObserver {
   isIdle(): boolean;
 }
 
-const LONG_OUTAGE_MS = 10_000;
-/** A link that ends sooner does not reset the backoff, so a server that accepts and closes is not hammered. */
-const STABLE_MS = 1000;
 const CLOSE_TIMEOUT_MS = 1000;
 const CONGESTED_BYTES = 4 * 1024 * 1024;
 
@@ -28,7 +26,7 @@ const CONGESTED_BYTES = 4 * 1024 * 1024;
 export class Connection {
   state: IIIConnectionState = "connecting";
   readonly #dial: Dial;
-  readonly #backoff: IIIReconnectionConfig;
+  readonly #outages: Outages;
   readonly #observer: ConnectionObserver;
   /** Open or opening. */
   #link: Link | undefined;
@@ -37,15 +35,10 @@ export class Connection {
   #linkEnded: Deferred<void> = deferred();
   #flushed: Deferred<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
-  #retries = 0;
-  /** When the link last opened or was lost. */
-  #changedAt = performance.now();
-  /** The codes reported during this outage. */
-  readonly #reported = new Set<string>();
 
   constructor(dial: Dial, backoff: IIIReconnectionConfig, observer: ConnectionObserver) {
     this.#dial = dial;
-    this.#backoff = backoff;
+    this.#outages = new Outages(backoff, (error) => observer.report(error));
     this.#observer = observer;
   }
 
@@ -98,6 +91,7 @@ export class Connection {
     if (this.#link || this.state === "disconnected") return;
     clearTimeout(this.#retry);
     this.#linkEnded = deferred();
+    this.#outages.dialed();
     this.#link = this.#dial({
       opened: () => this.#opened(),
       received: (frame) => {
@@ -124,8 +118,7 @@ export class Connection {
   #opened(): void {
     if (this.state === "disconnected") return;
     this.state = "connected";
-    this.#changedAt = performance.now();
-    this.#reported.clear();
+    this.#outages.opened();
     this.#outlastsBlocking = false;
     if (this.#link?.probe) this.#gaps = new GapWatch(this.#link, () => this.#observer.isIdle());
     this.#endCongestion();
@@ -146,33 +139,15 @@ export class Connection {
     this.#endCongestion();
     if (this.state === "disconnected") return;
     if (wasOpen) {
-      if (performance.now() - this.#changedAt >= STABLE_MS) this.#retries = 0;
       this.state = "reconnecting";
-      this.#changedAt = performance.now();
+      this.#outages.lost();
     }
-    this.#retry = setTimeout(() => this.connect(), this.#nextDelayMs());
-    if (wasOpen) this.#observer.lost(end.cause);
-    else this.#missed(end);
-  }
-
-  #nextDelayMs(): number {
-    const { initialDelayMs, maxDelayMs, backoffMultiplier, jitterFactor } = this.#backoff;
-    const delayMs = Math.min(Math.max(initialDelayMs, 1) * backoffMultiplier ** this.#retries++, maxDelayMs);
-    return timerDelay(delayMs * (1 + jitterFactor * (2 * Math.random() - 1)));
-  }
-
-  #missed({ cause, isRefusal }: LinkEnd): void {
-    const { maxRetries } = this.#backoff;
-    const isLong =
-      performance.now() - this.#changedAt >= LONG_OUTAGE_MS || (maxRetries >= 0 && this.#retries > maxRetries);
-    if (isRefusal) this.#reportOnce("CONNECTION_REFUSED", `The engine refused this client at ${cause}`);
-    else if (isLong) this.#reportOnce("ENGINE_UNREACHABLE", `Cannot reach the engine at ${cause} Is it running?`);
-    this.#observer.missed();
-  }
-
-  #reportOnce(code: string, problem: string): void {
-    if (this.#reported.has(code)) return;
-    this.#reported.add(code);
-    this.#observer.report(new InvocationError({ code, message: `${problem} This client keeps trying.` }));
+    this.#retry = setTimeout(() => this.connect(), this.#outages.nextDelayMs());
+    if (wasOpen) {
+      this.#observer.lost(end.cause);
+    } else {
+      this.#outages.missed(end);
+      this.#observer.missed();
+    }
   }
 }

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { connect, proxyTo } from "../../test-support/clients.ts";
-import { TriggerAction } from "../index.ts";
+import { registerWorker, TriggerAction } from "../index.ts";
 
 /** A connected client, and the function that makes it seem to have been frozen for 40 s. */
 async function freezable() {
@@ -42,4 +42,22 @@ test("a handler's result does not overtake the calls that it made after a freeze
   });
   await synced();
   expect(await engine.call("slow").then(() => [...notes])).toEqual([1]);
+});
+
+test("an attempt to connect that this process held up is not reported as an outage", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  let attempt;
+  const dial = (events) => {
+    attempt = events;
+    return { unsentBytes: 0 };
+  };
+  const errors = [];
+  registerWorker(undefined, { dial, onError: ({ code }) => errors.push(code) });
+  const missAfter = (ms) => {
+    vi.advanceTimersByTime(ms);
+    attempt.closed({ cause: "timed out" });
+    return [...errors];
+  };
+  expect([35_000, 10_000].map(missAfter)).toEqual([[], ["ENGINE_UNREACHABLE"]]);
 });

@@ -1,4 +1,5 @@
 import type { JobOptions, TraceContext } from "@iii-ts/core/protocol";
+import { countTurn } from "../connection/lifeline.ts";
 import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
 import { checkOptions } from "../option-checks.ts";
 import type { FunctionRef } from "../registrations/types.ts";
@@ -48,7 +49,9 @@ export interface RunContext {
 
 export type Handler<Received, Returned> = (payload: Received, context: RunContext) => Eventually<Returned>;
 
+/** For a handler that starts now, which is later than its call if a schema was awaited. */
 export function runContext({ call }: Base, metadata: CallMetadata, context: HandlerContext): RunContext {
+  countTurn();
   const { job_id: id, attempt = 1, queue = "" } = metadata ?? {};
   return {
     job: id === undefined ? undefined : { id, attempt, queue },

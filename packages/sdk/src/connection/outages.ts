@@ -1,0 +1,61 @@
+import { InvocationError } from "../errors.ts";
+import { type IIIReconnectionConfig, timerDelay } from "../options.ts";
+import type { LinkEnd } from "./link.ts";
+
+const LONG_OUTAGE_MS = 10_000;
+/** An attempt gives up after 10 s, so one that took longer than this was held up by this process. */
+const STALLED_ATTEMPT_MS = 10_500;
+/** A link that ends sooner does not reset the backoff, so a server that accepts and closes is not hammered. */
+const STABLE_MS = 1000;
+
+/** Paces the attempts to connect, and reports an outage that is long or needs a person. */
+export class Outages {
+  readonly #backoff: IIIReconnectionConfig;
+  readonly #report: (error: InvocationError) => void;
+  #retries = 0;
+  /** When the link last opened or was lost. */
+  #changedAt = performance.now();
+  #dialedAt = 0;
+  /** The codes reported during this outage. */
+  readonly #reported = new Set<string>();
+
+  constructor(backoff: IIIReconnectionConfig, report: (error: InvocationError) => void) {
+    this.#backoff = backoff;
+    this.#report = report;
+  }
+
+  dialed(): void {
+    this.#dialedAt = performance.now();
+  }
+
+  opened(): void {
+    this.#changedAt = performance.now();
+    this.#reported.clear();
+  }
+
+  lost(): void {
+    if (performance.now() - this.#changedAt >= STABLE_MS) this.#retries = 0;
+    this.#changedAt = performance.now();
+  }
+
+  nextDelayMs(): number {
+    const { initialDelayMs, maxDelayMs, backoffMultiplier, jitterFactor } = this.#backoff;
+    const delayMs = Math.min(Math.max(initialDelayMs, 1) * backoffMultiplier ** this.#retries++, maxDelayMs);
+    return timerDelay(delayMs * (1 + jitterFactor * (2 * Math.random() - 1)));
+  }
+
+  missed({ cause, isRefusal }: LinkEnd): void {
+    const now = performance.now();
+    const { maxRetries } = this.#backoff;
+    if (now - this.#dialedAt > STALLED_ATTEMPT_MS) this.#changedAt = now;
+    const isLong = now - this.#changedAt >= LONG_OUTAGE_MS || (maxRetries >= 0 && this.#retries > maxRetries);
+    if (isRefusal) this.#reportOnce("CONNECTION_REFUSED", `The engine refused this client at ${cause}`);
+    else if (isLong) this.#reportOnce("ENGINE_UNREACHABLE", `Cannot reach the engine at ${cause} Is it running?`);
+  }
+
+  #reportOnce(code: string, problem: string): void {
+    if (this.#reported.has(code)) return;
+    this.#reported.add(code);
+    this.#report(new InvocationError({ code, message: `${problem} This client keeps trying.` }));
+  }
+}
