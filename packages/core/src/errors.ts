@@ -73,11 +73,15 @@ export function recode(error: unknown, code: string): EngineError {
   return new EngineError(code, `${reason}: ${messageOf(error)}`, { cause: error, reason });
 }
 
+/** Whether the request itself was refused, so that trying again is no use. Anything else is a failure of the backend. */
+export function isRefusal(error: unknown): error is EngineError {
+  return isEngineError(error) && error.code !== "NOT_APPLIED" && error.code !== "OUTCOME_UNKNOWN";
+}
+
 /** A rejection handler that reports a backend's failure under the code that iii uses, and any other error as it is. */
 export function backendFailureAs(code: string): (error: unknown) => never {
   return (error) => {
-    const isRefusal = isEngineError(error) && error.code !== "NOT_APPLIED" && error.code !== "OUTCOME_UNKNOWN";
-    throw isRefusal ? error : recode(error, code);
+    throw isRefusal(error) ? error : recode(error, code);
   };
 }
 

@@ -34,7 +34,7 @@ export function registerProducers(engine: Engine, router: Router): void {
   engine.jobs.producer = {
     prepareJob: (request, trace) => prepare.job(request, trace).job,
     prepareMessage: (request, trace) => prepare.message(request, trace).job,
-    submit: (jobs) => router.submit(jobs.map((job) => router.regrouped(job))),
+    submit: (jobs) => router.submit(jobs.map((job) => router.refitted(job, engine.clock.now()))),
   };
 
   engine.registerFunction(

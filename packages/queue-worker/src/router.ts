@@ -1,6 +1,7 @@
 import {
   checkName,
   EngineError,
+  fitTo,
   messageOf,
   NameClaims,
   type NewJob,
@@ -45,18 +46,18 @@ export class Router {
     return ownerIn(this.#topics, "topic", topic);
   }
 
-  /** For a job that was prepared some time ago, perhaps under other settings. */
-  regrouped(job: NewJob): NewJob {
-    if (!("queue" in job.to)) return job;
-    const field = this.forQueue(job.to.queue).settingsOf(job.to.queue).message_group_field;
-    return field === undefined ? job : { ...job, group: groupOfAccepted(job, field) };
+  /** For a job that was prepared some time ago, perhaps under another config. Throws if it no longer fits. */
+  refitted(job: NewJob, now: number): NewJob {
+    const partition = this.#forJob(job);
+    const field = "queue" in job.to ? partition.settingsOf(job.to.queue).message_group_field : undefined;
+    return fitTo(partition.backend, field === undefined ? job : { ...job, group: groupOfAccepted(job, field) }, now);
   }
 
   /** Jobs for several backends are stored by each on its own, so a failure may leave some stored. */
   async submit(jobs: readonly NewJob[]): Promise<Receipts> {
     const shares = new Map<Partition, NewJob[]>();
     for (const job of jobs) {
-      const partition = "queue" in job.to ? this.forQueue(job.to.queue) : this.forTopic(job.to.topic);
+      const partition = this.#forJob(job);
       const share = shares.get(partition) ?? [];
       share.push(job);
       shares.set(partition, share);
@@ -71,6 +72,10 @@ export class Router {
       throw shares.size > 1 ? outcomeUnknown(`One of several backends failed: ${messageOf(cause)}`, cause) : cause;
     });
     return receipts(jobs.map((job) => byJob.get(job) as Receipt));
+  }
+
+  #forJob({ to }: NewJob): Partition {
+    return "queue" in to ? this.forQueue(to.queue) : this.forTopic(to.topic);
   }
 }
 

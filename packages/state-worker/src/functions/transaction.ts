@@ -5,6 +5,7 @@ import {
   type Draft,
   type Engine,
   EngineError,
+  ignore,
   isUpdateStored,
   type JsonText,
   type Key,
@@ -12,9 +13,11 @@ import {
   type Origin,
   rawJson,
 } from "@iii-ts/core";
-import { laneOf, type Relay } from "../relay.ts";
+import { laneOf } from "../relay/parcel.ts";
+import type { Relay } from "../relay/relay.ts";
 import type { Router } from "../router.ts";
 import { RESERVED } from "../scopes.ts";
+import { TransactionalStore } from "../stores/transactional-store.ts";
 import { changeFields } from "./keys.ts";
 import { type CheckedWrite, requireVersion, ttlOf } from "./requests.ts";
 import { checkTransaction, type Transaction } from "./transaction-request.ts";
@@ -27,10 +30,15 @@ interface Effects {
   jobs: { id: string; parcel?: string }[];
 }
 
-/** Leaves room for the receipts, and for the escaping in an idempotency record. */
+/** Leaves room for the receipts. */
 const RESULT_BYTES = LIMITS.messageBytes / 2;
+/** The longest old and new value, together, that an idempotency record keeps of one write. */
+const REPLAYED_VALUES_LENGTH = 1024;
 
-function applyOne(draft: Draft, { write, ifVersion }: CheckedWrite, index: number): JsonText {
+/** One write's result: as it is answered, and as it is replayed. */
+type Results = [first: JsonText, replayed: JsonText];
+
+function applyOne(draft: Draft, { write, ifVersion }: CheckedWrite, index: number): Results {
   requireVersion(draft, write, ifVersion);
   const result = applyWrite(draft, write);
   if (write.type === "update" && !isUpdateStored(result, write.options)) {
@@ -39,16 +47,24 @@ function applyOne(draft: Draft, { write, ifVersion }: CheckedWrite, index: numbe
     );
     throw new EngineError("UPDATE_FAILED", `Nothing was written. ${faults.join(" ")}`);
   }
-  return `{${changeFields(result)},"version":${JSON.stringify(draft.get(write)?.version ?? null)}}`;
+  const version = draft.get(write)?.version ?? null;
+  const whole = `{${changeFields(result)},"version":${JSON.stringify(version)}}`;
+  const { before = "", after = "", errors } = result;
+  if (before.length + after.length <= REPLAYED_VALUES_LENGTH) return [whole, whole];
+  return [whole, JSON.stringify({ values_omitted: true, errors: errors.length > 0 ? errors : undefined, version })];
 }
 
-function applyAll(draft: Draft, { checks, writes, outgoing }: Transaction, relay: Relay): Effects {
+function applyAll(
+  draft: Draft,
+  { checks, writes, outgoing }: Transaction,
+  relay: Relay,
+): [first: Effects, replayed: Effects] {
   if ("refusal" in outgoing) throw outgoing.refusal;
   for (const check of checks) requireVersion(draft, check, check.version);
   let bytes = 0;
   const results = writes.map((write, index) => {
     const result = applyOne(draft, write, index);
-    bytes += Buffer.byteLength(result);
+    bytes += Buffer.byteLength(result[0]);
     if (bytes <= RESULT_BYTES) return result;
     throw new EngineError(
       "TRANSACTION_TOO_LARGE",
@@ -61,7 +77,8 @@ function applyAll(draft: Draft, { checks, writes, outgoing }: Transaction, relay
     return { id: job.id, parcel: job.dedupKey && parcel.id };
   });
   for (const message of outgoing.messages) draft.enqueue(relay.parcel(message));
-  return { writes: `[${results.join(",")}]`, jobs };
+  const effects = (form: 0 | 1): Effects => ({ writes: `[${results.map((result) => result[form]).join(",")}]`, jobs });
+  return [effects(0), effects(1)];
 }
 
 export async function transaction(
@@ -76,11 +93,21 @@ export async function transaction(
   const windowMs = partition.config.idempotency_window;
   const record: Key | undefined = idempotencyKey ? { scope: RESERVED.idempotency, key: idempotencyKey } : undefined;
 
+  let recordElsewhere: JsonText | undefined;
+  const lookUp = async (key: Key): Promise<void> => {
+    const others = router.all().filter((other) => other !== partition && other.store instanceof TransactionalStore);
+    recordElsewhere = (await Promise.all(others.map((other) => other.transactional("records").get(key)))).find(Boolean);
+  };
+  // With no scope to go by, an earlier config may have had another entry keep the record.
+  const lookedUp =
+    record && checks.length + writes.length === 0 && router.all().length > 1 ? lookUp(record) : undefined;
+  lookedUp?.catch(ignore);
+
   const apply = (draft: Draft): { effects: Effects; replayed: boolean } => {
-    const earlier = record && draft.get(record);
-    if (earlier) return { effects: JSON.parse(earlier.value), replayed: true };
-    const effects = applyAll(draft, checked, store.relay);
-    if (record) draft.put(record, JSON.stringify(effects), Math.ceil(draft.now + windowMs));
+    const earlier = (record && draft.get(record)?.value) ?? recordElsewhere;
+    if (earlier) return { effects: JSON.parse(earlier), replayed: true };
+    const [effects, toReplay] = applyAll(draft, checked, store.relay);
+    if (record) draft.put(record, JSON.stringify(toReplay), Math.ceil(draft.now + windowMs));
     return { effects, replayed: false };
   };
   const keys = [...checks, ...writes.map(({ write }) => write), ...(record ? [record] : [])];
@@ -98,7 +125,7 @@ export async function transaction(
     await store.relay.arrival(applied.jobs);
     return applied;
   };
-  const { effects, replayed } = await partition.write(context, start, sent);
+  const { effects, replayed } = await partition.write(context, start, sent, lookedUp);
   const receipts = effects.jobs.map(async ({ id, parcel }) => ({
     messageReceiptId: (parcel && (await store.relay.holderOf(parcel))) ?? id,
   }));

@@ -18,7 +18,7 @@ import {
   WritePipeline,
 } from "@iii-ts/core";
 import type { StateWorkerConfig } from "../config.ts";
-import { Relay } from "../relay.ts";
+import { Relay } from "../relay/relay.ts";
 import type { Rule, Rules } from "../triggers/rules.ts";
 import { Expiry } from "./expiry.ts";
 import type { Store } from "./store.ts";

@@ -60,7 +60,10 @@ export class JobMetrics {
     const inboxes = backlogs.flatMap(({ inboxes }) => inboxes).sort((a, b) => b.stats.waiting - a.stats.waiting);
     for (const { stats, ...inbox } of inboxes) {
       const labels = this.#labels.of(inbox);
-      for (const status of ["waiting", "delayed", "running"] as const) depth.add({ ...labels, status }, stats[status]);
+      const isRelay = inbox.name === "state::transaction";
+      // The relay's depth has a metric of its own.
+      for (const status of isRelay ? [] : (["waiting", "delayed", "running"] as const))
+        depth.add({ ...labels, status }, stats[status]);
       const since = stats.waiting === 0 ? now : stats.oldestAt;
       if (since !== undefined) age.add(labels, Math.max(now - since, 0) / 1000, Math.max);
       deadLetters.add(labels, stats.dead);

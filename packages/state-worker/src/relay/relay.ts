@@ -3,47 +3,36 @@ import {
   type Consumer,
   type Engine,
   type FullQueueAdapter,
-  groupName,
   type InboxStats,
-  type Job,
-  type JobProducer,
   LIMITS,
   MIB,
-  messageOf,
   type NewJob,
   newJobId,
-  type Outcome,
-  type Queue,
-  recoveryDelayMs,
   settlesWithin,
   waitForJob,
 } from "@iii-ts/core";
+import { handOver } from "./hand-over.ts";
+import { Outages } from "./outages.ts";
+import { destinationOf, parcelOf, RELAY_INBOX } from "./parcel.ts";
 
-export const RELAY_INBOX: Queue = { queue: "relay" };
 const CONCURRENCY = 256;
 const BUNDLE_BYTES = MIB;
 const HANDOVER_WAIT_MS = 2000;
-/** How long after a failed hand-over transactions stop waiting for theirs. */
-const OUTAGE_MEMORY_MS = 5000;
-
-/** The jobs of one lane reach their queue in commit order. */
-export function laneOf({ to, group }: NewJob): string {
-  return groupName(JSON.stringify(["queue" in to ? to.queue : [to.topic], group]));
-}
 
 /**
  * Carries jobs that were committed with state to the queue worker, under their own ids, for as long as it takes.
- * Each travels in a parcel: an outbox job whose body is a list of jobs, grouped by lane.
+ * Each travels in a parcel.
  */
 export class Relay {
   readonly #engine: Engine;
   readonly #outbox: FullQueueAdapter;
   /** Parcels that may share a ride, and later the id of the parcel that each rode in. */
   readonly #rides = new WeakMap<NewJob, string>();
+  readonly #destinations = new WeakMap<NewJob, string>();
+  readonly #outages = new Outages();
   readonly #arrivals = new Map<string, Promise<void>>();
   readonly #keepHolderMs: number;
   #consumer: Consumer | undefined;
-  #failedAt = -Infinity;
 
   /** `keepHolderMs` is how long a replay can still learn which job held its dedup key. */
   constructor(engine: Engine, outbox: FullQueueAdapter, keepHolderMs: number) {
@@ -56,7 +45,14 @@ export class Relay {
   async serve(): Promise<void> {
     const { producer } = this.#engine.jobs;
     if (!producer) return;
-    this.#consumer = await this.#outbox.subscribe(RELAY_INBOX, (parcel) => this.#handOver(producer, parcel));
+    const site = {
+      engine: this.#engine,
+      outbox: this.#outbox,
+      producer,
+      outages: this.#outages,
+      keepHolderMs: this.#keepHolderMs,
+    };
+    this.#consumer = await this.#outbox.subscribe(RELAY_INBOX, (parcel) => handOver(site, parcel));
     this.#consumer.want({ jobs: CONCURRENCY, bytes: LIMITS.messageBytes });
   }
 
@@ -71,7 +67,8 @@ export class Relay {
 
   parcel(job: NewJob): NewJob {
     const id = newJobId();
-    const parcel = { to: RELAY_INBOX, id, body: JSON.stringify([job]), enqueuedAt: job.enqueuedAt, group: laneOf(job) };
+    const parcel = parcelOf(job, id);
+    this.#destinations.set(parcel, destinationOf(job));
     // A job with a dedup key travels alone, because its parcel may have to keep the holder's id.
     if (job.dedupKey === undefined) this.#rides.set(parcel, id);
     return parcel;
@@ -82,13 +79,15 @@ export class Relay {
     return batch.map((commit) => (commit.jobs.length > 1 ? { ...commit, jobs: this.#pack(commit.jobs) } : commit));
   }
 
-  /** Waits briefly for the parcels among `jobs` to be handed over, unless the queue's backend is known to be down. */
+  /** Waits briefly for the parcels among `jobs` to be handed over, except to a queue that is known to be down. */
   async arrival(jobs: readonly NewJob[]): Promise<void> {
-    if (performance.now() - this.#failedAt < OUTAGE_MEMORY_MS) return;
-    const ids = new Set(
-      jobs.filter(({ to }) => to === RELAY_INBOX).map((parcel) => this.#rides.get(parcel) ?? parcel.id),
-    );
-    if (ids.size > 0) await Promise.all([...ids].map((id) => this.#arrivalOf(id)));
+    const arrivals = new Set<Promise<void>>();
+    for (const parcel of jobs) {
+      const destination = this.#destinations.get(parcel);
+      if (destination === undefined || this.#outages.has(destination)) continue;
+      arrivals.add(this.#arrivalOf(this.#rides.get(parcel) ?? parcel.id, destination));
+    }
+    if (arrivals.size > 0) await Promise.all(arrivals);
   }
 
   /** The id of the job that turned out to hold a parcel's dedup key, once that is known. */
@@ -97,7 +96,7 @@ export class Relay {
     return parcel?.result === undefined ? undefined : JSON.parse(parcel.result);
   }
 
-  #arrivalOf(id: string): Promise<void> {
+  #arrivalOf(id: string, destination: string): Promise<void> {
     let arrival = this.#arrivals.get(id);
     if (!arrival) {
       const wait = waitForJob(
@@ -109,7 +108,7 @@ export class Relay {
       arrival = settlesWithin(wait.result, HANDOVER_WAIT_MS).then((isOnTime) => {
         wait.fail(undefined);
         this.#arrivals.delete(id);
-        if (!isOnTime) this.#failedAt = performance.now();
+        if (!isOnTime) this.#outages.begin(destination);
       });
       this.#arrivals.set(id, arrival);
     }
@@ -136,26 +135,5 @@ export class Relay {
     return packed.map(({ first, bodies }) =>
       bodies.length === 1 ? first : { ...first, body: `[${bodies.map((list) => list.slice(1, -1)).join(",")}]` },
     );
-  }
-
-  async #handOver(producer: JobProducer, parcel: Job): Promise<Outcome> {
-    const { clock, log } = this.#engine;
-    try {
-      const jobs: NewJob[] = JSON.parse(parcel.body);
-      const [receipt] = await producer.submit(jobs);
-      this.#failedAt = -Infinity;
-      if (receipt === jobs[0]?.id) return { type: "done" };
-      return { type: "done", keep: { result: JSON.stringify(receipt), until: clock.now() + this.#keepHolderMs } };
-    } catch (error) {
-      const message = messageOf(error);
-      if (this.#failedAt === -Infinity)
-        log.warn({ error: message }, "Jobs committed with state wait for the queue's backend");
-      this.#failedAt = performance.now();
-      return {
-        type: "retry",
-        at: clock.now() + recoveryDelayMs(parcel.attempts + 1),
-        error: JSON.stringify({ message }),
-      };
-    }
   }
 }

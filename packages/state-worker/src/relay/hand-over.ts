@@ -1,0 +1,96 @@
+import {
+  type Engine,
+  type FullQueueAdapter,
+  isRefusal,
+  type Job,
+  type JobProducer,
+  keepTrying,
+  logFailure,
+  messageOf,
+  type NewJob,
+  type Outcome,
+  recoveryDelayMs,
+  toErrorBody,
+  warningsOf,
+} from "@iii-ts/core";
+import type { Outages } from "./outages.ts";
+import { destinationOf, jobsIn, parcelOf } from "./parcel.ts";
+import { RELAY_NAME } from "./shown.ts";
+
+/** How long a job that no entry of this engine takes is offered to the others, which may have a newer config. */
+const OFFER_MS = 30_000;
+
+export interface HandOverSite {
+  engine: Engine;
+  outbox: FullQueueAdapter;
+  producer: JobProducer;
+  outages: Outages;
+  /** How long a replay can still learn which job held its dedup key. */
+  keepHolderMs: number;
+}
+
+/** Gives a parcel's jobs to the queue worker. It outlasts a backend's failures, and makes a dead letter of a refusal. */
+export async function handOver(site: HandOverSite, parcel: Job): Promise<Outcome> {
+  const { clock, log } = site.engine;
+  let destination = "";
+  try {
+    const jobs = jobsIn(parcel);
+    destination = destinationOf(jobs[0]);
+    const outcome = await submit(site, parcel, jobs);
+    site.outages.end(destination);
+    return outcome;
+  } catch (cause) {
+    const error = JSON.stringify(toErrorBody(cause));
+    const fields = { destination, error: messageOf(cause) };
+    if (isFinal(site, parcel, cause)) {
+      warningsOf(log)(fields, `A job committed with state was refused, and is a dead letter of ${RELAY_NAME}`);
+      return { type: "dead", error };
+    }
+    if (site.outages.begin(destination))
+      warningsOf(log)(fields, "Jobs committed with state wait for the queue's backend");
+    return { type: "retry", at: clock.now() + recoveryDelayMs(parcel.attempts + 1), error };
+  }
+}
+
+function isFinal({ engine, outbox }: HandOverSite, parcel: Job, error: unknown): boolean {
+  if (!isRefusal(error)) return false;
+  const mayFitElsewhere = error.code === "QUEUE_NOT_FOUND" && outbox.guarantees?.shared;
+  return !mayFitElsewhere || Math.abs(engine.clock.now() - parcel.enqueuedAt) >= OFFER_MS;
+}
+
+async function submit(site: HandOverSite, parcel: Job, jobs: [NewJob, ...NewJob[]]): Promise<Outcome> {
+  try {
+    const [receipt] = await site.producer.submit(jobs);
+    if (receipt === jobs[0].id) return { type: "done" };
+    const until = site.engine.clock.now() + site.keepHolderMs;
+    return { type: "done", keep: { result: JSON.stringify(receipt), until } };
+  } catch (error) {
+    if (jobs.length > 1 && isFinal(site, parcel, error)) return submitApart(site, parcel, jobs);
+    throw error;
+  }
+}
+
+/** Each job that is refused gets a parcel of its own, so that it alone becomes a dead letter. */
+async function submitApart(site: HandOverSite, parcel: Job, jobs: readonly NewJob[]): Promise<Outcome> {
+  const { engine, outbox, producer } = site;
+  const refused: NewJob[] = [];
+  for (const [index, job] of jobs.entries()) {
+    try {
+      await producer.submit([job]);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      refused.push(parcelOf(job, `${parcel.id}-${index}`));
+    }
+  }
+  // Retrying the whole parcel would repeat the jobs that have arrived.
+  let isStored = refused.length === 0;
+  await keepTrying(
+    async () => {
+      await outbox.enqueue(refused);
+      isStored = true;
+    },
+    () => !isStored && !engine.lifecycle.isShuttingDown,
+    logFailure(engine.log, "Refused jobs wait for the state's backend"),
+  );
+  return isStored ? { type: "done" } : { type: "release", interrupted: false };
+}

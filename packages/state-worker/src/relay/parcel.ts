@@ -1,0 +1,39 @@
+import { groupName, isJsonObject, type Job, type NewJob, type Queue, unreadable } from "@iii-ts/core";
+
+// A parcel is an outbox job whose body is a list of jobs for one lane. Its shape is part of the data format.
+
+export const RELAY_INBOX: Queue = { queue: "relay" };
+
+function targetOf({ to }: NewJob): string | string[] {
+  return "queue" in to ? to.queue : [to.topic];
+}
+
+/** One text for each queue and each topic. */
+export function destinationOf(job: NewJob): string {
+  return JSON.stringify(targetOf(job));
+}
+
+/** The jobs of one lane reach their queue in commit order. */
+export function laneOf(job: NewJob): string {
+  return groupName(JSON.stringify([targetOf(job), job.group]));
+}
+
+export function parcelOf(job: NewJob, id: string): NewJob {
+  return { to: RELAY_INBOX, id, body: JSON.stringify([job]), enqueuedAt: job.enqueuedAt, group: laneOf(job) };
+}
+
+function isJob(item: unknown): item is NewJob {
+  if (!isJsonObject(item) || !isJsonObject(item.to) || typeof item.enqueuedAt !== "number") return false;
+  return [item.id, item.body, item.to.queue ?? item.to.topic].every((field) => typeof field === "string");
+}
+
+/** Throws `UNREADABLE_JOB`. */
+export function jobsIn({ body }: Pick<Job, "body">): [NewJob, ...NewJob[]] {
+  try {
+    const jobs: unknown = JSON.parse(body);
+    if (Array.isArray(jobs) && jobs.length > 0 && jobs.every(isJob)) return jobs as [NewJob];
+    throw new Error("it is not a list of jobs");
+  } catch (error) {
+    throw unreadable("payload", error);
+  }
+}
