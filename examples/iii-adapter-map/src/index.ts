@@ -42,4 +42,4 @@ export function openMapState(): StateAdapter {
   };
 }
 
-registerAdapter({ kind: "state", name: "map", create: openMapState });
+registerAdapter({ kind: "state", name: "map", lacks: ["transactional"], create: openMapState });

@@ -39,8 +39,9 @@ export async function openBridgeState(engine: Engine, config: BridgeConfig): Pro
     guarantees: {
       survives: "unknown",
       shared: true,
+      hasOwnEngine: true,
       location: remote.location,
-      notes: ["That depends on the other engine's adapter. Triggers here see only the writes made through here."],
+      notes: ["That depends on the other engine's adapter."],
     },
     get,
     async set(scope, key, value) {

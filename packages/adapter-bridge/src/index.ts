@@ -7,5 +7,6 @@ registerAdapter({
   name: "bridge",
   package: "@iii-ts/adapter-bridge",
   schema: bridgeConfig,
+  lacks: ["transactional"],
   create: openBridgeState,
 });

@@ -2,4 +2,10 @@ import { registerAdapter } from "@iii-ts/core";
 import { RabbitMqAdapter } from "./adapter.ts";
 import { configSchema } from "./config.ts";
 
-registerAdapter({ kind: "queue", name: "rabbitmq", schema: configSchema, create: RabbitMqAdapter.open });
+registerAdapter({
+  kind: "queue",
+  name: "rabbitmq",
+  schema: configSchema,
+  lacks: ["blockGroup", "dedupKey", "rateLimit"],
+  create: RabbitMqAdapter.open,
+});

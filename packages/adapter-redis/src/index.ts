@@ -14,7 +14,7 @@ export async function openRedisQueue(host: Host, config: RedisConfig): Promise<F
   return new RedisJobStore(backend, config.cluster ? undefined : QUEUES_TAG).open();
 }
 
-registerAdapter({ kind: "state", name: "redis", schema: redisConfig, create: openRedisState });
-registerAdapter({ kind: "queue", name: "redis", schema: redisConfig, create: openRedisQueue });
+registerAdapter({ kind: "state", name: "redis", schema: redisConfig, lacks: [], create: openRedisState });
+registerAdapter({ kind: "queue", name: "redis", schema: redisConfig, lacks: [], create: openRedisQueue });
 
 export { type RedisConfig, redisConfig };

@@ -6,6 +6,8 @@ export interface Guarantees {
   shared: boolean;
   /** Where the data is, without secrets. */
   location?: string;
+  /** Whether another engine serves the data, so that the scopes which this one does not take are not hidden. */
+  hasOwnEngine?: boolean;
   /** Whole sentences on anything else an operator should know. */
   notes?: readonly string[];
 }

@@ -20,12 +20,20 @@ export { oncePerEngine } from "./engine/once-per-engine.ts";
 export type { CallContext, Peer } from "./engine/peer.ts";
 export { inItem, optional, parseRequest } from "./engine/request.ts";
 export type { Trigger, TriggerEnd, TriggerType } from "./engine/trigger-table.ts";
-export { backendFailureAs, isEngineError, notApplied, outcomeUnknown, recode, unsupported } from "./errors.ts";
+export {
+  backendFailureAs,
+  isEngineError,
+  isRefusal,
+  notApplied,
+  outcomeUnknown,
+  recode,
+  unsupported,
+} from "./errors.ts";
 export type { Allowance } from "./flow/byte-budget.ts";
 export { Inflow } from "./flow/inflow.ts";
 export { endsWithEngine, type Guarantees } from "./guarantees.ts";
 export { digest, newJobId } from "./ids.ts";
-export { DEAD_TWIN_SUFFIX, type QueueBackend, requireFeature, requirePart } from "./jobs/backend.ts";
+export { DEAD_TWIN_SUFFIX, fitTo, promisedBy, type QueueBackend, requireFeature, requirePart } from "./jobs/backend.ts";
 export type { BindingPlan } from "./jobs/bindings/binding.ts";
 export { Bindings } from "./jobs/bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./jobs/bindings/trigger-config.ts";
@@ -35,7 +43,7 @@ export { type InboxOverview, overview } from "./jobs/operations/overview.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./jobs/policy.ts";
 export { publicReceipt } from "./jobs/receipt.ts";
 export { JobRunner } from "./jobs/running/runner.ts";
-export { subscriptionFor } from "./jobs/subscription-names.ts";
+export { isEphemeral, subscriptionFor } from "./jobs/subscription-names.ts";
 export { UNREADABLE_HEADERS, unreadable } from "./jobs/unreadable.ts";
 export { type JobWait, waitForJob } from "./jobs/wait-for-job.ts";
 export { encodeValue } from "./json/codec.ts";
@@ -43,7 +51,18 @@ export { type RawJson, rawJson } from "./json/raw.ts";
 export { exceedsBytes, MIB } from "./limits.ts";
 export { consoleLogger, type Logger, silentLogger } from "./logger.ts";
 export { Backup, type BackupContents } from "./maintenance/backup.ts";
+export { allowOtherData, checkPlacement, describeStray, extendBinding } from "./maintenance/placement.ts";
 export type { Snapshot, TakeSnapshot } from "./maintenance/snapshot.ts";
+export {
+  describeHolding,
+  findStrays,
+  forgetCopies,
+  type Home,
+  homeOf,
+  labelOf,
+  markCopied,
+  type Stray,
+} from "./maintenance/strays.ts";
 export * from "./maintenance/transfer.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./observe/backlog.ts";
 export { BUCKET_BOUNDS_MS, type Histogram } from "./observe/histogram.ts";
@@ -101,4 +120,5 @@ export { Outstanding } from "./timing/outstanding.ts";
 export { ignore, keepTrying, recoveryDelayMs } from "./timing/promises.ts";
 export { repeat } from "./timing/repeat.ts";
 export { Turnstile } from "./timing/turnstile.ts";
+export { forwardTo } from "./wrapping/members.ts";
 export { wrapAdapter } from "./wrapping/wrap.ts";

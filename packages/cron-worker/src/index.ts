@@ -7,6 +7,13 @@ export interface CronWorkerConfig {
   offline_retention: number;
 }
 
+function needsRecords(): ConfigError {
+  return new ConfigError(
+    [],
+    "UNSUPPORTED: iii-cron keeps its schedules with state. List an iii-state whose adapter has transactions, such as file.",
+  );
+}
+
 export const cronWorker: WorkerDefinition<CronWorkerConfig> = {
   name: NAME,
   aliases: ["cron", "modules::cron::CronModule"],
@@ -16,12 +23,7 @@ export const cronWorker: WorkerDefinition<CronWorkerConfig> = {
     let scheduler: Scheduler | undefined;
     // Made on first use: the state worker may be listed later, and a listener earlier.
     const schedules = (): Scheduler => {
-      if (!engine.records) {
-        throw new ConfigError(
-          [],
-          "UNSUPPORTED: iii-cron keeps its schedules with state. List an iii-state whose adapter has transactions, such as file.",
-        );
-      }
+      if (!engine.records) throw needsRecords();
       scheduler ??= new Scheduler(engine, engine.records, config.offline_retention);
       return scheduler;
     };
@@ -35,7 +37,11 @@ export const cronWorker: WorkerDefinition<CronWorkerConfig> = {
       },
       NAME,
     );
-    return { serve: () => void schedules(), drain: (deadline) => scheduler?.drain(deadline) };
+    const check = (): void => {
+      const stores = engine.plannedBackends.filter(({ kind }) => kind === "state");
+      if (stores.every(({ lacks }) => lacks?.includes("transactional"))) throw needsRecords();
+    };
+    return { check, serve: () => void schedules(), drain: (deadline) => scheduler?.drain(deadline) };
   },
 };
 

@@ -1,6 +1,7 @@
 import {
   type AdapterSelection,
   adapterSelection,
+  allowOtherData,
   checkName,
   duration,
   integer,
@@ -31,6 +32,7 @@ export interface QueueWorkerConfig {
   topics?: string[];
   queue_configs: Record<string, QueueSettings>;
   subscriber_defaults?: JobPolicy;
+  allow_other_data: boolean;
   max_value_bytes: number;
   offline_retention: number;
 }
@@ -98,6 +100,7 @@ export const queueWorkerConfig: z.ZodType<QueueWorkerConfig> = settings({
     .preprocess((input) => input, settings(policySettings))
     .optional()
     .describe("Settings for topic subscribers that bring none."),
+  allow_other_data: allowOtherData,
   max_value_bytes: maxValueBytes,
   offline_retention: offlineRetention,
 });

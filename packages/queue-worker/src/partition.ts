@@ -38,7 +38,8 @@ export interface Share {
   listsQueue(name: string): boolean;
 }
 
-function checkSupport(backend: QueueBackend, { queue_configs, subscriber_defaults }: QueueWorkerConfig): void {
+/** Throws a `ConfigError` for a setting that the backend cannot honour. */
+export function checkSupport(backend: QueueBackend, { queue_configs, subscriber_defaults }: QueueWorkerConfig): void {
   const check = (path: string[], policy: QueueSettings | JobPolicy): void => {
     try {
       checkPolicy(backend, policy);

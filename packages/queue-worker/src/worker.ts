@@ -1,7 +1,7 @@
-import { oncePerEngine, type QueueBackend, type WorkerDefinition } from "@iii-ts/core";
+import { checkPlacement, oncePerEngine, promisedBy, type QueueBackend, type WorkerDefinition } from "@iii-ts/core";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
-import { Partition } from "./partition.ts";
+import { checkSupport, Partition } from "./partition.ts";
 import { type Entry, Router } from "./router.ts";
 
 const routerOf = oncePerEngine((engine) => {
@@ -19,15 +19,22 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   async create(engine, config) {
     const entry: Entry = {};
     const share = routerOf(engine).claim(entry, config);
-    const openBackend = await engine.prepareBackend("queue", config.adapter, (held) =>
-      "queue" in held ? share.ownsQueue(held.queue) : "topic" in held && share.ownsTopic(held.topic),
+    const openBackend = await engine.prepareBackend(
+      "queue",
+      config.adapter,
+      (held) => ("queue" in held ? share.ownsQueue(held.queue) : "topic" in held && share.ownsTopic(held.topic)),
+      config.allow_other_data,
     );
+    const promised = promisedBy(engine.plannedBackends.at(-1));
+    if (promised) checkSupport(promised, config);
     let backend: QueueBackend | undefined;
     return {
       async start() {
         backend = await openBackend();
         entry.partition = new Partition(engine, backend, config, share);
         engine.jobs.add(entry.partition.asSource());
+        const homes = engine.homesOf("queue");
+        if (homes) await checkPlacement(homes, engine.log);
         // Records in the state store can be reached only once every worker has started.
         if (backend.adapter.records) await entry.partition.declare();
       },

@@ -1,6 +1,7 @@
 import {
   type AdapterSelection,
   adapterSelection,
+  allowOtherData,
   duration,
   flag,
   maxValueBytes,
@@ -15,6 +16,7 @@ export const WORKER_NAME = "iii-state";
 export interface StateWorkerConfig {
   adapter?: AdapterSelection;
   scopes?: string[];
+  allow_other_data: boolean;
   max_value_bytes: number;
   triggers_enabled: boolean;
   sync_triggers: boolean;
@@ -27,6 +29,7 @@ export const stateWorkerConfig: z.ZodType<StateWorkerConfig> = settings({
   scopes: namePatterns
     .optional()
     .describe("With several entries, the scopes of this one: names, or prefixes that end in *."),
+  allow_other_data: allowOtherData,
   max_value_bytes: maxValueBytes,
   triggers_enabled: flag().default(true).describe("Whether writes fire state triggers."),
   sync_triggers: flag()

@@ -5,13 +5,17 @@ import {
   type CallContext,
   type Engine,
   encodeHeaders,
+  endsWithEngine,
   type JobSource,
+  type Logger,
   type NewJob,
   type Origin,
   Turnstile,
   unsupported,
 } from "@iii-ts/core";
 import type { StateWorkerConfig } from "./config.ts";
+import { showingParcels } from "./relay/shown.ts";
+import { reportUndelivered, untilDelivered } from "./stores/last-events.ts";
 import { PlainStore } from "./stores/plain-store.ts";
 import type { Store } from "./stores/store.ts";
 import { TransactionalStore } from "./stores/transactional-store.ts";
@@ -23,7 +27,8 @@ export class Partition {
   readonly config: StateWorkerConfig;
   readonly store: Store;
   readonly bindings: Bindings;
-  readonly #adapterName: string;
+  readonly backend: Backend<"state">;
+  readonly #log: Logger;
   /** Keeps calls in order while some wait for a trigger's registration. */
   readonly #line = new Turnstile();
 
@@ -34,8 +39,8 @@ export class Partition {
     this.store = transactional
       ? new TransactionalStore(engine, backend, transactional, config)
       : new PlainStore(engine, backend);
-    if (this.store instanceof TransactionalStore) engine.records ??= this.store;
-    this.#adapterName = name;
+    this.backend = backend;
+    this.#log = engine.log;
     this.bindings = new Bindings({
       engine,
       backend: { name, adapter: this.store.outbox },
@@ -47,7 +52,7 @@ export class Partition {
 
   asSource(): JobSource {
     return {
-      backend: { name: this.#adapterName, adapter: this.store.outbox },
+      backend: { name: this.backend.name, adapter: showingParcels(this.store.outbox) },
       bindings: this.bindings,
       bindingKind: "state",
       relayStats: async () => (this.store instanceof TransactionalStore ? this.store.relay.stats() : undefined),
@@ -61,7 +66,7 @@ export class Partition {
   /** Throws `UNSUPPORTED`, naming `feature`, for an adapter with only the required methods. */
   transactional(feature: string): TransactionalStore {
     if (this.store instanceof TransactionalStore) return this.store;
-    throw unsupported(this.#adapterName, feature);
+    throw unsupported(this.backend.name, feature);
   }
 
   read<T>(context: CallContext, start: (origin: Origin) => Promise<T>): Promise<T> {
@@ -69,17 +74,21 @@ export class Partition {
     return context.inOrder("key-read", () => this.#line.pass(undefined, () => start(origin)));
   }
 
-  /** Starts after the trigger registrations before it, and resolves after its sync triggers. */
+  /** Starts after `precondition` and the trigger registrations before it, and resolves after its sync triggers. */
   async write<T>(
     context: CallContext,
     start: (origin: Origin) => Promise<Applied<T>>,
     outgoing?: readonly NewJob[],
+    precondition?: Promise<unknown>,
   ): Promise<T> {
     const { store, bindings } = this;
     const origin = { caller: context.caller, headers: encodeHeaders(context.trace) };
     const { value, jobs } = await context.inOrder(
       "state-write",
-      () => this.#line.pass(bindings.whenCurrent(), () => start(origin)),
+      () =>
+        this.#line.pass(precondition?.then(() => bindings.whenCurrent()) ?? bindings.whenCurrent(), () =>
+          start(origin),
+        ),
       outgoing,
     );
     const syncEvents = jobs.filter((job) => store.rules.isSyncEvent(job));
@@ -90,5 +99,19 @@ export class Partition {
   async serve(): Promise<void> {
     this.bindings.serve();
     if (this.store instanceof TransactionalStore) await this.store.serve();
+  }
+
+  /** Events in memory have no later start to wait for, so they are delivered for as long as the shutdown lasts. */
+  drain(deadline: Promise<void>): Promise<void> {
+    const { outbox } = this.store;
+    if (!endsWithEngine(outbox.guarantees)) return this.bindings.drain(deadline);
+    void deadline.then(() => this.bindings.drain(deadline));
+    return untilDelivered(outbox, deadline);
+  }
+
+  async close(): Promise<void> {
+    const { outbox } = this.store;
+    if (endsWithEngine(outbox.guarantees)) await reportUndelivered(outbox, this.backend.name, this.#log);
+    await this.store.close();
   }
 }

@@ -9,6 +9,8 @@ export interface Entry {
 
 /** Gives each scope to one of the engine's state workers. */
 export class Router {
+  /** The entry that keeps what belongs to no scope. It is known once all entries have started. */
+  keeper: Partition | undefined;
   readonly #entries: Entry[] = [];
   readonly #scopes = new NameClaims<Entry>("scopes");
 

@@ -5,6 +5,8 @@ export const RESERVED = {
   rules: `${RESERVED_SCOPE_PREFIX}triggers`,
   epochs: `${RESERVED_SCOPE_PREFIX}epochs`,
   idempotency: `${RESERVED_SCOPE_PREFIX}idempotency`,
+  schedules: `${RESERVED_SCOPE_PREFIX}schedules`,
+  queues: `${RESERVED_SCOPE_PREFIX}queues`,
 } as const;
 
 export function isReserved(scope: string): boolean {

@@ -1,6 +1,15 @@
-import { type Backend, oncePerEngine, settlesWithin, type WorkerDefinition } from "@iii-ts/core";
+import {
+  type Backend,
+  checkPlacement,
+  type Engine,
+  type Home,
+  oncePerEngine,
+  settlesWithin,
+  type WorkerDefinition,
+} from "@iii-ts/core";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
+import { extendTriggers, stateHomes } from "./homes.ts";
 import { Partition } from "./partition.ts";
 import { type Entry, Router } from "./router.ts";
 import { registerStateTrigger } from "./triggers/state-trigger.ts";
@@ -15,6 +24,16 @@ const routerOf = oncePerEngine((engine) => {
   return router;
 });
 
+/** Runs once all entries have started, and before anything is served. */
+async function settleEntries(engine: Engine, entries: readonly Home[]): Promise<void> {
+  const router = routerOf(engine);
+  const { homes, keeper } = await stateHomes(entries);
+  await checkPlacement(homes, engine.log);
+  await extendTriggers(homes);
+  router.keeper = router.all().find(({ backend }) => backend === keeper?.backend);
+  engine.records = router.keeper?.transactional("records");
+}
+
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   name: WORKER_NAME,
   aliases: ["state", "modules::state::StateModule"],
@@ -27,6 +46,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       "state",
       config.adapter,
       (held) => "scope" in held && ownsScope(held.scope),
+      config.allow_other_data,
     );
     let backend: Backend<"state"> | undefined;
     return {
@@ -34,11 +54,13 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
         backend = await openBackend();
         entry.partition = new Partition(engine, backend, config);
         engine.jobs.add(entry.partition.asSource());
+        const entries = engine.homesOf("state");
+        if (entries) await settleEntries(engine, entries);
       },
       serve: () => entry.partition?.serve(),
-      drain: (deadline) => entry.partition?.bindings.drain(deadline),
+      drain: (deadline) => entry.partition?.drain(deadline),
       async stop() {
-        if (entry.partition) await settlesWithin(entry.partition.store.close(), CLOSE_WAIT_MS);
+        if (entry.partition) await settlesWithin(entry.partition.close(), CLOSE_WAIT_MS);
         await backend?.adapter.destroy();
       },
     };

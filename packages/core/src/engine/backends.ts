@@ -10,6 +10,7 @@ import {
   type AdapterKind,
   type Adapters,
   findAdapter,
+  type Lack,
   registeredAdapters,
 } from "../registry/adapters.ts";
 import { queueShapeOf } from "../registry/queue-shape.ts";
@@ -51,7 +52,11 @@ export type Holding = { scope: string } | NewJob["to"];
 export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
   kind: Kind;
   selection: AdapterSelection;
+  /** Absent if the adapter does not say. */
+  lacks: readonly Lack[] | undefined;
   owns(holding: Holding): boolean;
+  /** Whether it may hold names that are not the entry's. */
+  allowsOtherData: boolean;
   open(): Promise<Backend<Kind>>;
 }
 
@@ -87,7 +92,7 @@ function prepare(
   kind: AdapterKind,
   requested: AdapterSelection,
   path: ConfigPath,
-): Promise<{ selection: AdapterSelection; open(): Promise<Made> }> {
+): Promise<Pick<PlannedBackend, "selection" | "lacks"> & { open(): Promise<Made> }> {
   return underPath(path, async () => {
     const { name, config: input } = (await resolve?.(kind, requested)) ?? requested;
     const definition = findAdapter(kind, name);
@@ -102,7 +107,11 @@ function prepare(
     const make = async (opening: Opening): Promise<Made> =>
       complete(engine, { ...definition, name }, await definition.create(engine, config), opening);
     const selection = { name: definition.name, config };
-    return { selection, open: () => underPath([...path, "config"], () => Opening.run({ kind, ...selection }, make)) };
+    return {
+      selection,
+      lacks: definition.lacks,
+      open: () => underPath([...path, "config"], () => Opening.run({ kind, ...selection }, make)),
+    };
   });
 }
 
@@ -112,11 +121,12 @@ export async function prepareBackend<Kind extends AdapterKind>(
   resolve: AdapterResolver | undefined,
   kind: Kind,
   requested: AdapterSelection,
-): Promise<Omit<PlannedBackend<Kind>, "owns">> {
-  const { selection, open } = await prepare(engine, resolve, kind, requested, ["adapter"]);
+): Promise<Omit<PlannedBackend<Kind>, "owns" | "allowsOtherData">> {
+  const { selection, lacks, open } = await prepare(engine, resolve, kind, requested, ["adapter"]);
   return {
     kind,
     selection,
+    lacks,
     async open() {
       const { name, adapter } = await open();
       return { kind, name, adapter: adapter as Adapters[Kind] };

@@ -4,6 +4,7 @@ import { JobDirectory } from "../jobs/directory.ts";
 import { checkValue, ENVELOPE_NESTING } from "../json/codec.ts";
 import { toValue } from "../json/raw.ts";
 import type { Logger } from "../logger.ts";
+import { type Home, homeOf } from "../maintenance/strays.ts";
 import { refuseHalfMigrated } from "../maintenance/transfer.ts";
 import { Meters } from "../observe/meters.ts";
 import type { Tracer } from "../observe/tracer.ts";
@@ -90,9 +91,10 @@ export class Engine {
   readonly backends: Backend[] = [];
   /** The URLs that workers serve. Each adds its own. */
   readonly addresses: string[] = [];
-  /** Set, from the start phase, by the first state worker whose adapter is transactional. */
+  /** Set by the state worker once all its entries have started, if any has a transactional adapter. */
   records: RecordStore | undefined;
   readonly #resolveAdapter: AdapterResolver | undefined;
+  readonly #homes = new Map<PlannedBackend, Home | undefined>();
   readonly #privateFunctions = new Map<string, (payload: unknown) => Promise<unknown>>();
 
   constructor({ log, clock, baseDir, shutdownTimeoutMs, resolveAdapter, tracer }: EngineOptions) {
@@ -163,16 +165,26 @@ export class Engine {
   async prepareBackend<Kind extends AdapterKind>(
     kind: Kind,
     selection = DEFAULT_ADAPTER,
-    owns: PlannedBackend["owns"] = () => false,
+    owns?: PlannedBackend["owns"],
+    allowsOtherData = false,
   ): Promise<() => Promise<Backend<Kind>>> {
-    const planned = await prepareBackend(this, this.#resolveAdapter, kind, selection);
-    this.plannedBackends.push({ ...planned, owns });
+    const prepared = await prepareBackend(this, this.#resolveAdapter, kind, selection);
+    const planned = { ...prepared, owns: owns ?? (() => false), allowsOtherData: allowsOtherData || !owns };
+    this.plannedBackends.push(planned);
+    if (owns) this.#homes.set(planned, undefined);
     return async () => {
       const backend = await planned.open();
       await refuseHalfMigrated(backend.adapter);
       this.backends.push(backend);
+      if (owns) this.#homes.set(planned, homeOf(planned, backend));
       return backend;
     };
+  }
+
+  /** The entries that share out the names of one kind, in the order of the config, once the last of them is open. */
+  homesOf(kind: AdapterKind): Home[] | undefined {
+    const homes = [...this.#homes].filter(([planned]) => planned.kind === kind).map(([, home]) => home);
+    return homes.every((home) => home !== undefined) ? homes : undefined;
   }
 
   /** For a wrapping adapter: opens the one named by its `inner_adapter` setting. The wrapper destroys it. */

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
-import type { QueueAdapter } from "../queue/adapter.ts";
+import type { QueueAdapter, QueueFeature } from "../queue/adapter.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { StateAdapter } from "../state/adapter.ts";
 import { type Named, Registry } from "./registry.ts";
@@ -12,6 +12,8 @@ export interface Adapters {
 
 export type AdapterKind = keyof Adapters;
 
+export type Lack = "transactional" | QueueFeature;
+
 /** What a factory may return. */
 interface Creatable {
   state: StateAdapter;
@@ -22,6 +24,8 @@ export interface AdapterDefinition<Kind extends AdapterKind = AdapterKind, Confi
   kind: Kind;
   /** Checks `adapter.config`, which is `{}` when absent or null. Without a schema, no settings are allowed. */
   schema?: z.ZodType<Config>;
+  /** What the adapter goes without, so that a config which needs it is refused before anything is opened. */
+  lacks?: readonly Lack[];
   /** Resolves once the backend is usable, and otherwise rejects after a bounded wait. */
   create(engine: Engine, config: Config): Creatable[Kind] | Promise<Creatable[Kind]>;
 }

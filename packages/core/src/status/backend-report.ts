@@ -1,6 +1,6 @@
 import type { Backend } from "../engine/backends.ts";
 import type { Guarantees } from "../guarantees.ts";
-import { featuresLackedBy } from "../jobs/backend.ts";
+import { DEAD_TWIN_SUFFIX, featuresLackedBy } from "../jobs/backend.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
 import type { AdapterKind } from "../registry/adapters.ts";
 import type { StateAdapter } from "../state/adapter.ts";
@@ -26,6 +26,29 @@ function lacksOf({ kind, adapter }: Backend): string[] {
   return (adapter as StateAdapter).transactional ? [] : ["transactions", "durable trigger events"];
 }
 
+/** What goes differently without a refusal to say so. Whatever else a backend lacks is refused where it is asked for. */
+function effectsOf({ kind, adapter }: Backend): string[] {
+  if (kind === "state") {
+    if ((adapter as StateAdapter).transactional) return [];
+    return [
+      "Undelivered trigger events and their dead letters are lost when the engine stops, and a trigger misses changes until its worker is back.",
+      "Versions, lifetimes, scans and schedules are refused.",
+    ];
+  }
+  const { honours, deadLetters } = adapter as QueueAdapter;
+  return [
+    !honours?.has("retry") && "A job holds a slot between its attempts, and a restart forgets their count.",
+    !honours?.has("routing") && "A job whose function is absent holds a slot.",
+    !deadLetters && `A job that runs out of attempts goes to the queue NAME${DEAD_TWIN_SUFFIX}.`,
+  ].filter((effect) => effect !== false);
+}
+
+function sharingOf({ kind, adapter }: Backend, isShared: boolean): string {
+  if (!isShared) return "For one engine only.";
+  if (kind === "queue" || (adapter as StateAdapter).transactional) return "Engines can share it.";
+  return "Engines can share its values, but a trigger misses the writes of other engines.";
+}
+
 /** What a backend guarantees and lacks. */
 export function describeBackend(backend: Backend): BackendReport {
   const { kind, name, adapter } = backend;
@@ -33,8 +56,9 @@ export function describeBackend(backend: Backend): BackendReport {
   const lacks = lacksOf(backend);
   const summary = [
     SURVIVAL[survives],
-    ...(shared === undefined ? [] : [shared ? "Engines can share it." : "For one engine only."]),
+    ...(shared === undefined ? [] : [sharingOf(backend, shared)]),
     ...(lacks.length > 0 ? [`Lacks: ${lacks.join(", ")}.`] : []),
+    ...effectsOf(backend),
     ...notes,
   ];
   return { kind, adapter: name, survives, shared, location, lacks, summary };

@@ -26,4 +26,14 @@ export function addDataCommands(program: Command): void {
     .requiredOption("--to <file>", "the config that it will run with")
     .addOption(jsonOption())
     .action(async (options) => (await import("../maintenance/migrate/migrate.ts")).migrate(options));
+
+  program
+    .command("move")
+    .description("move a stopped deployment's scopes, queues and topics to the entries that its config gives them")
+    .option("-c, --config <file>", CONFIG_HELP)
+    .addOption(new Option("--prefer <side>", "which value stays of a key that both have").choices(["source", "target"]))
+    .addOption(new Option("--discard", "delete the data that is in the wrong place instead").conflicts("prefer"))
+    .addOption(yesOption())
+    .addOption(jsonOption())
+    .action(async (options) => (await import("../maintenance/move/move.ts")).move(options));
 }

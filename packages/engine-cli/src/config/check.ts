@@ -1,11 +1,25 @@
 import { existsSync } from "node:fs";
 import { ignore, type Logger } from "@iii-ts/core";
 import { describeFailure, Failure } from "../failure.ts";
+import { type Site, sitesOf } from "../maintenance/deployment.ts";
 import { note, type OutputOptions, report } from "../terminal/output.ts";
 import { json } from "../terminal/text.ts";
 import { checkWhole } from "./faults.ts";
 import { findConfigFile } from "./find.ts";
 import { readSource } from "./load.ts";
+
+function checkSites(sites: readonly Site[], log: Logger): void {
+  const twin = sites.find(({ file }, index) => file && sites.findIndex((other) => other.file === file) < index);
+  if (twin) throw new Failure(`Two entries keep their data in ${twin.file}. Give each a file_path of its own.`);
+  for (const { kind, selection, lacks } of sites) {
+    if (lacks || selection.name === "file") continue;
+    const needs = kind === "state" ? "iii-cron" : "a queue's settings";
+    log.info(
+      {},
+      `The "${selection.name}" adapter shows what it lacks only once it is open, so a start may still refuse ${needs}`,
+    );
+  }
+}
 
 /** `iii config check`. Having no file to check is a failure, although an engine would start without one. */
 export async function checkConfig(named: string | undefined, options: OutputOptions): Promise<void> {
@@ -23,6 +37,7 @@ export async function checkConfig(named: string | undefined, options: OutputOpti
   try {
     const context = { cwd, env: process.env, log };
     await checkWhole(await readSource(file, context), context);
+    checkSites(await sitesOf(file), log);
   } catch (error) {
     await report(options, { file, valid: false, error: describeFailure(error), notes });
     throw error;

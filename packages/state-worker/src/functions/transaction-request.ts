@@ -80,7 +80,10 @@ export function checkTransaction(engine: Engine, router: Router, payload: unknow
     inItem(`writes.${index}`, () => checkWrite(router, type, item)),
   );
   const checked = checks.map((check, index) => inItem(`checks.${index}`, () => locate(router, check)));
-  const [partition = router.all()[0], other] = new Set([...writes.map((write) => write.partition), ...checked]);
+  const [partition = router.keeper ?? router.all()[0], other] = new Set([
+    ...writes.map((write) => write.partition),
+    ...checked,
+  ]);
   if (!partition || other) {
     throw new EngineError(
       "UNSUPPORTED",

@@ -4,6 +4,7 @@ import { EngineError } from "../../errors.ts";
 import { HeldPayload } from "../../flow/held-payload.ts";
 import { Inflow } from "../../flow/inflow.ts";
 import { paceOf, type WorkerPace } from "../../flow/worker-pace.ts";
+import { endsWithEngine } from "../../guarantees.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Histogram } from "../../observe/histogram.ts";
 import type { Consumer, Demand, Job, Lease, Outcome } from "../../queue/adapter.ts";
@@ -134,7 +135,8 @@ export class JobRunner {
 
   #canDeliver({ target, choice }: RunPlan, ready: ReadonlySet<string>): boolean {
     const { engine } = this.#site;
-    if (engine.lifecycle.isShuttingDown) return false;
+    // What waits in memory has no later start to run at.
+    if (engine.lifecycle.isShuttingDown && !endsWithEngine(this.#site.backend.adapter.guarantees)) return false;
     const isReady = (peer: Peer): boolean => !this.#pace.isBehind(peer);
     return !target || (choice?.targets ?? [target]).some((each) => canReach(engine, each, ready, isReady));
   }

@@ -1,8 +1,10 @@
+import { findStrays, homeOf, markCopied } from "@iii-ts/core";
 import { describeFailure, Failure } from "../../failure.ts";
 import { note, type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { type Column, Table } from "../../terminal/table.ts";
-import { OpenSites, sitesOf } from "../deployment.ts";
+import { OpenSites, type Site, sitesOf } from "../deployment.ts";
+import { homesByWorker } from "../move/entries.ts";
 import { Misfits } from "./capacity.ts";
 import { type Cargo, shipments } from "./shipments.ts";
 import { isFillable, isInUse, openStores, type Stores } from "./stores.ts";
@@ -75,6 +77,16 @@ function warningsOf({ store: { label, guarantees } }: Target): string[] {
   return [[`Warning: ${label} may lose the copy when it restarts.`, ...(guarantees.notes ?? [])].join(" ")];
 }
 
+/** A backend that stays keeps what was copied out of it, as the way back. No engine must take that for hidden data. */
+async function markCopies({ targets }: Stores): Promise<void> {
+  for (const homes of await homesByWorker(targets.map(({ to, backend }) => homeOf(to as Site, backend)))) {
+    for (const stray of await findStrays(homes)) {
+      const source = targets.find(({ backend }) => backend === stray.from.backend);
+      if (source?.from?.owns(stray.holding)) await markCopied(stray);
+    }
+  }
+}
+
 /** `iii migrate`. */
 export async function migrate(options: OutputOptions & { from: string; to: string }): Promise<void> {
   const [from, to] = [await sitesOf(options.from), await sitesOf(options.to)];
@@ -91,6 +103,7 @@ export async function migrate(options: OutputOptions & { from: string; to: strin
         );
       });
     }
+    await markCopies(stores);
     return {
       rows: targets.map(rowOf),
       unchanged: stores.sources.filter(({ to }) => to).map(({ label }) => label),

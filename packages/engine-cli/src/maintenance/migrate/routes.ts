@@ -1,4 +1,5 @@
 import {
+  describeHolding,
   type Holding,
   type Inbox,
   type MovedJob,
@@ -7,7 +8,8 @@ import {
   type Subscription,
 } from "@iii-ts/core";
 import { queueOfRecord } from "@iii-ts/queue-worker";
-import { RESERVED, type Rule, storedRuleKey, TOPIC_PREFIX } from "@iii-ts/state-worker";
+import { mostDurable, RESERVED, type Rule, storedRuleKey, TOPIC_PREFIX } from "@iii-ts/state-worker";
+import { isAboutPlacement } from "../move/records.ts";
 import { isFillable, isNew, refusal, type Store } from "./stores.ts";
 
 /** Where an inbox has to exist, and which of those gets each job. No store means that the job stays where it is. */
@@ -18,12 +20,7 @@ export interface InboxRoute {
 
 const NOWHERE: InboxRoute = { homes: [], homeOf: () => undefined };
 
-export function describe(holding: Holding): string {
-  if ("scope" in holding) return `the scope ${JSON.stringify(holding.scope)}`;
-  return "queue" in holding
-    ? `the queue ${JSON.stringify(holding.queue)}`
-    : `the topic ${JSON.stringify(holding.topic)}`;
-}
+export { describeHolding as describe };
 
 /** Decides which targets get each part of one source: those where an engine with the new config will look for it. */
 export class Routes {
@@ -49,6 +46,7 @@ export class Routes {
 
   /** The queues of one pattern may go to several targets, and each ignores the records of the others' queues. */
   forRecord(name: string): Store[] {
+    if (isAboutPlacement(name)) return [];
     const queue = queueOfRecord(name);
     if (queue !== undefined && !this.#source.from?.owns({ queue })) return [];
     return this.#fresh.filter((target) => target.queue?.records);
@@ -89,16 +87,14 @@ export class Routes {
     if (!this.#source.from?.owns(holding)) return [];
     return this.#moveTo(
       this.#targets.find(({ to }) => to?.owns(holding)),
-      describe(holding),
+      describeHolding(holding),
     );
   }
 
-  /** Schedules live in the first state entry with transactions. */
+  /** Schedules stay in a store that stays, and otherwise go to the most durable new one, where an engine finds them. */
   #recordKeeper(): Store[] {
-    return this.#moveTo(
-      this.#targets.find(({ queue }) => queue),
-      "the schedules",
-    );
+    if (this.#source.to) return [];
+    return this.#moveTo(mostDurable(this.#fresh) ?? this.#targets.find(({ queue }) => queue), "the schedules");
   }
 
   /** For what works from any store, such as jobs that were committed with state and are not yet in their queues. */

@@ -8,6 +8,7 @@ import {
   type Inbox,
   inboxKey,
   isHalfMigrated,
+  labelOf,
   MIGRATION_MARK,
   type QueueAdapter,
   queueOf,
@@ -20,6 +21,7 @@ import { type OpenSites, requireFiles, type Site } from "../deployment.ts";
 /** An open backend. One that both configs select is one store, with an entry in each. */
 export interface Store {
   kind: AdapterKind;
+  backend: Backend;
   /** As `redis (state) at redis://host:6379`. */
   label: string;
   /** The queue adapter, or the outbox. */
@@ -69,12 +71,13 @@ export async function isInUse({ transfer }: Store): Promise<boolean> {
   return false;
 }
 
-function storeOf({ kind, name, adapter }: Backend, site: Site): Store {
-  const location = adapter.guarantees?.location;
+export function storeOf(backend: Backend, site: Site): Store {
+  const { kind, adapter } = backend;
   const queue = queueOf(adapter);
   return {
     kind,
-    label: `${name} (${kind})${location ? ` at ${location}` : ""}`,
+    backend,
+    label: labelOf(backend),
     queue,
     state: "enqueue" in adapter ? undefined : adapter,
     // A wrapper may change jobs on their way, which a transfer would bypass.
@@ -107,7 +110,10 @@ export async function openStores(opened: OpenSites, from: Site[], to: Site[]): P
   const open = async (site: Site, side: "from" | "to"): Promise<Store> => {
     let store = all.find((known) => known.outlastsEngine && isSameSite(known.from ?? (known.to as Site), site));
     if (!store) {
-      const backend = await opened.open(site);
+      // A new file asks the others of its config about itself, so that config opens the ones that stay.
+      const backend = await opened.open(
+        to.find((twin) => twin.file && isSameSite(twin, site) && twin.isWrapped === site.isWrapped) ?? site,
+      );
       const fresh = storeOf(backend, site);
       store = fresh.transfer && all.find(({ transfer }) => transfer?.storeId === fresh.transfer?.storeId);
       if (store) await opened.close(backend);

@@ -8,6 +8,7 @@ import {
   type Transactional,
   type Transfer,
 } from "@iii-ts/core";
+import { isAboutPlacement } from "../move/records.ts";
 import { Inventory } from "./inventory.ts";
 import { describe } from "./routes.ts";
 import { type Cargo, contentsOf, pagesOf, recordsOf } from "./shipments.ts";
@@ -70,6 +71,7 @@ export class Target {
   async difference(): Promise<string | undefined> {
     const { dump } = this.#transfer;
     const records = (await this.store.queue?.records?.list("")) ?? new Map();
+    for (const name of records.keys()) if (isAboutPlacement(name)) records.delete(name);
     if (!isDeepStrictEqual(records, this.expected.records)) return "the queues' settings";
     if (!dump) return this.#miscounted();
     const found = new Inventory();
