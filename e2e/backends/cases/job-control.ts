@@ -79,13 +79,19 @@ export function missingJobControlCases(engine, backend) {
     expect(await get(name, "k")).toBeUndefined();
   });
 
-  test.each(["get_job", "await_job", "cancel_job", "list_jobs", "report_progress", "pause", "resume", "purge"])(
-    "%s is refused",
-    async (verb) => {
-      const request = { queue: "default", message_id: "any", status: "waiting", progress: 1 };
-      await expect(connect(engine).call(`iii::queue::${verb}`, request)).rejects.toMatchObject(refusal);
-    },
-  );
+  test.each([
+    ["get_job", { message_id: "any" }],
+    ["await_job", { message_id: "any" }],
+    ["cancel_job", { message_id: "any" }],
+    ["report_progress", { message_id: "any", progress: 1 }],
+    ["list_jobs", { status: "waiting" }],
+    ["pause", {}],
+    ["resume", {}],
+    ["purge", {}],
+  ])("%s is refused", async (verb, fields) => {
+    const request = { queue: "default", ...fields };
+    await expect(connect(engine).call(`iii::queue::${verb}`, request)).rejects.toMatchObject(refusal);
+  });
 
   test("a rate limit stops the start", async () => {
     const queue_configs = { limited: { rate_limit: { max: 1, per_ms: 1000 } } };

@@ -4,7 +4,7 @@ import { type Engine, parseRequest, type z } from "@iii-ts/core";
 export type Caller = Pick<Engine, "call" | "clock">;
 
 export interface Operation<Request, Result> {
-  /** Keys that it does not name never reach the engine. */
+  /** A request with a key that it does not name is refused. */
   schema: z.ZodType<unknown, Request>;
   answer(engine: Caller, request: unknown): Promise<Result>;
 }

@@ -29,6 +29,7 @@ test("the printed commands take a new project to its first job", async () => {
   await expect.poll(async () => (await run(["bindings", "list", "--url", url])).stdout).toMatch("users::created");
   await promisify(execFile)(join(cwd, "node_modules/.bin/iii"), split(next[4]).slice(2), { cwd, env });
   await expect.poll(() => printed).toContain('Welcome mail sent to "ada@example.com"');
+  expect((await run(["trigger", "engine::triggers::list", "--url", url])).stdout).toContain('"id": "cron"');
   worker.kill("SIGINT");
   await expect.poll(() => worker.exitCode).toBe(0);
 });

@@ -26,5 +26,5 @@ export const TriggerAction = {
     type: "enqueue",
   }),
   /** The call resolves without an answer, so nothing confirms that it arrived. */
-  Void: (): { type: "void" } => ({ type: "void" }),
+  Void: (options?: Record<string, never>): { type: "void" } => ({ ...options, type: "void" }),
 } as const;

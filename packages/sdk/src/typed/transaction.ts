@@ -1,4 +1,6 @@
 import { codeOf } from "@iii-ts/core/protocol";
+import { checkOptions } from "../option-checks.ts";
+import { numberOption } from "../options.ts";
 import { type Base, pause } from "./base.ts";
 import { jobHandle, type KeptJob } from "./jobs.ts";
 import { type Check, type Transaction, TransactionDraft } from "./transaction-draft.ts";
@@ -83,11 +85,13 @@ async function attempt<Value>(
 export function runTransaction<Value>(
   base: Base,
   body: (transaction: Transaction) => Value | Promise<Value>,
-  { idempotency_key, maxAttempts = 100 }: TransactionOptions = {},
+  options: TransactionOptions = {},
 ): Promise<TransactionResult<Value>> {
   return base.asOneCall(async (own) => {
+    checkOptions.transaction(options);
+    const maxAttempts = numberOption("maxAttempts", options.maxAttempts, 100);
     for (let attempts = 1; ; attempts++) {
-      const outcome = await attempt(own, body, idempotency_key);
+      const outcome = await attempt(own, body, options.idempotency_key);
       if (!("overtaken" in outcome)) return outcome;
       if (attempts >= maxAttempts) throw outcome.overtaken;
       await pause(attempts, LONGEST_PAUSE_MS);

@@ -1,4 +1,5 @@
 import type { IIIClient } from "../client.ts";
+import { checkOptions } from "../option-checks.ts";
 import type { FunctionRef } from "../registrations/types.ts";
 import type { Session } from "../session.ts";
 import type { Unchecked } from "../unchecked.ts";
@@ -88,10 +89,15 @@ export function typedClient(client: IIIClient, session: Session): TypedClient {
   return {
     scope: ((name: string, schema?: Schema) => openScope(base, { name, schema })) as TypedClient["scope"],
     handle: (definition, handler) => handle(base, definition, handler),
-    call: (definition, ...[payload, options]) => call(base, definition, payload, options?.timeoutMs),
+    async call(definition, ...[payload, options]) {
+      checkOptions.call(options);
+      return call(base, definition, payload, options?.timeoutMs);
+    },
     enqueue: enqueue as TypedClient["enqueue"],
-    job: (definition, id, options) =>
-      jobHandle(base, definition, jobRequest(definition, undefined, options).queue, { messageReceiptId: id }),
+    job(definition, id, options) {
+      checkOptions.job(options);
+      return jobHandle(base, definition, jobRequest(definition, undefined, options).queue, { messageReceiptId: id });
+    },
     publish: (topic, data) => base.call("iii::durable::publish", { topic, data }),
     transaction: (body, options) => runTransaction(base, body, options),
   };
