@@ -53,6 +53,7 @@ const jobRequest = z.object({
   data: z.unknown().optional(),
   messageReceiptId: optional(z.string().min(1)),
   traceparent: optional(z.string().max(8192)),
+  tracestate: optional(z.string().max(8192)),
   baggage: optional(z.string().max(8192)),
   delay_ms: optional(span),
   run_at: time.nullish(),
@@ -148,6 +149,7 @@ export class Preparer {
       body: encodeValue(request.data, partition.maxPayloadBytes, limitNameOf(partition)),
       headers: encodeHeaders({
         traceparent: request.traceparent ?? trace.traceparent,
+        tracestate: (request.traceparent ? request : trace).tracestate,
         baggage: request.baggage ?? trace.baggage,
         keep_ms,
       }),

@@ -62,6 +62,7 @@ export const checkOptions = {
     timeoutMs: true,
     metadata: true,
     traceparent: true,
+    tracestate: true,
     baggage: true,
   }),
   defineFunction: only<DefinitionOptions<unknown, unknown, unknown, unknown>>("defineFunction", {

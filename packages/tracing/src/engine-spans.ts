@@ -1,6 +1,6 @@
 import { LIMITS, type Span, type TraceContext, type Tracer, toErrorBody } from "@iii-ts/core";
 import * as otel from "@opentelemetry/api";
-import { parseTraceParent } from "@opentelemetry/core";
+import { parseTraceParent, TraceState } from "@opentelemetry/core";
 
 const LONGEST_ERROR = 1024;
 
@@ -9,9 +9,11 @@ function isHousekeeping(functionId: string): boolean {
   return functionId.startsWith("engine::") && !functionId.startsWith("engine::queue::enqueue");
 }
 
-function contextOf({ traceparent }: TraceContext): otel.Context {
+function contextOf({ traceparent, tracestate }: TraceContext): otel.Context {
   const parent = traceparent && parseTraceParent(traceparent);
-  return parent ? otel.trace.setSpanContext(otel.ROOT_CONTEXT, { ...parent, isRemote: true }) : otel.ROOT_CONTEXT;
+  if (!parent) return otel.ROOT_CONTEXT;
+  const traceState = tracestate ? new TraceState(tracestate) : undefined;
+  return otel.trace.setSpanContext(otel.ROOT_CONTEXT, { ...parent, traceState, isRemote: true });
 }
 
 function fail(span: otel.Span, error: unknown): void {
@@ -25,11 +27,11 @@ function fail(span: otel.Span, error: unknown): void {
 export function engineSpans(tracer: otel.Tracer): Omit<Tracer, "forward"> {
   function start(parent: TraceContext, name: string, kind: otel.SpanKind, attributes: otel.Attributes): Span {
     const span = tracer.startSpan(name, { kind, attributes }, contextOf(parent));
-    const { traceId, spanId, traceFlags } = span.spanContext();
+    const { traceId, spanId, traceFlags, traceState } = span.spanContext();
     // An unsampled span is passed on too, so that the rest of its trace is not sampled afresh.
     const traceparent = `00-${traceId}-${spanId}-${traceFlags.toString(16).padStart(2, "0")}`;
     return {
-      trace: { traceparent, baggage: parent.baggage },
+      trace: { traceparent, tracestate: traceState?.serialize() || undefined, baggage: parent.baggage },
       endWith(result) {
         if (!span.isRecording()) return;
         result.then(
@@ -47,6 +49,7 @@ export function engineSpans(tracer: otel.Tracer): Omit<Tracer, "forward"> {
         return start(parent, `enqueue ${functionId}`, otel.SpanKind.PRODUCER, {
           "iii.function.id": functionId,
           "messaging.system": "iii",
+          "messaging.operation.name": "enqueue",
           "messaging.operation.type": "send",
           "messaging.destination.name": queue,
         });
@@ -59,6 +62,7 @@ export function engineSpans(tracer: otel.Tracer): Omit<Tracer, "forward"> {
         "iii.function.id": functionId,
         "iii.job.attempt": attempt,
         "messaging.system": "iii",
+        "messaging.operation.name": "process",
         "messaging.operation.type": "process",
         "messaging.destination.name": queue,
         "messaging.message.id": job_id,

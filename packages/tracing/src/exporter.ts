@@ -1,5 +1,5 @@
-import { codeOf, type Warn } from "@iii-ts/core";
-import { ExportResultCode } from "@opentelemetry/core";
+import { codeOf, type Logger, type Warn } from "@iii-ts/core";
+import { ExportResultCode, hrTimeToMilliseconds } from "@opentelemetry/core";
 import type { SpanExporter } from "@opentelemetry/sdk-trace-base";
 import type { Protocol } from "./settings.ts";
 
@@ -30,5 +30,24 @@ export async function openExporter(protocol: Protocol, warn: Warn): Promise<Span
         done({ code: ExportResultCode.SUCCESS });
       }),
     shutdown: () => exporter.shutdown(),
+  };
+}
+
+/** The library's console exporter prints many lines a span, which would break a log of one JSON object a line. */
+export function logExporter(log: Logger): SpanExporter {
+  return {
+    export(spans, done) {
+      for (const span of spans) {
+        const { name, attributes, status, duration, parentSpanContext } = span;
+        const { traceId, spanId } = span.spanContext();
+        const ids = { trace_id: traceId, span_id: spanId, parent_span_id: parentSpanContext?.spanId };
+        log.info(
+          { span: name, ...ids, duration_ms: hrTimeToMilliseconds(duration), status, attributes },
+          "A span ended",
+        );
+      }
+      done({ code: ExportResultCode.SUCCESS });
+    },
+    shutdown: async () => {},
   };
 }

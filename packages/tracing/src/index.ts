@@ -1,5 +1,5 @@
 import type { Logger, Tracer } from "@iii-ts/core";
-import { requestedProtocol } from "./settings.ts";
+import { requestedDestinations } from "./settings.ts";
 
 export interface Tracing extends Tracer {
   /** Sends the spans that remain, waiting no longer than `timeoutMs`. Never rejects. */
@@ -8,11 +8,11 @@ export interface Tracing extends Tracer {
 
 /**
  * A tracer for `EngineBuilder`, if this process's `OTEL_*` variables ask for one. Otherwise no OpenTelemetry
- * library is loaded. Rejects when a variable cannot be honoured.
+ * library is loaded. Rejects when the endpoint cannot be used.
  */
 export async function startTracing(log: Logger): Promise<Tracing | undefined> {
-  const protocol = requestedProtocol(process.env);
-  if (!protocol) return undefined;
+  const destinations = requestedDestinations(process.env, (fields, message) => log.warn(fields, message));
+  if (destinations.length === 0) return undefined;
   const { openPipeline } = await import("./pipeline.ts");
-  return openPipeline(protocol, log);
+  return openPipeline(destinations, log);
 }

@@ -1,6 +1,6 @@
 import type { JsonObject, WorkerSpans } from "@iii-ts/core";
 import { type Attributes, type HrTime, type SpanContext, TraceFlags } from "@opentelemetry/api";
-import { hrTimeDuration, isAttributeValue } from "@opentelemetry/core";
+import { hrTimeDuration, isAttributeValue, TraceState } from "@opentelemetry/core";
 import { resourceFromAttributes } from "@opentelemetry/resources";
 import type { ReadableSpan } from "@opentelemetry/sdk-trace-base";
 
@@ -11,8 +11,8 @@ function timeOf(nanoseconds: bigint): HrTime {
 }
 
 /** A worker sends only the spans that it sampled. */
-function sampled(traceId: string, spanId: string): SpanContext {
-  return { traceId, spanId, traceFlags: TraceFlags.SAMPLED };
+function sampled(traceId: string, spanId: string, state?: string): SpanContext {
+  return { traceId, spanId, traceFlags: TraceFlags.SAMPLED, traceState: state ? new TraceState(state) : undefined };
 }
 
 /** The libraries take no nested values, so those become JSON text. */
@@ -28,7 +28,7 @@ export function toReadableSpans({ resource: described, scope, spans }: WorkerSpa
   return spans.map(({ traceId, spanId, parentSpanId, name, kind, startedAt, endedAt, status, ...span }) => ({
     resource,
     instrumentationScope: scope,
-    spanContext: () => sampled(traceId, spanId),
+    spanContext: () => sampled(traceId, spanId, span.traceState),
     parentSpanContext: parentSpanId === undefined ? undefined : sampled(traceId, parentSpanId),
     name,
     // OTLP counts from "unspecified", and the API from "internal".

@@ -30,6 +30,7 @@ function areHeaders(value: unknown): value is JobHeaders {
   if (!isJsonObject(value)) return false;
   return (
     typeof (value.traceparent ?? "") === "string" &&
+    typeof (value.tracestate ?? "") === "string" &&
     typeof (value.baggage ?? "") === "string" &&
     Number.isFinite(value.keep_ms ?? 0) &&
     isJsonObject(value.metadata ?? NO_HEADERS)

@@ -13,6 +13,7 @@ export interface WorkerSpan {
   traceId: string;
   spanId: string;
   parentSpanId?: string;
+  traceState?: string;
   name: string;
   kind: number;
   startedAt: bigint;

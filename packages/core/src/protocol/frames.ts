@@ -71,7 +71,10 @@ function field(label: string, value: unknown): string {
 /** `data` and `metadata` may be `RawJson`. */
 export function encodeInvocation(call: Omit<InvokeFunction, "type">): string {
   const target = field(',"invocation_id":', call.invocation_id) + field(',"function_id":', call.function_id);
-  const trace = field(',"traceparent":', call.traceparent) + field(',"baggage":', call.baggage);
+  const trace =
+    field(',"traceparent":', call.traceparent) +
+    field(',"tracestate":', call.tracestate) +
+    field(',"baggage":', call.baggage);
   const content =
     field(',"action":', call.action) + field(',"metadata":', call.metadata) + field(',"data":', call.data);
   return withinLimit(`{"type":"invokefunction"${target}${trace}${content}}`);

@@ -12,6 +12,8 @@ export const LIFELINE_HEADER = "iii-lifeline";
 /** W3C trace context. The engine passes it through calls, triggers and jobs. */
 export interface TraceContext {
   traceparent?: string;
+  /** Belongs to `traceparent`, and means nothing without it. */
+  tracestate?: string;
   baggage?: string;
 }
 

@@ -36,6 +36,7 @@ function encode(request: TriggerRequest, id: string | undefined): string {
     action,
     metadata,
     traceparent: request.traceparent ?? trace?.traceparent,
+    tracestate: (request.traceparent ? request : trace)?.tracestate,
     baggage: request.baggage ?? trace?.baggage,
   });
 }

@@ -56,10 +56,10 @@ export class Handlers {
 
   invoke({ fields, problem }: DecodedFrame): void {
     const call = fields as unknown as Required<InvokeFunction>;
-    const { invocation_id: id, function_id: functionId, traceparent, baggage } = call;
+    const { invocation_id: id, function_id: functionId, traceparent, tracestate, baggage } = call;
     const handler = this.byId.get(functionId);
     if (handler && !problem) {
-      const trace = traceparent || baggage ? { traceparent, baggage } : undefined;
+      const trace = traceparent || baggage ? { traceparent, tracestate, baggage } : undefined;
       void withTrace(trace, () => this.#run(handler, call, new Run(trace)));
       return;
     }

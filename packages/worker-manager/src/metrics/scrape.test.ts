@@ -111,3 +111,15 @@ test.runIf(hasRedis)("with the queue's backend down, the rest is reported and no
   await redis.start();
   await expect.poll(metrics).toMatchObject({ iii_ready: 1, iii_counts_complete: 1 });
 });
+
+test("each metric has help, and a suffix that fits its type", async () => {
+  const { url } = await scrapedEngine();
+  const text = await (await fetch(new URL("/metrics", url.replace("ws", "http")))).text();
+  const types = [...text.matchAll(/^# TYPE (\S+) (\S+)$/gm)];
+  expect(types.length).toBeGreaterThan(20);
+  expect(text.match(/^# HELP \S+ \S/gm)).toHaveLength(types.length);
+  const misnamed = types.filter(
+    ([, name, type]) => (type === "counter") !== name.endsWith("_total") || /_(sum|count|bucket)$/.test(name),
+  );
+  expect(misnamed.map(([line]) => line)).toEqual([]);
+});

@@ -5,6 +5,9 @@ import { JobMetrics } from "./job-metrics.ts";
 
 const processMetrics = new Registry();
 collectDefaultMetrics({ register: processMetrics });
+// Prometheus keeps that suffix for counters. Each of these gauges is the sum of another, which stays.
+for (const name of ["handles", "requests", "resources"])
+  processMetrics.removeSingleMetric(`nodejs_active_${name}_total`);
 
 /** One for each engine, so that its listeners agree on labels. */
 const jobMetrics = new WeakMap<Engine, JobMetrics>();

@@ -204,8 +204,8 @@ export class Delivery {
   async #invoke(peer: Peer, functionId: string, attempt: number): Promise<unknown> {
     const { engine } = this.#site;
     const { timeout_ms } = this.#plan.policy;
-    const { traceparent, baggage } = this.#headers;
-    const trace = { traceparent, baggage };
+    const { traceparent, tracestate, baggage } = this.#headers;
+    const trace = { traceparent, tracestate, baggage };
     const metadata = this.#metadata(attempt);
     const span = engine.tracer?.startAttempt(trace, functionId, metadata);
     const context = engine.local.context(span?.trace ?? trace, metadata);
