@@ -30,8 +30,6 @@ export interface Backend extends LaneHost {
   name: string;
   /** Tells this adapter's data apart from all other data, by whatever address it is reached. */
   storeId: string;
-  /** Every adapter on that data listens here, so that they can be counted. Nothing is sent. */
-  presenceChannel: string;
   layout: Layout;
   guarantees: Guarantees;
   log: Logger;
@@ -76,7 +74,6 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
       await anchorShard(connection, layout.batchKeys(STATE_TAG, name).with(0, layout.key(STATE_TAG, "receipts")));
   };
   await anchorState().catch(closeAndThrow);
-  const presenceChannel = layout.channel + storeId;
   // A restart or a failover may bring a server with other settings, or an empty one.
   const checkAgain = async (): Promise<void> => {
     if (!(await hasId(connection, layout, kind, storeId))) {
@@ -100,7 +97,6 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   return {
     name,
     storeId,
-    presenceChannel,
     connection,
     layout,
     guarantees,
@@ -117,9 +113,8 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
       return spare;
     },
     async listen(listener) {
-      stopListening = await listenForHints(config, host, [layout.channel + name, presenceChannel], listener).catch(
-        closeAndThrow,
-      );
+      const channels = [layout.channel + name, ...layout.presenceChannels(storeId)];
+      stopListening = await listenForHints(config, host, channels, listener).catch(closeAndThrow);
     },
     close,
   };

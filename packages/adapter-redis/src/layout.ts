@@ -1,5 +1,7 @@
-/** Raised with any change to the keys or records that an older engine would misread. */
-export const FORMAT_VERSION = 1;
+/** Data starts in the first format, and gets a newer one just before it holds what an older engine would misread. */
+export const FIRST_FORMAT = 1;
+/** Adds the shared bodies of queue/bodies.lua. */
+export const NEWEST_FORMAT = 2;
 
 /** A shard is a fixed set of keys under one hash tag, so a script declares all that it touches. */
 export const STATE_TAG = "state";
@@ -30,6 +32,11 @@ export class Layout {
   batchKeys(tag: string, sender: string): string[] {
     const keys = [`receipt:${sender}`, "records", "texts", "index"].map((name) => this.key(tag, name));
     return tag === STATE_TAG ? keys.concat(this.stateKeys()) : keys;
+  }
+
+  /** Every adapter on that data listens on the first, and those that read the newest format on the second too. */
+  presenceChannels(storeId: string): [all: string, newest: string] {
+    return [this.channel + storeId, `${this.channel}${storeId}:${NEWEST_FORMAT}`];
   }
 
   stateKeys(): string[] {

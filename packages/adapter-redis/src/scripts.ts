@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import anchor from "./lua/anchor.lua";
 import answer from "./lua/answer.lua";
+import guard from "./lua/batch/guard.lua";
 import receipts from "./lua/batch/receipts.lua";
 import request from "./lua/batch/request.lua";
 import run from "./lua/batch/run.lua";
@@ -9,6 +10,7 @@ import upload from "./lua/batch/upload.lua";
 import common from "./lua/common.lua";
 import field from "./lua/field.lua";
 import mark from "./lua/mark.lua";
+import bodies from "./lua/queue/bodies.lua";
 import consumers from "./lua/queue/consumers.lua";
 import enqueue from "./lua/queue/enqueue.lua";
 import exchange from "./lua/queue/exchange.lua";
@@ -39,6 +41,7 @@ function script(flags: string, ...parts: string[]): Script {
 
 const queueParts = [
   records,
+  bodies,
   jobs,
   index,
   inboxes,
@@ -54,9 +57,9 @@ const queueParts = [
 ];
 
 export const SCRIPTS = {
-  batch: script("", receipts, request, ...queueParts, commit, run),
+  batch: script("", receipts, request, guard, ...queueParts, commit, run),
   /** Lets a server that has reached `maxmemory` drain. */
-  batchWhenFull: script("allow-oom", receipts, request, ...queueParts, commit, run),
+  batchWhenFull: script("allow-oom", receipts, request, guard, ...queueParts, commit, run),
   upload: script("allow-oom", receipts, upload),
   readState: script("no-writes", read),
   setField: script("allow-oom", field),

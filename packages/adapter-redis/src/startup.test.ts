@@ -122,8 +122,8 @@ describe.skipIf(!hasRedis)("starting", () => {
 
   test("refuses a newer format", async () => {
     const redis = await ownRedis();
-    await redis.cli("hset", "iii:{meta}:format", "version", 2);
-    await expect(openQueue({ url: redis.url })).rejects.toThrow("format 2, and this adapter reads format 1");
+    await redis.cli("hset", "iii:{meta}:format", "version", 3);
+    await expect(openQueue({ url: redis.url })).rejects.toThrow("format 3, and this adapter reads up to 2");
     await expect(openState({ url: redis.url })).rejects.toThrow("Upgrade");
   });
 

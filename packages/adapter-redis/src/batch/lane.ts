@@ -6,6 +6,8 @@ import { BatchRequest, type LaneHost, type Route } from "./request.ts";
 export interface Shard extends Route {
   beforeCreatingInbox?: () => Promise<void>;
   /** Never rejects. */
+  beforeSharing(): Promise<void>;
+  /** Never rejects. */
   onInboxesChanged?(): Promise<void>;
 }
 
@@ -61,6 +63,7 @@ export class Lane {
       for (const { result } of batch) result.reject(error);
       return this.#expire(undefined);
     }
+    if (batch.some(({ operation }) => operation.wantsSharing)) await this.#shard.beforeSharing();
     await this.#deliver(batch);
   }
 

@@ -10,6 +10,8 @@ export interface Operation {
   /** A server that is full refuses it. */
   needsMemory?: boolean;
   mayCreateInbox?: boolean;
+  /** It has a large body for many inboxes. */
+  wantsSharing?: boolean;
 }
 
 /** These keep one script short, since Redis serves nobody else meanwhile. A single operation may exceed them. */

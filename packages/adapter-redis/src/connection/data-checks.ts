@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { AdapterKind } from "@iii-ts/core";
+import type { AdapterKind, Logger } from "@iii-ts/core";
 import type { RedisConfig } from "../config.ts";
-import { FORMAT_VERSION, type Layout } from "../layout.ts";
+import { FIRST_FORMAT, type Layout, NEWEST_FORMAT } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { serversOf } from "./client.ts";
 import { unusable } from "./connect.ts";
 import type { Connection } from "./connection.ts";
+import { countAdapters } from "./presence.ts";
 
 /** The original iii keeps each scope in a hash named `state:<scope>`. */
 async function hasOriginalState(connection: Connection): Promise<boolean> {
@@ -46,7 +47,7 @@ export async function hasId(connection: Connection, layout: Layout, kind: Adapte
   return (await connection.read((client) => client.hget(layout.format, idField(kind)))) === id;
 }
 
-/** Refuses data that this adapter would misread or overlook, and marks the prefix as holding this format. */
+/** Refuses data that this adapter would misread or overlook, and gives a new prefix its format. */
 export async function checkData(
   connection: Connection,
   layout: Layout,
@@ -55,11 +56,11 @@ export async function checkData(
 ): Promise<void> {
   const claim = (field: string, value: string): Promise<unknown> => claimField(connection, layout, field, value);
 
-  const version = await claim("version", String(FORMAT_VERSION));
-  if (version !== String(FORMAT_VERSION)) {
+  const version = await claim("version", String(FIRST_FORMAT));
+  if (!(Number(version) <= NEWEST_FORMAT)) {
     throw unusable(
       config,
-      `its data has format ${version}, and this adapter reads format ${FORMAT_VERSION}. ` +
+      `its data has format ${version}, and this adapter reads up to ${NEWEST_FORMAT}. ` +
         "Upgrade @iii-ts/adapter-redis, or choose another key_prefix.",
     );
   }
@@ -80,4 +81,21 @@ export async function checkData(
     );
   }
   await claim("state", "started");
+}
+
+/** Has older engines refuse this data from now on, unless one is connected. Tells whether they do. */
+export async function raiseFormat(connection: Connection, layout: Layout, log: Logger): Promise<boolean> {
+  const fields = ["version", idField("state"), idField("queue")];
+  const [version, ...ids] = await connection.read((client) => client.hmget(layout.format, ...fields));
+  if (Number(version) >= NEWEST_FORMAT) return true;
+  for (const id of ids.filter((each) => each !== null)) {
+    const { all, newest } = await countAdapters(connection, layout, id);
+    if (all > newest) return false;
+  }
+  await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSET", "version", String(NEWEST_FORMAT)]);
+  log.info(
+    { format: NEWEST_FORMAT },
+    "Redis now stores a large body once for all its jobs, so older engines refuse it",
+  );
+  return true;
 }

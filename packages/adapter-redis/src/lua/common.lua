@@ -3,7 +3,8 @@
 
 local call, format, sub = redis.call, string.format, string.sub
 
-local time = call('TIME')
+local time = redis.pcall('TIME')
+if time.err then return time end
 local serverNow = time[1] * 1000 + math.floor(time[2] / 1000)
 
 -- `unpack` fails near 8,000 items. Even, so that a chunk never splits a pair.

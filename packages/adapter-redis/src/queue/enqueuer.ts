@@ -1,4 +1,13 @@
-import { codeOf, messageOf, type NewJob, outcomeUnknown, type Receipt, type Receipts, receipts } from "@iii-ts/core";
+import {
+  bodiesToShare,
+  codeOf,
+  messageOf,
+  type NewJob,
+  outcomeUnknown,
+  type Receipt,
+  type Receipts,
+  receipts,
+} from "@iii-ts/core";
 import { BATCH_BYTES, BATCH_WEIGHT, type Operation } from "../batch/operation.ts";
 import { encodeJob, isInbox, type JobRow } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";
@@ -29,12 +38,14 @@ export class Enqueuer {
   async enqueue(jobs: readonly NewJob[]): Promise<Receipts> {
     const parcels: Parcel[] = [];
     const rowNumbers: number[] = [];
+    const shared = bodiesToShare(jobs, ({ to }) => (isInbox(to) ? 1 : (this.#wideTopics.get(to.topic) ?? 2)));
     for (const job of jobs) {
       const parcel = this.#parcelFor(this.#shards.tagOf(job.to));
       const { operation } = parcel;
       const copies = isInbox(job.to) ? 1 : (this.#wideTopics.get(job.to.topic) ?? USUAL_FAN_OUT);
       operation.weight += copies;
       parcel.bytes += job.body.length * copies;
+      if (shared.includes(job.body)) operation.wantsSharing = true;
       parcels.push(parcel);
       rowNumbers.push(operation.arguments.push(encodeJob(job, operation.texts)));
     }

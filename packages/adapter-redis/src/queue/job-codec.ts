@@ -3,6 +3,7 @@ import {
   inboxKey,
   type Job,
   type JobStatus,
+  LARGE_BODY_LENGTH,
   type NewJob,
   type StoredJob,
   UNREADABLE_HEADERS,
@@ -14,7 +15,8 @@ export type JobRow = [
   id: string,
   functionId: string,
   bodyLength: number,
-  textNumber: number,
+  /** The number of a text. A large body that other jobs may have too is a text of its own. */
+  content: number | [label: number, body: number],
   group?: string,
   runAt?: number,
   priority?: number,
@@ -60,17 +62,22 @@ export function isInbox(to: NewJob["to"]): to is Inbox {
   return "queue" in to || "subscription" in to;
 }
 
+function addContent(label: string, { to, body }: NewJob, texts: string[]): JobRow[4] {
+  if (body.length < LARGE_BODY_LENGTH || "queue" in to) return texts.push(label + body);
+  const bodyNumber = texts.lastIndexOf(body) + 1 || texts.push(body);
+  return [texts.push(label), bodyNumber];
+}
+
 /** Appends the job's content to `texts`. */
 export function encodeJob(job: NewJob, texts: string[]): JobRow {
   const { to, id, body, functionId, group, runAt, priority, dedupKey } = job;
   const label: Label = [job.enqueuedAt, functionId ?? null, job.headers ?? null, priority ?? null, dedupKey ?? null];
-  const textNumber = texts.push(`${JSON.stringify(label)}\n${body}`);
   const row: JobRow = [
     isInbox(to) ? `@${inboxKey(to)}` : `#${to.topic}`,
     id,
     functionId ?? "",
     body.length,
-    textNumber,
+    addContent(`${JSON.stringify(label)}\n`, job, texts),
   ];
   const hasOptions = runAt !== undefined || priority !== undefined || dedupKey !== undefined;
   if (hasOptions || group !== undefined) row.push(group === undefined ? "" : `=${group}`);

@@ -7,6 +7,7 @@ import type { Operation } from "../batch/operation.ts";
 import { ownTag } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { inboxOfKey } from "./job-codec.ts";
+import { Sharing } from "./sharing.ts";
 
 /** Covers an engine that died between making an inbox and noting that in the catalog. */
 const LISTING_LIFETIME_MS = 60_000;
@@ -28,6 +29,7 @@ export class Shards {
   readonly sideLanes: Lanes;
   readonly #backend: Backend;
   readonly #onlyTag: string | undefined;
+  readonly #sharing: Sharing;
   readonly #cataloguedTags = new Set<string>();
   readonly #listings = new Map<string, Listing>();
 
@@ -38,6 +40,7 @@ export class Shards {
       new Lanes(backend, (tag) => this.#shardOf(tag, lane), onlyTag !== undefined);
     this.lanes = lanesOf(backend.name);
     this.sideLanes = lanesOf(`${backend.name}:side`);
+    this.#sharing = new Sharing(backend, this.sideLanes);
   }
 
   tagOf(to: NewJob["to"]): string {
@@ -81,10 +84,10 @@ export class Shards {
 
   #shardOf(tag: string, lane: string): Shard {
     const keys = this.#backend.layout.batchKeys(tag, lane).with(0, this.#backend.layout.key(tag, "receipts"));
-    if (this.#onlyTag !== undefined) return { lane, keys };
+    const shard = { lane, keys, beforeSharing: () => this.#sharing.allow(tag) };
+    if (this.#onlyTag !== undefined) return shard;
     return {
-      lane,
-      keys,
+      ...shard,
       beforeCreatingInbox: async () => {
         if (this.#cataloguedTags.has(tag)) return;
         await anchorShard(this.#backend.connection, keys);

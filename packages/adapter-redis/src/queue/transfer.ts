@@ -1,6 +1,6 @@
 import { type Dump, type Inbox, MIB, type MovedJob, type Transfer } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
-import { serversOf } from "../connection/client.ts";
+import { countAdapters } from "../connection/presence.ts";
 import { inSequence, type Place } from "./in-sequence.ts";
 import {
   type DescribedJob,
@@ -88,19 +88,11 @@ function dumpOf(shards: Shards): Dump {
   };
 }
 
-export function transferOf({ connection, storeId, presenceChannel }: Backend, shards: Shards): Transfer {
+export function transferOf({ connection, layout, storeId }: Backend, shards: Shards): Transfer {
   return {
     storeId,
     dump: dumpOf(shards),
-    async isOpenElsewhere() {
-      let listeners = 0;
-      // Each node of a cluster counts only its own.
-      for (const server of serversOf(connection.client, "all")) {
-        const [, count] = await connection.read(() => server.pubsub("NUMSUB", presenceChannel));
-        listeners += Number(count);
-      }
-      return listeners > 1;
-    },
+    isOpenElsewhere: async () => (await countAdapters(connection, layout, storeId)).all > 1,
     async load(inbox, switches, jobs) {
       const texts: string[] = [];
       const rows = jobs.map((job) => rowOf(inbox, job, texts));

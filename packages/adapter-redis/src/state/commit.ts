@@ -1,4 +1,4 @@
-import { addsData, type Commit, type Key } from "@iii-ts/core";
+import { addsData, bodiesToShare, type Commit, type Key } from "@iii-ts/core";
 import type { Operation } from "../batch/operation.ts";
 import { encodeJob, type JobRow } from "../queue/job-codec.ts";
 import { fieldOf, headOf } from "./entry-codec.ts";
@@ -47,5 +47,6 @@ export function commitOperation(batch: readonly Commit[]): Operation {
     texts,
     weight: texts.length,
     needsMemory: batch.some(addsData),
+    wantsSharing: batch.some(({ jobs }) => bodiesToShare(jobs, () => 1).length > 0),
   };
 }

@@ -33,24 +33,29 @@ local function isReplyFull()
   return replyBytes >= request.replyBytes
 end
 
-for number, operation in ipairs(request.operations) do
-  local name, arguments, needsMemory = operation[1], operation[2], operation[4]
-  step, textOffset = number, operation[3]
-  if not once[name] then
-    results[number] = isReplyFull() and PUT_OFF or (reads[name] or repeatable[name])(arguments) or false
-  elseif earlierResults then
-    results[number] = earlierResults[number]
-  elseif needsMemory and request.isFull then
-    results[number] = REFUSED_AS_FULL
-  else
-    results[number] = once[name](arguments) or false
+local function runOperations()
+  for number, operation in ipairs(request.operations) do
+    local name, arguments, needsMemory = operation[1], operation[2], operation[4]
+    step, textOffset = number, operation[3]
+    if not once[name] then
+      results[number] = isReplyFull() and PUT_OFF or (reads[name] or repeatable[name])(arguments) or false
+    elseif earlierResults then
+      results[number] = earlierResults[number]
+    elseif needsMemory and request.isFull then
+      results[number] = REFUSED_AS_FULL
+    else
+      results[number] = once[name](arguments) or false
+    end
+    keptResults[number] = once[name] and results[number] or false
+    hasWrites = hasWrites or not reads[name]
   end
-  keptResults[number] = once[name] and results[number] or false
-  hasWrites = hasWrites or not reads[name]
 end
 
+-- An operation can still fail on a damaged record. Those before it have written in part, so the rest is saved too.
+local isSound, fault = pcall(runOperations)
 Inboxes.save()
 Jobs.save()
+if not isSound then error(fault, 0) end
 Consumers.sendHints()
 if hasWrites then
   Receipts.dropPieces(request.lane, receipt)

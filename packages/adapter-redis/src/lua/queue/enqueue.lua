@@ -1,5 +1,5 @@
 -- Adds jobs to inboxes and topics.
--- A row is { target, id, function, body size, text number, [group, runAt, priority, dedup] } (`JobRow` in
+-- A row is { target, id, function, body size, content, [group, runAt, priority, dedup] } (`JobRow` in
 -- queue/job-codec.ts). A target is '@' and an inbox's key, or '#' and a topic.
 
 local SERIAL_GROUP = '=*'
@@ -29,6 +29,7 @@ local function preload(rows)
   local ids, groupFields, fields = {}, {}, {}
   eachCopy(rows, function(inbox, row, group)
     append(ids, inbox, row[2])
+    Bodies.expect(row[5])
     if group ~= '' then
       fields[#fields + 1] = groupField(inbox, group)
       append(groupFields, inbox, fields[#fields])
@@ -54,7 +55,7 @@ local function addJob(inbox, row, group)
   local job = plainJob(id, inbox.prefix .. id, false, newRank(inbox, row[8] or 0), row[3], row[4])
   if row[7] then job.runAt, job.dedup = row[7], dedup or '' end
   if group ~= '' then job.group = group end
-  inbox.jobs[id], changedTexts[job.field] = job, text(row[5])
+  inbox.jobs[id], changedTexts[job.field], job.body = job, Bodies.take(row[5])
   Moves.joinGroup(inbox, job)
   Moves.toWaitingOrDelayed(inbox, job)
 end

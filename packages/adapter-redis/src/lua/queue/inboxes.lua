@@ -11,26 +11,25 @@ local function isSubscription(key)
   return string.find(key, '\0', 1, true) ~= nil
 end
 
-local function inboxOf(key, stored)
-  return { key = key, stored = stored, prefix = stored.number .. ':', jobs = {}, servedAtStep = {} }
+local function inboxOf(key, stored, mark)
+  return { key = key, stored = stored, mark = mark, prefix = stored.number .. ':', jobs = {}, servedAtStep = {} }
 end
 
 function Inboxes.find(key)
   if loadedInboxes[key] == nil then
     local record = Records.get('inbox:' .. key)
-    loadedInboxes[key] = record and inboxOf(key, cmsgpack.unpack(record))
+    local mark, packed = splitMark(record or '')
+    loadedInboxes[key] = record and inboxOf(key, cmsgpack.unpack(packed), mark)
   end
   return loadedInboxes[key]
 end
 
--- Numbers are never reused, so nothing that a removed inbox left can appear in a new one of its name.
 function Inboxes.create(key)
-  local number = tonumber(Records.get('counter') or 0) + 1
-  Records.put('counter', tostring(number))
+  local number, mark = Records.nextNumber(), Records.counter()
   call('ZADD', INDEX, 0, 'inbox:' .. key)
   haveInboxesChanged = true
   local stored = { number = number, sequence = 0, consumers = {}, collecting = not isSubscription(key) }
-  loadedInboxes[key] = inboxOf(key, stored)
+  loadedInboxes[key] = inboxOf(key, stored, mark)
   return loadedInboxes[key]
 end
 
@@ -73,7 +72,18 @@ end
 
 function Inboxes.save()
   for key, inbox in pairs(loadedInboxes) do
-    local record = inbox and cmsgpack.pack(inbox.stored)
+    local record = inbox and inbox.mark .. cmsgpack.pack(inbox.stored)
     if record ~= Records.get('inbox:' .. key) then Records.put('inbox:' .. key, record) end
   end
+end
+
+-- Takes the shard to format 2, in which jobs may share bodies.
+function once.raiseFormat()
+  local mark, last = Records.counter()
+  if mark == FORMAT_MARK then return end
+  for _, entry in ipairs(Index.range('inbox:', 'inbox:', -1)) do
+    local inbox = Inboxes.find(sub(entry, #'inbox:' + 1))
+    if inbox then inbox.mark = FORMAT_MARK end
+  end
+  Records.put('counter', FORMAT_MARK .. last)
 end

@@ -21,7 +21,11 @@ local function describeAll(jobs)
     ids[i], fields[i] = job.id, job.field
     if not isPlain(job) then details[#details + 1] = { i, job.group, job.attempts, job.interruptions, job.runAt } end
   end
-  return { ids, Jobs.readTexts(fields), details }
+  local contents = Jobs.readTexts(fields)
+  for i = 1, #jobs do
+    if jobs[i].body ~= '' and contents[i] then contents[i] = contents[i] .. Bodies.read(jobs[i].body) end
+  end
+  return { ids, contents, details }
 end
 
 -- { status, { error, progress, result }, the job as in `describeAll` }.

@@ -24,18 +24,19 @@ local NOTES = { 'error:', 'progress:', 'result:' }
 
 -- Most jobs need only the first part of a record. They stay small tables, and read the rest from the defaults.
 -- `group` and `dedup` start with '=', so that '' can mean none. `before` and `after` are neighbours in the group.
+-- The name of a shared body, if any, follows the full layout.
 local PLACE_LAYOUT = '>BHc0'
 local PLAIN_LAYOUT = PLACE_LAYOUT .. 'ssI4'
 local FULL_LAYOUT = PLAIN_LAYOUT .. 'I4I4dBBHc0Hc0Hc0Hc0'
 local DEFAULTS = {
   __index = {
     attempts = 0, interruptions = 0, runAt = 0, hasNotes = false, isInLine = false,
-    group = '', dedup = '', before = '', after = '',
+    group = '', dedup = '', before = '', after = '', body = '',
   },
 }
 
 local pack, unpackRecord, byte, setmetatable = struct.pack, struct.unpack, string.byte, setmetatable
-local touchedJobs, movedJobs, changedTexts = {}, {}, {}
+local touchedJobs, movedJobs = {}, {}
 
 local function hexTime(milliseconds)
   return format('%014x', milliseconds)
@@ -52,7 +53,8 @@ local function plainJob(id, field, place, rank, functionId, size)
 end
 
 local function isPlain(job)
-  return job.group == '' and job.dedup == '' and not job.hasNotes and job.attempts + job.interruptions + job.runAt == 0
+  return job.group == '' and job.dedup == '' and job.body == '' and not job.hasNotes
+    and job.attempts + job.interruptions + job.runAt == 0
 end
 
 local function plainRecord(place, rank, functionId, size)
@@ -69,11 +71,11 @@ local function decodeJob(id, field, record)
     return plainJob(id, field, place, rank, functionId, size)
   end
   local _, place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine,
-    group, dedup, before, after = unpackRecord(FULL_LAYOUT, record)
+    group, dedup, before, after, bodyAt = unpackRecord(FULL_LAYOUT, record)
   return {
     id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size,
     attempts = attempts, interruptions = interruptions, runAt = runAt, hasNotes = hasNotes == 1,
-    isInLine = isInLine == 1, group = group, dedup = dedup, before = before, after = after,
+    isInLine = isInLine == 1, group = group, dedup = dedup, before = before, after = after, body = sub(record, bodyAt),
   }
 end
 
@@ -84,7 +86,7 @@ local function encodeJob(job)
   return pack(
     FULL_LAYOUT, 1, #place, place, job.rank, job.functionId, job.size, job.attempts, job.interruptions, job.runAt,
     job.hasNotes and 1 or 0, job.isInLine and 1 or 0, #group, group, #dedup, dedup, #before, before, #after, after
-  )
+  ) .. job.body
 end
 
 function Jobs.remember(inbox, ids, fields, records)
@@ -139,6 +141,7 @@ end
 
 function Jobs.erase(inbox, job)
   Jobs.dropNotes(job)
+  if job.body ~= '' then Bodies.release(job.body) end
   Jobs.move(inbox, job, false)
   inbox.jobs[job.id], changedRecords[job.field], changedTexts[job.field] = false, false, false
 end

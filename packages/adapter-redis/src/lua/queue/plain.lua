@@ -25,7 +25,7 @@ function Plain.add(inbox, rows)
   for i = 1, #rows do
     local row = rows[i]
     local id = row[2]
-    if row[1] ~= target or row[6] or isListed[id] or jobs[id] ~= nil then return end
+    if row[1] ~= target or row[6] or type(row[5]) == 'table' or isListed[id] or jobs[id] ~= nil then return end
     fields[i], isListed[id] = prefix .. id, true
   end
   local stored = readFields(RECORDS, fields)
