@@ -19,13 +19,14 @@ interface ExchangeArguments {
   held?: string[];
   jobs: number;
   bytes: number;
+  maxBytes?: number;
   /** The number of the text that lists them. */
   functions?: number;
   functionCount?: number;
   rateLimit?: RateLimit;
 }
 
-type ExchangeReply = [lost: string[], dueInMs: number | null, claimed: JobColumns] | null;
+type ExchangeReply = [lost: string[], dueInMs: number | null, claimed: JobColumns, nextBytes?: number | null] | null;
 
 /** An exchange with room may bring back many jobs, but among many consumers most bring none. */
 const CLAIM_WEIGHT = 10;
@@ -79,7 +80,10 @@ export class ConsumerSession {
     return exchanged ?? ((await this.#round(request, this.#held.keys())) as Exchanged);
   }
 
-  async #round({ settle, renew, demand, rateLimit }: Exchange, held?: string[]): Promise<Exchanged | undefined> {
+  async #round(
+    { settle, renew, demand, maxBytes, rateLimit }: Exchange,
+    held?: string[],
+  ): Promise<Exchanged | undefined> {
     const round = ++this.#rounds;
     const stamp = this.holder + fixedWidth(round);
     const [startedAt, pacedBytes] = [performance.now(), this.#backend.connection.pace.bytes];
@@ -96,6 +100,7 @@ export class ConsumerSession {
       held,
       jobs: demand.jobs,
       bytes: Math.min(demand.bytes, pacedBytes),
+      maxBytes,
       functions: functions && texts.push(listOf(functions)),
       functionCount: functions && functions.size + 1,
       rateLimit,
@@ -111,12 +116,12 @@ export class ConsumerSession {
     if (!reply) return undefined;
     this.#lastRound = round;
     this.renewedAt = startedAt;
-    const [lost, dueInMs, claimed] = reply;
+    const [lost, dueInMs, claimed, nextBytes] = reply;
     const claims = decodeJobs(claimed).map((job) => ({ job, lease: stamp + job.id }));
     for (const { lease } of claims) this.#held.set(lease, true);
     this.wasPaced = claims.reduce((sum, { job }) => sum + job.body.length, 0) >= pacedBytes;
-    if (demand.jobs > 0) this.#hasBacklog = this.wasPaced || claims.length === demand.jobs;
-    return { claims, lost, dueInMs: dueInMs ?? undefined };
+    if (demand.jobs > 0) this.#hasBacklog = this.wasPaced || claims.length === demand.jobs || Boolean(nextBytes);
+    return { claims, lost, dueInMs: dueInMs ?? undefined, nextBytes: nextBytes ?? undefined };
   }
 
   #encodeOutcome(outcome: Outcome, texts: string[]): object | 0 {
