@@ -261,6 +261,38 @@ describe.skipIf(!hasRabbitMq)("the rabbitmq adapter", () => {
     expect(receiver.jobs).toEqual([]);
   });
 
+  it("dead-letters a job with a misshapen head under its own id, and runs its neighbour", async () => {
+    const adapter = await open();
+    const receiver = await receive(adapter, { inbox: MAIL });
+    const message = (id, damage) =>
+      `${JSON.stringify({ id, enqueuedAt: 1, attempts: 0, interruptions: 0, ...damage })}\n{}`;
+    const damaged = [{ attempts: "x" }, { headers: {} }, { death: 5 }, { functionId: 7 }];
+    await publishRaw(
+      names.of(MAIL).work,
+      ...damaged.map((damage, n) => message(`bad${n}`, damage)),
+      message("good", {}),
+    );
+    await expect.poll(async () => (await adapter.deadLetters.list(MAIL, WHOLE_PAGE)).items).toHaveLength(4);
+    await expect.poll(receiver.ids).toEqual(["good"]);
+    expect(await adapter.deadLetters.discard(MAIL, ["bad2"])).toBe(1);
+  });
+
+  it("fetches few large jobs ahead while the engine's budget has no room", async () => {
+    const adapter = await open();
+    await adapter.enqueue(numbered(20).map((id) => job(id, { body: JSON.stringify("x".repeat(50_000)) })));
+    const budget = { hasRoom: false, refusals: 0, onTurn() {} };
+    const take = (least) => (budget.hasRoom ? least : 0 * budget.refusals++);
+    const joinBudget = ({ onTurn }) => Object.assign(budget, { onTurn }) && { take, give() {}, withdraw() {} };
+    const started = [];
+    const deliver = ({ id }) => new Promise<never>(() => started.push(id));
+    (await adapter.subscribe(QUEUE, deliver, { joinBudget })).want({ jobs: 10, bytes: 2 ** 25 });
+    await expect.poll(() => budget.refusals).toBeGreaterThan(1);
+    expect(await asOperator((channel) => channel.checkQueue(names.of(QUEUE).work))).toMatchObject({ messageCount: 19 });
+    budget.hasRoom = true;
+    budget.onTurn();
+    await expect.poll(() => started).toEqual(numbered(10));
+  });
+
   it("redrives more dead letters than it holds at once", async () => {
     const [adapter, ids] = [await open(), numbered(700)];
     await adapter.enqueue(ids.map((id) => job(id)));

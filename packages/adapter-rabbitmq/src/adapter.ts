@@ -7,9 +7,9 @@ import {
   type Inbox,
   type InboxStats,
   type Inspect,
-  ignore,
   inboxKey,
   isEngineError,
+  logFailure,
   type NewJob,
   notApplied,
   type QueueAdapter,
@@ -88,7 +88,11 @@ export class RabbitMqAdapter implements QueueAdapter {
     return jobs.map(({ id }) => id);
   }
 
-  async subscribe(inbox: Inbox, deliver: Deliver, { serial = false }: SubscribeOptions = {}): Promise<Consumer> {
+  async subscribe(
+    inbox: Inbox,
+    deliver: Deliver,
+    { serial = false, joinBudget }: SubscribeOptions = {},
+  ): Promise<Consumer> {
     const most = await this.#backend.read("start consuming", () => this.#backend.link.mostConsumers());
     if (this.#consumers.size >= most && !this.#consumers.has(inboxKey(inbox))) {
       throw new EngineError(
@@ -102,6 +106,7 @@ export class RabbitMqAdapter implements QueueAdapter {
         inbox,
         deliver,
         serial,
+        joinBudget,
         startWithinMs: this.#startWithinMs,
         onClosed: () => this.#forget(consumer),
       });
@@ -137,7 +142,8 @@ export class RabbitMqAdapter implements QueueAdapter {
     const waiting = this.#consumersOf(inbox).reduce((sum, consumer) => sum + consumer.waiting, ready);
     // Nothing tells when a consumer vanishes, so the first engine to notice starts the clock for all.
     if (consumers === 0 && catalog.find(inbox)?.idleSince === undefined) {
-      await catalog.record({ inbox, idleSince: systemClock.now() }).catch(ignore);
+      const report = logFailure(this.#backend.log, "Recording that an inbox is idle failed", inbox);
+      await catalog.record({ inbox, idleSince: systemClock.now() }).catch(report);
     }
     const listing = catalog.find(inbox);
     if (!listing) return undefined;

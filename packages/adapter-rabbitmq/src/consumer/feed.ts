@@ -36,6 +36,8 @@ export interface FeedOwner {
   readonly inbox: Inbox;
   readonly demand: Demand;
   readonly serial: boolean;
+  /** How many ungrouped jobs to ask the broker for, in each lane. */
+  readonly prefetch: number;
   /** A job held for longer than this might not finish before the broker's ack timeout, so it must not start. */
   readonly startWithinMs: number;
   readonly hasRoom: boolean;

@@ -1,4 +1,4 @@
-import { ignore, type Outcome, SERIAL_GROUP, systemClock } from "@iii-ts/core";
+import { logFailure, type Outcome, SERIAL_GROUP, systemClock } from "@iii-ts/core";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import { decode } from "../jobs/envelope.ts";
@@ -164,10 +164,13 @@ export class GroupFeed implements Feed {
   /** A chore that fails has either ended the session, or is done again at the next review. */
   #chore(work: Promise<void>): void {
     this.#chores++;
-    void work.catch(ignore).then(() => {
-      this.#chores--;
-      this.#leaveIfDue();
-    });
+    const { backend, inbox } = this.#owner;
+    void work
+      .catch(logFailure(backend.log, "The upkeep of a FIFO queue failed, and will be tried again", inbox))
+      .then(() => {
+        this.#chores--;
+        this.#leaveIfDue();
+      });
   }
 
   #leaveIfDue(): void {

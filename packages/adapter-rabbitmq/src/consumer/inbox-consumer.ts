@@ -1,7 +1,16 @@
-import { type Consumer, type Deliver, type Demand, type Inbox, ignore, inboxKey } from "@iii-ts/core";
+import {
+  type Consumer,
+  type Deliver,
+  type Demand,
+  type Inbox,
+  inboxKey,
+  logFailure,
+  type SubscribeOptions,
+} from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
 import type { Session } from "../broker/session.ts";
 import { Supervisor } from "../broker/supervisor.ts";
+import { Appetite } from "./appetite.ts";
 import { Deliveries } from "./deliveries.ts";
 import { compareUrgency, type FeedOwner } from "./feed.ts";
 import { GroupFeed } from "./group-feed.ts";
@@ -13,6 +22,7 @@ export interface ConsumerOptions {
   inbox: Inbox;
   deliver: Deliver;
   serial: boolean;
+  joinBudget: SubscribeOptions["joinBudget"];
   startWithinMs: number;
   onClosed(): void;
 }
@@ -29,6 +39,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
   readonly presence: Presence;
   demand = NO_DEMAND;
   readonly #deliveries: Deliveries;
+  readonly #appetite: Appetite;
   readonly #laneSupervisor: Supervisor;
   readonly #groupSupervisor: Supervisor;
   readonly #release: () => void;
@@ -36,13 +47,14 @@ export class InboxConsumer implements Consumer, FeedOwner {
   #groups: GroupFeed | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor({ backend, inbox, deliver, serial, startWithinMs, onClosed }: ConsumerOptions) {
+  constructor({ backend, inbox, deliver, serial, joinBudget, startWithinMs, onClosed }: ConsumerOptions) {
     this.backend = backend;
     this.inbox = inbox;
     this.serial = serial;
     this.startWithinMs = startWithinMs;
     this.presence = new Presence(backend, inbox, serial);
     this.#deliveries = new Deliveries(deliver, () => this.dispatch());
+    this.#appetite = new Appetite(joinBudget?.({ onTurn: () => this.dispatch(), keepsBodies: true }));
     const shared = { link: backend.link, log: backend.log, subject: inbox };
     this.#laneSupervisor = new Supervisor({ ...shared, setUp: (session) => this.#readLanes(session) });
     this.#groupSupervisor = new Supervisor({
@@ -63,6 +75,10 @@ export class InboxConsumer implements Consumer, FeedOwner {
 
   get hasRoom(): boolean {
     return this.#deliveries.hasRoom(this.demand);
+  }
+
+  get prefetch(): number {
+    return this.#appetite.prefetchFor(this.demand);
   }
 
   get wantsJobs(): boolean {
@@ -87,18 +103,31 @@ export class InboxConsumer implements Consumer, FeedOwner {
   want(demand: Demand): void {
     if (this.#closed) return;
     this.demand = demand;
+    if (!this.wantsJobs) this.#appetite.reset();
     this.#review();
   }
 
   dispatch(): void {
+    const { prefetch } = this;
+    if (!this.#startJobs()) this.#appetite.rest();
+    if (this.prefetch !== prefetch) this.#lanes?.review();
+  }
+
+  /** Tells whether a job is left waiting for the budget. */
+  #startJobs(): boolean {
     while (this.hasRoom) {
       const [loose, grouped] = [this.#lanes?.peek(), this.#groups?.peek()];
       const next = loose && grouped && compareUrgency(grouped, loose) < 0 ? grouped : (loose ?? grouped);
       const feed = next === loose ? this.#lanes : this.#groups;
-      if (!next || !feed || this.#lanes?.letsPass(next) === false) return;
-      void this.#deliveries.run(feed.take());
+      if (!next || !feed || this.#lanes?.letsPass(next) === false) return false;
+      const isLast = feed === this.#lanes && feed.waiting === 1;
+      if (!this.#appetite.admit(next.body.length, isLast, () => void this.#deliveries.run(feed.take()))) {
+        this.#lanes?.excuseBystanders();
+        return true;
+      }
     }
     this.#lanes?.excuseBystanders();
+    return false;
   }
 
   close(): Promise<void> {
@@ -112,6 +141,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
     this.#closed ??= Promise.resolve();
     this.#laneSupervisor.abort();
     this.#groupSupervisor.abort();
+    this.#appetite.rest();
     this.#release();
   }
 
@@ -121,7 +151,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
     this.#groupSupervisor.stop();
     this.#review();
     await this.#deliveries.stop();
-    await this.presence.leave().catch(ignore);
+    await this.presence.leave().catch(logFailure(this.backend.log, "A consumer could not sign off", this.inbox));
     await Promise.all([this.#lanes?.close(), this.#groups?.ended]);
     this.abort();
   }

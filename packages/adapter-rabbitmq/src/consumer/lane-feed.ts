@@ -73,11 +73,11 @@ export class LaneFeed implements Feed {
   }
 
   review(): void {
-    const { backend, inbox, demand, wantsJobs, startWithinMs } = this.#owner;
+    const { backend, inbox, demand, prefetch, wantsJobs, startWithinMs } = this.#owner;
     for (const lane of backend.topology.lanesOf(inbox)) this.#addReader(lane);
     const staleBefore = systemClock.now() - startWithinMs;
     for (const reader of this.#readers.values()) {
-      void reader.want(wantsJobs && canRun(demand, reader.lane) && !reader.standsAside() ? demand.jobs : 0);
+      void reader.want(wantsJobs && canRun(demand, reader.lane) && !reader.standsAside() ? prefetch : 0);
       reader.buffer = reader.buffer.filter((held) => this.#keeps(reader, held, held.receivedAt < staleBefore));
     }
   }

@@ -1,4 +1,4 @@
-import { type Inbox, ignore, systemClock } from "@iii-ts/core";
+import { type Inbox, logFailure, systemClock } from "@iii-ts/core";
 import type { Backend } from "../backend.ts";
 import type { Session } from "../broker/session.ts";
 
@@ -39,7 +39,7 @@ export class Presence {
     const listing = this.#backend.catalog.find(this.#inbox);
     if (listing && listing.idleSince === undefined && (listing.collecting || !this.#collects)) return;
     this.#correction = this.#assert()
-      .catch(ignore)
+      .catch(logFailure(this.#backend.log, "Recording a consumer failed, and will be tried again", this.#inbox))
       .then(() => {
         this.#correction = undefined;
       });

@@ -22,15 +22,29 @@ export function encode({ head, body }: Envelope): Buffer {
   return typeof body === "string" ? Buffer.from(line + body) : Buffer.concat([Buffer.from(line), body]);
 }
 
-/** What another program put in one of our queues is read as a dead letter that holds the message as a string. */
+function isHead(head: Head): boolean {
+  const { id, headers, functionId, group, enqueuedAt, attempts, interruptions, runAt, priority, death } = head;
+  return (
+    typeof id === "string" &&
+    [headers, functionId, group].every((text) => text === undefined || typeof text === "string") &&
+    [enqueuedAt, attempts, interruptions, runAt ?? 0, priority ?? 0].every(Number.isFinite) &&
+    (death === undefined || (typeof death?.error === "string" && Number.isFinite(death.at)))
+  );
+}
+
+/** A damaged message, or another program's, is read as a dead letter that holds the message as a string. */
 export function decode(content: Buffer): Envelope {
   const end = content.indexOf(NEWLINE);
   const head = parseObject<Head>(content.toString("utf8", 0, Math.max(end, 0)));
-  if (typeof head?.id === "string") return { head, body: content.subarray(end + 1) };
+  if (head && isHead(head)) return { head, body: content.subarray(end + 1) };
   const at = systemClock.now();
-  const error = JSON.stringify({ code: "NOT_A_JOB", message: "This message was not enqueued through an engine." });
+  const error = JSON.stringify({
+    code: "NOT_A_JOB",
+    message: "This message is damaged, or was not enqueued through an engine.",
+  });
+  const id = typeof head?.id === "string" ? head.id : newJobId();
   return {
-    head: { id: newJobId(), enqueuedAt: at, attempts: 0, interruptions: 0, death: { error, at, sequence: 0 } },
+    head: { id, enqueuedAt: at, attempts: 0, interruptions: 0, death: { error, at, sequence: 0 } },
     body: JSON.stringify(content.toString()),
   };
 }
