@@ -16,6 +16,7 @@ import {
 } from "@iii-ts/core";
 import type { WebSocket } from "ws";
 import { GOING_AWAY, goAway } from "./go-away.ts";
+import { messageSender } from "./message-sender.ts";
 import type { TelemetryIntake } from "./telemetry/intake.ts";
 
 /** Normal closure, going away, and a close frame without a code. */
@@ -43,7 +44,7 @@ export class WorkerSocket implements Transport {
     maxSilenceMs: number,
   ) {
     const { socket: stream, headers } = request;
-    const send = (message: string): void => socket.send(message);
+    const send = messageSender(socket);
     this.#packer = headers[PACKING_HEADER] ? new Packer(send) : undefined;
     this.#telemetry = telemetry;
     this.remoteAddress = stream.remoteAddress;
@@ -61,7 +62,7 @@ export class WorkerSocket implements Transport {
       headers[LINK_HEADER] ? Math.min(maxSilenceMs, DEFAULT_SILENCE_MS) : maxSilenceMs,
     );
     stream.on("drain", () => session.flushed());
-    socket.on("message", (data: Buffer, isBinary) => this.#receive(data, isBinary));
+    socket.on("message", (data: Buffer, isBinary) => session.admit(data.length, () => this.#receive(data, isBinary)));
     socket.on("pong", () => {
       session.heard();
       // The event loop turns again, even if the news that the lifeline has closed is lost.

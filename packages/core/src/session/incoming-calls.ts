@@ -16,7 +16,6 @@ const LEAST_WEIGHT: Partial<Record<CallKind, number>> = {
   "scope-read": 8 * MIB,
   "queue-read": MIB,
 };
-const UNREAD_REPLY_BYTES = 128 * MIB;
 const SMALL_REPLY_BYTES = 4096;
 const LONGEST_TRACE_FIELD = 8192;
 
@@ -109,7 +108,7 @@ export class IncomingCalls {
       metadata: call.metadata,
       inOrder: (kind, start, jobs) => {
         const work = this.#order.run(kind, start, jobs);
-        this.#intake.hold(Math.max(frameBytes, this.#expectedReplyBytes, LEAST_WEIGHT[kind] ?? 0), work);
+        this.#intake.hold(Math.max(frameBytes, this.#expectedReplyBytes, LEAST_WEIGHT[kind] ?? 0), work, frameBytes);
         return work;
       },
     };
@@ -122,10 +121,10 @@ export class IncomingCalls {
       if (executor === this.#engine.local) checkValue(result, ENVELOPE_NESTING, "result");
       const frame = id === undefined ? "" : encodeResult(id, functionId, result);
       this.#expectedReplyBytes = Math.max(frame.length, Math.floor(this.#expectedReplyBytes * 0.8));
-      if (frame.length > SMALL_REPLY_BYTES && this.#peer.transport.unsentBytes > UNREAD_REPLY_BYTES) {
+      if (frame.length > SMALL_REPLY_BYTES && this.#peer.isFarBehind) {
         throw new EngineError(
           "REPLY_DROPPED",
-          `The call succeeded, but this connection has over ${UNREAD_REPLY_BYTES} bytes of unread replies. Send fewer large calls at once.`,
+          `The call succeeded, but this connection has ${this.#peer.transport.unsentBytes} bytes of unread replies. Send fewer large calls at once.`,
         );
       }
       if (frame) this.#peer.sendFrame(frame);

@@ -1,5 +1,7 @@
 import { LIMITS, MIB } from "../limits.ts";
+import { Doorway } from "./doorway.ts";
 import type { RemotePeer } from "./remote-peer.ts";
+import type { SharedTotal, Traffic } from "./traffic.ts";
 
 const WINDOW_CALLS = 1024;
 const WINDOW_BYTES = LIMITS.messageBytes;
@@ -20,7 +22,9 @@ interface Waiting {
  * Results and pongs share that socket, so a pause that makes no progress ends, and the intake overflows instead.
  */
 export class Intake {
+  readonly doorway: Doorway;
   readonly #peer: RemotePeer;
+  readonly #allCalls: SharedTotal;
   #heldCalls = 0;
   #heldBytes = 0;
   #first: Waiting | undefined;
@@ -29,13 +33,16 @@ export class Intake {
   #flow: "reading" | "paused" | "overflowing" = "reading";
   #stall: NodeJS.Timeout | undefined;
   #isAdvanceQueued = false;
+  #isSocketPaused = false;
 
-  constructor(peer: RemotePeer) {
+  constructor(peer: RemotePeer, { requests, calls }: Traffic) {
+    this.doorway = new Doorway(requests, () => this.#steerSocket());
     this.#peer = peer;
+    this.#allCalls = calls;
   }
 
   get hasBacklog(): boolean {
-    return this.#first !== undefined;
+    return this.#first !== undefined || this.doorway.isWaiting;
   }
 
   /** While true, calls have to be refused rather than offered. */
@@ -53,24 +60,33 @@ export class Intake {
     else this.#first = waiting;
     this.#last = waiting;
     this.#backlogBytes += waiting.bytes;
+    this.doorway.hold(waiting.bytes);
     if (this.#backlogBytes > BACKLOG_BYTES && this.#flow === "reading") this.#pause();
     this.#advanceSoon();
   }
 
-  /** Counts `work` against the window until it settles. */
-  hold(bytes: number, work: Promise<unknown>): void {
+  /** Counts `work` against the window until it settles. `keptBytes` is how much of its request it keeps in memory. */
+  hold(bytes: number, work: Promise<unknown>, keptBytes = 0): void {
     this.#heldCalls++;
-    this.#heldBytes += bytes;
+    this.#addHeld(bytes);
+    this.doorway.hold(keptBytes);
     const release = (): void => {
       this.#heldCalls--;
-      this.#heldBytes -= bytes;
+      this.#addHeld(-bytes);
+      this.doorway.release(keptBytes);
       this.#advanceSoon();
     };
     work.then(release, release);
   }
 
+  #addHeld(bytes: number): void {
+    this.#allCalls.move(this.#heldBytes, this.#heldBytes + bytes);
+    this.#heldBytes += bytes;
+  }
+
   #hasRoom(): boolean {
-    return this.#heldCalls < WINDOW_CALLS && this.#heldBytes < WINDOW_BYTES && !this.#peer.congestion();
+    if (this.#heldCalls >= WINDOW_CALLS || this.#heldBytes >= WINDOW_BYTES) return false;
+    return !this.#allCalls.isOverPart(this.#heldBytes) && !this.#peer.congestion();
   }
 
   /** Waits a turn, so that the replies of the work that just ended are counted as unsent. */
@@ -90,6 +106,7 @@ export class Intake {
       this.#first = next;
       if (!next) this.#last = undefined;
       this.#backlogBytes -= bytes;
+      this.doorway.release(bytes);
       this.#stall?.refresh();
       handle();
     }
@@ -99,14 +116,22 @@ export class Intake {
 
   #pause(): void {
     this.#flow = "paused";
-    this.#peer.transport.pause();
+    this.#steerSocket();
     this.#stall = setTimeout(() => this.#resume("overflowing"), LONGEST_STALL_MS).unref();
   }
 
   #resume(flow: "reading" | "overflowing"): void {
     clearTimeout(this.#stall);
     this.#stall = undefined;
-    if (this.#flow === "paused") this.#peer.transport.resume();
     this.#flow = flow;
+    this.#steerSocket();
+  }
+
+  #steerSocket(): void {
+    const shouldPause = this.#flow === "paused" || this.doorway.isWaiting;
+    if (shouldPause === this.#isSocketPaused) return;
+    this.#isSocketPaused = shouldPause;
+    if (shouldPause) this.#peer.transport.pause();
+    else this.#peer.transport.resume();
   }
 }

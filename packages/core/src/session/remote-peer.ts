@@ -7,9 +7,15 @@ import { MIB } from "../limits.ts";
 import { abridge, encodeFrame, encodeInvocation } from "../protocol/frames.ts";
 import type { EngineMessage } from "../protocol/messages.ts";
 import { type Deferred, deferred, ignore } from "../timing/promises.ts";
+import type { SharedTotal } from "./traffic.ts";
 import type { Transport } from "./transport.ts";
 
 const CONGESTED_BYTES = 4 * MIB;
+/** Below this, a socket may never report that it has drained. */
+const NOTABLE_BYTES = 128 * 1024;
+const FAR_BEHIND_BYTES = 128 * MIB;
+/** How many times its limit the engine's total of unsent bytes has to be before replies are dropped. */
+const FAR_BEHIND_MULTIPLE = 4;
 /** Reached only by a client that keeps sending and never reads. */
 const ABANDONED_BYTES = 512 * MIB;
 
@@ -31,10 +37,13 @@ export class RemotePeer implements Peer {
   readonly #running = new ChurnMap<string, PendingCall>();
   readonly #invocationIdPrefix = this.id.slice(0, 24);
   readonly #gone = new Listeners();
+  readonly #allUnsent: SharedTotal;
+  #countedBytes = 0;
   #invocationsMade = 0;
   #flushed: Deferred<void> | undefined;
 
-  constructor(transport: Transport) {
+  constructor(transport: Transport, allUnsent: SharedTotal) {
+    this.#allUnsent = allUnsent;
     this.transport = transport;
   }
 
@@ -51,21 +60,30 @@ export class RemotePeer implements Peer {
     return this.status === "left" || this.status === "lost";
   }
 
+  /** Whether it has left so much unread that large replies are not worth keeping for it. */
+  get isFarBehind(): boolean {
+    const bytes = this.#countUnsent();
+    return bytes > FAR_BEHIND_BYTES || this.#allUnsent.isOverPart(bytes, FAR_BEHIND_MULTIPLE);
+  }
+
   congestion(): Promise<void> | undefined {
-    if (this.isClosed || this.transport.unsentBytes < CONGESTED_BYTES) return undefined;
+    const bytes = this.#countUnsent();
+    if (bytes < CONGESTED_BYTES && !this.#allUnsent.isOverPart(bytes)) return undefined;
     this.#flushed ??= deferred();
     return this.#flushed.promise;
   }
 
   flushed(): void {
+    this.#countUnsent();
     this.#flushed?.resolve();
     this.#flushed = undefined;
   }
 
   sendFrame(frame: string): void {
     if (this.isClosed) return;
-    if (this.transport.unsentBytes > ABANDONED_BYTES) this.disconnect(`It left over ${ABANDONED_BYTES} bytes unread.`);
+    if (this.#countedBytes > ABANDONED_BYTES) this.disconnect(`It left over ${ABANDONED_BYTES} bytes unread.`);
     else this.transport.send(frame);
+    this.#countUnsent();
   }
 
   send(message: EngineMessage): void {
@@ -128,6 +146,15 @@ export class RemotePeer implements Peer {
     for (const id of this.#running.keys()) this.takeCall(id)?.reject(stopped);
     this.flushed();
     this.#gone.emit();
+  }
+
+  /** Brings the engine's total up to date, and gives this connection's part of it. */
+  #countUnsent(): number {
+    const { unsentBytes } = this.transport;
+    const bytes = unsentBytes < NOTABLE_BYTES || this.isClosed ? 0 : unsentBytes;
+    this.#allUnsent.move(this.#countedBytes, bytes);
+    this.#countedBytes = bytes;
+    return bytes;
   }
 
   #cancel(invocationId: string, reason: EngineError): void {

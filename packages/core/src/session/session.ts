@@ -9,6 +9,7 @@ import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
 import { Registrations } from "./registrations.ts";
 import { RemotePeer } from "./remote-peer.ts";
+import { trafficOf } from "./traffic.ts";
 import type { Transport } from "./transport.ts";
 
 /** One worker's connection, speaking iii's protocol. No frame makes a method throw, or closes the connection. */
@@ -22,8 +23,9 @@ export class Session {
 
   constructor(engine: Engine, transport: Transport) {
     this.#engine = engine;
-    this.peer = new RemotePeer(transport);
-    this.#intake = new Intake(this.peer);
+    const traffic = trafficOf(engine);
+    this.peer = new RemotePeer(transport, traffic.unsent);
+    this.#intake = new Intake(this.peer, traffic);
     const order = new CallOrder();
     this.#calls = new IncomingCalls(engine, this.peer, this.#intake, order);
     this.#registrations = new Registrations(engine, this.peer, order);
@@ -34,6 +36,12 @@ export class Session {
 
   get isBusy(): boolean {
     return this.peer.load > 0 || this.#intake.hasBacklog;
+  }
+
+  /** For a transport that has a message as bytes: calls `decode`, in order, once the engine has room for it. */
+  admit(bytes: number, decode: () => void): void {
+    // The calls of an overflowing connection are refused, and so take no room.
+    this.#intake.doorway.pass(this.#intake.isOverflowing ? 0 : bytes, decode);
   }
 
   receive(frame: string): void {
@@ -77,6 +85,7 @@ export class Session {
     const { peer } = this;
     const { functions, triggers, sessions, workerEvents, lifecycle } = this.#engine;
     if (peer.isClosed) return;
+    this.#intake.doorway.flush();
     const isLost = !isClean && lifecycle.phase !== "stopped";
     if (isLost) this.#logLoss(reason);
     peer.close(isLost ? "lost" : "left");

@@ -4,7 +4,7 @@ export interface Transport {
   /** Sent, but not yet handed to the network. */
   readonly unsentBytes: number;
   send(frame: string): void;
-  /** Stops reading. The session resumes within seconds, and time spent paused is not silence. */
+  /** Stops reading. The session resumes once it has room, and time spent paused is not silence. */
   pause(): void;
   resume(): void;
   /** Asks for a sign of life, to be reported with `Session.heard`. */
