@@ -1,7 +1,7 @@
 import type { Backend, Holding, PlannedBackend } from "../engine/backends.ts";
 import { digest } from "../ids.ts";
 import { DEAD_TWIN_SUFFIX } from "../jobs/backend.ts";
-import { isEphemeral } from "../jobs/subscription-names.ts";
+import { isEphemeral, originOf } from "../jobs/subscription-names.ts";
 import type { Inbox, QueueAdapter } from "../queue/adapter.ts";
 import { RESERVED_SCOPE_PREFIX } from "../state/records.ts";
 import { scanAll } from "../state/scan.ts";
@@ -114,7 +114,7 @@ async function* straysIn(from: Home, homes: readonly Home[]): AsyncGenerator<Str
   const queue = queueOf(adapter);
   if (!queue?.inspect) return;
   for (const inbox of await queue.inspect.inboxes()) {
-    const holding = await holdingOf(from, queue, inbox);
+    const holding = await holdingOf(from, queue, originOf(inbox));
     const stray = holding && judge(holding);
     if (stray) yield { ...stray, inbox, isEmpty: !(await holdsJobs(queue, inbox)) };
   }

@@ -1,4 +1,5 @@
 import {
+  describeHolding,
   exceedsBytes,
   inboxKey,
   type MovedJob,
@@ -8,7 +9,6 @@ import {
   SERIAL_GROUP,
 } from "@iii-ts/core";
 import { RELAY_INBOX } from "@iii-ts/state-worker";
-import { describe } from "./routes.ts";
 import type { Shipment } from "./shipments.ts";
 import { refusal, type Store, type Stores } from "./stores.ts";
 
@@ -67,7 +67,7 @@ export class Misfits {
         const jobs = parcels.flatMap(({ status, body }): NewJob[] => (status === "pending" ? JSON.parse(body) : []));
         for (const { to, ...job } of jobs) {
           const target = targets.find((store) => store.to?.owns(to));
-          if (!target) throw refusal(`No entry of --to takes ${describe(to)}. Add one that does.`);
+          if (!target) throw refusal(`No entry of --to takes ${describeHolding(to)}. Add one that does.`);
           const holdsKey = job.dedupKey !== undefined;
           this.#checkJob(target, to, { ...job, status: "pending", attempts: 0, interruptions: 0, holdsKey });
         }
@@ -88,7 +88,7 @@ export class Misfits {
   }
 
   #add(target: Store, to: NewJob["to"], what: string, detail: string): void {
-    const problem = `${target.label} cannot hold ${what}, which ${describe(to)} has`;
+    const problem = `${target.label} cannot hold ${what}, which ${describeHolding(to)} has`;
     if (this.#problems.size < MOST_SHOWN && !this.#problems.has(problem))
       this.#problems.set(problem, `${problem}${detail}.`);
   }

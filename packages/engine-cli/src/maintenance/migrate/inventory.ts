@@ -1,5 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
 import {
+  describeHolding,
   type Inbox,
   type InboxSwitches,
   inboxKey,
@@ -7,7 +8,6 @@ import {
   type MovedJob,
   RESERVED_SCOPE_PREFIX,
 } from "@iii-ts/core";
-import { describe } from "./routes.ts";
 import type { Cargo } from "./shipments.ts";
 
 type Status = MovedJob["status"];
@@ -89,7 +89,7 @@ export class Inventory {
     if (this.#entries !== other.#entries) return "the state";
     for (const [key, { inbox }] of [...this.#inboxes, ...other.#inboxes]) {
       const [own, theirs] = [this.#inboxes.get(key), other.#inboxes.get(key)];
-      if (!own || !theirs || summaryOf(own) !== summaryOf(theirs)) return describe(inbox);
+      if (!own || !theirs || summaryOf(own) !== summaryOf(theirs)) return describeHolding(inbox);
     }
     return undefined;
   }

@@ -1,5 +1,6 @@
 import {
   type Dump,
+  describeHolding,
   type Inbox,
   type InboxSwitches,
   type JsonText,
@@ -9,7 +10,7 @@ import {
   type ScannedEntry,
   type Transactional,
 } from "@iii-ts/core";
-import { describe, Routes } from "./routes.ts";
+import { Routes } from "./routes.ts";
 import { inboxesOf, refusal, type Store, type Stores } from "./stores.ts";
 
 /** A page of data, of bounded size. */
@@ -109,7 +110,9 @@ async function refuseRerouting(source: Store): Promise<void> {
   const holdings = scopes?.map((scope) => ({ scope })) ?? (await inboxesOf(source));
   const leaving = holdings.find((holding) => source.from?.owns(holding) && !source.to?.owns(holding));
   if (!leaving) return;
-  throw refusal(`--to takes ${describe(leaving)} away from ${source.label}, which cannot be a source. Leave it there.`);
+  throw refusal(
+    `--to takes ${describeHolding(leaving)} away from ${source.label}, which cannot be a source. Leave it there.`,
+  );
 }
 
 /** Reads all that has to move, in the order in which it must be written. It gives the same on every run. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import {
   type Dump,
+  describeHolding,
   type Inspect,
   isHalfMigrated,
   MIGRATION_MARK,
@@ -10,7 +11,6 @@ import {
 } from "@iii-ts/core";
 import { isAboutPlacement } from "../move/records.ts";
 import { Inventory } from "./inventory.ts";
-import { describe } from "./routes.ts";
 import { type Cargo, contentsOf, pagesOf, recordsOf } from "./shipments.ts";
 import { inboxesOf, refusal, type Store } from "./stores.ts";
 
@@ -105,10 +105,10 @@ export class Target {
   async #miscounted(): Promise<string | undefined> {
     for (const { inbox, switches, pending, timed, dead } of this.expected.inboxes) {
       const stats = await this.#inspect.stats(inbox);
-      if (!stats || stats.dead !== dead || stats.collecting !== switches.collecting) return describe(inbox);
+      if (!stats || stats.dead !== dead || stats.collecting !== switches.collecting) return describeHolding(inbox);
       const counted = stats.waiting + (stats.delayed ?? 0);
       const uncountable = stats.delayed === undefined ? timed : 0;
-      if (counted > pending || counted < pending - uncountable) return describe(inbox);
+      if (counted > pending || counted < pending - uncountable) return describeHolding(inbox);
     }
     return undefined;
   }
