@@ -6,7 +6,8 @@ import { defineFunction } from "../index.ts";
 
 const nested = (levels) => Array.from({ length: levels }).reduce((inner) => [inner], 0);
 const UNUSABLE = [
-  ["a timer", () => setTimeout(() => {}), /NESTING_TOO_DEEP|INVALID|UNS/],
+  ["a timer", () => setTimeout(() => {}), /NESTING_TOO_DEEP/],
+  ["a Set", () => new Set([1]), /Set/],
   ["NaN", () => Number.NaN, /INVALID_NUMBER/],
   ["a value that is too deep", () => nested(130), /NESTING_TOO_DEEP/],
   ["a value that is too large", () => "x".repeat(2 ** 25 - 1000), /MESSAGE_TOO_LARGE/],
