@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN } from "../../test-support/engine-process.mjs";
 import { reservePort } from "../../test-support/ports.ts";
-import { connect } from "../support/clients.ts";
+import { connect, connectRaw } from "../support/clients.ts";
 import { engineForTest, folderForTest, nodeForTest, runAsIiiProgram } from "../support/processes.ts";
 import { fail } from "../support/steps.ts";
 import { startCollector } from "./collector.ts";
@@ -128,7 +128,47 @@ test("with tracing off, no OpenTelemetry library is loaded", async () => {
   expect(stderr).not.toMatch(/opentelemetry|prom-client/);
 });
 
-test("a variable that cannot be honoured stops the start", async () => {
-  const run = nodeForTest([BIN], { cwd: folderForTest(), env: { OTEL_TRACES_EXPORTER: "zipkin", III_PORT: "0" } });
-  expect(await run.ended).toMatchObject({ code: 1, stderr: "Error: OTEL_TRACES_EXPORTER: Expected otlp or none.\n" });
+test("an endpoint that cannot be used stops the start", async () => {
+  const run = nodeForTest([BIN], {
+    cwd: folderForTest(),
+    env: { OTEL_EXPORTER_OTLP_ENDPOINT: "no url", III_PORT: "0" },
+  });
+  expect(await run.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("ENDPOINT: Expected an http") });
 });
+
+test("spans go to each exporter in the list, and name their messaging operation", async () => {
+  const collector = await startCollector();
+  const engine = await engineForTest({ env: { ...collector.env, ...SOON, OTEL_TRACES_EXPORTER: "otlp,console" } });
+  const { enqueue, record } = connect(engine);
+  record("ship");
+  await enqueue("default", "ship", {});
+  const operationOf = ({ attributes }) =>
+    attributes.find(({ key }) => key === "messaging.operation.name")?.value.stringValue;
+  await expect.poll(() => collector.spans().map(operationOf).sort()).toEqual(["enqueue", "process"]);
+  await expect
+    .poll(() =>
+      linesOf(engine)
+        .flatMap(({ span }) => span ?? [])
+        .sort(),
+    )
+    .toEqual(["enqueue ship", "process ship"]);
+});
+
+test.each(["on", "off"])(
+  "with tracing %s, tracestate follows a write through its trigger to a job",
+  async (tracing) => {
+    const collector = await startCollector();
+    const engine = await engineForTest({ env: tracing === "on" ? { ...collector.env, ...SOON } : {} });
+    const { iii, enqueue, listen } = connect(engine);
+    const raw = await connectRaw(engine);
+    raw.send({ type: "registerfunction", id: "ship" });
+    listen("state", "changed", { scope: "s" }, () => enqueue("default", "ship", {}));
+    const trace = { traceparent: `00-${TRACE_ID}-${"cd".repeat(8)}-01`, tracestate: "vendor=7,other=x" };
+    await iii.trigger({ function_id: "state::set", payload: { scope: "s", key: "k", value: 1 }, ...trace });
+    expect(JSON.parse(await raw.serve("ship")).tracestate).toBe(trace.tracestate);
+    await engine.terminate();
+    expect(collector.spans().map(({ traceState }) => traceState)).toEqual(
+      Array(tracing === "on" ? 4 : 0).fill(trace.tracestate),
+    );
+  },
+);

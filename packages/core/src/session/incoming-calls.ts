@@ -23,8 +23,10 @@ function traceField(value: unknown): string | undefined {
   return typeof value === "string" && value.length <= LONGEST_TRACE_FIELD ? value : undefined;
 }
 
-function traceOf({ traceparent, baggage }: JsonObject): TraceContext {
-  return traceparent || baggage ? { traceparent: traceField(traceparent), baggage: traceField(baggage) } : NO_TRACE;
+function traceOf({ traceparent, tracestate, baggage }: JsonObject): TraceContext {
+  return traceparent || baggage
+    ? { traceparent: traceField(traceparent), tracestate: traceField(tracestate), baggage: traceField(baggage) }
+    : NO_TRACE;
 }
 
 /** The calls that one worker makes, from frame to reply. */

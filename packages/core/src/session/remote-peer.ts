@@ -95,13 +95,14 @@ export class RemotePeer implements Peer {
     const id = this.#invocationIdPrefix + (this.#invocationsMade++).toString(16).padStart(12, "0");
     let frame: string;
     try {
-      const { traceparent, baggage } = trace;
+      const { traceparent, tracestate, baggage } = trace;
       frame = encodeInvocation({
         invocation_id: id,
         function_id: functionId,
         data: payload,
         metadata,
         traceparent,
+        tracestate,
         baggage,
       });
     } catch (error) {

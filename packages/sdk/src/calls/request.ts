@@ -1,6 +1,6 @@
 import type { CallAction, JobOptions, TraceContext } from "@iii-ts/core/protocol";
 
-/** `traceparent` and `baggage` default to those of the call that the current handler is serving. */
+/** `traceparent`, `tracestate` and `baggage` default to those of the call that the current handler is serving. */
 export interface TriggerRequest<TInput = unknown> extends TraceContext {
   function_id: string;
   payload?: TInput;
