@@ -34,7 +34,8 @@ export { Inflow } from "./flow/inflow.ts";
 export { endsWithEngine, type Guarantees } from "./guarantees.ts";
 export { digest, newJobId } from "./ids.ts";
 export { DEAD_TWIN_SUFFIX, fitTo, promisedBy, type QueueBackend, requireFeature, requirePart } from "./jobs/backend.ts";
-export type { BindingPlan } from "./jobs/bindings/binding.ts";
+export { type Asides, SHARING_POLL_MS, unfinishedIn } from "./jobs/bindings/asides.ts";
+export type { BindingPlan, Turn } from "./jobs/bindings/binding-plan.ts";
 export { Bindings } from "./jobs/bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./jobs/bindings/trigger-config.ts";
 export type { AttemptTotals, JobProducer, JobSource } from "./jobs/directory.ts";
@@ -43,7 +44,15 @@ export { type InboxOverview, overview } from "./jobs/operations/overview.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./jobs/policy.ts";
 export { publicReceipt } from "./jobs/receipt.ts";
 export { JobRunner } from "./jobs/running/runner.ts";
-export { isEphemeral, subscriptionFor } from "./jobs/subscription-names.ts";
+export {
+  asideOf,
+  bindingIdOf,
+  functionIdOf,
+  isAside,
+  isEphemeral,
+  originOf,
+  subscriptionFor,
+} from "./jobs/subscription-names.ts";
 export { UNREADABLE_HEADERS, unreadable } from "./jobs/unreadable.ts";
 export { type JobWait, waitForJob } from "./jobs/wait-for-job.ts";
 export { encodeValue } from "./json/codec.ts";

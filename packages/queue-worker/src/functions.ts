@@ -86,7 +86,7 @@ export function registerSubscriberTrigger(engine: Engine, router: Router): void 
     partition.onNewDefaults.set(trigger, async () => register(trigger));
     const { function_id: functionId, metadata } = trigger;
     const inbox = subscriptionFor(topic, functionId, [conditionId]);
-    return partition.subscriptions.hold(trigger, { inbox, policy, target: { functionId, conditionId, metadata } });
+    return partition.holder.hold(trigger, { inbox, policy, target: { functionId, conditionId, metadata } });
   };
   engine.registerTriggerType(
     {
@@ -95,7 +95,7 @@ export function registerSubscriberTrigger(engine: Engine, router: Router): void 
       register,
       unregister(trigger, end) {
         homes.get(trigger)?.onNewDefaults.delete(trigger);
-        homes.get(trigger)?.subscriptions.release(trigger, end);
+        homes.get(trigger)?.holder.release(trigger, end);
       },
     },
     WORKER_NAME,

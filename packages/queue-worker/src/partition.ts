@@ -25,6 +25,7 @@ import { isDeadTwin, NamedQueues } from "./serving/named-queues.ts";
 import { isPattern } from "./settings/declarations.ts";
 import { QueueRecords, recordsInState } from "./settings/queue-records.ts";
 import { SettingsInForce } from "./settings/settings-in-force.ts";
+import { Subscribers } from "./subscribers.ts";
 
 const DEFAULT_QUEUE = "default";
 /** How soon this engine learns of another's settings, and of the queues that it has begun to use. */
@@ -57,6 +58,8 @@ export class Partition {
   readonly backend: QueueBackend;
   readonly config: QueueWorkerConfig;
   readonly subscriptions: Bindings;
+  /** Holds the subscribers. On an adapter that cannot list its inboxes, each has one of its own. */
+  readonly holder: Pick<Bindings, "hold" | "release">;
   readonly maxPayloadBytes: number;
   readonly settings: SettingsInForce;
   /** What to do for each subscriber when the defaults change. */
@@ -89,7 +92,13 @@ export class Partition {
       backend,
       offlineRetentionMs: config.offline_retention,
       owns: share.ownsTopic,
+      retract: async (inbox) => subscribers?.retract(inbox),
+      follow: async () => subscribers?.follow(),
     });
+    const { inspect } = backend.adapter;
+    const subscribers: Subscribers | undefined =
+      inspect && new Subscribers(engine, backend.adapter, inspect, this.subscriptions);
+    this.holder = subscribers ?? this.subscriptions;
   }
 
   get declaredQueues(): string[] {

@@ -1,4 +1,11 @@
-import { checkPlacement, oncePerEngine, promisedBy, type QueueBackend, type WorkerDefinition } from "@iii-ts/core";
+import {
+  checkPlacement,
+  oncePerEngine,
+  originOf,
+  promisedBy,
+  type QueueBackend,
+  type WorkerDefinition,
+} from "@iii-ts/core";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
 import { checkSupport, Partition } from "./partition.ts";
@@ -22,7 +29,8 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
     const openBackend = await engine.prepareBackend(
       "queue",
       config.adapter,
-      (held) => ("queue" in held ? share.ownsQueue(held.queue) : "topic" in held && share.ownsTopic(held.topic)),
+      (held) =>
+        "queue" in held ? share.ownsQueue(held.queue) : "topic" in held && share.ownsTopic(originOf(held).topic),
       config.allow_other_data,
     );
     const promised = promisedBy(engine.plannedBackends.at(-1));

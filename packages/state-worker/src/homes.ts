@@ -7,6 +7,7 @@ import {
   type Home,
   type Inbox,
   isEphemeral,
+  originOf,
   type StateAdapter,
   scanAll,
   type Transactional,
@@ -15,7 +16,7 @@ import {
 import { isReserved, RESERVED } from "./scopes.ts";
 import { EPOCH_KEY, logRuleChange } from "./stores/rule-log.ts";
 import { storedRuleKey } from "./stores/stored-rules.ts";
-import type { Rule } from "./triggers/rules.ts";
+import type { Rule } from "./triggers/rule.ts";
 import { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
 
 // Which of several entries keeps what. The engine and the commands that move data go by the same answers.
@@ -51,7 +52,7 @@ async function keeperAmong(entries: readonly Home[]): Promise<Home | undefined> 
 
 async function ruleIn(home: Home, inbox: Inbox): Promise<string | undefined> {
   if ("queue" in inbox) return undefined;
-  return (await storeOf(home)?.read([storedRuleKey(inbox)], Infinity))?.entries[0]?.value;
+  return (await storeOf(home)?.read([storedRuleKey(originOf(inbox))], Infinity))?.entries[0]?.value;
 }
 
 /** Parcels, and the events of a trigger on all scopes, are delivered from any store. */
@@ -64,7 +65,7 @@ async function holdingOf(home: Home, inbox: Inbox): Promise<Holding | undefined>
 async function shareRule(from: Home, inbox: Inbox, to: Home): Promise<void> {
   const [rule, store] = [await ruleIn(from, inbox), storeOf(to)];
   if (rule === undefined || !store || "queue" in inbox) return;
-  const key = storedRuleKey(inbox);
+  const key = storedRuleKey(originOf(inbox));
   await new WritePipeline(store, false).submit({
     keys: [key, EPOCH_KEY],
     apply(draft) {

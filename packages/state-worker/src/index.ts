@@ -6,7 +6,7 @@ export { mostDurable, stateHomes } from "./homes.ts";
 export { RELAY_INBOX } from "./relay/parcel.ts";
 export { RESERVED } from "./scopes.ts";
 export { storedRuleKey } from "./stores/stored-rules.ts";
-export type { Rule } from "./triggers/rules.ts";
+export type { Rule } from "./triggers/rule.ts";
 export { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
 export { stateWorker };
 

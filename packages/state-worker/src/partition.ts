@@ -2,6 +2,7 @@ import {
   type Applied,
   type Backend,
   Bindings,
+  bindingIdOf,
   type CallContext,
   type Engine,
   encodeHeaders,
@@ -19,6 +20,8 @@ import { reportUndelivered, untilDelivered } from "./stores/last-events.ts";
 import { PlainStore } from "./stores/plain-store.ts";
 import type { Store } from "./stores/store.ts";
 import { TransactionalStore } from "./stores/transactional-store.ts";
+import { retractRule } from "./triggers/retraction.ts";
+import { SharedTriggers } from "./triggers/shared-triggers.ts";
 import { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
 import { awaitFirstAttempts } from "./triggers/sync.ts";
 
@@ -27,6 +30,7 @@ export class Partition {
   readonly config: StateWorkerConfig;
   readonly store: Store;
   readonly bindings: Bindings;
+  readonly triggers: SharedTriggers;
   readonly backend: Backend<"state">;
   readonly #log: Logger;
   /** Keeps calls in order while some wait for a trigger's registration. */
@@ -46,8 +50,10 @@ export class Partition {
       backend: { name, adapter: this.store.outbox },
       offlineRetentionMs: config.offline_retention,
       owns: (topic) => topic.startsWith(TOPIC_PREFIX),
-      retract: (inbox) => this.store.retract(inbox),
+      retract: (inbox) => retractRule(this.store, inbox, engine.clock.now()),
+      follow: () => this.triggers.follow(),
     });
+    this.triggers = new SharedTriggers(engine, this.store, this.bindings, config.offline_retention);
   }
 
   asSource(): JobSource {
@@ -58,7 +64,10 @@ export class Partition {
       relayStats: async () => (this.store instanceof TransactionalStore ? this.store.relay.stats() : undefined),
       filterOf: async (inbox) => {
         const rule = await this.store.ruleOf(inbox);
-        return rule && { scope: rule.scope, key: rule.key, key_prefix: rule.keyPrefix, event_types: rule.eventTypes };
+        if (!rule) return undefined;
+        const shares = rule.shares?.map((subscription) => bindingIdOf({ ...inbox, subscription }));
+        const filter = { scope: rule.scope, key: rule.key, key_prefix: rule.keyPrefix, event_types: rule.eventTypes };
+        return shares?.length ? { ...filter, shares } : filter;
       },
     };
   }

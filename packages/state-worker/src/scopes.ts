@@ -4,6 +4,7 @@ import { checkName, EngineError, LIMITS, RESERVED_SCOPE_PREFIX } from "@iii-ts/c
 export const RESERVED = {
   rules: `${RESERVED_SCOPE_PREFIX}triggers`,
   epochs: `${RESERVED_SCOPE_PREFIX}epochs`,
+  trails: `${RESERVED_SCOPE_PREFIX}trails`,
   idempotency: `${RESERVED_SCOPE_PREFIX}idempotency`,
   schedules: `${RESERVED_SCOPE_PREFIX}schedules`,
   queues: `${RESERVED_SCOPE_PREFIX}queues`,

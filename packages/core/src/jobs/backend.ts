@@ -2,6 +2,7 @@ import type { PlannedBackend } from "../engine/backends.ts";
 import { EngineError, unsupported } from "../errors.ts";
 import { exceedsBytes } from "../limits.ts";
 import type { Inbox, NewJob, QueueAdapter, QueueFeature } from "../queue/adapter.ts";
+import { originOf } from "./subscription-names.ts";
 
 /** A queue adapter, or a state adapter's outbox, with the name that selected it. */
 export interface QueueBackend {
@@ -72,7 +73,7 @@ export function requirePart<Part extends keyof typeof PARTS>(
 
 /** The name that users know an inbox by. */
 export function nameOf(inbox: Inbox): string {
-  return "queue" in inbox ? inbox.queue : inbox.topic;
+  return "queue" in inbox ? inbox.queue : originOf(inbox).topic;
 }
 
 /** Ends the name of the queue that keeps exhausted jobs on an adapter with no dead letters. */

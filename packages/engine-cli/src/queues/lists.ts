@@ -18,15 +18,16 @@ function countColumn(count: Count): Column<Diagnosed> {
   return { title: count.toUpperCase(), cell: (inbox) => inbox[count], align: "right" };
 }
 
-function nameOf({ kind, name, function_id }: Diagnosed): string {
-  return kind === "topic" ? `${name} → ${function_id}` : name;
+function nameOf({ kind, name, function_id, aside_of }: Diagnosed): string {
+  return (kind === "topic" ? `${name} → ${function_id}` : name) + (aside_of ? " (aside)" : "");
 }
 
-function sourceOf({ kind, name, filter = {} }: Diagnosed): string {
+function sourceOf({ kind, name, aside_of, filter = {} }: Diagnosed): string {
   const terms = Object.entries(filter).map(
     ([key, value]) => `${key}=${typeof value === "string" ? value : json(value)}`,
   );
-  return kind === "topic" ? name : terms.join(" ") || "any";
+  const source = kind === "topic" ? name : terms.join(" ") || "any";
+  return aside_of ? `aside: ${source}` : source;
 }
 
 function diagnosed(options: EngineCommandOptions): Promise<Diagnosed[]> {

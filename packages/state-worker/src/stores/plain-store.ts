@@ -17,7 +17,8 @@ import {
   type UpdateResult,
   type Write,
 } from "@iii-ts/core";
-import { type Rule, Rules } from "../triggers/rules.ts";
+import type { Rule } from "../triggers/rule.ts";
+import { Rules } from "../triggers/rules.ts";
 import { EventBudget } from "./event-budget.ts";
 import { ruleKey, type Store } from "./store.ts";
 
@@ -73,9 +74,9 @@ export class PlainStore implements Store {
     this.rules.set(ruleKey(rule.inbox), { ...rule, hasVersions: false });
   }
 
-  async retract(inbox: Subscription): Promise<void> {
+  async retract(inbox: Subscription, retired?: Rule): Promise<void> {
     if ((await this.outbox.inspect.stats(inbox))?.collecting) return;
-    this.rules.set(ruleKey(inbox), undefined);
+    this.rules.set(ruleKey(retired?.inbox ?? inbox), retired);
   }
 
   async ruleOf(inbox: Subscription): Promise<Rule | undefined> {

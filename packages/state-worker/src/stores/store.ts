@@ -1,5 +1,6 @@
 import type { Applied, FullQueueAdapter, JsonText, Key, Origin, Subscription, UpdateResult, Write } from "@iii-ts/core";
-import type { Rule, Rules } from "../triggers/rules.ts";
+import type { Rule } from "../triggers/rule.ts";
+import type { Rules } from "../triggers/rules.ts";
 
 /** What the worker needs of any state adapter. Calls on one key apply in the order made, awaited or not. */
 export interface Store {
@@ -12,8 +13,8 @@ export interface Store {
   scopes(): Promise<string[]>;
   /** Every write that is applied after this resolves follows the rule. */
   announce(rule: Rule): Promise<void>;
-  /** Does nothing while the inbox is collecting. */
-  retract(inbox: Subscription): Promise<void>;
+  /** Removes the inbox's rule, or else stores `retired` in place of its rule. Does nothing while the inbox is collecting. */
+  retract(inbox: Subscription, retired?: Rule): Promise<void>;
   ruleOf(inbox: Subscription): Promise<Rule | undefined>;
   /** Finishes what is pending. Leaves the adapter open. */
   close(): Promise<void>;

@@ -13,7 +13,8 @@ import {
   type Transactional,
 } from "@iii-ts/core";
 import { RESERVED } from "../scopes.ts";
-import { type Rule, Rules } from "../triggers/rules.ts";
+import type { Rule } from "../triggers/rule.ts";
+import { Rules } from "../triggers/rules.ts";
 import { EPOCH_KEY, logRuleChange, ruleChangesBetween } from "./rule-log.ts";
 import { ruleKey } from "./store.ts";
 
@@ -56,9 +57,13 @@ export class StoredRules implements ChangeObserver {
     });
   }
 
-  retract(store: RecordStore, inbox: Subscription): Promise<void> {
-    const key = storedRuleKey(inbox);
-    return retractRecord(store, inbox, key, [this.epochKey], (draft) => logRuleChange(draft, key.key, undefined));
+  retract(store: RecordStore, inbox: Subscription, retired?: Rule): Promise<void> {
+    const key = storedRuleKey(retired?.inbox ?? inbox);
+    const text = retired && JSON.stringify(retired);
+    return retractRecord(store, inbox, key, [this.epochKey], (draft) => {
+      if (text) draft.put(key, text);
+      logRuleChange(draft, key.key, text);
+    });
   }
 
   async #catchUp(epoch: Entry | undefined): Promise<void> {

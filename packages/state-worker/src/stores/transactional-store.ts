@@ -19,7 +19,8 @@ import {
 } from "@iii-ts/core";
 import type { StateWorkerConfig } from "../config.ts";
 import { Relay } from "../relay/relay.ts";
-import type { Rule, Rules } from "../triggers/rules.ts";
+import type { Rule } from "../triggers/rule.ts";
+import type { Rules } from "../triggers/rules.ts";
 import { Expiry } from "./expiry.ts";
 import type { Store } from "./store.ts";
 import { StoredRules, storedRuleKey } from "./stored-rules.ts";
@@ -95,8 +96,8 @@ export class TransactionalStore implements Store, RecordStore {
     return this.#rules.announce(this, rule);
   }
 
-  retract(inbox: Subscription): Promise<void> {
-    return this.#rules.retract(this, inbox);
+  retract(inbox: Subscription, retired?: Rule): Promise<void> {
+    return this.#rules.retract(this, inbox, retired);
   }
 
   async ruleOf(inbox: Subscription): Promise<Rule | undefined> {

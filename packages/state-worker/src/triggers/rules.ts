@@ -4,6 +4,7 @@ import {
   groupName,
   headersOf,
   inboxKey,
+  isEphemeral,
   type JsonText,
   type KeyChange,
   type NewJob,
@@ -12,26 +13,12 @@ import {
   type Subscription,
 } from "@iii-ts/core";
 import { isReserved } from "../scopes.ts";
-
-export const EVENT_TYPES = ["state:created", "state:updated", "state:deleted"] as const;
-export type EventType = (typeof EVENT_TYPES)[number];
-
-/** What writers need to know about a binding. It is stored as JSON, so its shape is part of the data format. */
-export interface Rule {
-  inbox: Subscription;
-  /** An absent filter matches everything. */
-  scope?: string;
-  key?: string;
-  keyPrefix?: string;
-  eventTypes?: readonly EventType[];
-  isSync: boolean;
-  /** Orders events across keys, not only per key. */
-  isSerial: boolean;
-  /** Tells the handler each change's version and the one before, so that it can join events to a snapshot. */
-  hasVersions: boolean;
-}
+import { eventOf, eventTypeOf } from "./event.ts";
+import { inboxesFor } from "./inbox-choice.ts";
+import { type EventType, type Rule, wants } from "./rule.ts";
 
 const NO_JOBS: readonly NewJob[] = [];
+const NO_RULES: readonly Rule[] = [];
 
 /** Adds or removes. */
 type Step = 1 | -1;
@@ -72,16 +59,17 @@ class KeyIndex {
   }
 }
 
-function eventTypeOf({ before, after }: KeyChange): EventType {
-  if (!after) return "state:deleted";
-  return before ? "state:updated" : "state:created";
-}
-
-function eventOf(change: KeyChange, eventType: EventType): JsonText {
-  const { scope, key, before, after, isExpiry } = change;
-  const subject = `"event_type":"${eventType}","scope":${JSON.stringify(scope)},"key":${JSON.stringify(key)}`;
-  const values = `"old_value":${before?.value ?? "null"},"new_value":${after?.value ?? "null"}`;
-  return `{"type":"state",${subject},${values}${isExpiry ? ',"reason":"expired"' : ""}}`;
+/** A broadcast has a copy of its own. The other triggers of a function have one between them. */
+function recipientsOf(covering: Rule[], eventType: EventType): Rule[] {
+  if (covering.length === 1) return covering.filter((rule) => wants(rule, eventType));
+  const functions = new Map<unknown, Rule[]>();
+  for (const rule of covering) {
+    const name = isEphemeral(rule.inbox) ? rule : rule.inbox.topic;
+    functions.set(name, [...(functions.get(name) ?? []), rule]);
+  }
+  return [...functions.values()].flatMap((rules) =>
+    rules.length === 1 ? recipientsOf(rules, eventType) : inboxesFor(rules, eventType),
+  );
 }
 
 function withVersions(headers: JsonText | undefined, { before, after }: KeyChange): JsonText | undefined {
@@ -89,10 +77,11 @@ function withVersions(headers: JsonText | undefined, { before, after }: KeyChang
   return encodeHeaders({ ...headersOf({ headers }), metadata });
 }
 
-/** The rules in force, each under its key. Turns each change into a job for every binding that it matches. */
+/** The rules in force, each under its key. Turns each change into a job for every function that it concerns. */
 export class Rules {
   readonly #byKey = new Map<string, Rule>();
   readonly #byScope = new Map<string | undefined, KeyIndex>();
+  readonly #byTopic = new Map<string, readonly Rule[]>();
   readonly #syncInboxes = new Map<string, number>();
   readonly #clock: Clock;
 
@@ -104,7 +93,12 @@ export class Rules {
     return this.#byKey.get(key);
   }
 
-  /** Adds, replaces or removes one rule, at a cost that does not grow with the others. */
+  /** The rules of one function, but its broadcasts. The list stays the same object for as long as they do not change. */
+  ofTopic(topic: string): readonly Rule[] {
+    return this.#byTopic.get(topic) ?? NO_RULES;
+  }
+
+  /** Adds, replaces or removes one rule, at a cost that does not grow with those of other functions. */
   set(key: string, rule: Rule | undefined): void {
     const replaced = this.#byKey.get(key);
     if (replaced) this.#index(replaced, -1);
@@ -133,16 +127,14 @@ export class Rules {
     const body = eventOf(change, eventType);
     const [id, enqueuedAt] = [newJobId(), this.#clock.now()];
     const group = groupName(JSON.stringify([change.scope, change.key]));
-    return matched
-      .filter(({ eventTypes }) => eventTypes?.includes(eventType) ?? true)
-      .map(({ inbox, isSerial, hasVersions }) => ({
-        to: inbox,
-        id,
-        body,
-        headers: hasVersions ? withVersions(headers, change) : headers,
-        enqueuedAt,
-        group: isSerial ? SERIAL_GROUP : group,
-      }));
+    return recipientsOf(matched, eventType).map(({ inbox, isSerial, hasVersions }) => ({
+      to: inbox,
+      id,
+      body,
+      headers: hasVersions ? withVersions(headers, change) : headers,
+      enqueuedAt,
+      group: isSerial ? SERIAL_GROUP : group,
+    }));
   }
 
   #index(rule: Rule, step: Step): void {
@@ -150,6 +142,13 @@ export class Rules {
     index.change(rule, step);
     if (index.isEmpty) this.#byScope.delete(rule.scope);
     else this.#byScope.set(rule.scope, index);
-    if (rule.isSync) count(this.#syncInboxes, inboxKey(rule.inbox), step);
+    const { inbox, shares = [] } = rule;
+    const { topic } = inbox;
+    for (const subscription of rule.isSync ? [inbox.subscription, ...shares] : [])
+      count(this.#syncInboxes, inboxKey({ topic, subscription }), step);
+    if (isEphemeral(inbox)) return;
+    const siblings = step === 1 ? [...this.ofTopic(topic), rule] : this.ofTopic(topic).filter((each) => each !== rule);
+    if (siblings.length > 0) this.#byTopic.set(topic, siblings);
+    else this.#byTopic.delete(topic);
   }
 }

@@ -12,7 +12,7 @@ import {
 import { WORKER_NAME } from "../config.ts";
 import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";
-import { EVENT_TYPES } from "./rules.ts";
+import { EVENT_TYPES } from "./rule.ts";
 
 /** A state trigger's events, and so its dead letters, go by this and its function's id. */
 export const TOPIC_PREFIX = "state:";
@@ -48,7 +48,7 @@ async function register(engine: Engine, router: Router, trigger: Trigger): Promi
     engine.log.warn({ function_id: functionId }, "A state trigger will not fire, because triggers_enabled is false");
   }
   await Promise.all(
-    firing.map(({ config, store, bindings }) => {
+    firing.map(({ config, store, bindings, triggers }) => {
       const isSync = own.sync ?? config.sync_triggers;
       const rule = {
         inbox,
@@ -56,11 +56,13 @@ async function register(engine: Engine, router: Router, trigger: Trigger): Promi
         key,
         keyPrefix,
         eventTypes,
+        conditionId,
         isSync,
         isSerial: policy.type === "fifo",
         hasVersions: isBroadcast,
       };
       const target = { functionId, conditionId, metadata, onlyOn };
+      if (!isBroadcast) return triggers.hold(trigger, rule, { policy, target });
       return bindings.hold(trigger, { inbox, policy, target, announce: () => store.announce(rule) });
     }),
   );
@@ -73,7 +75,7 @@ export function registerStateTrigger(engine: Engine, router: Router): void {
       description: "Runs a function for each change to state",
       register: (trigger) => register(engine, router, trigger),
       unregister(trigger, end) {
-        for (const { bindings } of router.all()) bindings.release(trigger, end);
+        for (const { triggers } of router.all()) triggers.release(trigger, end);
       },
     },
     WORKER_NAME,

@@ -37,7 +37,7 @@ function detailOf({ kind, function_id, filter = {} }: Inbox): string {
 
 /** Its kind, and what tells a binding from the others of its name. */
 export function describe(inbox: Inbox): string {
-  return [KINDS[inbox.kind], detailOf(inbox)].filter(Boolean).join(" · ");
+  return [KINDS[inbox.kind], detailOf(inbox), inbox.aside_of && "set aside"].filter(Boolean).join(" · ");
 }
 
 export function depthOf({ waiting = 0, delayed = 0 }: Inbox): number {

@@ -68,12 +68,10 @@ export class Asides {
     return presence(this.#backend.adapter.guarantees?.shared && idleMs < ARRIVAL_MS ? "expected" : "away");
   }
 
-  /** Leaves out those that have stopped collecting. Of those that are away, the last to leave comes first. */
+  /** Of those that are away, the last to leave comes first. */
   async mostPresentOf(triggers: readonly Subscription[]): Promise<Presence[]> {
     const all = await Promise.all(triggers.map((trigger) => this.presenceOf(trigger)));
     const rank = ({ standing }: Presence): number => STANDINGS.indexOf(standing);
-    return all
-      .filter(({ standing }) => standing !== "stopped")
-      .sort((a, b) => rank(a) - rank(b) || a.idleMs - b.idleMs);
+    return all.sort((a, b) => rank(a) - rank(b) || a.idleMs - b.idleMs);
   }
 }

@@ -10,8 +10,6 @@ import type { Asides } from "./asides.ts";
 import { type BindingPlan, identityOf } from "./binding-plan.ts";
 import { TriggerChoice } from "./trigger-choice.ts";
 
-export type { BindingPlan };
-
 export interface BindingSite extends RunSite {
   inbox: Subscription;
   asides: Asides;

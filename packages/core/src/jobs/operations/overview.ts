@@ -6,8 +6,9 @@ import type { JsonObject } from "../../json/codec.ts";
 import { type InboxStats, inboxKey } from "../../queue/adapter.ts";
 import { compareKeys } from "../../state/key-order.ts";
 import { nameOf, requirePart } from "../backend.ts";
+import { unfinishedIn } from "../bindings/asides.ts";
 import { type AttemptTotals, type InboxKind, kindOf, type Located } from "../directory.ts";
-import { bindingIdOf, functionIdOf, isEphemeral } from "../subscription-names.ts";
+import { bindingIdOf, functionIdOf, isAside, isEphemeral, originOf } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
 
 /** One named queue, or one binding of a topic, state or cron trigger. A count that the backend cannot give is absent. */
@@ -17,6 +18,8 @@ export interface InboxOverview extends Partial<Pick<InboxStats, "waiting" | "del
   kind: InboxKind;
   adapter: string;
   binding_id?: string;
+  /** For an aside: the binding id of the trigger that its jobs wait for. */
+  aside_of?: string;
   function_id?: string;
   /** What a state or cron binding listens for. */
   filter?: JsonObject;
@@ -66,7 +69,8 @@ async function overviewOf(engine: Engine, located: Located): Promise<InboxOvervi
   const binding = "topic" in inbox && {
     binding_id: bindingIdOf(inbox),
     function_id: functionIdOf(inbox),
-    filter: await source.filterOf?.(inbox),
+    aside_of: isAside(inbox) ? bindingIdOf(originOf(inbox)) : undefined,
+    filter: await source.filterOf?.(originOf(inbox)),
     idle_ms: idleMs,
   };
   const service = await serviceOf(engine, located, stats);
@@ -85,11 +89,12 @@ async function overviewOf(engine: Engine, located: Located): Promise<InboxOvervi
   };
 }
 
-/** Everything that holds jobs, but the broadcasts, which end with their connections. */
+/** Everything that holds jobs, but the broadcasts, which end with their connections, and the asides that are idle. */
 export async function overview(engine: Engine): Promise<InboxOverview[]> {
   const lasting = (await engine.jobs.all()).filter(({ inbox }) => "queue" in inbox || !isEphemeral(inbox));
   lasting.sort((a, b) => compareKeys(inboxKey(a.inbox), inboxKey(b.inbox)));
-  return Promise.all(lasting.map((located) => overviewOf(engine, located)));
+  const rows = await Promise.all(lasting.map((located) => overviewOf(engine, located)));
+  return rows.filter((row) => !(row.aside_of && row.served && !row.paused && !row.dead && unfinishedIn(row) === 0));
 }
 
 const bindingRequest = z.object({ binding_id: z.string().min(1) });
@@ -107,6 +112,8 @@ async function removeBinding(engine: Engine, binding_id: string): Promise<{ remo
       );
     }
     await inspect.remove(inbox);
+    // A record that was kept for the backlog's sake can go now.
+    await source.bindings.stopCollecting(inbox);
     removed = true;
   }
   return { removed };

@@ -3,6 +3,7 @@ import {
   type Holding,
   type Inbox,
   type MovedJob,
+  originOf,
   RESERVED_SCOPE_PREFIX,
   type ScannedEntry,
   type Subscription,
@@ -38,8 +39,9 @@ export class Routes {
   /** Gives nothing for a scope that need not be read. */
   forScope(scope: string): ((entry: ScannedEntry) => Store[]) | undefined {
     if (scope === RESERVED.rules) return ({ value }) => this.#homesOfRule(JSON.parse(value));
-    // Every store has an epoch, and an idempotency record does not say which scopes its transaction wrote.
-    if (scope === RESERVED.epochs || scope === RESERVED.idempotency) return () => this.#fresh;
+    // Every store has an epoch, and neither an idempotency record nor a trail says which scopes it is about.
+    if (scope === RESERVED.epochs || scope === RESERVED.idempotency || scope === RESERVED.trails)
+      return () => this.#fresh;
     const homes = scope.startsWith(RESERVED_SCOPE_PREFIX) ? this.#recordKeeper() : this.#ownerOf({ scope });
     return homes.length > 0 ? () => homes : undefined;
   }
@@ -63,7 +65,7 @@ export class Routes {
 
   /** A state trigger's events go where their scopes do, so that later events of a key queue up behind them. */
   async #forEvents(inbox: Subscription): Promise<InboxRoute> {
-    const { scope, key } = storedRuleKey(inbox);
+    const { scope, key } = storedRuleKey(originOf(inbox));
     const text = await this.#source.state?.get(scope, key);
     const rule: Rule | undefined = text === undefined ? undefined : JSON.parse(text);
     const homes = rule ? this.#homesOfRule(rule) : [];
