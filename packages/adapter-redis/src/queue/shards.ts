@@ -1,4 +1,4 @@
-import { type Inbox, ignore, inboxKey, type NewJob } from "@iii-ts/core";
+import { type Inbox, inboxKey, logFailure, type NewJob } from "@iii-ts/core";
 import { anchorShard } from "../anchors.ts";
 import type { Backend } from "../backend.ts";
 import type { Shard } from "../batch/lane.ts";
@@ -93,7 +93,10 @@ export class Shards {
         await anchorShard(this.#backend.connection, keys);
         await this.#revise(tag);
       },
-      onInboxesChanged: () => this.#revise(tag).catch(ignore),
+      onInboxesChanged: () =>
+        this.#revise(tag).catch(
+          logFailure(this.#backend.log, "Telling other engines of a changed queue failed", { tag }),
+        ),
     };
   }
 

@@ -4,6 +4,7 @@ import {
   type Engine,
   type FullQueueAdapter,
   type InboxStats,
+  Inflow,
   LIMITS,
   MIB,
   type NewJob,
@@ -52,7 +53,11 @@ export class Relay {
       outages: this.#outages,
       keepHolderMs: this.#keepHolderMs,
     };
-    this.#consumer = await this.#outbox.subscribe(RELAY_INBOX, (parcel) => handOver(site, parcel));
+    const inflow = new Inflow(this.#engine);
+    this.#consumer = await inflow.subscribe(this.#outbox, RELAY_INBOX, (parcel) => {
+      inflow.add(parcel.body.length);
+      return handOver(site, parcel).finally(() => inflow.remove(parcel.body.length));
+    });
     this.#consumer.want({ jobs: CONCURRENCY, bytes: LIMITS.messageBytes });
   }
 
