@@ -16,9 +16,10 @@ export type { CallKind } from "./engine/call-order.ts";
 export { ENQUEUE_FUNCTION } from "./engine/dispatch.ts";
 export type { CallOptions, Engine, EngineOptions, TriggerRequest } from "./engine/engine.ts";
 export type { FunctionHandler } from "./engine/local-peer.ts";
+export { notConfigured } from "./engine/missing.ts";
 export { oncePerEngine } from "./engine/once-per-engine.ts";
 export type { CallContext, Peer } from "./engine/peer.ts";
-export { inItem, optional, parseRequest } from "./engine/request.ts";
+export { inItem, noFields, optional, parseRequest } from "./engine/request.ts";
 export type { Trigger, TriggerEnd, TriggerType } from "./engine/trigger-table.ts";
 export {
   backendFailureAs,

@@ -4,6 +4,7 @@ import {
   EngineError,
   type JsonText,
   LIMITS,
+  noFields,
   optional,
   parseRequest,
   rawJson,
@@ -15,7 +16,6 @@ import { checkKey, isReserved } from "../scopes.ts";
 
 // The functions on many keys.
 
-const noFields = z.object({});
 const listRequest = z.object({ scope: z.string(), prefix: optional(z.string()) });
 const scanRequest = listRequest.extend({
   cursor: optional(z.string().regex(/^k[\w-]*$/, "Not a cursor that state::scan gave. Leave it out to start again.")),

@@ -5,6 +5,7 @@ import {
   type Key,
   LIMITS,
   type NewJob,
+  notConfigured,
   optional,
   parseRequest,
   type TraceContext,
@@ -44,10 +45,7 @@ function prepareOutgoing(
   if (enqueue.length + publish.length === 0) return { jobs: [], messages: [] };
   if (!producer)
     return {
-      refusal: new EngineError(
-        "enqueue_error",
-        'This engine does not run iii-queue. Add "- name: iii-queue" under "workers" in its config.',
-      ),
+      refusal: new EngineError("enqueue_error", notConfigured("iii-queue")),
     };
   try {
     return {
