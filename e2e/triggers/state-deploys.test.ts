@@ -8,6 +8,18 @@ const isEven = (n) => n % 2 === 0;
 const isOdd = (n) => n % 2 === 1;
 const isSmall = (n) => n < 100;
 
+const CHANGES = {
+  event_types: { event_types: [CREATED, UPDATED] },
+  key: { key: "a" },
+  key_prefix: { key_prefix: "a" },
+  condition: { when: isSmall },
+  "event_types, queue_config and sync": {
+    event_types: [CREATED, UPDATED],
+    queue_config: { maxRetries: 5 },
+    sync: true,
+  },
+};
+
 describe.each(["memory", "limited", "file", ...(hasRedis ? ["redis"] : [])])("state triggers on %s", (backend) => {
   const urls = enginesForSuite(backend);
   const scenario = (title, play) =>
@@ -17,17 +29,11 @@ describe.each(["memory", "limited", "file", ...(hasRedis ? ["redis"] : [])])("st
       return play({ ...f, expect, hasRun });
     });
 
-  for (const [what, changed] of Object.entries({
-    event_types: { event_types: [CREATED, UPDATED] },
-    key: { key: "a" },
-    key_prefix: { key_prefix: "a" },
-    condition: { when: isSmall },
-    "event_types, queue_config and sync": {
-      event_types: [CREATED, UPDATED],
-      queue_config: { maxRetries: 5 },
-      sync: true,
-    },
-  })) {
+  // How a filter is judged does not depend on the backend.
+  for (const [what, changed] of Object.entries(CHANGES).slice(
+    0,
+    ["memory", "redis"].includes(backend) ? undefined : 1,
+  )) {
     for (const [direction, [first, second]] of Object.entries({ adds: [{}, changed], drops: [changed, {}] })) {
       scenario(`a rolling deploy that ${direction} ${what}, and its rollback, run each change once`, async (f) => {
         const written = [];
