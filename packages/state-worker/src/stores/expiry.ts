@@ -1,4 +1,4 @@
-import { type Clock, ignore, type Transactional, type WritePipeline } from "@iii-ts/core";
+import { type Clock, type Engine, ignore, logFailure, type Transactional, type WritePipeline } from "@iii-ts/core";
 
 const KEYS_PER_SWEEP = 500;
 /** How soon this engine notices a lifetime set by an engine that has since gone, or tries again after a failure. */
@@ -9,6 +9,7 @@ export class Expiry {
   readonly #store: Transactional;
   readonly #pipeline: WritePipeline;
   readonly #clock: Clock;
+  readonly #report: (error: unknown) => void;
   readonly #isShared: boolean;
   readonly #stopWatchingClock: (() => void) | undefined;
   #nextSweepAt = Infinity;
@@ -16,7 +17,13 @@ export class Expiry {
   #sweeping: Promise<void> = Promise.resolve();
   #isStopped = false;
 
-  constructor(store: Transactional, pipeline: WritePipeline, clock: Clock, isShared: boolean) {
+  constructor(
+    store: Transactional,
+    pipeline: WritePipeline,
+    { clock, log }: Pick<Engine, "clock" | "log">,
+    isShared: boolean,
+  ) {
+    this.#report = logFailure(log, "Removing expired keys failed, and will be tried again");
     this.#store = store;
     this.#pipeline = pipeline;
     this.#clock = clock;
@@ -35,7 +42,12 @@ export class Expiry {
     this.#nextSweepAt = at;
     this.#cancelTimer = this.#clock.after(ms, () => {
       this.#nextSweepAt = Infinity;
-      this.#sweeping = this.#sweeping.then(() => this.#sweep()).catch(() => this.expectIn(RECHECK_MS));
+      this.#sweeping = this.#sweeping
+        .then(() => this.#sweep())
+        .catch((error: unknown) => {
+          this.#report(error);
+          this.expectIn(RECHECK_MS);
+        });
     });
   }
 

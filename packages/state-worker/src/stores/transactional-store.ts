@@ -54,7 +54,7 @@ export class TransactionalStore implements Store, RecordStore {
       isShared,
       config.triggers_enabled ? this.#rules : undefined,
     );
-    this.expiry = new Expiry(backend, this.#pipeline, engine.clock, isShared);
+    this.expiry = new Expiry(backend, this.#pipeline, engine, isShared);
   }
 
   get rules(): Rules {

@@ -1,19 +1,18 @@
 import type { Peer } from "../../engine/peer.ts";
-import { codeOf, EngineError, messageOf } from "../../errors.ts";
+import { codeOf, EngineError } from "../../errors.ts";
 import type { HeldPayload } from "../../flow/held-payload.ts";
-import { isJsonObject } from "../../json/codec.ts";
 import { rawJson } from "../../json/raw.ts";
-import type { JobMetadata } from "../../protocol/messages.ts";
 import type { Job, Outcome } from "../../queue/adapter.ts";
-import { ignore, keepTrying } from "../../timing/promises.ts";
-import { DEAD_TWIN_SUFFIX, honours, nameOf } from "../backend.ts";
+import { ignore } from "../../timing/promises.ts";
+import { honours } from "../backend.ts";
 import type { AttemptTotals } from "../directory.ts";
-import { failureOf, headersOf, type JobHeaders } from "../envelope.ts";
+import { headersOf, type JobHeaders } from "../envelope.ts";
 import { encodeKept, LostResult } from "../kept-result.ts";
-import { publicJobId } from "../subscription-names.ts";
 import { checkPayload, unreadable } from "../unreadable.ts";
+import { bury } from "./burial.ts";
+import { callMetadata } from "./call-metadata.ts";
 import { isLeftTooOften } from "./departures.ts";
-import { jobFields, warnOfJob } from "./job-log.ts";
+import { explainOutcome, warnOfJob } from "./job-log.ts";
 import {
   afterFailure,
   afterInterruption,
@@ -94,10 +93,9 @@ export class Delivery {
     for (let attempt = this.job.attempts + 1; ; attempt++) {
       const outcome = this.#read() ?? (await this.#attempt(attempt));
       totals[outcome.type]++;
-      if (outcome.type === "dead") return this.#bury(outcome);
+      if (outcome.type === "dead") return bury(this.#site, this.#plan, this.job, outcome, () => !this.#isAborted);
       if (outcome.type !== "retry") return outcome;
-      const { message: error } = failureOf({ error: outcome.error, attempts: attempt });
-      this.#warn("An attempt failed, and the job will be tried again", { attempt, error });
+      this.#warn("An attempt failed, and the job will be tried again", { attempt, error: explainOutcome(outcome) });
       if (honours(backend, "retry")) return outcome;
       await this.#wait((resume) => engine.clock.after(outcome.at - engine.clock.now(), resume));
       if (this.isWithdrawn) return RELEASED;
@@ -206,7 +204,7 @@ export class Delivery {
     const { timeout_ms } = this.#plan.policy;
     const { traceparent, tracestate, baggage } = this.#headers;
     const trace = { traceparent, tracestate, baggage };
-    const metadata = this.#metadata(attempt);
+    const metadata = callMetadata(this.#site, this.#plan, this.job.id, this.#headers, attempt);
     const span = engine.tracer?.startAttempt(trace, functionId, metadata);
     const context = engine.local.context(span?.trace ?? trace, metadata);
     this.executor = peer;
@@ -228,36 +226,6 @@ export class Delivery {
     if (!this.#payload.inflow.holdsNothing || !honours(backend, "retry") || !backend.adapter.deadLetters) return;
     if (this.job.body.length > SMALL_BODY) this.job = { ...this.job, body: "" };
     this.#payload.release();
-  }
-
-  #metadata(attempt: number): JobMetadata {
-    const { inbox } = this.#site;
-    const own = { job_id: publicJobId(inbox, this.job.id), attempt, queue: nameOf(inbox) };
-    const fromTrigger = this.#plan.target?.metadata;
-    const fromJob = this.#headers.metadata;
-    if (fromTrigger === undefined && fromJob === undefined) return own;
-    const spread = isJsonObject(fromTrigger) || fromTrigger === undefined ? fromTrigger : { trigger: fromTrigger };
-    return { ...spread, ...fromJob, ...own };
-  }
-
-  async #bury(outcome: Outcome & { type: "dead" }): Promise<Outcome> {
-    const { engine, backend, inbox } = this.#site;
-    const { body, headers, enqueuedAt, functionId = this.#plan.target?.functionId } = this.job;
-    const id = publicJobId(inbox, this.job.id);
-    const { message: error } = JSON.parse(outcome.error);
-    engine.log.warn({ ...jobFields(this.#site, this.#plan, this.job), error }, "A job was dead-lettered");
-    if (backend.adapter.deadLetters) return outcome;
-    let buried = RELEASED;
-    const twin = { to: { queue: nameOf(inbox) + DEAD_TWIN_SUFFIX }, id, body, headers, enqueuedAt, functionId };
-    await keepTrying(
-      async () => {
-        await backend.adapter.enqueue([twin]);
-        buried = DONE;
-      },
-      () => !this.#isAborted,
-      (failure) => engine.log.warn({ job_id: id, error: messageOf(failure) }, "A dead letter waits for the backend"),
-    );
-    return buried;
   }
 
   #warn(message: string, details?: object): void {

@@ -1,3 +1,5 @@
+import { explain, fromErrorBody } from "../../errors.ts";
+import type { JsonText } from "../../json/codec.ts";
 import { warningsOf } from "../../observe/throttled-warnings.ts";
 import type { Job } from "../../queue/adapter.ts";
 import { nameOf } from "../backend.ts";
@@ -11,6 +13,10 @@ export function jobFields({ inbox }: RunSite, { target }: RunPlan, job: Job): Re
     function_id: job.functionId ?? target?.functionId,
     job_id: publicJobId(inbox, job.id),
   };
+}
+
+export function explainOutcome({ error }: { error: JsonText }): string {
+  return explain(fromErrorBody(JSON.parse(error)));
 }
 
 /** Throttled for each queue apart, so that one in trouble hides no other. */

@@ -1,0 +1,21 @@
+import { isJsonObject } from "../../json/codec.ts";
+import type { JobMetadata } from "../../protocol/messages.ts";
+import { nameOf } from "../backend.ts";
+import type { JobHeaders } from "../envelope.ts";
+import { publicJobId } from "../subscription-names.ts";
+import type { RunPlan, RunSite } from "./plan.ts";
+
+/** What a handler is told of its job. The engine's own fields win over the job's, and those over the trigger's. */
+export function callMetadata(
+  { inbox }: RunSite,
+  { target }: RunPlan,
+  id: string,
+  { metadata: fromJob }: JobHeaders,
+  attempt: number,
+): JobMetadata {
+  const own = { job_id: publicJobId(inbox, id), attempt, queue: nameOf(inbox) };
+  const fromTrigger = target?.metadata;
+  if (fromTrigger === undefined && fromJob === undefined) return own;
+  const spread = isJsonObject(fromTrigger) || fromTrigger === undefined ? fromTrigger : { trigger: fromTrigger };
+  return { ...spread, ...fromJob, ...own };
+}
