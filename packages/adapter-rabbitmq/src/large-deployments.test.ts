@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { engineWith, recorded } from "../../../test-support/embedded-engine.ts";
 import { hasRabbitMq, startRabbitMq } from "../../../test-support/rabbitmq.ts";
-import { job, newPrefix, openRabbitMq, receive } from "../../../test-support/rabbitmq-rig.ts";
+import { newPrefix, openRabbitMq } from "../../../test-support/rabbitmq-rig.ts";
 
 const CHANNEL_MAX = 6;
 
@@ -12,12 +13,17 @@ describe.skipIf(!hasRabbitMq)("a deployment that has grown", () => {
   afterAll(() => broker?.stop());
 
   it("serves more subscriptions than one connection has channels, and refuses those past its limit", async () => {
-    const adapter = await openRabbitMq({ url: broker.url, prefix: newPrefix() });
-    const subscribe = (n) => receive(adapter, { inbox: { topic: "news", subscription: `reader-${n}` }, serial: true });
-    const readers = await Promise.all(Array.from({ length: 4 * CHANNEL_MAX }, (_, n) => subscribe(n)));
+    const adapter = { name: "rabbitmq", config: { url: broker.url, prefix: newPrefix() } };
+    const engine = await engineWith({ "iii-queue": { adapter, topics: ["*"], subscriber_defaults: { type: "fifo" } } });
+    const subscribe = async (function_id) => {
+      const messages = recorded(engine, function_id);
+      await engine.registerTrigger({ type: "durable:subscriber", function_id, config: { topic: "news" } });
+      return messages;
+    };
+    const readers = await Promise.all(Array.from({ length: 4 * CHANNEL_MAX }, (_, n) => subscribe(`reader-${n}`)));
     await expect(subscribe("more")).rejects.toThrow(`at most ${4 * CHANNEL_MAX} queues and subscriptions`);
-    await adapter.enqueue([job("a", { to: { topic: "news" } })]);
-    await expect.poll(() => readers.map(({ ids }) => ids().join())).toEqual(readers.map(() => "a"));
+    await engine.call("iii::durable::publish", { topic: "news", data: "a" });
+    await expect.poll(() => readers).toEqual(readers.map(() => ["a"]));
   });
 
   it("names the command that a node needs which joined its cluster later", async () => {

@@ -5,8 +5,8 @@ import { Connection, type Endpoint } from "./connection.ts";
 import { withDeadline } from "./deadline.ts";
 import type { Session } from "./session.ts";
 
-/** A consumer takes up to two channels. One connection more is left for requests. */
-const CONSUMER_CONNECTIONS = 8;
+/** Half of their channels are for consumers, which take up to two each. The rest are for requests and delays. */
+const MOST_CONNECTIONS = 16;
 /** The broker makes queues one after another, so more at once would only run into their deadlines. */
 const REQUESTS_AT_ONCE = 32;
 const SET_UPS_AT_ONCE = 16;
@@ -36,7 +36,7 @@ export class Link {
   constructor(endpoint: Endpoint, role: string, log: Logger) {
     this.location = endpoint.location;
     this.#first = new Connection(endpoint, role, log);
-    const others = Array.from({ length: CONSUMER_CONNECTIONS }, () => new Connection(endpoint, role, log));
+    const others = Array.from({ length: MOST_CONNECTIONS - 1 }, () => new Connection(endpoint, role, log));
     this.#connections = [this.#first, ...others];
   }
 
@@ -50,7 +50,7 @@ export class Link {
 
   async mostConsumers(): Promise<number> {
     const { channelMax } = (await this.connect()).connection as unknown as { channelMax: number };
-    return (CONSUMER_CONNECTIONS * channelMax) / 2;
+    return (MOST_CONNECTIONS * channelMax) / 4;
   }
 
   openChannel(): Promise<Channel> {

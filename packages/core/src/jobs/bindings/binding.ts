@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Trigger, TriggerEnd } from "../../engine/trigger-table.ts";
-import { EngineError, messageOf } from "../../errors.ts";
+import { codeOf, EngineError, messageOf } from "../../errors.ts";
 import type { Subscription } from "../../queue/adapter.ts";
 import { keepTrying } from "../../timing/promises.ts";
 import type { RunSite } from "../running/plan.ts";
@@ -29,6 +29,9 @@ export class Binding {
   readonly #holders = new Map<Trigger, BindingPlan>();
   #isStopWanted = false;
   #isOutdated = false;
+  #hasOpened = false;
+  /** Why the backend turned the latest holders away. */
+  #refusal: unknown;
   #applying: Promise<void> | undefined;
 
   constructor(site: BindingSite) {
@@ -53,10 +56,12 @@ export class Binding {
     await this.#applying;
   }
 
-  hold(trigger: Trigger, plan: BindingPlan): Promise<void> {
+  /** Rejects if the backend has no room for one more consumer. */
+  async hold(trigger: Trigger, plan: BindingPlan): Promise<void> {
     this.#holders.set(trigger, plan);
     this.#isStopWanted = false;
-    return this.#update();
+    await this.#update();
+    if (this.#refusal && !this.#holders.has(trigger)) throw this.#refusal;
   }
 
   release(trigger: Trigger, end: TriggerEnd): Promise<void> | undefined {
@@ -123,7 +128,15 @@ export class Binding {
   async #bind(): Promise<void> {
     const plans = this.#plans();
     const { policy, target, sharing } = plans[0] as BindingPlan;
-    await this.runner.open({ policy, target, choice: sharing && new TriggerChoice(this.#site, plans) });
+    try {
+      await this.runner.open({ policy, target, choice: sharing && new TriggerChoice(this.#site, plans) });
+    } catch (error) {
+      if (this.#hasOpened || codeOf(error) !== "TOO_MANY_CONSUMERS") throw error;
+      this.#refusal = error;
+      this.#holders.clear();
+      return this.#unbind();
+    }
+    this.#hasOpened = true;
     await plans.find(({ announce }) => announce)?.announce?.();
   }
 
