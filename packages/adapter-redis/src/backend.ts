@@ -70,8 +70,7 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   await checkData(connection, layout, config, kind).catch(closeAndThrow);
   const storeId = await identifyData(connection, layout, kind).catch(closeAndThrow);
   const anchorState = async (): Promise<void> => {
-    if (config.cluster && kind === "state")
-      await anchorShard(connection, layout.batchKeys(STATE_TAG, name).with(0, layout.key(STATE_TAG, "receipts")));
+    if (config.cluster && kind === "state") await anchorShard(connection, layout.batchKeys(STATE_TAG));
   };
   await anchorState().catch(closeAndThrow);
   // A restart or a failover may bring a server with other settings, or an empty one.

@@ -28,9 +28,9 @@ export class Layout {
     return `${this.#prefix}:{${tag}}:${name}`;
   }
 
-  /** In the order of batch/request.lua. `sender` names an engine's lane. */
-  batchKeys(tag: string, sender: string): string[] {
-    const keys = [`receipt:${sender}`, "records", "texts", "index"].map((name) => this.key(tag, name));
+  /** In the order of batch/request.lua. */
+  batchKeys(tag: string): string[] {
+    const keys = ["receipts", "records", "texts", "index"].map((name) => this.key(tag, name));
     return tag === STATE_TAG ? keys.concat(this.stateKeys()) : keys;
   }
 

@@ -59,7 +59,7 @@ describe.skipIf(!hasRedis)("under Sentinel", () => {
       [replicas[1].kill, replicas[1].start],
     ]) {
       await fail();
-      await untilStanding(load.state, /^unknown: Writes reach 1 of a master's 2 replicas/);
+      await untilStanding(load.state, /^unknown: Writes reach 1 of 2 replicas/);
       await load.goesOn();
       await mend();
       await untilStanding(load.state, SAFE);
@@ -94,7 +94,7 @@ describe.skipIf(!hasRedis)("on Cluster", () => {
     await untilReplica(replica);
     await expect.poll(() => master.cli("cluster", "nodes")).toContain(`slave ${master.id}`);
     await replica.kill();
-    await untilStanding(load.state, /^unknown: Writes reach 0 of a master's 1 replicas/);
+    await untilStanding(load.state, /^unknown: Writes reach 0 of 1 replicas/);
     await load.finish();
     expect(load.failures).toEqual([]);
   });
@@ -131,7 +131,17 @@ describe.skipIf(!hasRedis)("a plain master", () => {
     await expect(state.set("scope", "key", "1")).rejects.toThrow("no failover is under way");
     await replica.kill();
     await expect.poll(() => increment(state)).toBeDefined();
-    expect(standing(state)).toMatch(/^unknown: Writes reach 0 of a master's 1 replicas/);
+    expect(standing(state)).toMatch(/^unknown: Writes reach 0 of 1 replicas/);
+  });
+
+  test("loses nothing in a FAILOVER, and is not read once it is a replica", async () => {
+    const { master, replica } = await own(startReplicated());
+    const state = await openState({ url: master.url, ...HASTY });
+    await increment(state);
+    await master.cli("failover");
+    await untilReplica(master);
+    expect((await increment(await openState({ url: replica.url }))).after).toBe('{"n":2}');
+    for (let tries = 0; tries < 3; tries++) await expect(state.get("scope", "count")).rejects.toThrow("Redis at");
   });
 
   test("never waits while it is alone or a replica makes its first copy, and waits from then on", async () => {

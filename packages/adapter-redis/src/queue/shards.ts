@@ -83,7 +83,7 @@ export class Shards {
   }
 
   #shardOf(tag: string, lane: string): Shard {
-    const keys = this.#backend.layout.batchKeys(tag, lane).with(0, this.#backend.layout.key(tag, "receipts"));
+    const keys = this.#backend.layout.batchKeys(tag);
     const shard = { lane, keys, beforeSharing: () => this.#sharing.allow(tag) };
     if (this.#onlyTag !== undefined) return shard;
     return {

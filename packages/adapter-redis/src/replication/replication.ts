@@ -12,6 +12,7 @@ import { sentinelWitness } from "./sentinel-witness.ts";
 import { ANSWER_MS, type Witness } from "./witness.ts";
 
 const REFRESH_MS = 1000;
+const LONE_MASTER = "role:master\r\nconnected_slaves:0";
 const LEAST_PATIENCE_MS = 2000;
 /** WAIT ends the master's stream with a request for acknowledgements, of this length. Any write of ours is longer. */
 const ACK_REQUEST_BYTES = 37;
@@ -27,7 +28,7 @@ function standingOf({ replicas, witness }: MasterWatch): Standing[] {
   if (total === 0) return [];
   if (isInDoubt) return [{ isSafe: true, note: `A replica is missing, so calls wait until ${witness.awaited}.` }];
   if (following === total) return [{ isSafe: true, note: "Writes wait for every replica, so a failover loses none." }];
-  const note = `Writes reach ${following} of a master's ${total} replicas, so a failover to another may lose some.`;
+  const note = `Writes reach ${following} of ${total} replicas, so a failover may lose some.`;
   return [{ isSafe: false, note }];
 }
 
@@ -58,7 +59,7 @@ export class Replication {
   /** Whether a reply that came with this text of INFO may have to wait. Cheap, since every reply asks. */
   concerns(info: string): boolean {
     this.isInformed = info !== "";
-    return this.isInformed && !(this.#isPlain && this.#watches.size === 0 && info.includes("connected_slaves:0"));
+    return this.isInformed && !(this.#isPlain && this.#watches.size === 0 && info.includes(LONE_MASTER));
   }
 
   /** Starts to watch every master, and learns how each stands. */

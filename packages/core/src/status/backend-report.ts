@@ -5,12 +5,12 @@ import type { QueueAdapter } from "../queue/adapter.ts";
 import type { AdapterKind } from "../registry/adapters.ts";
 import type { StateAdapter } from "../state/adapter.ts";
 
-export interface BackendReport extends Partial<Pick<Guarantees, "shared" | "location">> {
+export interface BackendReport extends Partial<Pick<Guarantees, "shared" | "location" | "notes">> {
   kind: AdapterKind;
   adapter: string;
   survives: Guarantees["survives"];
   lacks: string[];
-  /** All of the above and the adapter's notes, as sentences. */
+  /** All of the above, as sentences. */
   summary: string[];
 }
 
@@ -52,14 +52,14 @@ function sharingOf({ kind, adapter }: Backend, isShared: boolean): string {
 /** What a backend guarantees and lacks. */
 export function describeBackend(backend: Backend): BackendReport {
   const { kind, name, adapter } = backend;
-  const { survives = "unknown", shared, location, notes = [] } = adapter.guarantees ?? {};
+  const { survives = "unknown", shared, location, notes } = adapter.guarantees ?? {};
   const lacks = lacksOf(backend);
   const summary = [
     SURVIVAL[survives],
     ...(shared === undefined ? [] : [sharingOf(backend, shared)]),
     ...(lacks.length > 0 ? [`Lacks: ${lacks.join(", ")}.`] : []),
     ...effectsOf(backend),
-    ...notes,
+    ...(notes ?? []),
   ];
-  return { kind, adapter: name, survives, shared, location, lacks, summary };
+  return { kind, adapter: name, survives, shared, location, notes, lacks, summary };
 }

@@ -7,7 +7,7 @@ export function reportStart(log: Logger, { addresses, backends }: Pick<Engine, "
   const sockets = addresses.filter((address) => !pages.includes(address));
   for (const address of sockets) log.info({ report: { address } }, `Listening on ${address}`);
   for (const address of pages) log.info({ report: { address } }, `Console on ${address}`);
-  for (const { summary, ...report } of backends.map(describeBackend)) {
+  for (const { summary, notes: _, ...report } of backends.map(describeBackend)) {
     log.info({ report }, [describeBackendBriefly(report), ...summary].join(" "));
   }
 }

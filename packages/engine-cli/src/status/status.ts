@@ -20,15 +20,19 @@ async function inboxesOf(call: Call, options: ConnectionOptions): Promise<Diagno
   return diagnose(call, inboxes, options);
 }
 
+/** A server's notes can change while the engine runs, as when a replica goes missing. */
+function describeStore(backend: EngineStatus["backends"][number]): string {
+  const { reachable, error, summary, shared, notes = [] } = backend;
+  const state = reachable ? summary[0] : `UNREACHABLE: ${error}`;
+  return [describeBackendBriefly(backend), state, ...(shared ? notes : [])].join(" ");
+}
+
 function describeEngine({ ready, started_at, addresses, connected_workers, backends }: EngineStatus): string[] {
   const workers = counted(connected_workers, "worker");
   return [
     `${ready ? "Ready" : "Not ready"}. Up for ${age(started_at)}, with ${workers} connected.`,
     `Listening on ${addresses.join(", ")}`,
-    ...backends.map(
-      (backend) =>
-        `${describeBackendBriefly(backend)} ${backend.reachable ? backend.summary[0] : `UNREACHABLE: ${backend.error}`}`,
-    ),
+    ...backends.map(describeStore),
   ];
 }
 
