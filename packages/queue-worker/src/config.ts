@@ -94,7 +94,9 @@ export const queueWorkerConfig: z.ZodType<QueueWorkerConfig> = settings({
     .describe("With several entries, the topics of this one: names, or prefixes that end in *."),
   queue_configs: queueConfigs
     .default({})
-    .describe("Settings by queue name. Once some are declared, any other name but default is refused."),
+    .describe(
+      "Settings by queue name, or by a prefix that ends in *. Once some are declared, any other name but default is refused.",
+    ),
   // The outer step keeps an absent block absent, which `settings` alone would fill with its defaults.
   subscriber_defaults: z
     .preprocess((input) => input, settings(policySettings))

@@ -83,7 +83,7 @@ export function registerSubscriberTrigger(engine: Engine, router: Router): void 
     const partition = router.forTopic(topic);
     checkPolicy(partition.backend, policy);
     homes.set(trigger, partition);
-    partition.onNewDefaults.set(trigger, async () => register(trigger));
+    partition.upkeep.onNewDefaults.set(trigger, async () => register(trigger));
     const { function_id: functionId, metadata } = trigger;
     const inbox = subscriptionFor(topic, functionId, [conditionId]);
     return partition.holder.hold(trigger, { inbox, policy, target: { functionId, conditionId, metadata } });
@@ -94,7 +94,7 @@ export function registerSubscriberTrigger(engine: Engine, router: Router): void 
       description: "Runs a function for each message published to a topic",
       register,
       unregister(trigger, end) {
-        homes.get(trigger)?.onNewDefaults.delete(trigger);
+        homes.get(trigger)?.upkeep.onNewDefaults.delete(trigger);
         homes.get(trigger)?.holder.release(trigger, end);
       },
     },

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   Bindings,
   type CommitTimer,
@@ -6,30 +5,24 @@ import {
   checkPolicy,
   DEFAULT_POLICY,
   type Engine,
-  ignore,
   type JobPolicy,
   type JobSource,
   messageOf,
   type NewJob,
   type QueueBackend,
   type Receipts,
-  repeat,
   requireFeature,
-  type Trigger,
   Turnstile,
-  throttledWarnings,
 } from "@iii-ts/core";
 import type { QueueSettings, QueueWorkerConfig } from "./config.ts";
-import { checkGroupChanges, SPREAD_MS } from "./grouping/changes.ts";
 import { isDeadTwin, NamedQueues } from "./serving/named-queues.ts";
+import { Upkeep } from "./serving/upkeep.ts";
 import { isPattern } from "./settings/declarations.ts";
 import { QueueRecords, recordsInState } from "./settings/queue-records.ts";
 import { SettingsInForce } from "./settings/settings-in-force.ts";
 import { Subscribers } from "./subscribers.ts";
 
 const DEFAULT_QUEUE = "default";
-/** How soon this engine learns of another's settings, and of the queues that it has begun to use. */
-const REVIEW_MS = 1000;
 
 /** The names that belong to one entry of the worker. */
 export interface Share {
@@ -62,17 +55,11 @@ export class Partition {
   readonly holder: Pick<Bindings, "hold" | "release">;
   readonly maxPayloadBytes: number;
   readonly settings: SettingsInForce;
-  /** What to do for each subscriber when the defaults change. */
-  readonly onNewDefaults = new Map<Trigger, () => Promise<void>>();
-  readonly #engine: Engine;
+  readonly upkeep: Upkeep;
   readonly #share: Share;
-  readonly #records: QueueRecords;
   readonly #queues: NamedQueues;
   readonly #line = new Turnstile();
   readonly #commits: CommitTimer;
-  #declared: Promise<void> | undefined;
-  #isDeclared = false;
-  #stopReviewing: () => void = ignore;
 
   /** Throws a `ConfigError` for a setting that the backend cannot honour. */
   constructor(engine: Engine, backend: QueueBackend, config: QueueWorkerConfig, share: Share) {
@@ -82,11 +69,11 @@ export class Partition {
     this.maxPayloadBytes = Math.min(config.max_value_bytes, backend.adapter.limits?.bodyBytes ?? Infinity);
     this.#share = share;
     this.#commits = engine.meters.commitTimer("queue", backend.name);
-    this.#engine = engine;
     const records = new QueueRecords(backend.adapter.records ?? recordsInState(engine));
-    this.#records = records;
     this.settings = new SettingsInForce(config, records, engine.log, backend.adapter.guarantees?.shared ?? false);
-    this.#queues = new NamedQueues({ engine, backend, records, settings: this.settings }, share.ownsQueue);
+    const site = { engine, backend, records, settings: this.settings };
+    this.#queues = new NamedQueues(site, share.ownsQueue);
+    this.upkeep = new Upkeep(site, this.#queues);
     this.subscriptions = new Bindings({
       engine,
       backend,
@@ -136,7 +123,7 @@ export class Partition {
 
   /** Messages wait for the subscriptions that are being made, so that those get their copies. */
   submit(jobs: readonly NewJob[]): Promise<Receipts> {
-    if (!this.#isDeclared) return this.declare().then(() => this.submit(jobs));
+    if (!this.upkeep.isDeclared) return this.upkeep.declare().then(() => this.submit(jobs));
     let hasMessages = false;
     const waits: Promise<void>[] = [];
     for (const job of jobs) {
@@ -151,50 +138,15 @@ export class Partition {
     return this.#line.pass(waits.length > 0 ? Promise.all([current, ...waits]) : current, enqueue);
   }
 
-  /** Puts the file's settings in force. Throws a `ConfigError` for a change that the stored jobs rule out. */
-  declare(): Promise<void> {
-    this.#declared ??= this.#declare();
-    return this.#declared;
-  }
-
   async serve(): Promise<void> {
-    await this.declare();
+    await this.upkeep.declare();
     await this.#queues.serve(this.declaredQueues.filter((name) => !isPattern(name)));
     this.subscriptions.serve();
-    const warn = throttledWarnings(this.#engine.log);
-    this.#stopReviewing = repeat(
-      REVIEW_MS,
-      () => this.#review(),
-      (error) =>
-        warn({ error: messageOf(error) }, "Looking for new queues and settings failed, and will be tried again"),
-    );
+    this.upkeep.start();
   }
 
   async drain(deadline: Promise<void>): Promise<void> {
-    this.#stopReviewing();
+    this.upkeep.stop();
     await Promise.all([this.#queues.drain(deadline), this.subscriptions.drain(deadline)]);
-  }
-
-  async #declare(): Promise<void> {
-    await this.#records.refresh();
-    this.settings.follow();
-    const inUse = this.#records.all("in-use/").map(([queue]) => queue);
-    const isRunElsewhere = await checkGroupChanges(this.backend, this.settings, inUse);
-    await this.settings.declare();
-    // No job is accepted into the new groups while another engine could still run it by the old ones.
-    if (isRunElsewhere) await sleep(SPREAD_MS);
-    this.#isDeclared = true;
-  }
-
-  async #review(): Promise<void> {
-    if (this.backend.adapter.guarantees?.shared) {
-      await this.#records.refresh();
-      const { subscriberDefaults } = this.settings;
-      if (this.settings.follow()) this.#queues.followSettings();
-      const haveDefaultsChanged = this.settings.subscriberDefaults !== subscriberDefaults;
-      if (haveDefaultsChanged) await Promise.all(Array.from(this.onNewDefaults.values(), (apply) => apply()));
-      await this.#queues.discover();
-    }
-    await this.#queues.review();
   }
 }

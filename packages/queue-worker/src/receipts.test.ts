@@ -23,6 +23,18 @@ describe.each([
     });
   });
 
+  test("so do a transaction's", async () => {
+    const { call } = await start();
+    const enqueue = [
+      job({ messageReceiptId: "a", dedup_key: "k" }),
+      job({ dedup_key: "k" }),
+      job({ messageReceiptId: "a" }),
+      job({ messageReceiptId: "b" }),
+    ];
+    const { receipts } = await call("state::transaction", { enqueue });
+    expect(receipts).toEqual([stored("a"), duplicate("a"), duplicate("a"), stored("b")]);
+  });
+
   test("a dead job that is sent again gets its own id, though another holds its key", async () => {
     const { call, record } = await start();
     record("run", () => fail("NO_RETRY: no"));

@@ -144,6 +144,17 @@ describe("a backlog joins the groups of new settings", () => {
     },
   );
 
+  test("as do jobs that were committed with state under the old ones", async () => {
+    const [before, after] = [await withQueues({ q: {} }), await withQueues({ q: fifo("user") })];
+    const request = { queue: "q", function_id: "run", data: { user: 1, name: "relayed" } };
+    const relayed = before.engine.jobs.producer.prepareJob({ ...request, delay_ms: 1000 }, {});
+    const finished = runInGroups(after, "user");
+    await after.engine.jobs.producer.submit([relayed]);
+    await after.enqueue("q", "run", { user: 1, name: "new" });
+    await after.clock.advance(1000);
+    await expect.poll(() => finished).toEqual(["relayed", "new"]);
+  });
+
   test("but keeps its own when fifo becomes standard", async () => {
     const deploy = deployments();
     const before = await deploy({ q: fifo("user") });

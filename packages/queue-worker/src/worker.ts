@@ -44,7 +44,7 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
         const homes = engine.homesOf("queue");
         if (homes) await checkPlacement(homes, engine.log);
         // Records in the state store can be reached only once every worker has started.
-        if (backend.adapter.records) await entry.partition.declare();
+        if (backend.adapter.records) await entry.partition.upkeep.declare();
       },
       serve: () => entry.partition?.serve(),
       drain: (deadline) => entry.partition?.drain(deadline),

@@ -69,3 +69,10 @@ test.each([
   const job = await iii.enqueue(sweep, undefined, { keep_result: true });
   expect([await job.result(), received]).toEqual([expected, [expected]]);
 });
+
+test("a job's handle tells whether the enqueue stored nothing", async () => {
+  const { iii } = await testEngine();
+  const enqueue = () => iii.enqueue(defineFunction("run"), {}, { dedup_key: "k" });
+  const [first, second] = [await enqueue(), await enqueue()];
+  expect([first.duplicate, second.duplicate, second.id]).toEqual([false, true, first.id]);
+});

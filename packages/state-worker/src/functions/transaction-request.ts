@@ -2,6 +2,7 @@ import {
   type Engine,
   EngineError,
   inItem,
+  type JsonObject,
   type Key,
   LIMITS,
   type NewJob,
@@ -31,7 +32,7 @@ export interface Transaction {
   checks: (Key & { version: Version | null })[];
   writes: CheckedWrite[];
   /** What the queue worker made of `enqueue` and `publish`, or why it refused. A replay ignores a refusal. */
-  outgoing: { jobs: NewJob[]; messages: NewJob[] } | { refusal: unknown };
+  outgoing: { jobs: NewJob[]; messages: NewJob[]; givenIds?: ReadonlySet<unknown> } | { refusal: unknown };
   idempotencyKey: string | undefined;
 }
 
@@ -50,6 +51,7 @@ function prepareOutgoing(
   try {
     return {
       jobs: enqueue.map((item, index) => inItem(`enqueue.${index}`, () => producer.prepareJob(item, trace))),
+      givenIds: new Set(enqueue.map((item) => (item as JsonObject).messageReceiptId)),
       messages: publish.map((item, index) => inItem(`publish.${index}`, () => producer.prepareMessage(item, trace))),
     };
   } catch (refusal) {

@@ -132,7 +132,7 @@ test("a duplicate job gets the holder's receipt, also in a replay", async () => 
   const messageReceiptId = await enqueue("work", "run", 1, { dedup_key: "d" });
   const request = { idempotency_key: "once", enqueue: [job(0), job(2, { dedup_key: "d" }), job(3)] };
   const { receipts } = await commit(request);
-  expect(receipts[1]).toEqual({ messageReceiptId });
+  expect(receipts[1]).toEqual({ messageReceiptId, duplicate: true });
   expect((await commit(request)).receipts).toEqual(receipts);
 });
 

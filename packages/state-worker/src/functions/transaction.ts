@@ -11,6 +11,7 @@ import {
   type Key,
   LIMITS,
   type Origin,
+  publicReceipt,
   rawJson,
 } from "@iii-ts/core";
 import { laneOf } from "../relay/parcel.ts";
@@ -26,7 +27,7 @@ import { checkTransaction, type Transaction } from "./transaction-request.ts";
 interface Effects {
   /** A JSON array. */
   writes: JsonText;
-  /** `parcel` is set for a job with a dedup key, whose real receipt is known only after the hand-over. */
+  /** `parcel` is set for a job that may be a duplicate, whose real receipt is known only after the hand-over. */
   jobs: { id: string; parcel?: string }[];
 }
 
@@ -72,9 +73,10 @@ function applyAll(
     );
   });
   const jobs = outgoing.jobs.map((job) => {
-    const parcel = relay.parcel(job);
+    const mayBeDuplicate = job.dedupKey !== undefined || outgoing.givenIds?.has(job.id);
+    const parcel = relay.parcel(job, mayBeDuplicate);
     draft.enqueue(parcel);
-    return { id: job.id, parcel: job.dedupKey && parcel.id };
+    return { id: job.id, parcel: mayBeDuplicate ? parcel.id : undefined };
   });
   for (const message of outgoing.messages) draft.enqueue(relay.parcel(message));
   const effects = (form: 0 | 1): Effects => ({ writes: `[${results.map((result) => result[form]).join(",")}]`, jobs });
@@ -126,9 +128,10 @@ export async function transaction(
     return applied;
   };
   const { effects, replayed } = await partition.write(context, start, sent, lookedUp);
-  const receipts = effects.jobs.map(async ({ id, parcel }) => ({
-    messageReceiptId: (parcel && (await store.relay.holderOf(parcel))) ?? id,
-  }));
+  const receipts = effects.jobs.map(async ({ id, parcel }) => {
+    const holder = parcel && (await store.relay.holderOf(parcel));
+    return publicReceipt({ id: holder ?? id, isDuplicate: holder !== undefined });
+  });
   return rawJson(
     `{"writes":${effects.writes},"receipts":${JSON.stringify(await Promise.all(receipts))},"replayed":${replayed}}`,
   );

@@ -9,6 +9,7 @@ import {
   messageOf,
   type NewJob,
   type Outcome,
+  receiptOf,
   recoveryDelayMs,
   toErrorBody,
   warningsOf,
@@ -60,10 +61,12 @@ function isFinal({ engine, outbox }: HandOverSite, parcel: Job, error: unknown):
 
 async function submit(site: HandOverSite, parcel: Job, jobs: [NewJob, ...NewJob[]]): Promise<Outcome> {
   try {
-    const [receipt] = await site.producer.submit(jobs);
-    if (receipt === jobs[0].id) return { type: "done" };
+    const { id, isDuplicate } = receiptOf(jobs[0], await site.producer.submit(jobs), 0);
+    // After a failed hand-over, the job that has this id may be this very one.
+    const isFirstTry = parcel.attempts + parcel.interruptions === 0;
+    if (!isDuplicate || (id === jobs[0].id && !isFirstTry)) return { type: "done" };
     const until = site.engine.clock.now() + site.keepHolderMs;
-    return { type: "done", keep: { result: JSON.stringify(receipt), until } };
+    return { type: "done", keep: { result: JSON.stringify(id), until } };
   } catch (error) {
     if (jobs.length > 1 && isFinal(site, parcel, error)) return submitApart(site, parcel, jobs);
     throw error;

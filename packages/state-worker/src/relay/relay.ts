@@ -70,12 +70,12 @@ export class Relay {
     return this.#outbox.inspect.stats(RELAY_INBOX);
   }
 
-  parcel(job: NewJob): NewJob {
+  /** A job that may turn out to be a duplicate travels alone, because its parcel then keeps the holder's id. */
+  parcel(job: NewJob, mayBeDuplicate = false): NewJob {
     const id = newJobId();
     const parcel = parcelOf(job, id);
     this.#destinations.set(parcel, destinationOf(job));
-    // A job with a dedup key travels alone, because its parcel may have to keep the holder's id.
-    if (job.dedupKey === undefined) this.#rides.set(parcel, id);
+    if (!mayBeDuplicate) this.#rides.set(parcel, id);
     return parcel;
   }
 
@@ -95,7 +95,7 @@ export class Relay {
     if (arrivals.size > 0) await Promise.all(arrivals);
   }
 
-  /** The id of the job that turned out to hold a parcel's dedup key, once that is known. */
+  /** The id of the job that turned out to hold the id or the dedup key of a parcel's job, once that is known. */
   async holderOf(parcelId: string): Promise<string | undefined> {
     const parcel = await this.#outbox.control.get(RELAY_INBOX, parcelId).catch(() => undefined);
     return parcel?.result === undefined ? undefined : JSON.parse(parcel.result);
