@@ -36,3 +36,12 @@ export async function startBackends(name) {
   const queue = rabbitmq ? { name, config: { amqp_url: rabbitmq.url } } : state;
   return { redis, rabbitmq, state, queue, stop: () => Promise.all([redis?.stop(), rabbitmq?.stop()]) };
 }
+
+export function configOn(state, queue = state, queue_configs = {}) {
+  const workers = [
+    { name: "iii-state", config: { adapter: state } },
+    { name: "iii-queue", config: { adapter: queue, queue_configs } },
+    { name: "iii-cron" },
+  ];
+  return { workers };
+}

@@ -4,18 +4,14 @@ import { hasReleased, releasedBin } from "../../test-support/released.ts";
 import { LOAD_QUEUES, startLoad } from "../support/load.ts";
 import { engineForTest } from "../support/processes.ts";
 import { atOnce } from "../support/steps.ts";
-import { DEPLOYMENTS, startBackends } from "./fixtures.ts";
+import { configOn, DEPLOYMENTS, startBackends } from "./fixtures.ts";
 
 async function releasedEngines(name, count) {
   const { state, queue, stop } = await startBackends(name);
   onTestFinished(stop);
-  const workers = [
-    { name: "iii-state", config: { adapter: state } },
-    { name: "iii-queue", config: { adapter: queue, queue_configs: LOAD_QUEUES } },
-    { name: "iii-cron" },
-  ];
+  const config = configOn(state, queue, LOAD_QUEUES);
   const bin = await releasedBin();
-  return atOnce(count, () => engineForTest({ bin, config: { workers } }));
+  return atOnce(count, () => engineForTest({ bin, config }));
 }
 
 describe.runIf(hasReleased)("an upgrade under load, and its rollback, lose nothing and keep the order", () => {

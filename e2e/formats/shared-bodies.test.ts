@@ -8,7 +8,7 @@ import { startProxy } from "../../test-support/tcp-proxy.ts";
 import { connect } from "../support/clients.ts";
 import { engineForTest } from "../support/processes.ts";
 import { fail, range } from "../support/steps.ts";
-import { DEPLOYMENTS, startBackends } from "./fixtures.ts";
+import { configOn, DEPLOYMENTS, startBackends } from "./fixtures.ts";
 
 const SIZE = 2 ** 20;
 const LARGE = "é".padEnd(SIZE, "x");
@@ -24,8 +24,6 @@ const WAYS = {
     stored: 1,
   },
 };
-
-const configOn = (adapter) => ({ workers: ["iii-state", "iii-queue"].map((name) => ({ name, config: { adapter } })) });
 
 async function backendsForTest(name) {
   const backends = await startBackends(name);

@@ -9,6 +9,14 @@ function byName(a: Rule, b: Rule): number {
 }
 
 /**
+ * An engine of format 1 puts every change in an inbox to that inbox's own condition, and would drop those meant for
+ * another trigger. So a trigger with a condition that overlapped another in that format keeps an inbox to itself.
+ */
+function isApart({ shares, conditionId }: Rule): boolean {
+  return !shares && conditionId !== undefined;
+}
+
+/**
  * Gives the rules whose inboxes get a change, of the rules of one function that cover its key.
  * That is one at most, but for rules of format 1, whose triggers take changes from their own inboxes only.
  */
@@ -21,15 +29,18 @@ export function inboxesFor(covering: readonly Rule[], eventType: EventType): Rul
   const { inbox } =
     oldest.find((rule) => sharers.some((each) => each === rule || sharesInboxOf(each, rule))) ?? (sharers[0] as Rule);
   const isSerial = covering.some((rule) => rule.isSerial && !isRetired(rule));
-  return [{ ...(sharers[0] as Rule), inbox, isSerial }];
+  const isSureToRun = sharers.some(({ conditionId }) => conditionId === undefined);
+  return [{ ...(sharers[0] as Rule), inbox, isSerial }, ...(isSureToRun ? [] : wanting.filter(isApart))];
 }
 
 /** What a trigger's rule should give as `shares`, among the stored rules of its function. */
-export function sharesFor(own: Rule, rules: readonly Rule[]): string[] {
+export function sharesFor(own: Rule, rules: readonly Rule[]): string[] | undefined {
   const stored = rules.find(({ inbox }) => inbox.subscription === own.inbox.subscription);
   const others = rules.filter((rule) => rule !== stored && overlap(rule, own) && !sharesInboxOf(rule, own));
+  if (stored && others.length > 0 && isApart({ ...own, shares: stored.shares })) return undefined;
   const hasOwnKeys = (rule: Rule): boolean => !rules.some((older) => sharesInboxOf(rule, older) && covers(older, rule));
   const isOlder = (rule: Rule): boolean => {
+    if (isApart(rule)) return false;
     if (stored?.shares)
       return sharesInboxOf(stored, rule) || (!!rule.shares && byName(rule, own) < 0 && hasOwnKeys(rule));
     // An inbox of format 1 got a copy of each change, so beside a trigger that has run those, it would replay them.

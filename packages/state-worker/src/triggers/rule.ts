@@ -16,7 +16,7 @@ export interface Rule {
   conditionId?: string;
   /**
    * The subscriptions of older rules of its function. Where one of those covers a key, this trigger's changes to that
-   * key go to that inbox. Absent in a broadcast's rule, and in one that an engine of format 1 wrote.
+   * key go to that inbox. Absent in a broadcast's rule, and in one that is still in format 1.
    */
   shares?: readonly string[];
   isSync: boolean;

@@ -1,0 +1,109 @@
+import { describe, expect, test } from "vitest";
+import { hasRedis } from "../../test-support/redis.ts";
+import { hasReleased, releasedBin } from "../../test-support/released.ts";
+import { BACKENDS, useBackend } from "../backends/backends.ts";
+import { connect } from "../support/clients.ts";
+import { engineForSuite } from "../support/processes.ts";
+import { ascending, atOnce, distinct, INCREMENT, range, uniqueName } from "../support/steps.ts";
+import { configOn } from "./fixtures.ts";
+
+const bin = hasReleased ? await releasedBin() : undefined;
+
+describe.runIf(hasRedis && hasReleased)("a released engine and today's, on one Redis,", () => {
+  const { servers } = useBackend(BACKENDS.redis);
+  const config = () => configOn({ name: "redis", config: { redis_url: servers.redis.url } });
+  const engines = [engineForSuite(() => ({ config: config(), bin })), engineForSuite(() => ({ config: config() }))];
+  const connectBoth = () => engines.map((engine) => connect(engine));
+
+  test("follow the triggers that the other registers", async () => {
+    const clients = connectBoth();
+    const scope = uniqueName();
+    const events = [];
+    for (const holder of [1, 1, 0, 1, 0, 0, 1].map((index) => clients[index])) {
+      events.push(holder.listen("state", uniqueName(), { scope }));
+      await holder.registered();
+      for (const { set } of clients) await set(scope, "key", events.length);
+    }
+    const seenFrom = (first) => range(events.length - first).flatMap((n) => [first + n + 1, first + n + 1]);
+    await expect
+      .poll(() => events.map((seen) => seen.map(({ new_value }) => new_value)))
+      .toEqual(range(7).map(seenFrom));
+  });
+
+  test("lose no increment of a key that they fight over", async () => {
+    const clients = connectBoth();
+    const scope = uniqueName();
+    await atOnce(8, async (lane) => {
+      for (const _ of range(25)) await clients[lane % 2].update(scope, "count", INCREMENT);
+    });
+    expect(await clients[0].get(scope, "count")).toBe(200);
+  });
+
+  test("replay each other's transactions", async () => {
+    for (const [first, second] of [connectBoth(), connectBoth().reverse()]) {
+      const scope = uniqueName();
+      const writes = [
+        { type: "update", scope, key: "count", ops: INCREMENT },
+        { type: "set", scope, key: "large", value: "x".repeat(5000) },
+      ];
+      const transaction = { idempotency_key: scope, writes, enqueue: [{ queue: scope, function_id: "none", data: 1 }] };
+      const { receipts, writes: results } = await first.transact(transaction);
+      const replay = { replayed: true, receipts, writes: [results[0], { version: results[1].version }] };
+      expect(await second.transact(transaction)).toMatchObject(replay);
+      expect(await second.get(scope, "count")).toBe(1);
+    }
+  });
+
+  test("run each tick of a schedule once", async () => {
+    const id = uniqueName();
+    const ticks = connectBoth().map((client) => client.listen("cron", id, { expression: "* * * * * *" }));
+    await expect.poll(() => ticks.flat().length).toBeGreaterThanOrEqual(3);
+    const times = ticks.flat().map(({ scheduled_time }) => scheduled_time);
+    expect(distinct(times)).toEqual(times);
+  });
+
+  test("read each other's results and dead letters", async () => {
+    for (const [worker, reader] of [connectBoth(), connectBoth().reverse()]) {
+      const queue = uniqueName();
+      worker.record(queue, (n) =>
+        n > 0 ? n : Promise.reject(new Error("NO_RETRY: no", { cause: new TypeError("why") })),
+      );
+      const send = (n) => reader.enqueue(queue, queue, n, { keep_result: true });
+      const outcomeOf = async (n) => reader.call("iii::queue::await_job", { queue, message_id: await send(n) });
+      expect(await outcomeOf(1)).toMatchObject({ status: "done", result: 1 });
+      expect(await outcomeOf(0)).toMatchObject({ status: "dead", error: { message: expect.stringContaining("no") } });
+    }
+  });
+
+  test("deliver each change once to a function whose triggers differ in their conditions", async () => {
+    const clients = connectBoth();
+    const [scope, id] = [uniqueName(), uniqueName()];
+    const events = clients.map(({ record }) => record(id));
+    for (const { record, bind, registered } of clients) {
+      for (const rest of [0, 1]) {
+        record(id + rest, ({ new_value }) => new_value % 2 === rest);
+        bind("state", id, { scope, condition_function_id: id + rest });
+      }
+      await registered();
+    }
+    await atOnce(200, (n) => clients[Math.floor(n / 2) % 2].set(scope, `key${n}`, n));
+    await expect.poll(() => clients[1].stats(`state:${id}`)).toMatchObject({ depth: 0 });
+    expect(ascending(events.flat().map(({ new_value }) => new_value))).toEqual(range(200));
+  });
+
+  test("deliver each message once to a function whose subscriptions differ in their conditions", async () => {
+    const clients = connectBoth();
+    const [topic, id] = [uniqueName(), uniqueName()];
+    const messages = clients.map(({ record }) => record(id));
+    for (const { record, bind, registered } of clients) {
+      for (const rest of [0, 1]) {
+        record(id + rest, (n) => n % 2 === rest);
+        bind("durable:subscriber", id, { topic, condition_function_id: id + rest });
+      }
+      await registered();
+    }
+    await atOnce(200, (n) => clients[Math.floor(n / 2) % 2].publish(topic, n));
+    await expect.poll(() => clients[1].stats(topic)).toMatchObject({ depth: 0 });
+    expect(ascending(messages.flat())).toEqual(range(200));
+  });
+});
