@@ -1,8 +1,10 @@
 import { setFlagsFromString } from "node:v8";
-import { settlesWithin } from "@iii-ts/core";
+import { codeOf, messageOf, settlesWithin } from "@iii-ts/core";
 import { startTracing } from "@iii-ts/tracing";
+import { commandLine } from "../client/command-line.ts";
 import type { ConfigChoice } from "../config/find.ts";
 import { loadConfig } from "../config/load.ts";
+import { Failure } from "../failure.ts";
 import { createLog } from "./log.ts";
 import { reportStart } from "./report.ts";
 
@@ -10,6 +12,13 @@ import { reportStart } from "./report.ts";
 const FLUSH_MS = { least: 250, most: 2000 };
 /** After the shutdown timeout. With the default one, the process still ends within a container's usual 10 s. */
 const CLOSING_MS = 1500;
+
+/** The engine does not know where its config came from, and the commands that it suggests need the same file. */
+function namingConfig(error: unknown, { config }: ConfigChoice): unknown {
+  if (codeOf(error) !== "DATA_ELSEWHERE" || config === undefined) return error;
+  const command = commandLine({}, "move", [], ["--config", config]);
+  return new Failure(messageOf(error).replaceAll(/iii move(?=( --discard)?$)/gm, () => command));
+}
 
 /** Starts an engine, and resolves once it has stopped. */
 export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJS.Signals>): Promise<void> {
@@ -23,7 +32,7 @@ export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJ
   const config = await Promise.race([stopped, loadConfig(choice, context)]);
   if (!config) return;
 
-  const starting = config.build();
+  const starting = config.build().catch((error) => Promise.reject(namingConfig(error, choice)));
   const engine = await Promise.race([stopped, starting]);
   if (!engine) {
     // A backend that is slow to open must not hold the exit up. Once the engine serves, it drains like any other.

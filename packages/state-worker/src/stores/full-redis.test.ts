@@ -4,13 +4,16 @@ import { engineWith, enqueue, recorded } from "../../../../test-support/embedded
 import { hasRedis } from "../../../../test-support/redis.ts";
 import { ownRedis } from "../../../../test-support/redis-adapters.ts";
 
+const QUEUES = { q: {}, cancelled: {}, purged: {}, run: {} };
+
 async function engineOnRedis() {
   const redis = await ownRedis();
   const adapter = { name: "redis", config: { redis_url: redis.url } };
-  const engine = await engineWith({ "iii-state": { adapter }, "iii-queue": { adapter } });
+  const start = () => engineWith({ "iii-state": { adapter }, "iii-queue": { adapter, queue_configs: QUEUES } });
+  const engine = await start();
   const state = (name, key, more = {}) => engine.call(`state::${name}`, { scope: "s", key, ...more });
   for (const key of ["a", "b", "c"]) await state("set", key, { value: key });
-  return { engine, state, fill: () => redis.cli("config", "set", "maxmemory", 1) };
+  return { engine, start, state, fill: () => redis.cli("config", "set", "maxmemory", 1) };
 }
 
 const outcomes = async (calls) => (await Promise.allSettled(calls)).map((call) => call.reason?.reason ?? call.value);
@@ -26,6 +29,12 @@ describe.skipIf(!hasRedis)("on a Redis at maxmemory", () => {
     void engine.registerTrigger({ type: "state", function_id: "audit", config: { scope: "other" } });
     expect(await state("delete", "a")).toBe("a");
     await expect.poll(() => events).toMatchObject([{ event_type: "state:deleted", key: "a" }]);
+  });
+
+  test("an engine starts, and deletes", async () => {
+    const { start, fill } = await engineOnRedis();
+    await fill();
+    expect(await (await start()).call("state::delete", { scope: "s", key: "a" })).toBe("a");
   });
 
   test("deletes go on beside refused writes, also of the same key", async () => {

@@ -21,8 +21,6 @@ export interface InboxRoute {
 
 const NOWHERE: InboxRoute = { homes: [], homeOf: () => undefined };
 
-export { describeHolding as describe };
-
 /** Decides which targets get each part of one source: those where an engine with the new config will look for it. */
 export class Routes {
   readonly #source: Store;

@@ -18,6 +18,7 @@ import {
   stateOn,
 } from "../../../test-support/deployments.ts";
 import { run } from "../../../test-support/in-process.ts";
+import { iii } from "../../../test-support/project.ts";
 
 const move = ({ config }, ...args) => run(["move", "--config", config, ...args]);
 const MOVED = { code: 0, stdout: expect.stringContaining("Everything is where"), stderr: "" };
@@ -88,6 +89,14 @@ test("a scope that is given to another entry stops the start, until it has moved
   await expect(back.start()).rejects.toThrow("iii move");
   expect(await move(back)).toEqual(MOVED);
   expect(await back.during((engine) => get(engine, "users", "ada"))).toBe(3);
+});
+
+test("the refusal gives a command that works as it stands", async () => {
+  const [before, after] = queueConfigs(onFile(), onFile());
+  await before.during((engine) => send(engine, 1));
+  const { stderr } = await iii(["--config", after.config]).ended;
+  const [, command] = /this config: iii (.*)/.exec(stderr);
+  expect(await run(command.split(" "))).toMatchObject({ code: 0, stdout: expect.stringContaining("(jobs: 1)") });
 });
 
 test("a queue and a topic move with their order, their subscriptions and their dead letters", async () => {
