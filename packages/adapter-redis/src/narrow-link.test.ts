@@ -48,13 +48,13 @@ describe.skipIf(!hasRedis)("over a narrow link", () => {
   });
 
   test("a large job is stored once and can be listed, and the engine keeps its running job meanwhile", async () => {
-    const { redis, proxy, near, far } = await farFromRedis(openQueue, { lease_ms: 1000 });
+    const { redis, proxy, near, far } = await farFromRedis(openQueue, { lease_ms: 2000 });
     await near.enqueue([job("held")]);
     const holder = await consume(far);
     await expect.poll(holder.ids).toEqual(["held"]);
     const rival = await consume(near, { outcome: DONE });
     proxy.shape(NARROW);
-    const [to, body] = [{ queue: "large" }, large(4)];
+    const [to, body] = [{ queue: "large" }, large(5)];
     await far.enqueue([job("a", { to, body })]);
     const { items } = await far.control.list(to, "waiting", { limit: 10, maxBytes: 8 * MIB });
     expect(items.map((item) => item.body === body)).toEqual([true]);

@@ -91,7 +91,8 @@ export class Lane {
         if (isScriptFault(error)) break;
         await connection.recover(++this.#failures, request.deadline);
       }
-      if (!isInDoubt) break;
+      // Back in the queue, the batch would lose the time that an upload has earned.
+      if (!isInDoubt && request.deadline === deadline) break;
     }
     if (isInDoubt) for (const { result } of batch) result.reject(outcomeUnknown(connection.explain(failure)));
     else this.#queue = batch.concat(this.#queue);

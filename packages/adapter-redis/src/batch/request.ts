@@ -80,11 +80,28 @@ export class BatchRequest {
 
   /** One try. */
   async send(isFull: boolean): Promise<Reply> {
+    const { pace, timeoutMs } = this.#host.connection;
+    const paceBefore = pace.bytes;
+    try {
+      return await this.#send(isFull);
+    } catch (error) {
+      // The time that went on learning that the link is too narrow for it does not count.
+      const wasTooLarge = pace.bytes < paceBefore && this.#isLarge && this.#uploads < MOST_UPLOADS;
+      if (wasTooLarge) this.deadline = performance.now() + timeoutMs;
+      throw error;
+    }
+  }
+
+  get #isLarge(): boolean {
+    return this.#bytes > 2 * this.#host.connection.pace.bytes;
+  }
+
+  async #send(isFull: boolean): Promise<Reply> {
     const { connection, clock, leaseMs, channel, nextNumber } = this.#host;
     const { lane, keys } = this.#route;
     const attempt = nextNumber();
     this.wasSent = false;
-    const upload = this.#bytes > 2 * connection.pace.bytes ? await this.#upload(attempt) : undefined;
+    const upload = this.#isLarge ? await this.#upload(attempt) : undefined;
     const request: Request = {
       lane,
       batch: this.#batch,

@@ -1,5 +1,5 @@
 const LEAST_BYTES = 64 * 1024;
-const FIRST_BYTES = 1024 * 1024;
+const FIRST_BYTES = 256 * 1024;
 /** A burst can be much faster than the link, so one transfer earns only so much trust. */
 const MOST_GROWTH = 4;
 

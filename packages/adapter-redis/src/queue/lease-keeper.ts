@@ -16,11 +16,12 @@ export function keepLeases(
 ): () => void {
   const { connection, leaseMs, name } = backend;
   let spare: Shards | undefined;
-  let bytesRead = 0;
+  let [bytesRead, progressAt] = [0, 0];
   const timer = setInterval(() => {
     const before = bytesRead;
     bytesRead = bytesReadBy(connection.client);
-    if (bytesRead === before) return;
+    if (bytesRead !== before) progressAt = performance.now();
+    if (performance.now() > progressAt + Math.min(connection.timeoutMs, leaseMs)) return;
     for (const { inbox, holder, renewedAt } of sessions()) {
       if (performance.now() < renewedAt + leaseMs / 2) continue;
       spare ??= new Shards({ ...backend, name: `${name}:spare`, connection: backend.openSpare() }, onlyTag);
