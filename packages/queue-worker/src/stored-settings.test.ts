@@ -155,6 +155,22 @@ describe("a backlog joins the groups of new settings", () => {
     await expect.poll(() => finished).toEqual(["relayed", "new"]);
   });
 
+  test("when a subscriber becomes fifo", async () => {
+    const { worker, publish, clock, settle } = await testEngine();
+    const before = worker();
+    before.bind("durable:subscriber", "run", { topic: "t" });
+    await settle();
+    await before.iii.shutdown();
+    for (const message of [1, 2, 3, 4]) await publish("t", message);
+    const after = worker();
+    const runs = after.record("run", (message, { attempt }) => message === 1 && attempt === 1 && fail());
+    after.bind("durable:subscriber", "run", { topic: "t", queue_config: { type: "fifo" } });
+    await settle();
+    await publish("t", 5);
+    await clock.advance(1000);
+    expect(runs).toEqual([1, 1, 2, 3, 4, 5]);
+  });
+
   test("but keeps its own when fifo becomes standard", async () => {
     const deploy = deployments();
     const before = await deploy({ q: fifo("user") });

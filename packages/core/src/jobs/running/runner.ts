@@ -7,18 +7,23 @@ import { paceOf, type WorkerPace } from "../../flow/worker-pace.ts";
 import { endsWithEngine } from "../../guarantees.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Histogram } from "../../observe/histogram.ts";
+import { logFailure } from "../../observe/throttled-warnings.ts";
 import type { Consumer, Demand, Job, Lease, Outcome } from "../../queue/adapter.ts";
 import { Outstanding } from "../../timing/outstanding.ts";
+import { keepTrying } from "../../timing/promises.ts";
 import { honours } from "../backend.ts";
 import type { AttemptTotals } from "../directory.ts";
 import { Delivery } from "./delivery.ts";
 import { RELEASED } from "./outcomes.ts";
 import { canReach, type RunPlan, type RunSite } from "./plan.ts";
+import { lineUpBacklog } from "./serial-backlog.ts";
 
 /** One subscription to the inbox. */
 interface Stint {
   plan: RunPlan;
   isSerial: boolean;
+  /** While it is set, older jobs are joining the serial group, and none is asked for. */
+  isLiningUp?: boolean;
   inflow: Inflow;
   opened?: Promise<Consumer>;
   consumer?: Consumer;
@@ -68,6 +73,7 @@ export class JobRunner {
       rateLimit: plan.policy.rate_limit,
     });
     stint.consumer = await stint.opened;
+    if (isSerial) void this.#lineUp(stint);
     this.#stateDemand();
   }
 
@@ -118,9 +124,24 @@ export class JobRunner {
     });
   }
 
+  async #lineUp(stint: Stint): Promise<void> {
+    const { engine, backend, inbox } = this.#site;
+    const { control } = backend.adapter;
+    if (!control?.regroup) return;
+    stint.isLiningUp = true;
+    const onFailure = logFailure(engine.log, "A fifo trigger's backlog waits for the backend");
+    await keepTrying(
+      () => lineUpBacklog(control, inbox),
+      () => stint === this.#stint,
+      onFailure,
+    );
+    stint.isLiningUp = false;
+    this.#stateDemand();
+  }
+
   #stateDemand(): void {
     const stint = this.#stint;
-    if (!stint?.consumer) return;
+    if (!stint?.consumer || stint.isLiningUp) return;
     const { engine, backend } = this.#site;
     const { plan, isSerial, inflow, demand } = stint;
     // An adapter that fetches ahead would have to give jobs back at each change of pace, so it is only paused.
