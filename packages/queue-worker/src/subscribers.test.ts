@@ -45,3 +45,13 @@ test("a shared subscription collects until its last trigger is unregistered", as
   await publish(t, 4);
   expect([second.messages, (await start(t)).messages]).toEqual([[1], []]);
 });
+
+test("triggers that share a subscription after earlier ones have ended miss nothing", async () => {
+  const t = await testEngine();
+  for (const earlier of [await start(t), await start(t, 0)]) await earlier.unregister();
+  await t.settle();
+  const later = [await start(t, 1), await start(t, 2)];
+  await later[0].stop();
+  await publish(t, 1, 2);
+  expect([(await start(t, 1)).messages, later[1].messages]).toEqual([[1], [2]]);
+});

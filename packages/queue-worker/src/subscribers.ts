@@ -49,7 +49,8 @@ export class Subscribers {
         trigger: own,
         accepts: () => true,
         takersOf: () => this.#takersBeside(own),
-        awaitTurn: (turn) => (isSerial && this.#sharersBeside(own).length > 0 ? this.#awaitTurn(turn) : undefined),
+        mayHaveToWait: () => isSerial && this.#sharersBeside(own).length > 0,
+        awaitTurn: (turn) => this.#awaitTurn(turn),
         setAside: (copy, turn) => this.#setAside(copy, turn, isSerial),
       },
     };
@@ -83,14 +84,12 @@ export class Subscribers {
     const { asides, listing } = this.#search;
     const own = plan.inbox;
     const inbox = await inboxFor(this.#search, own, plan.policy.type === "fifo");
-    if (!isSame(inbox, own)) {
-      // Later, an aside that is missing was removed on purpose.
-      if (listing.familyOf(own).sharers.length === 0) await asides.reserve(inbox);
-      await asides.reserve(own);
-    } else if (listing.familyOf(own).sharers.length > 0 && listing.familyOf(own).inboxes.length === 1) {
-      await asides.reserve(own);
-    }
-    if (listing.familyOf(own).sharers.length > 0 || !isSame(inbox, own)) await this.#takeAsides();
+    const { inboxes, sharers } = listing.familyOf(own);
+    const isJoining = !isSame(inbox, own);
+    // While others share the inbox, the aside of its first trigger is missing only if it was removed on purpose.
+    if (isJoining && (await this.#collecting(sharers)).length === 0) await asides.reserve(inbox);
+    if (isJoining || (sharers.length > 0 && inboxes.length === 1)) await asides.reserve(own);
+    if (isJoining || sharers.length > 0) await this.#takeAsides();
     const isLeftToOthers = (): boolean => this.#sharersBeside(own).length > 0;
     if (this.#held.has(trigger)) await this.#bindings.hold(trigger, { ...plan, inbox, isLeftToOthers });
   }

@@ -32,6 +32,10 @@ interface Held {
   cancelRetry?(): void;
 }
 
+function overlappingIn(rules: readonly Rule[], rule: Rule): Rule[] {
+  return rules.filter((other) => overlap(other, rule));
+}
+
 /** The lasting triggers that this engine holds on one store. Each holds its own inbox, those it shares, and its aside. */
 export class SharedTriggers {
   readonly #clock: Clock;
@@ -50,13 +54,14 @@ export class SharedTriggers {
   hold(trigger: Trigger, rule: Rule, { policy, target }: Pick<BindingPlan, "policy" | "target">): Promise<void> {
     const { inbox } = rule;
     const held: Held = { trigger, rule, isContested: true, plan: { inbox, policy, target } };
-    const isAlone = (): boolean => !held.isContested && held.reviewed === this.#store.rules.ofTopic(inbox.topic);
+
     const knownAt = this.#store.outbox.guarantees?.shared ? performance.now() + 2 * SHARING_POLL_MS : 0;
     held.plan.sharing = {
       trigger: inbox,
       accepts: (job) => matches(rule, subjectOf(job)),
       takersOf: (job, from) => this.#takersOf(job, from),
-      awaitTurn: (turn, from) => (isAlone() ? undefined : this.#order.awaitTurn(turn, from, knownAt)),
+      mayHaveToWait: () => held.isContested || held.reviewed !== this.#store.rules.ofTopic(inbox.topic),
+      awaitTurn: (turn, from) => this.#order.awaitTurn(turn, from, knownAt),
       setAside: (copy, turn, from) => this.#order.setAside(copy, turn, from),
     };
     this.#held.set(trigger, held);
@@ -64,7 +69,7 @@ export class SharedTriggers {
     const meetOthers = async (): Promise<void> => {
       await announced;
       held.reviewed ??= [];
-      await this.#review((other) => other.rule.inbox.topic === inbox.topic && overlap(other.rule, rule), inbox);
+      await this.#review((other) => overlap(other.rule, rule) && other.rule.inbox.topic === inbox.topic, inbox);
     };
     return this.#prepare(held, meetOthers);
   }
@@ -87,10 +92,11 @@ export class SharedTriggers {
     const [rules, aside] = await Promise.all([this.#currentRules(rule.inbox), inspect.stats(asideOf(rule.inbox))]);
     // This comes first, or another engine could find the aside stopped, and retire the rule again.
     if (aside) await this.#take(held, asideOf(rule.inbox));
+    const shares = sharesFor(rule, overlappingIn(rules, rule));
     // A change in its key's group would pass an older one in the serial group, so that group has to drain first.
     const wasSerial = this.#store.rules.get(rule.inbox.subscription)?.isSerial;
     const isDraining = !rule.isSerial && wasSerial && unfinishedIn(await inspect.stats(rule.inbox)) > 0;
-    await this.#store.announce({ ...rule, isSerial: isDraining || rule.isSerial, shares: sharesFor(rule, rules) });
+    await this.#store.announce({ ...rule, isSerial: isDraining || rule.isSerial, shares });
     held.cancelRetry?.();
     if (!isDraining || !this.#held.has(held.trigger)) return;
     held.cancelRetry = this.#clock.after(DRAIN_POLL_MS, () => void this.#prepare(held, () => this.#announce(held)));
@@ -114,17 +120,17 @@ export class SharedTriggers {
     const rules = this.#store.rules.ofTopic(rule.inbox.topic);
     if (held.reviewed === rules) return false;
     const stored = this.#store.rules.get(rule.inbox.subscription);
-    const own = { ...rule, shares: sharesFor(rule, rules) };
-    const older = rules.filter((other) => sharesInboxOf(own, other));
-    const inboxOwners = [own, ...older];
-    const sharers = rules.filter(
+    const overlapping = overlappingIn(rules, rule);
+    const own = { ...rule, shares: sharesFor(rule, overlapping) };
+    const older = overlapping.filter((other) => sharesInboxOf(own, other));
+    const inboxes = new Set([rule.inbox.subscription, ...(own.shares ?? [])]);
+    const sharers = (older.length > 0 ? rules : overlapping).filter(
       (other) =>
-        other !== stored && (older.includes(other) || inboxOwners.some((owner) => sharesInboxOf(other, owner))),
+        other !== stored && [other.inbox.subscription, ...(other.shares ?? [])].some((name) => inboxes.has(name)),
     );
-    const active = sharers.filter((other) => !isRetired(other));
-    held.isContested = active.length > 0 || (await this.#hasSetAside([own, ...sharers]));
+    held.isContested = sharers.some((other) => !isRetired(other)) || (await this.#hasSetAside([own, ...sharers]));
     if (sharers.length > 0) await this.#take(held, asideOf(rule.inbox));
-    await Promise.all(active.map(({ inbox }) => this.#bindings.asides.reserve(inbox)));
+    await Promise.all(older.map((other) => isRetired(other) || this.#bindings.asides.reserve(other.inbox)));
     await Promise.all(older.map(({ inbox }) => this.#take(held, inbox, () => true)));
     const isOutdated =
       !!stored &&

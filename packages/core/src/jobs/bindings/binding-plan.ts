@@ -35,8 +35,10 @@ export interface Sharing {
   accepts(job: Job): boolean;
   /** The triggers that share `inbox`, on any engine or away, and whose filters take the job. */
   takersOf(job: Job, inbox: Subscription): Promise<Subscription[]>;
-  /** Resolves once no job that must run before this one is set aside. Gives nothing if none can be. */
-  awaitTurn(turn: Turn, inbox: Subscription): Promise<void> | undefined;
+  /** Whether a job that must run before another may have been set aside. */
+  mayHaveToWait(): boolean;
+  /** Resolves once no job that must run before this one is set aside. */
+  awaitTurn(turn: Turn, inbox: Subscription): Promise<void>;
   /** Stores `copy`, which is for the aside of the turn's trigger, so that `awaitTurn` finds it. */
   setAside(copy: NewJob, turn: Turn, inbox: Subscription): Promise<void>;
 }

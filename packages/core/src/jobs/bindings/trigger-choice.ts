@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { logFailure } from "../../observe/throttled-warnings.ts";
-import type { NewJob, Subscription } from "../../queue/adapter.ts";
+import type { Job, NewJob, Subscription } from "../../queue/adapter.ts";
 import { nameOf } from "../backend.ts";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import { type Choice, canReach, type Errand, type JobTarget, type RunPlan } from "../running/plan.ts";
@@ -34,6 +34,10 @@ export class TriggerChoice implements Choice {
     this.#isAside = isAside(site.inbox);
   }
 
+  isObvious(job: Job): boolean {
+    return this.#plans.length === 1 && !this.#sharing.mayHaveToWait() && this.#sharing.accepts(job);
+  }
+
   async make(errand: Errand): Promise<RunPlan | undefined> {
     const refusers: string[] = [];
     for (const plan of this.#plans) {
@@ -44,7 +48,7 @@ export class TriggerChoice implements Choice {
         refusers.push(identityOf(plan).subscription);
         continue;
       }
-      if (this.#isAside) return plan;
+      if (this.#isAside || !sharing.mayHaveToWait()) return plan;
       const turn = this.#turnOf(errand, sharing.trigger, false);
       await this.#persist(errand, () => sharing.awaitTurn(turn, this.#site.inbox));
       return plan;
@@ -77,7 +81,7 @@ export class TriggerChoice implements Choice {
     };
     if (this.#isAside) return void (await backend.adapter.enqueue([copy]));
     const turn = this.#turnOf(errand, first.trigger, true);
-    await this.#sharing.awaitTurn(turn, inbox);
+    if (this.#sharing.mayHaveToWait()) await this.#sharing.awaitTurn(turn, inbox);
     await this.#sharing.setAside(copy, turn, inbox);
   }
 
@@ -97,8 +101,8 @@ export class TriggerChoice implements Choice {
   }
 
   /** A failing backend uses none of the job's attempts. */
-  #persist(errand: Errand, work: () => Promise<void> | undefined): Promise<void> | undefined {
-    return work()?.catch(async (error) => {
+  #persist(errand: Errand, work: () => Promise<void>): Promise<void> {
+    return work().catch(async (error) => {
       await this.#pause(errand);
       const { engine, inbox } = this.#site;
       logFailure(engine.log, "A job of a shared trigger waits for the backend", { queue: nameOf(inbox) })(error);

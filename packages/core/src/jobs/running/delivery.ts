@@ -119,7 +119,8 @@ export class Delivery {
     const { clock, functions } = this.#site.engine;
     if (this.job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(this.#plan.policy, this.job);
     try {
-      if ((this.#choice || this.#plan.target?.conditionId) && !(await this.#admit(attempt))) return DONE;
+      const mustAsk = this.#plan.target?.conditionId || this.#choice?.isObvious(this.job) === false;
+      if (mustAsk && !(await this.#admit(attempt))) return DONE;
       const { target } = this.#plan;
       const result = await this.#call(target?.functionId ?? this.job.functionId ?? "", target?.onlyOn?.(), attempt);
       const keepMs = this.#headers.keep_ms;

@@ -25,6 +25,8 @@ export interface Errand {
 /** Picks, for each job, one of the triggers that share an inbox. */
 export interface Choice {
   targets: readonly JobTarget[];
+  /** Whether the job can run under the inbox's own plan, with nothing to ask or to wait for. */
+  isObvious(job: Job): boolean;
   /** Gives a plan whose condition the job has passed, or nothing if this inbox is done with the job. */
   make(errand: Errand): Promise<RunPlan | undefined>;
 }
