@@ -6,6 +6,7 @@ import type { Lanes } from "./lanes.ts";
 import type { Parts } from "./parts.ts";
 import { RateWindow } from "./rate-window.ts";
 import { JOB_COLUMNS, type JobRow, toJob } from "./rows.ts";
+import { BODY_BYTES } from "./shared-bodies.ts";
 import type { Sweeper } from "./sweeper.ts";
 
 /** Settles and claims for consumers, and keeps their leases. A lease is a job's `seq` and a number of its own. */
@@ -15,7 +16,9 @@ export class Exchanger {
   readonly #lanes: Lanes;
   readonly #sweeper: Sweeper;
   readonly #window: RateWindow;
+  /** Gives nothing, and reads no body, if that is larger than asked for. */
   readonly #load: Statement<JobRow>;
+  readonly #measure: Statement<number>;
   #leasesIssued = 0;
 
   constructor(parts: Parts, table: JobTable, lanes: Lanes, sweeper: Sweeper) {
@@ -24,7 +27,10 @@ export class Exchanger {
     this.#lanes = lanes;
     this.#sweeper = sweeper;
     this.#window = new RateWindow(parts);
-    this.#load = parts.database.prepare<JobRow>(`SELECT ${JOB_COLUMNS} FROM jobs WHERE seq = ?`).raw();
+    this.#load = parts.database
+      .prepare<JobRow>(`SELECT ${JOB_COLUMNS} FROM jobs WHERE seq = ? AND ${BODY_BYTES} <= ?`)
+      .raw();
+    this.#measure = parts.database.prepare<number>(`SELECT ${BODY_BYTES} FROM jobs WHERE seq = ?`).pluck();
   }
 
   exchange(address: Inbox, request: Exchange): Exchanged {
@@ -76,11 +82,12 @@ export class Exchanger {
     let bytes = 0;
     let nextBytes: number | undefined;
     for (const seq of seqs) {
-      const job = toJob(this.#load.get(seq) as JobRow);
-      if (bytes + job.body.length > maxBytes) {
-        nextBytes = job.body.length;
+      const row = this.#load.get(seq, maxBytes - bytes);
+      if (!row) {
+        nextBytes = this.#measure.get(seq);
         break;
       }
+      const job = toJob(row);
       const lease = `${seq}:${++this.#leasesIssued}`;
       this.#table.start(inbox, seq);
       inbox.leases.set(seq, { seq, group: job.group ?? null, lease });
