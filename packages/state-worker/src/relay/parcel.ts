@@ -4,18 +4,14 @@ import { groupName, isJsonObject, type Job, type NewJob, type Queue, unreadable 
 
 export const RELAY_INBOX: Queue = { queue: "relay" };
 
-function targetOf({ to }: NewJob): string | string[] {
-  return "queue" in to ? to.queue : [to.topic];
-}
-
-/** One text for each queue and each topic. */
-export function destinationOf(job: NewJob): string {
-  return JSON.stringify(targetOf(job));
+/** The name of the job's queue or topic. */
+export function destinationOf({ to }: NewJob): string {
+  return "queue" in to ? to.queue : to.topic;
 }
 
 /** The jobs of one lane reach their queue in commit order. */
-export function laneOf(job: NewJob): string {
-  return groupName(JSON.stringify([targetOf(job), job.group]));
+export function laneOf({ to, group }: NewJob): string {
+  return groupName(JSON.stringify(["queue" in to ? to.queue : [to.topic], group]));
 }
 
 export function parcelOf(job: NewJob, id: string): NewJob {
