@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { Rig, spyOnOpen, times } from "./test-rig.ts";
 
-it("has no statement that scans or sorts, except the one that loads the inboxes", async () => {
+it("has no statement that scans or sorts, except those that run only at the start", async () => {
   // The state file holds the job store too.
   const [, sqlite, statements] = await spyOnOpen(() => new Rig().state());
   const steps = statements.flatMap((sql) => {
@@ -13,6 +13,7 @@ it("has no statement that scans or sorts, except the one that loads the inboxes"
   expect(steps.length).toBeGreaterThan(40);
   expect(steps.filter(({ detail }) => /SCAN|TEMP B-TREE|AUTOMATIC/.test(detail))).toEqual([
     { sql: "SELECT * FROM inboxes ORDER BY id", detail: "SCAN inboxes" },
+    { sql: "SELECT 1 FROM sqlite_schema WHERE name = 'records'", detail: "SCAN sqlite_schema" },
   ]);
   // A search by inbox alone walks its whole backlog, unless any row will do.
   const byInboxAlone = steps.filter(({ detail }) => /^SEARCH jobs .*\(inbox=\?\)$/.test(detail));
