@@ -12,6 +12,7 @@ export class Session {
   /** The quorum queues that it is consuming, by consumer tag. */
   readonly consuming = new Map<string, string>();
   readonly #channel: Channel;
+  readonly #onRetry: (error: unknown) => void;
   readonly #ended = deferred<Error | undefined>();
   readonly #endListeners = new Set<() => void>();
   readonly #queues = new Set<string>();
@@ -19,7 +20,9 @@ export class Session {
   readonly #held = new Set<number>();
   #toAck: number[] = [];
 
-  constructor(channel: Channel) {
+  /** `onRetry` hears of each failure that `insist` goes on after. */
+  constructor(channel: Channel, onRetry: (error: unknown) => void = ignore) {
+    this.#onRetry = onRetry;
     this.#channel = channel;
     channel.on("error", (error) => this.#end(error));
     channel.on("close", () => this.#end(new Error("the channel closed")));
@@ -103,7 +106,11 @@ export class Session {
   /** Tries `work` until it succeeds or the session ends. Tells whether it succeeded. */
   insist(work: () => Promise<unknown>): Promise<boolean> {
     const attempt = async (): Promise<boolean> => this.isOpen && work().then(() => true);
-    return retry(attempt, () => this.isOpen).catch(() => false);
+    const mayRetry = (error: unknown): boolean => {
+      if (this.isOpen) this.#onRetry(error);
+      return this.isOpen;
+    };
+    return retry(attempt, mayRetry).catch(() => false);
   }
 
   /**

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { deferred, ignore, type Logger, recoveryDelayMs } from "@iii-ts/core";
+import { deferred, ignore, type Logger, logFailure, recoveryDelayMs } from "@iii-ts/core";
 import { DEADLINE_MS } from "./deadline.ts";
 import { type Link, reasonOf } from "./link.ts";
 import { Session } from "./session.ts";
@@ -70,7 +70,12 @@ export class Supervisor {
     const { link, setUp } = this.#options;
     const { signal } = this.#stopped;
     if (signal.aborted) return undefined;
-    const session = new Session(await link.openChannel());
+    const report = logFailure(
+      this.#options.log,
+      "Moving a job on RabbitMQ failed, and will be tried again",
+      this.#options.subject,
+    );
+    const session = new Session(await link.openChannel(), report);
     this.#session = session;
     link.sessions.add(session);
     session.onEnd(() => link.sessions.delete(session));
