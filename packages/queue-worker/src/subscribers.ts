@@ -56,7 +56,12 @@ export class Subscribers {
     };
     this.#held.set(trigger, plan);
     const join = (): Promise<void> => this.#turns.take(familyKey(own), () => this.#join(trigger, plan));
-    return this.#bindings.prepare(trigger, join, () => this.#held.has(trigger));
+    return this.#bindings
+      .prepare(trigger, join, () => this.#held.has(trigger))
+      .catch((refusal: unknown) => {
+        this.release(trigger, "disconnected");
+        throw refusal;
+      });
   }
 
   release(trigger: Trigger, end: TriggerEnd): void {

@@ -18,6 +18,11 @@ export interface BindingSite extends RunSite {
   onUnused(): void;
 }
 
+/** Whether a backend has turned a consumer away for good, so that trying again would not help. */
+export function isOutOfConsumers(error: unknown): boolean {
+  return codeOf(error) === "TOO_MANY_CONSUMERS";
+}
+
 /**
  * One subscription, as this engine holds it. It has a consumer while some trigger here holds it.
  * Changes reach the backend one at a time, and are retried until they do.
@@ -131,7 +136,7 @@ export class Binding {
     try {
       await this.runner.open({ policy, target, choice: sharing && new TriggerChoice(this.#site, plans) });
     } catch (error) {
-      if (this.#hasOpened || codeOf(error) !== "TOO_MANY_CONSUMERS") throw error;
+      if (this.#hasOpened || !isOutOfConsumers(error)) throw error;
       this.#refusal = error;
       this.#holders.clear();
       return this.#unbind();

@@ -10,7 +10,7 @@ import { repeat } from "../../timing/repeat.ts";
 import type { QueueBackend } from "../backend.ts";
 import { functionIdOf, isEphemeral, originOf } from "../subscription-names.ts";
 import { Asides, SHARING_POLL_MS } from "./asides.ts";
-import { Binding } from "./binding.ts";
+import { Binding, isOutOfConsumers } from "./binding.ts";
 import { type BindingPlan, identityOf } from "./binding-plan.ts";
 import { Holders } from "./holders.ts";
 import { Retention } from "./retention.ts";
@@ -76,14 +76,21 @@ export class Bindings {
     return this.#track(trigger, binding.hold(trigger, { ...plan, target }));
   }
 
-  /** Repeats a step of a trigger's registration until it succeeds or is no longer wanted. `whenCurrent` waits for it. */
-  prepare(trigger: Trigger, step: () => Promise<unknown>, isWanted: () => boolean): Promise<void> {
+  /** Repeats a step of a trigger's registration until it succeeds, is refused or is no longer wanted. `whenCurrent` waits for it. */
+  async prepare(trigger: Trigger, step: () => Promise<unknown>, isWanted: () => boolean): Promise<void> {
     const { log, lifecycle } = this.#options.engine;
     const report = logFailure(log, "A trigger waits for the backend", { function_id: trigger.function_id });
-    return this.#track(
+    let refusal: unknown;
+    const attempt = (): Promise<unknown> =>
+      step().catch((error: unknown) => {
+        if (!isOutOfConsumers(error)) throw error;
+        refusal = error;
+      });
+    await this.#track(
       trigger,
-      keepTrying(step, () => isWanted() && lifecycle.phase !== "stopped", report),
+      keepTrying(attempt, () => isWanted() && lifecycle.phase !== "stopped", report),
     );
+    if (refusal) throw refusal;
   }
 
   release(trigger: Trigger, end: TriggerEnd): void {
