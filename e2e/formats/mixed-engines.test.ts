@@ -75,35 +75,22 @@ describe.runIf(hasRedis && hasReleased)("a released engine and today's, on one R
     }
   });
 
-  test("deliver each change once to a function whose triggers differ in their conditions", async () => {
+  test.each([
+    ["state", (scope) => ({ scope }), ({ set }, scope, n) => set(scope, `key${n}`, n)],
+    ["durable:subscriber", (topic) => ({ topic }), ({ publish }, topic, n) => publish(topic, { new_value: n })],
+  ])("deliver everything once to a function whose %s triggers differ in their conditions", async (type, on, send) => {
     const clients = connectBoth();
-    const [scope, id] = [uniqueName(), uniqueName()];
-    const events = clients.map(({ record }) => record(id));
+    const [name, id] = [uniqueName(), uniqueName()];
+    const runs = clients.map(({ record }) => record(id));
     for (const { record, bind, registered } of clients) {
       for (const rest of [0, 1]) {
         record(id + rest, ({ new_value }) => new_value % 2 === rest);
-        bind("state", id, { scope, condition_function_id: id + rest });
+        bind(type, id, { ...on(name), condition_function_id: id + rest });
       }
       await registered();
     }
-    await atOnce(200, (n) => clients[Math.floor(n / 2) % 2].set(scope, `key${n}`, n));
-    await expect.poll(() => clients[1].stats(`state:${id}`)).toMatchObject({ depth: 0 });
-    expect(ascending(events.flat().map(({ new_value }) => new_value))).toEqual(range(200));
-  });
-
-  test("deliver each message once to a function whose subscriptions differ in their conditions", async () => {
-    const clients = connectBoth();
-    const [topic, id] = [uniqueName(), uniqueName()];
-    const messages = clients.map(({ record }) => record(id));
-    for (const { record, bind, registered } of clients) {
-      for (const rest of [0, 1]) {
-        record(id + rest, (n) => n % 2 === rest);
-        bind("durable:subscriber", id, { topic, condition_function_id: id + rest });
-      }
-      await registered();
-    }
-    await atOnce(200, (n) => clients[Math.floor(n / 2) % 2].publish(topic, n));
-    await expect.poll(() => clients[1].stats(topic)).toMatchObject({ depth: 0 });
-    expect(ascending(messages.flat())).toEqual(range(200));
+    await atOnce(200, (n) => send(clients[Math.floor(n / 2) % 2], name, n));
+    await expect.poll(() => clients[1].stats(type === "state" ? `state:${id}` : name)).toMatchObject({ depth: 0 });
+    expect(ascending(runs.flat().map(({ new_value }) => new_value))).toEqual(range(200));
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { BIN } from "../../test-support/engine-process.mjs";
 import { hasReleased, releasedBin } from "../../test-support/released.ts";
 import { LOAD_QUEUES, startLoad } from "../support/load.ts";
-import { engineForTest } from "../support/processes.ts";
+import { engineForTest, nodeForTest } from "../support/processes.ts";
 import { atOnce } from "../support/steps.ts";
 import { configOn, DEPLOYMENTS, startBackends } from "./fixtures.ts";
 
@@ -36,5 +36,15 @@ describe.runIf(hasReleased)("an upgrade under load, and its rollback, lose nothi
       },
       120_000,
     );
+  }
+});
+
+test.runIf(hasReleased)("a folder that one version has open is refused by the other", async () => {
+  const bins = [await releasedBin(), BIN];
+  for (const [first, second] of [bins, bins.toReversed()]) {
+    const { folder } = await engineForTest({ bin: first, config: configOn("file") });
+    const { code, stderr } = await nodeForTest([second], { cwd: folder, env: { III_PORT: "0" } }).ended;
+    expect(code).not.toBe(0);
+    expect(stderr).toContain("in use by another engine");
   }
 });
