@@ -40,7 +40,11 @@ describe.runIf(hasRedis && hasReleased)("a released engine and today's, on one R
   });
 
   test("replay each other's transactions", async () => {
-    for (const [first, second] of [connectBoth(), connectBoth().reverse()]) {
+    const [released, current] = connectBoth();
+    for (const [first, second] of [
+      [released, current],
+      [current, released],
+    ]) {
       const scope = uniqueName();
       const writes = [
         { type: "update", scope, key: "count", ops: INCREMENT },
@@ -48,8 +52,8 @@ describe.runIf(hasRedis && hasReleased)("a released engine and today's, on one R
       ];
       const transaction = { idempotency_key: scope, writes, enqueue: [{ queue: scope, function_id: "none", data: 1 }] };
       const { receipts, writes: results } = await first.transact(transaction);
-      const replay = { replayed: true, receipts, writes: [results[0], { version: results[1].version }] };
-      expect(await second.transact(transaction)).toMatchObject(replay);
+      const large = first === released ? results[1] : { values_omitted: true, version: results[1].version };
+      expect(await second.transact(transaction)).toEqual({ replayed: true, receipts, writes: [results[0], large] });
       expect(await second.get(scope, "count")).toBe(1);
     }
   });
