@@ -63,6 +63,24 @@ function measureTriggers(backend, timing) {
   });
 }
 
+/** Writes on one engine, while watchers come and go on another that holds 2,000 triggers. */
+function measureWatchers({ runs, seconds }) {
+  return Rig.run(async (rig) => {
+    const config = await rig.config("redis");
+    const onNewEngine = async () => rig.pair("iii", { url: (await rig.engineWith(config)).url, work: "set" });
+    const [writer, watched] = [await onNewEngine(), await onNewEngine()];
+    await watched.sender("addTriggersOnOtherKeys", 2000);
+    const rateWith = { 0: [], 20: [] };
+    for (let run = 0; run < runs; run++) {
+      for (const [perSecond, samples] of Object.entries(rateWith)) {
+        await watched.sender("churnWatchers", Number(perSecond));
+        samples.push(...(await rates(writer, { runs: 1, seconds })));
+      }
+    }
+    return ["redis", `${withSpread(rateWith[20])} (${ratio(rateWith[20], rateWith[0])})`];
+  });
+}
+
 export async function growth({ only, ...timing }) {
   const [backlogRows, triggerRows] = [[], []];
   for (const backend of ["file", "redis"]) {
@@ -74,4 +92,6 @@ export async function growth({ only, ...timing }) {
   }
   printTable(["Adapter", "Store holds", "At 100,000", "At 1,000,000", "Peak MB", "Ready in ms"], backlogRows);
   printTable(["Adapter", "state::set/s with 1,000 triggers on other keys"], triggerRows);
+  if (only.test("redis watchers"))
+    printTable(["Adapter", "state::set/s with 20 watchers a second"], [await measureWatchers(timing)]);
 }

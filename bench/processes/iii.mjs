@@ -37,6 +37,7 @@ export async function sender({ url, work, keys = 10_000, newGroups = false }) {
   const set = (scope) => (value) =>
     call("state::set", { scope, key: `key-${Math.floor(Math.random() * keys)}`, value });
   const fifo = enqueue("fifo");
+  let churn;
   const sends = {
     call: (payload) => call("handle", payload),
     job: enqueue("standard"),
@@ -54,6 +55,18 @@ export async function sender({ url, work, keys = 10_000, newGroups = false }) {
           : call("engine::queue::enqueue_batch", { jobs: items }));
       }
       return to;
+    },
+    /** From now on, this many watchers a second come and go. */
+    churnWatchers(perSecond) {
+      const config = { scope: "watched", delivery: "broadcast" };
+      let watcher;
+      clearInterval(churn);
+      if (perSecond === 0) return 0;
+      churn = setInterval(() => {
+        watcher?.unregister();
+        watcher = iii.registerTrigger({ type: "state", function_id: "absent", config });
+      }, 1000 / perSecond);
+      return perSecond;
     },
     async addTriggersOnOtherKeys(count) {
       for (let n = 0; n < count; n++)

@@ -15,6 +15,7 @@ registerAdapter({
   kind: "state",
   name: "file",
   schema,
+  lacks: [],
   create: (engine, config) => openStateAdapter(engine, config.file_path),
 });
 
@@ -22,5 +23,6 @@ registerAdapter({
   kind: "queue",
   name: "file",
   schema,
+  lacks: [],
   create: (engine, config) => openQueueAdapter(engine, config.file_path),
 });

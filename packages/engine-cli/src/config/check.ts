@@ -12,7 +12,7 @@ function checkSites(sites: readonly Site[], log: Logger): void {
   const twin = sites.find(({ file }, index) => file && sites.findIndex((other) => other.file === file) < index);
   if (twin) throw new Failure(`Two entries keep their data in ${twin.file}. Give each a file_path of its own.`);
   for (const { kind, selection, lacks } of sites) {
-    if (lacks || selection.name === "file") continue;
+    if (lacks) continue;
     const needs = kind === "state" ? "iii-cron" : "a queue's settings";
     log.info(
       {},
