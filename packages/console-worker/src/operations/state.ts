@@ -30,8 +30,8 @@ function parseValue(text: string): unknown {
   }
 }
 
-async function readEntry(engine: Caller, target: z.output<typeof key>): Promise<Entry> {
-  const { value, ...entry } = await engine.call<StoredEntry>("state::get_entry", target);
+async function readEntry(engine: Caller, { scope, key: name }: z.output<typeof key>): Promise<Entry> {
+  const { value, ...entry } = await engine.call<StoredEntry>("state::get_entry", { scope, key: name });
   return entry.version === null ? entry : { ...entry, value: excerptOf(value, ROOM.page) };
 }
 

@@ -21,7 +21,7 @@ async function expectLine(rig: Rig, ids: readonly string[]): Promise<void> {
 }
 
 export const regroupCases: QueueCase[] = needing(
-  ({ control }) => (control?.regroup ? undefined : "the adapter cannot regroup"),
+  (adapter, harness) => (adapter.control?.regroup ? honours("group")(adapter, harness) : "the adapter cannot regroup"),
   [
     queueCase("puts each job at its place in enqueue order, whichever is moved first", [], async (rig) => {
       await rig.enqueue(job("a"), job("b", { group: "g" }), job("c", { group: "old" }), job("d"));
@@ -41,7 +41,7 @@ export const regroupCases: QueueCase[] = needing(
       await expectLine(rig, ["held"]);
     }),
 
-    queueCase("leaves a running job where it is, and at the head", [], async (rig) => {
+    queueCase("leaves a running job where it is, and at the head", [honours("routing")], async (rig) => {
       await rig.enqueue(job("older", { functionId: "away" }), job("running", { group: "g" }));
       const receiver = await rig.receive({ demand: { functions: new Set(["work"]) } });
       const running = await receiver.next("running");
