@@ -434,6 +434,9 @@ importers:
       '@hono/node-server':
         specifier: ~2.1.13
         version: 2.1.13(hono@4.13.28)
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
       '@iii-ts/worker-manager':
         specifier: workspace:^
         version: link:../worker-manager
@@ -444,6 +447,9 @@ importers:
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core
+      '@iii-ts/protocol':
+        specifier: workspace:^
+        version: link:../protocol
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7
@@ -456,12 +462,12 @@ importers:
 
   packages/core:
     dependencies:
+      '@iii-ts/protocol':
+        specifier: workspace:^
+        version: link:../protocol
       '@js-sdsl/ordered-map':
         specifier: ^4.4.2
         version: 4.4.2
-      leven:
-        specifier: ^4.1.0
-        version: 4.1.0
       ms:
         specifier: ^2.1.3
         version: 2.1.3
@@ -475,6 +481,9 @@ importers:
 
   packages/cron-worker:
     dependencies:
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
       croner:
         specifier: ^11.2.0
         version: 11.2.0
@@ -497,6 +506,12 @@ importers:
       '@iii-ts/cron-worker':
         specifier: workspace:^
         version: link:../cron-worker
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@iii-ts/maintenance':
+        specifier: workspace:^
+        version: link:../maintenance
       '@iii-ts/queue-worker':
         specifier: workspace:^
         version: link:../queue-worker
@@ -563,7 +578,36 @@ importers:
         specifier: workspace:^
         version: link:../adapter-file
 
+  packages/jobs:
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/maintenance:
+    dependencies:
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/protocol:
+    dependencies:
+      leven:
+        specifier: ^4.1.0
+        version: 4.1.0
+
   packages/queue-worker:
+    dependencies:
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@iii-ts/maintenance':
+        specifier: workspace:^
+        version: link:../maintenance
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^
@@ -571,9 +615,9 @@ importers:
 
   packages/sdk:
     dependencies:
-      '@iii-ts/core':
+      '@iii-ts/protocol':
         specifier: workspace:^
-        version: link:../core
+        version: link:../protocol
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
@@ -585,7 +629,20 @@ importers:
         specifier: ^8.18.2
         version: 8.18.2
 
+  packages/session:
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/state-worker:
+    dependencies:
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@iii-ts/maintenance':
+        specifier: workspace:^
+        version: link:../maintenance
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^
@@ -608,6 +665,9 @@ importers:
       '@iii-ts/sdk':
         specifier: workspace:^
         version: link:../sdk
+      '@iii-ts/session':
+        specifier: workspace:^
+        version: link:../session
       '@iii-ts/state-worker':
         specifier: workspace:^
         version: link:../state-worker
@@ -642,6 +702,15 @@ importers:
 
   packages/worker-manager:
     dependencies:
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@iii-ts/maintenance':
+        specifier: workspace:^
+        version: link:../maintenance
+      '@iii-ts/session':
+        specifier: workspace:^
+        version: link:../session
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3

@@ -13,7 +13,7 @@ export default defineConfig({
   resolve: {
     // Tests import the source. Only the processes that they spawn run the build.
     alias: [
-      { find: "@iii-ts/core/protocol", replacement: `${packages}/core/src/protocol/index.ts` },
+      { find: /^@iii-ts\/core\/(\w+)$/, replacement: `${packages}/core/src/$1.ts` },
       { find: "@iii-ts/worker-manager/http", replacement: `${packages}/worker-manager/src/http.ts` },
       { find: /^@iii-ts\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],

@@ -1,4 +1,5 @@
-import { EngineBuilder, ignore } from "@iii-ts/core";
+import { EngineBuilder } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/worker";
 import { workerManager } from "@iii-ts/worker-manager";
 import { onTestFinished } from "vitest";
 

@@ -1,9 +1,10 @@
-import { ignore, parseJson, stringifyJson } from "@iii-ts/core";
+import { ignore, parseJson, stringifyJson } from "@iii-ts/core/worker";
+import { Session } from "@iii-ts/session";
 
 /** A worker that a test drives frame by frame, to do what no SDK would. It never answers a ping. */
 export function rawWorker(engine) {
   const received = [];
-  const session = engine.connect({
+  const session = new Session(engine, {
     remoteAddress: undefined,
     unsentBytes: 0,
     send: (frame) => received.push(parseJson(frame)),

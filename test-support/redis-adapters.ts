@@ -1,5 +1,6 @@
 import { openRedisQueue, openRedisState, redisConfig } from "@iii-ts/adapter-redis";
-import { newJobId, parseConfig, silentLogger, systemClock } from "@iii-ts/core";
+import { silentLogger, systemClock } from "@iii-ts/core";
+import { newJobId, parseConfig } from "@iii-ts/core/worker";
 import { onTestFinished } from "vitest";
 import { startRedis } from "./redis.ts";
 import { startProxy } from "./tcp-proxy.ts";

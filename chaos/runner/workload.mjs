@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { deferred } from "@iii-ts/core/protocol";
 import { TriggerAction } from "@iii-ts/sdk";
+import { deferred } from "../../packages/protocol/src/timing/promises.ts";
 import { MOST_ATTEMPTS } from "../history/entries.ts";
 import { randomFor } from "./random.mjs";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import updateCases from "../../../packages/core/src/state/update/update-cases.json";
+import updateCases from "../../../packages/protocol/src/update/update-cases.json";
 import { connect, connectRaw } from "../../support/clients.ts";
 import { uniqueName } from "../../support/steps.ts";
 

@@ -1,4 +1,5 @@
-import { type Engine, type QueueTransport, registerAdapter } from "@iii-ts/core";
+import { type QueueTransport, registerAdapter } from "@iii-ts/core";
+import type { Engine } from "@iii-ts/core/worker";
 
 /** Plain publish/subscribe. The engine adds named queues, concurrency, retries and dead-letter queues. */
 export class InMemoryQueueAdapter implements QueueTransport {

@@ -1,14 +1,5 @@
-import {
-  applyUpdateOps,
-  type Engine,
-  ignore,
-  isUpdateStored,
-  type JsonText,
-  parseJson,
-  type StateAdapter,
-  stringifyJson,
-  type UpdateOpError,
-} from "@iii-ts/core";
+import { applyUpdateOps, type JsonText, type StateAdapter, type UpdateOpError } from "@iii-ts/core";
+import { type Engine, ignore, isUpdateStored, parseJson, stringifyJson } from "@iii-ts/core/adapter";
 import type { BridgeConfig } from "./config.ts";
 import { listEntries, textOf } from "./listing.ts";
 import { RemoteEngine } from "./remote-engine.ts";

@@ -1,4 +1,5 @@
-import { DEFAULT_PORT, integer, settings, z } from "@iii-ts/core";
+import { integer, settings, z } from "@iii-ts/core";
+import { DEFAULT_PORT } from "@iii-ts/core/adapter";
 
 export interface BridgeConfig {
   bridge_url: string;

@@ -1,4 +1,5 @@
-import { codeOf, EngineError, messageOf, notApplied, outcomeUnknown } from "@iii-ts/core";
+import { EngineError, notApplied, outcomeUnknown } from "@iii-ts/core";
+import { codeOf, messageOf } from "@iii-ts/core/adapter";
 
 /** The other engine found fault with the request itself, so sending it again cannot help. */
 const REFUSALS = new Set([

@@ -1,4 +1,5 @@
-import { codeOf, type Engine, parseRequest, z } from "@iii-ts/core";
+import { z } from "@iii-ts/core";
+import { codeOf, type Engine, parseRequest } from "@iii-ts/core/adapter";
 import type { IIIClient } from "@iii-ts/sdk";
 
 const FIND_LOOP = "engine::bridge::find_loop";

@@ -1,4 +1,5 @@
-import { ConfigError, deferred, type Engine, ignore, messageOf, notApplied, settlesWithin } from "@iii-ts/core";
+import { ConfigError, notApplied } from "@iii-ts/core";
+import { deferred, type Engine, ignore, messageOf, settlesWithin } from "@iii-ts/core/adapter";
 import { type IIIClient, registerWorker } from "@iii-ts/sdk";
 import type { BridgeConfig } from "./config.ts";
 import { asAdapterError } from "./failures.ts";

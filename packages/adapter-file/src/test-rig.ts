@@ -12,13 +12,13 @@ import {
   type Inbox,
   type Job,
   type NewJob,
-  newJobId,
   type Outcome,
   type StateAdapter,
   silentLogger,
   systemClock,
   type Transactional,
 } from "@iii-ts/core";
+import { newJobId } from "@iii-ts/core/adapter";
 import Sqlite from "better-sqlite3";
 import { onTestFinished, vi } from "vitest";
 import type { Host } from "./database/open.ts";

@@ -1,4 +1,5 @@
-import { compareKeys, type Entry, type Key, type ScannedEntry, type ScanRequest } from "@iii-ts/core";
+import { compareKeys, type Entry, type Key, type ScanRequest } from "@iii-ts/core";
+import type { ScannedEntry } from "@iii-ts/core/adapter";
 import { OrderedMap } from "@js-sdsl/ordered-map";
 
 type Expiry = Key & { expiresAt: number };

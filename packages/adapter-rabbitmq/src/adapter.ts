@@ -1,15 +1,12 @@
 import {
   type Consumer,
   type Deliver,
-  type Engine,
   EngineError,
   type Guarantees,
   type Inbox,
   type InboxStats,
   type Inspect,
   inboxKey,
-  isEngineError,
-  logFailure,
   type NewJob,
   notApplied,
   type QueueAdapter,
@@ -20,6 +17,7 @@ import {
   systemClock,
   type Transfer,
 } from "@iii-ts/core";
+import { type Engine, isEngineError, logFailure } from "@iii-ts/core/adapter";
 import { Backend } from "./backend.ts";
 import { reasonOf } from "./broker/link.ts";
 import { during, retry } from "./broker/retry.ts";

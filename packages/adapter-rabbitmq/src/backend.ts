@@ -1,4 +1,5 @@
-import { isEngineError, type Logger, notApplied, outcomeUnknown } from "@iii-ts/core";
+import { type Logger, notApplied, outcomeUnknown } from "@iii-ts/core";
+import { isEngineError } from "@iii-ts/core/adapter";
 import type { Endpoint } from "./broker/connection.ts";
 import { Link, reasonOf } from "./broker/link.ts";
 import { Publisher } from "./broker/publisher.ts";

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
-import { ConfigError, duration, messageOf, settings, z } from "@iii-ts/core";
+import { ConfigError, duration, settings, z } from "@iii-ts/core";
+import { messageOf } from "@iii-ts/core/adapter";
 import type { Endpoint } from "./broker/connection.ts";
 
 const DEFAULT_URL = "amqp://localhost:5672";

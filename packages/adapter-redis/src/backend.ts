@@ -1,14 +1,6 @@
 import { randomBytes } from "node:crypto";
-import {
-  type AdapterKind,
-  codeOf,
-  type Engine,
-  type Guarantees,
-  ignore,
-  type Logger,
-  messageOf,
-  silentLogger,
-} from "@iii-ts/core";
+import { type AdapterKind, type Guarantees, type Logger, silentLogger } from "@iii-ts/core";
+import { codeOf, type Engine, ignore, messageOf } from "@iii-ts/core/adapter";
 import { anchorShard } from "./anchors.ts";
 import type { LaneHost } from "./batch/request.ts";
 import type { RedisConfig } from "./config.ts";

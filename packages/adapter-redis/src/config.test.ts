@@ -1,4 +1,4 @@
-import { findAdapter, parseConfig } from "@iii-ts/core";
+import { findAdapter, parseConfig } from "@iii-ts/core/worker";
 import { expect, test } from "vitest";
 import { locationOf, serverUrlOf } from "./config.ts";
 import { redisConfig } from "./index.ts";

@@ -1,5 +1,5 @@
 import { describeQueueAdapter, describeStateAdapter } from "@iii-ts/adapter-testkit";
-import { parseConfig } from "@iii-ts/core";
+import { parseConfig } from "@iii-ts/core/worker";
 import { afterAll, beforeAll, describe } from "vitest";
 import { hasRedis, startRedis } from "../../../test-support/redis.ts";
 import { startCluster } from "../../../test-support/redis-deployments.ts";

@@ -1,4 +1,4 @@
-import type { Engine } from "@iii-ts/core";
+import type { Engine } from "@iii-ts/core/adapter";
 
 /** How the suite reaches the adapter under test. */
 export interface Harness<Adapter> {

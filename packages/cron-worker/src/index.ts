@@ -1,4 +1,5 @@
-import { ConfigError, offlineRetention, registerWorker, settings, type WorkerDefinition } from "@iii-ts/core";
+import { ConfigError, registerWorker, settings, type WorkerDefinition } from "@iii-ts/core";
+import { offlineRetention } from "@iii-ts/jobs";
 import { Scheduler } from "./scheduler.ts";
 
 const NAME = "iii-cron";

@@ -1,4 +1,5 @@
-import { type Draft, type Key, RESERVED_SCOPE_PREFIX, type Subscription } from "@iii-ts/core";
+import type { Key, Subscription } from "@iii-ts/core";
+import { type Draft, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import { covers, reachedBy, type Span, withSpan } from "./covered-time.ts";
 
 /** How far the clocks of two engines may differ before one counts as having jumped. */

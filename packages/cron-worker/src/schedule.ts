@@ -1,4 +1,5 @@
-import { EngineError, messageOf } from "@iii-ts/core";
+import { EngineError } from "@iii-ts/core";
+import { messageOf } from "@iii-ts/core/worker";
 import { Cron } from "croner";
 
 const WEEKDAY_FIELD = 5;

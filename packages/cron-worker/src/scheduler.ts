@@ -1,17 +1,6 @@
-import {
-  Bindings,
-  DEFAULT_POLICY,
-  type Engine,
-  type JobPolicy,
-  optional,
-  parseDurableTrigger,
-  type RecordStore,
-  retractRecord,
-  subscriptionFor,
-  type Trigger,
-  type TriggerEnd,
-  z,
-} from "@iii-ts/core";
+import { type Trigger, type TriggerEnd, z } from "@iii-ts/core";
+import { type Engine, optional, type RecordStore, retractRecord } from "@iii-ts/core/worker";
+import { Bindings, DEFAULT_POLICY, type JobPolicy, jobsOf, parseDurableTrigger, subscriptionFor } from "@iii-ts/jobs";
 import { progressIn, progressKey } from "./progress.ts";
 import { Schedule } from "./schedule.ts";
 import { Succession } from "./succession.ts";
@@ -49,7 +38,7 @@ export class Scheduler {
     this.#stopWatchingClock = engine.clock.onJump?.(() => {
       for (const { ticker } of this.#held.values()) void ticker.run();
     });
-    engine.jobs.add({
+    jobsOf(engine).add({
       backend,
       bindings: this.#bindings,
       bindingKind: "cron",

@@ -1,4 +1,5 @@
-import type { Clock, Draft, RecordStore, Subscription } from "@iii-ts/core";
+import type { Clock, Subscription } from "@iii-ts/core";
+import type { Draft, RecordStore } from "@iii-ts/core/worker";
 import { covers, reachedBy, withSpan } from "./covered-time.ts";
 import { type Progress, progressIn, progressKey, putProgress } from "./progress.ts";
 import type { Schedule } from "./schedule.ts";

@@ -1,3 +1,4 @@
+import { SERIAL_GROUP, type Subscription } from "@iii-ts/core";
 import {
   type Draft,
   type Engine,
@@ -6,9 +7,7 @@ import {
   messageOf,
   newJobId,
   type RecordStore,
-  SERIAL_GROUP,
-  type Subscription,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
 import { covers, reachedBy, reopenedAt, withSpan } from "./covered-time.ts";
 import { CLOCK_SKEW_MS, type Progress, progressIn, progressKey, putProgress } from "./progress.ts";
 import type { Schedule } from "./schedule.ts";

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@iii-ts/core/protocol";
+import { codeOf, messageOf } from "@iii-ts/core/worker";
 
 export const EXIT = {
   ok: 0,

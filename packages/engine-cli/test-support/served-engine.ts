@@ -1,5 +1,6 @@
 import "@iii-ts/adapter-memory";
-import { EngineBuilder, parseJson, silentLogger } from "@iii-ts/core";
+import { EngineBuilder, silentLogger } from "@iii-ts/core";
+import { parseJson } from "@iii-ts/core/worker";
 import { queueWorker } from "@iii-ts/queue-worker";
 import { registerWorker } from "@iii-ts/sdk";
 import { stateWorker } from "@iii-ts/state-worker";

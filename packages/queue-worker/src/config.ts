@@ -1,21 +1,7 @@
-import {
-  type AdapterSelection,
-  adapterSelection,
-  allowOtherData,
-  checkName,
-  duration,
-  integer,
-  type JobPolicy,
-  maxValueBytes,
-  messageOf,
-  namePattern,
-  namePatterns,
-  offlineRetention,
-  parseConfig,
-  policySettings,
-  settings,
-  z,
-} from "@iii-ts/core";
+import { type AdapterSelection, adapterSelection, duration, integer, settings, z } from "@iii-ts/core";
+import { checkName, maxValueBytes, messageOf, namePattern, namePatterns, parseConfig } from "@iii-ts/core/worker";
+import { type JobPolicy, offlineRetention, policySettings } from "@iii-ts/jobs";
+import { allowOtherData } from "@iii-ts/maintenance";
 
 export const HIGHEST_PRIORITY = 255;
 

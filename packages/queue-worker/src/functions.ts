@@ -1,19 +1,15 @@
+import { type Trigger, z } from "@iii-ts/core";
 import {
   backendFailureAs,
-  checkPolicy,
   ENQUEUE_FUNCTION,
   type Engine,
   inItem,
   LIMITS,
   optional,
-  parseDurableTrigger,
   parseRequest,
-  publicReceipt,
   receiptOf,
-  subscriptionFor,
-  type Trigger,
-  z,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
+import { checkPolicy, jobsOf, parseDurableTrigger, publicReceipt, subscriptionFor } from "@iii-ts/jobs";
 import type { Partition } from "./partition.ts";
 import { Preparer } from "./prepare.ts";
 import type { Router } from "./router.ts";
@@ -31,7 +27,7 @@ export function registerProducers(engine: Engine, router: Router): void {
   });
   const asEnqueueError = backendFailureAs("enqueue_error");
 
-  engine.jobs.producer = {
+  jobsOf(engine).producer = {
     prepareJob: (request, trace) => prepare.job(request, trace).job,
     prepareMessage: (request, trace) => prepare.message(request, trace).job,
     submit: (jobs) => router.submit(jobs.map((job) => router.refitted(job, engine.clock.now()))),

@@ -1,19 +1,13 @@
+import { ConfigError, type NewJob, type Receipts } from "@iii-ts/core";
 import {
-  Bindings,
   type CommitTimer,
-  ConfigError,
-  checkPolicy,
-  DEFAULT_POLICY,
   type Engine,
-  type JobPolicy,
-  type JobSource,
   messageOf,
-  type NewJob,
   type QueueBackend,
-  type Receipts,
   requireFeature,
   Turnstile,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
+import { Bindings, checkPolicy, DEFAULT_POLICY, type JobPolicy, type JobSource } from "@iii-ts/jobs";
 import type { QueueSettings, QueueWorkerConfig } from "./config.ts";
 import { isDeadTwin, NamedQueues } from "./serving/named-queues.ts";
 import { Upkeep } from "./serving/upkeep.ts";

@@ -1,19 +1,15 @@
+import { type Clock, EngineError, type NewJob, type TraceContext, z } from "@iii-ts/core";
 import {
-  type Clock,
   checkName,
-  EngineError,
-  encodeHeaders,
   encodeValue,
   LIMITS,
-  type NewJob,
   newJobId,
   optional,
   parseRequest,
   requireFeature,
   requirePart,
-  type TraceContext,
-  z,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
+import { encodeHeaders } from "@iii-ts/jobs";
 import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
 import { fieldOf, groupIn } from "./grouping/group-names.ts";
 import type { Partition } from "./partition.ts";

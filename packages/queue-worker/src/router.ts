@@ -1,16 +1,5 @@
-import {
-  checkName,
-  EngineError,
-  fitTo,
-  messageOf,
-  NameClaims,
-  type NewJob,
-  outcomeUnknown,
-  type Receipt,
-  type Receipts,
-  receiptOf,
-  receipts,
-} from "@iii-ts/core";
+import { EngineError, type NewJob, outcomeUnknown, type Receipt, type Receipts, receipts } from "@iii-ts/core";
+import { checkName, fitTo, messageOf, NameClaims, receiptOf } from "@iii-ts/core/worker";
 import type { QueueWorkerConfig } from "./config.ts";
 import { groupOfAccepted } from "./grouping/group-names.ts";
 import type { Partition, Share } from "./partition.ts";

@@ -1,13 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type Asides,
-  compareKeys,
-  type Inspect,
-  type QueueAdapter,
-  SHARING_POLL_MS,
-  type Subscription,
-  unfinishedIn,
-} from "@iii-ts/core";
+import { compareKeys, type Inspect, type QueueAdapter, type Subscription } from "@iii-ts/core";
+import { type Asides, SHARING_POLL_MS, unfinishedIn } from "@iii-ts/jobs";
 import type { SubscriberListing } from "./subscriber-listing.ts";
 
 export interface InboxSearch {

@@ -1,4 +1,6 @@
-import { functionIdOf, type Inspect, ignore, isAside, originOf, type Subscription } from "@iii-ts/core";
+import type { Inspect, Subscription } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/worker";
+import { functionIdOf, isAside, originOf } from "@iii-ts/jobs";
 
 /** The stored subscriptions of one function to one topic. */
 export interface Family {

@@ -1,24 +1,24 @@
 import {
-  asideOf,
-  type BindingPlan,
-  type Bindings,
-  type Engine,
-  functionIdOf,
   type Inspect,
-  isAside,
-  KeyedTurns,
   type NewJob,
-  originOf,
   type QueueAdapter,
   SERIAL_GROUP,
   type Subscription,
-  subscriptionFor,
   type Trigger,
   type TriggerEnd,
+} from "@iii-ts/core";
+import { type Engine, KeyedTurns, warningsOf } from "@iii-ts/core/worker";
+import {
+  asideOf,
+  type BindingPlan,
+  type Bindings,
+  functionIdOf,
+  isAside,
+  originOf,
+  subscriptionFor,
   type Turn,
   unfinishedIn,
-  warningsOf,
-} from "@iii-ts/core";
+} from "@iii-ts/jobs";
 import { type InboxSearch, inboxFor, isSame } from "./subscriber-inbox.ts";
 import { familyKey, SubscriberListing } from "./subscriber-listing.ts";
 

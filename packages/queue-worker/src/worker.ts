@@ -1,11 +1,7 @@
-import {
-  checkPlacement,
-  oncePerEngine,
-  originOf,
-  promisedBy,
-  type QueueBackend,
-  type WorkerDefinition,
-} from "@iii-ts/core";
+import type { WorkerDefinition } from "@iii-ts/core";
+import { oncePerEngine, promisedBy, type QueueBackend } from "@iii-ts/core/worker";
+import { jobsOf, originOf } from "@iii-ts/jobs";
+import { checkPlacement, homesOf } from "@iii-ts/maintenance";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
 import { checkSupport, Partition } from "./partition.ts";
@@ -40,8 +36,8 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
       async start() {
         backend = await openBackend();
         entry.partition = new Partition(engine, backend, config, share);
-        engine.jobs.add(entry.partition.asSource());
-        const homes = engine.homesOf("queue");
+        jobsOf(engine).add(entry.partition.asSource());
+        const homes = homesOf(engine, "queue");
         if (homes) await checkPlacement(homes, engine.log);
         // Records in the state store can be reached only once every worker has started.
         if (backend.adapter.records) await entry.partition.upkeep.declare();

@@ -1,4 +1,4 @@
-import { deferred } from "@iii-ts/core";
+import { deferred } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { listeningEngine } from "../../../test-support/listening-engine.ts";
 import { reservePort } from "../../../test-support/ports.ts";

@@ -1,4 +1,4 @@
-import { type Deferred, deferred, encodeFrame } from "@iii-ts/core/protocol";
+import { type Deferred, deferred, encodeFrame } from "@iii-ts/protocol";
 import type { OutgoingCalls } from "./calls/outgoing-calls.ts";
 import type { Connection } from "./connection/connection.ts";
 import type { Outbox } from "./connection/outbox.ts";

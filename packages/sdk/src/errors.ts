@@ -1,4 +1,4 @@
-import { type ErrorBody, type ErrorLink, isJsonObject, noRetryMessage, retryAfterMessage } from "@iii-ts/core/protocol";
+import { type ErrorBody, type ErrorLink, isJsonObject, noRetryMessage, retryAfterMessage } from "@iii-ts/protocol";
 
 export interface InvocationErrorInit extends ErrorBody {
   function_id?: string;

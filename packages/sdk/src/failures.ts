@@ -1,4 +1,4 @@
-import { codeOf, fromErrorBody, messageOf, type TriggerRegistrationResult, toErrorBody } from "@iii-ts/core/protocol";
+import { codeOf, fromErrorBody, messageOf, type TriggerRegistrationResult, toErrorBody } from "@iii-ts/protocol";
 import { InvocationError } from "./errors.ts";
 
 /** A failure that this client finds by itself. */

@@ -1,4 +1,4 @@
-import { optionsCheck } from "@iii-ts/core/protocol";
+import { optionsCheck } from "@iii-ts/protocol";
 import type { TriggerRequest } from "./calls/request.ts";
 import { invalidArgument } from "./failures.ts";
 import type { IIIReconnectionConfig, InitOptions } from "./options.ts";

@@ -1,4 +1,4 @@
-import { toErrorBody } from "@iii-ts/core/protocol";
+import { toErrorBody } from "@iii-ts/protocol";
 import { InvocationError } from "./errors.ts";
 
 const MOST_REMEMBERED = 1000;

@@ -1,4 +1,4 @@
-import { checkValue } from "@iii-ts/core/protocol";
+import { checkValue } from "@iii-ts/protocol";
 
 /** A request or an event wraps the value that the nesting limit is about. The engine checks that value exactly. */
 const WRAPPER_LEVELS = 8;

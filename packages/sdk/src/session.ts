@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { decodeFrame, type EngineMessage, encodeFrame, settlesWithin } from "@iii-ts/core/protocol";
+import { decodeFrame, type EngineMessage, encodeFrame, settlesWithin } from "@iii-ts/protocol";
 import { OutgoingCalls } from "./calls/outgoing-calls.ts";
 import type { TriggerRequest } from "./calls/request.ts";
 import { Connection } from "./connection/connection.ts";

@@ -1,4 +1,4 @@
-import type { UpdateOp, UpdateOpError } from "@iii-ts/core/protocol";
+import type { UpdateOp, UpdateOpError } from "@iii-ts/protocol";
 import type { Unchecked } from "./unchecked.ts";
 
 export enum StateEventType {

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { TraceContext } from "@iii-ts/core/protocol";
+import type { TraceContext } from "@iii-ts/protocol";
 
 const storage = new AsyncLocalStorage<TraceContext | undefined>();
 

@@ -1,15 +1,7 @@
-import {
-  type AdapterSelection,
-  adapterSelection,
-  allowOtherData,
-  duration,
-  flag,
-  maxValueBytes,
-  namePatterns,
-  offlineRetention,
-  settings,
-  type z,
-} from "@iii-ts/core";
+import { type AdapterSelection, adapterSelection, duration, flag, settings, type z } from "@iii-ts/core";
+import { maxValueBytes, namePatterns } from "@iii-ts/core/worker";
+import { offlineRetention } from "@iii-ts/jobs";
+import { allowOtherData } from "@iii-ts/maintenance";
 
 export const WORKER_NAME = "iii-state";
 

@@ -1,18 +1,8 @@
-import {
-  type Backend,
-  endsWithEngine,
-  extendBinding,
-  type Guarantees,
-  type Holding,
-  type Home,
-  type Inbox,
-  isEphemeral,
-  originOf,
-  type StateAdapter,
-  scanAll,
-  type Transactional,
-  WritePipeline,
-} from "@iii-ts/core";
+import type { Guarantees, Inbox, StateAdapter, Transactional } from "@iii-ts/core";
+import { type Backend, endsWithEngine, type Holding, scanAll } from "@iii-ts/core/worker";
+import { isEphemeral, originOf } from "@iii-ts/jobs";
+import { extendBinding, type Home } from "@iii-ts/maintenance";
+import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
 import { EPOCH_KEY, logRuleChange } from "./stores/rule-log.ts";
 import { storedRuleKey } from "./stores/stored-rules.ts";

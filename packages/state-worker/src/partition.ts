@@ -1,19 +1,6 @@
-import {
-  type Applied,
-  type Backend,
-  Bindings,
-  bindingIdOf,
-  type CallContext,
-  type Engine,
-  encodeHeaders,
-  endsWithEngine,
-  type JobSource,
-  type Logger,
-  type NewJob,
-  type Origin,
-  Turnstile,
-  unsupported,
-} from "@iii-ts/core";
+import { type CallContext, type Logger, type NewJob, unsupported } from "@iii-ts/core";
+import { type Applied, type Backend, type Engine, endsWithEngine, type Origin, Turnstile } from "@iii-ts/core/worker";
+import { Bindings, bindingIdOf, encodeHeaders, type JobSource } from "@iii-ts/jobs";
 import type { StateWorkerConfig } from "./config.ts";
 import { showingParcels } from "./relay/shown.ts";
 import { reportUndelivered, untilDelivered } from "./stores/last-events.ts";

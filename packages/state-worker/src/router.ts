@@ -1,4 +1,5 @@
-import { EngineError, NameClaims } from "@iii-ts/core";
+import { EngineError } from "@iii-ts/core";
+import { NameClaims } from "@iii-ts/core/worker";
 import type { Partition } from "./partition.ts";
 import { checkScope } from "./scopes.ts";
 

@@ -1,4 +1,5 @@
-import { checkName, EngineError, LIMITS, RESERVED_SCOPE_PREFIX } from "@iii-ts/core";
+import { EngineError } from "@iii-ts/core";
+import { checkName, LIMITS, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 
 /** Changes in these fire no trigger. */
 export const RESERVED = {

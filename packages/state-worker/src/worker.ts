@@ -1,12 +1,7 @@
-import {
-  type Backend,
-  checkPlacement,
-  type Engine,
-  type Home,
-  oncePerEngine,
-  settlesWithin,
-  type WorkerDefinition,
-} from "@iii-ts/core";
+import type { WorkerDefinition } from "@iii-ts/core";
+import { type Backend, type Engine, oncePerEngine, settlesWithin } from "@iii-ts/core/worker";
+import { jobsOf } from "@iii-ts/jobs";
+import { checkPlacement, type Home, homesOf } from "@iii-ts/maintenance";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
 import { extendTriggers, stateHomes } from "./homes.ts";
@@ -53,8 +48,8 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       async start() {
         backend = await openBackend();
         entry.partition = new Partition(engine, backend, config);
-        engine.jobs.add(entry.partition.asSource());
-        const entries = engine.homesOf("state");
+        jobsOf(engine).add(entry.partition.asSource());
+        const entries = homesOf(engine, "state");
         if (entries) await settleEntries(engine, entries);
       },
       serve: () => entry.partition?.serve(),

@@ -1,5 +1,6 @@
-import { type Engine, ignore, type Session } from "@iii-ts/core";
+import { type Engine, ignore } from "@iii-ts/core/worker";
 import type { Dial, Link } from "@iii-ts/sdk";
+import { Session } from "@iii-ts/session";
 
 /** One client's way to an engine in the same process. Frames take the same path as on a socket, minus the socket. */
 export class InProcessLine {
@@ -45,7 +46,7 @@ export class InProcessLine {
       if (this.#isDown || !isOpen) return terminate();
       const ping = (): void => later(() => session?.heard());
       const send = sendTo((frame) => events.received(frame));
-      session = this.#engine.connect({
+      session = new Session(this.#engine, {
         remoteAddress: undefined,
         unsentBytes: 0,
         send,

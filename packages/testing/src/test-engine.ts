@@ -1,15 +1,7 @@
 import "@iii-ts/adapter-memory";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import {
-  duration,
-  type Engine,
-  EngineBuilder,
-  type Logger,
-  optionsCheck,
-  parseConfig,
-  silentLogger,
-  z,
-} from "@iii-ts/core";
+import { duration, EngineBuilder, type Logger, silentLogger, z } from "@iii-ts/core";
+import { type Engine, optionsCheck, parseConfig } from "@iii-ts/core/worker";
 import { cronWorker } from "@iii-ts/cron-worker";
 import { queueWorker } from "@iii-ts/queue-worker";
 import { type Client, type InitOptions, registerWorker } from "@iii-ts/sdk";

@@ -1,4 +1,5 @@
-import { LIMITS, type Span, type TraceContext, type Tracer, toErrorBody } from "@iii-ts/core";
+import type { TraceContext, Tracer } from "@iii-ts/core";
+import { LIMITS, type Span, toErrorBody } from "@iii-ts/core/worker";
 import * as otel from "@opentelemetry/api";
 import { parseTraceParent, TraceState } from "@opentelemetry/core";
 

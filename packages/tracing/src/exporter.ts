@@ -1,4 +1,5 @@
-import { codeOf, type Logger, type Warn } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { codeOf, type Warn } from "@iii-ts/core/worker";
 import { ExportResultCode, hrTimeToMilliseconds } from "@opentelemetry/core";
 import type { SpanExporter } from "@opentelemetry/sdk-trace-base";
 import type { Protocol } from "./settings.ts";

@@ -1,4 +1,5 @@
-import { ignore, type Logger, settlesWithin, throttledWarnings } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { ignore, settlesWithin, throttledWarnings } from "@iii-ts/core/worker";
 import { DiagLogLevel, diag } from "@opentelemetry/api";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";

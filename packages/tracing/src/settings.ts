@@ -1,4 +1,4 @@
-import type { Warn } from "@iii-ts/core";
+import type { Warn } from "@iii-ts/core/worker";
 
 type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -1,4 +1,5 @@
-import type { JsonObject, WorkerSpans } from "@iii-ts/core";
+import type { JsonObject } from "@iii-ts/core";
+import type { WorkerSpans } from "@iii-ts/core/worker";
 import { type Attributes, type HrTime, type SpanContext, TraceFlags } from "@opentelemetry/api";
 import { hrTimeDuration, isAttributeValue, TraceState } from "@opentelemetry/core";
 import { resourceFromAttributes } from "@opentelemetry/resources";

@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import { ConfigError, TOKEN_PATTERN, z } from "@iii-ts/core";
+import { ConfigError, z } from "@iii-ts/core";
+import { TOKEN_PATTERN } from "@iii-ts/core/worker";
 import { hostnameOf, isLoopback, originOf } from "./addresses.ts";
 
 export interface AccessConfig {

@@ -1,4 +1,5 @@
-import { DEFAULT_PORT, DEFAULT_SILENCE_MS, integer, settings, type z } from "@iii-ts/core";
+import { integer, settings, type z } from "@iii-ts/core";
+import { DEFAULT_PORT, DEFAULT_SILENCE_MS } from "@iii-ts/core/worker";
 import { type AccessConfig, accessSettings } from "./access.ts";
 
 export interface ListenerConfig extends AccessConfig {

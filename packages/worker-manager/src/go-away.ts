@@ -1,4 +1,4 @@
-import { settlesWithin } from "@iii-ts/core";
+import { settlesWithin } from "@iii-ts/core/worker";
 import type { WebSocket } from "ws";
 
 export const GOING_AWAY = 1001;

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { type Engine, messageOf, statusOf } from "@iii-ts/core";
+import { type Engine, messageOf, statusOf } from "@iii-ts/core/worker";
 import type { AccessRule } from "./access.ts";
 import { type Answer, headersOf, NOT_A_WEBSOCKET, pathOf } from "./http-answers.ts";
 

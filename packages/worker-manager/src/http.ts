@@ -1,5 +1,5 @@
 // For other workers that serve HTTP. Importing it registers nothing, so any copy of this package can be used.
-import type { Engine } from "@iii-ts/core";
+import type { Engine } from "@iii-ts/core/worker";
 import type { AccessConfig } from "./access.ts";
 
 export { type AccessConfig, type AccessRequest, AccessRule, accessSettings, type Refusal } from "./access.ts";

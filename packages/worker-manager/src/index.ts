@@ -1,4 +1,5 @@
 import { registerWorker, type WorkerDefinition } from "@iii-ts/core";
+import { serveBackups } from "@iii-ts/maintenance";
 import { type ListenerConfig, listenerConfig } from "./config.ts";
 import { Listener } from "./listener.ts";
 
@@ -8,7 +9,10 @@ export const workerManager: WorkerDefinition<ListenerConfig> = {
   name: "iii-worker-manager",
   aliases: ["modules::worker::WorkerModule"],
   schema: listenerConfig,
-  create: (engine, config) => new Listener(engine, config),
+  create(engine, config) {
+    serveBackups(engine);
+    return new Listener(engine, config);
+  },
 };
 
 registerWorker(workerManager);

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { AddressInfo, Server } from "node:net";
-import { ConfigError, codeOf, type Logger, messageOf } from "@iii-ts/core";
+import { ConfigError, type Logger } from "@iii-ts/core";
+import { codeOf, messageOf } from "@iii-ts/core/worker";
 import { bracketed } from "./addresses.ts";
 
 interface Endpoint {

@@ -1,4 +1,5 @@
 import { createServer, type IncomingMessage, type Server } from "node:http";
+import type { Worker } from "@iii-ts/core";
 import {
   type Engine,
   ignore,
@@ -8,8 +9,7 @@ import {
   SOCKET_OPTIONS,
   throttledWarnings,
   type Warn,
-  type Worker,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
 import { WebSocketServer } from "ws";
 import { type AccessConfig, AccessRule, type Refusal } from "./access.ts";
 import type { ListenerConfig } from "./config.ts";

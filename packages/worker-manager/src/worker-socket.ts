@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
+import type { Clock } from "@iii-ts/core";
 import {
-  type Clock,
   corkedWriter,
   DEFAULT_SILENCE_MS,
   type Engine,
@@ -9,11 +9,10 @@ import {
   LINK_HEADER,
   PACKING_HEADER,
   Packer,
-  type Session,
-  type Transport,
   unpack,
   watchSilence,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
+import { Session, type Transport } from "@iii-ts/session";
 import type { WebSocket } from "ws";
 import { GOING_AWAY, goAway } from "./go-away.ts";
 import { messageSender } from "./message-sender.ts";
@@ -51,7 +50,7 @@ export class WorkerSocket implements Transport {
     this.send = this.#packer?.write ?? corkedWriter(stream, send);
     this.#socket = socket;
     this.#clock = engine.clock;
-    const session = engine.connect(this);
+    const session = new Session(engine, this);
     this.#session = session;
 
     watchSilence(

@@ -1,4 +1,5 @@
-import { type Guarantees, type Logger, notApplied, throttledWarnings, type Warn } from "@iii-ts/core";
+import { type Guarantees, type Logger, notApplied } from "@iii-ts/core";
+import { throttledWarnings, type Warn } from "@iii-ts/core/adapter";
 import type Sqlite from "better-sqlite3";
 import { Snapshots } from "../backup/snapshots.ts";
 import { DiskSpace } from "./disk-space.ts";

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { type AdapterKind, isConfigError } from "@iii-ts/core";
+import type { AdapterKind } from "@iii-ts/core";
+import { isConfigError } from "@iii-ts/core/adapter";
 import { freshStartMarkOf } from "./companions.ts";
 import { damaged, refusal, unusable } from "./refusals.ts";
 

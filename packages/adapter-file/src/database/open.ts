@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
-import { type AdapterKind, ConfigError, type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core";
+import { type AdapterKind, ConfigError } from "@iii-ts/core";
+import { type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core/adapter";
 import Sqlite from "better-sqlite3";
 import { COMPANIONS_SCHEMA, recordCompanions, refuseLostCompanion } from "./companions.ts";
 import { Database } from "./database.ts";

@@ -1,4 +1,4 @@
-import { MIB } from "@iii-ts/core";
+import { MIB } from "@iii-ts/core/adapter";
 import { expect, it } from "vitest";
 import { consume, job, Rig, times } from "../test-rig.ts";
 

@@ -1,4 +1,5 @@
-import { type FullQueueAdapter, type Inbox, ignore, JobPump, type NewJob, type Receipt, receipts } from "@iii-ts/core";
+import { type FullQueueAdapter, type Inbox, JobPump, type NewJob, type Receipt, receipts } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/adapter";
 import type { Database } from "../database/database.ts";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createControl } from "./control.ts";

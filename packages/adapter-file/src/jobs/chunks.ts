@@ -1,4 +1,5 @@
-import { type Inbox, MIB } from "@iii-ts/core";
+import type { Inbox } from "@iii-ts/core";
+import { MIB } from "@iii-ts/core/adapter";
 import type { OpenInbox } from "./inboxes.ts";
 import type { Parts } from "./parts.ts";
 import { BODY_BYTES } from "./shared-bodies.ts";

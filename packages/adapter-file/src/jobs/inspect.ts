@@ -1,4 +1,5 @@
-import { type InboxStats, type Inspect, ignore } from "@iii-ts/core";
+import type { InboxStats, Inspect } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/adapter";
 import { CHUNK_JOBS, SIZED_COLUMNS, type Sized, withinChunk } from "./chunks.ts";
 import type { OpenInbox } from "./inboxes.ts";
 import type { Lanes } from "./lanes.ts";

@@ -1,4 +1,5 @@
-import { bodiesToShare, type NewJob, type Receipt, SERIAL_GROUP } from "@iii-ts/core";
+import { type NewJob, type Receipt, SERIAL_GROUP } from "@iii-ts/core";
+import { bodiesToShare } from "@iii-ts/core/adapter";
 import type { Statement } from "../database/database.ts";
 import type { OpenInbox } from "./inboxes.ts";
 import type { JobTable } from "./job-table.ts";

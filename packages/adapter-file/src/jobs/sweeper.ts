@@ -1,4 +1,4 @@
-import { ignore } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/adapter";
 import type { Statement } from "../database/database.ts";
 import { CHUNK_JOBS, SIZED_COLUMNS, type Sized, withinChunk } from "./chunks.ts";
 import type { OpenInbox } from "./inboxes.ts";

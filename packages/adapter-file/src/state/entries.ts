@@ -1,12 +1,5 @@
-import {
-  compareKeys,
-  type Entry,
-  type Key,
-  keyId,
-  type ScannedEntry,
-  type ScanRequest,
-  type Version,
-} from "@iii-ts/core";
+import { compareKeys, type Entry, type Key, type ScanRequest, type Version } from "@iii-ts/core";
+import { keyId, type ScannedEntry } from "@iii-ts/core/adapter";
 import type { Database, Statement } from "../database/database.ts";
 import { distinctNames, justAfter } from "../database/text-order.ts";
 

@@ -1,4 +1,5 @@
-import { codeOf, ignore, type Logger, messageOf } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { codeOf, ignore, messageOf } from "@iii-ts/core/adapter";
 import type { Channel, ChannelModel, ConfirmChannel } from "amqplib";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Connection, type Endpoint } from "./connection.ts";

@@ -1,4 +1,5 @@
-import { type EngineError, notApplied, outcomeUnknown, Turnstile } from "@iii-ts/core";
+import { type EngineError, notApplied, outcomeUnknown } from "@iii-ts/core";
+import { Turnstile } from "@iii-ts/core/adapter";
 import type { ConfirmChannel } from "amqplib";
 import { DEADLINE_MS } from "./deadline.ts";
 import { type Link, reasonOf } from "./link.ts";

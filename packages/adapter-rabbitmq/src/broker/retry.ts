@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { recoveryDelayMs, systemClock } from "@iii-ts/core";
+import { systemClock } from "@iii-ts/core";
+import { recoveryDelayMs } from "@iii-ts/core/adapter";
 
 /** Tries `work` again after each failure that `mayRetry` accepts. */
 export async function retry<T>(work: () => Promise<T>, mayRetry: (error: unknown) => boolean): Promise<T> {

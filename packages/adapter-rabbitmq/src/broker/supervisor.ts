@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { deferred, ignore, type Logger, logFailure, recoveryDelayMs } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { deferred, ignore, logFailure, recoveryDelayMs } from "@iii-ts/core/adapter";
 import { DEADLINE_MS } from "./deadline.ts";
 import { type Link, reasonOf } from "./link.ts";
 import { Session } from "./session.ts";

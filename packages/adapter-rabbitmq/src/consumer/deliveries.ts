@@ -1,4 +1,5 @@
-import { type Deliver, type Demand, deferred, ignore, type Lease, type Outcome } from "@iii-ts/core";
+import type { Deliver, Demand, Lease, Outcome } from "@iii-ts/core";
+import { deferred, ignore } from "@iii-ts/core/adapter";
 import type { Session } from "../broker/session.ts";
 import { toJob } from "../jobs/envelope.ts";
 import type { Claim } from "./feed.ts";

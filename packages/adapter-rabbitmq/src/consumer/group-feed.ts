@@ -1,4 +1,5 @@
-import { logFailure, type Outcome, SERIAL_GROUP, systemClock } from "@iii-ts/core";
+import { type Outcome, SERIAL_GROUP, systemClock } from "@iii-ts/core";
+import { logFailure } from "@iii-ts/core/adapter";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import { decode } from "../jobs/envelope.ts";

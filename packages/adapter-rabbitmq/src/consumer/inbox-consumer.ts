@@ -1,12 +1,5 @@
-import {
-  type Consumer,
-  type Deliver,
-  type Demand,
-  type Inbox,
-  inboxKey,
-  logFailure,
-  type SubscribeOptions,
-} from "@iii-ts/core";
+import { type Consumer, type Deliver, type Demand, type Inbox, inboxKey, type SubscribeOptions } from "@iii-ts/core";
+import { logFailure } from "@iii-ts/core/adapter";
 import type { Backend } from "../backend.ts";
 import type { Session } from "../broker/session.ts";
 import { Supervisor } from "../broker/supervisor.ts";

@@ -1,4 +1,5 @@
-import { type Outcome, Outstanding, systemClock } from "@iii-ts/core";
+import { type Outcome, systemClock } from "@iii-ts/core";
+import { Outstanding } from "@iii-ts/core/adapter";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import { decode, type Envelope, type Head } from "../jobs/envelope.ts";

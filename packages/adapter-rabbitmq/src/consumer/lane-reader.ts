@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ignore, systemClock } from "@iii-ts/core";
+import { systemClock } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/adapter";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import type { Lane } from "../topology/names.ts";

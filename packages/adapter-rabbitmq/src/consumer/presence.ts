@@ -1,4 +1,5 @@
-import { type Inbox, logFailure, systemClock } from "@iii-ts/core";
+import { type Inbox, systemClock } from "@iii-ts/core";
+import { logFailure } from "@iii-ts/core/adapter";
 import type { Backend } from "../backend.ts";
 import type { Session } from "../broker/session.ts";
 

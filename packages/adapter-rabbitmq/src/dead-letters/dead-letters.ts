@@ -3,11 +3,11 @@ import {
   type DeadLetters,
   EngineError,
   type Inbox,
-  ignore,
   inboxKey,
   type Page,
   type PageRequest,
 } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/adapter";
 import type { Backend } from "../backend.ts";
 import { type Envelope, type Head, toJob } from "../jobs/envelope.ts";
 import { scan, type Visit } from "./scan.ts";

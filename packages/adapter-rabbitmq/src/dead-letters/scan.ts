@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { deferred, type Inbox, ignore } from "@iii-ts/core";
+import type { Inbox } from "@iii-ts/core";
+import { deferred, ignore } from "@iii-ts/core/adapter";
 import type { Backend } from "../backend.ts";
 import { DEADLINE_MS } from "../broker/deadline.ts";
 import { hasReplyCode } from "../broker/link.ts";

@@ -1,4 +1,4 @@
-import { ignore, Outstanding, settlesWithin } from "@iii-ts/core";
+import { ignore, Outstanding, settlesWithin } from "@iii-ts/core/adapter";
 import type { ConsumeMessage } from "amqplib";
 import type { Backend } from "../backend.ts";
 import type { Session } from "../broker/session.ts";

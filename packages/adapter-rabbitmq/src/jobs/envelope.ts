@@ -1,4 +1,5 @@
-import { type Inbox, isJsonObject, type Job, type JsonText, newJobId, systemClock } from "@iii-ts/core";
+import { type Inbox, type Job, type JsonText, systemClock } from "@iii-ts/core";
+import { isJsonObject, newJobId } from "@iii-ts/core/adapter";
 
 /** All of a job but its body. Nothing goes in AMQP headers, which are small, lossy and able to reroute a message. */
 export interface Head extends Omit<Job, "body" | "dedupKey"> {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { deferred, EngineError, type Inbox, ignore, inboxKey, type Logger } from "@iii-ts/core";
+import { EngineError, type Inbox, inboxKey, type Logger } from "@iii-ts/core";
+import { deferred, ignore } from "@iii-ts/core/adapter";
 import type { ConsumeMessage } from "amqplib";
 import { withDeadline } from "../broker/deadline.ts";
 import type { Link } from "../broker/link.ts";

@@ -1,4 +1,4 @@
-import { Outstanding } from "@iii-ts/core";
+import { Outstanding } from "@iii-ts/core/adapter";
 import type { Options, Replies } from "amqplib";
 import { hasReplyCode, type Link } from "../broker/link.ts";
 import { FLEETING_QUEUE } from "./arguments.ts";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { digest, type Inbox, inboxKey } from "@iii-ts/core";
+import { type Inbox, inboxKey } from "@iii-ts/core";
+import { digest } from "@iii-ts/core/adapter";
 
 /** A queue of ungrouped jobs. With `functionId`, they met an engine that lacks that function. */
 export interface Lane {

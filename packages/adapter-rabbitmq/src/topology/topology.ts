@@ -1,4 +1,5 @@
-import { type Inbox, ignore, type Subscription, systemClock } from "@iii-ts/core";
+import { type Inbox, type Subscription, systemClock } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/adapter";
 import type { Options, Replies } from "amqplib";
 import type { Link } from "../broker/link.ts";
 import { delayQueue, OWNED_QUEUE, SHARED_QUEUE } from "./arguments.ts";

@@ -1,4 +1,5 @@
-import { type Deferred, deferred, notApplied, outcomeUnknown } from "@iii-ts/core";
+import { notApplied, outcomeUnknown } from "@iii-ts/core";
+import { type Deferred, deferred } from "@iii-ts/core/adapter";
 import { isRefusedWith, isScriptFault, mayHaveRun } from "../connection/failures.ts";
 import { BATCH_BYTES, BATCH_WEIGHT, bytesOf, type Operation } from "./operation.ts";
 import { BatchRequest, type LaneHost, type Route } from "./request.ts";

@@ -1,4 +1,4 @@
-import { Outstanding } from "@iii-ts/core";
+import { Outstanding } from "@iii-ts/core/adapter";
 import { Lane, type Shard } from "./lane.ts";
 import type { Operation } from "./operation.ts";
 import type { LaneHost } from "./request.ts";

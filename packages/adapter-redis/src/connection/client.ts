@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { resolve } from "node:path";
 import type { ConnectionOptions } from "node:tls";
-import { ConfigError, ignore, messageOf } from "@iii-ts/core";
+import { ConfigError } from "@iii-ts/core";
+import { ignore, messageOf } from "@iii-ts/core/adapter";
 import { Cluster, Redis, type RedisOptions } from "ioredis";
 import { type Address, type RedisConfig, serverUrlOf } from "../config.ts";
 

@@ -1,4 +1,5 @@
-import { codeOf, EngineError, ignore, settlesWithin } from "@iii-ts/core";
+import { EngineError } from "@iii-ts/core";
+import { codeOf, ignore, settlesWithin } from "@iii-ts/core/adapter";
 import { locationOf, type RedisConfig } from "../config.ts";
 import type { Client } from "./client.ts";
 import { isReplyError, reasonOf } from "./failures.ts";

@@ -1,4 +1,4 @@
-import { type Engine, ignore } from "@iii-ts/core";
+import { type Engine, ignore } from "@iii-ts/core/adapter";
 import type { RedisConfig } from "../config.ts";
 import { type Client, createClient } from "./client.ts";
 import { connect, unusable } from "./connect.ts";

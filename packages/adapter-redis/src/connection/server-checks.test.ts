@@ -1,4 +1,4 @@
-import { parseConfig } from "@iii-ts/core";
+import { parseConfig } from "@iii-ts/core/worker";
 import { expect, test } from "vitest";
 import { redisConfig } from "../config.ts";
 import { reportOf } from "../replication/report.ts";

@@ -1,4 +1,5 @@
-import { ChurnMap, type Exchange, type Exchanged, type Inbox, type Outcome, type RateLimit } from "@iii-ts/core";
+import type { Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
+import { ChurnMap } from "@iii-ts/core/adapter";
 import type { Backend } from "../backend.ts";
 import type { Lanes } from "../batch/lanes.ts";
 import { decodeJobs, encodeFailure, type JobColumns, toStoredTime } from "./job-codec.ts";

@@ -1,13 +1,5 @@
-import {
-  bodiesToShare,
-  codeOf,
-  messageOf,
-  type NewJob,
-  outcomeUnknown,
-  type Receipt,
-  type Receipts,
-  receipts,
-} from "@iii-ts/core";
+import { type NewJob, outcomeUnknown, type Receipt, type Receipts, receipts } from "@iii-ts/core";
+import { bodiesToShare, codeOf, messageOf } from "@iii-ts/core/adapter";
 import { BATCH_BYTES, BATCH_WEIGHT, type Operation } from "../batch/operation.ts";
 import { encodeJob, isInbox, type JobRow } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";

@@ -1,13 +1,5 @@
-import {
-  type Inbox,
-  inboxKey,
-  type Job,
-  type JobStatus,
-  LARGE_BODY_LENGTH,
-  type NewJob,
-  type StoredJob,
-  UNREADABLE_HEADERS,
-} from "@iii-ts/core";
+import { type Inbox, inboxKey, type Job, type JobStatus, type NewJob, type StoredJob } from "@iii-ts/core";
+import { LARGE_BODY_LENGTH, UNREADABLE_HEADERS } from "@iii-ts/core/adapter";
 
 /** What queue/enqueue.lua reads. A group or dedup key follows an `=`, so that an empty one is not a missing one. */
 export type JobRow = [

@@ -13,9 +13,9 @@ import {
   type Receipts,
   type Records,
   type Subscription,
-  settlesWithin,
   type Transfer,
 } from "@iii-ts/core";
+import { settlesWithin } from "@iii-ts/core/adapter";
 import type { Backend } from "../backend.ts";
 import { QUEUES_TAG } from "../layout.ts";
 import { ConsumerSession } from "./consumer-session.ts";

@@ -1,16 +1,17 @@
-import type {
-  DeadJob,
-  DeadLetters,
-  Inbox,
-  InboxStats,
-  Inspect,
-  JobStatus,
-  JobStore,
-  Page,
-  PageRequest,
-  StoredJob,
+import {
+  type DeadJob,
+  type DeadLetters,
+  type Inbox,
+  type InboxStats,
+  type Inspect,
+  type JobStatus,
+  type JobStore,
+  outcomeUnknown,
+  type Page,
+  type PageRequest,
+  type StoredJob,
 } from "@iii-ts/core";
-import { codeOf, messageOf, outcomeUnknown } from "@iii-ts/core";
+import { codeOf, messageOf } from "@iii-ts/core/adapter";
 import { BATCH_WEIGHT } from "../batch/operation.ts";
 import { type DescribedJob, decodeStoredJob, STATUS_LETTERS } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";

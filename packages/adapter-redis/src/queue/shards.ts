@@ -1,4 +1,5 @@
-import { type Inbox, inboxKey, logFailure, type NewJob } from "@iii-ts/core";
+import { type Inbox, inboxKey, type NewJob } from "@iii-ts/core";
+import { logFailure } from "@iii-ts/core/adapter";
 import { anchorShard } from "../anchors.ts";
 import type { Backend } from "../backend.ts";
 import type { Shard } from "../batch/lane.ts";

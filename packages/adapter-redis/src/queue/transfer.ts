@@ -1,4 +1,5 @@
-import { type Dump, type Inbox, MIB, type MovedJob, type Transfer } from "@iii-ts/core";
+import type { Dump, Inbox, MovedJob, Transfer } from "@iii-ts/core";
+import { MIB } from "@iii-ts/core/adapter";
 import type { Backend } from "../backend.ts";
 import { countAdapters } from "../connection/presence.ts";
 import { inSequence, type Place } from "./in-sequence.ts";

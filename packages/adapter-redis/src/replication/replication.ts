@@ -1,4 +1,5 @@
-import { ignore, type Logger } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/adapter";
 import type { Redis } from "ioredis";
 import { locationOf, type RedisConfig } from "../config.ts";
 import { type Client, createSentinelClient, isCluster, serversOf } from "../connection/client.ts";

@@ -1,4 +1,5 @@
-import { addsData, bodiesToShare, type Commit, type Key } from "@iii-ts/core";
+import { addsData, type Commit, type Key } from "@iii-ts/core";
+import { bodiesToShare } from "@iii-ts/core/adapter";
 import type { Operation } from "../batch/operation.ts";
 import { encodeJob, type JobRow } from "../queue/job-codec.ts";
 import { fieldOf, headOf } from "./entry-codec.ts";

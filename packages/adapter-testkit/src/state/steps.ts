@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
-import {
-  type Commit,
-  type Entry,
-  type JsonText,
-  type Key,
-  LIMITS,
-  type StateAdapter,
-  type Transactional,
-  type UpdateOptions,
-  type UpdateResult,
+import type {
+  Commit,
+  Entry,
+  JsonText,
+  Key,
+  StateAdapter,
+  Transactional,
+  UpdateOptions,
+  UpdateResult,
 } from "@iii-ts/core";
+import { LIMITS } from "@iii-ts/core/adapter";
 import { expect } from "vitest";
 import { type Case, has } from "../case.ts";
 import { AMPLE_BYTES, idsOf, QUEUE, WHOLE_PAGE } from "../queue/jobs.ts";

@@ -1,4 +1,6 @@
-import { type EngineStatus, type FunctionRow, type InboxOverview, type WorkerRow, z } from "@iii-ts/core";
+import { z } from "@iii-ts/core";
+import type { EngineStatus, FunctionRow, WorkerRow } from "@iii-ts/core/worker";
+import type { InboxOverview } from "@iii-ts/jobs";
 import { clip, ROOM } from "./excerpt.ts";
 import { operation } from "./operation.ts";
 

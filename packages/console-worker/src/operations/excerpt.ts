@@ -1,4 +1,4 @@
-import { stringifyJson } from "@iii-ts/core";
+import { stringifyJson } from "@iii-ts/core/worker";
 
 /** A user's value as JSON text. The page never parses it, so it cannot round a long integer. */
 export interface Excerpt {

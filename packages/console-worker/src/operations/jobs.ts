@@ -1,4 +1,5 @@
-import { EngineError, type JobView, stringifyJson, z } from "@iii-ts/core";
+import { EngineError, z } from "@iii-ts/core";
+import { type JobView, stringifyJson } from "@iii-ts/core/worker";
 import { clip, type Excerpt, excerptOf, ROOM } from "./excerpt.ts";
 import { type Caller, type Operation, operation } from "./operation.ts";
 

@@ -1,4 +1,5 @@
-import { type Engine, parseRequest, type z } from "@iii-ts/core";
+import type { z } from "@iii-ts/core";
+import { type Engine, parseRequest } from "@iii-ts/core/worker";
 
 /** All that an operation sees of the engine. */
 export type Caller = Pick<Engine, "call" | "clock">;

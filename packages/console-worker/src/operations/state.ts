@@ -1,4 +1,5 @@
-import { EngineError, isEngineError, messageOf, parseJson, stringifyJson, z } from "@iii-ts/core";
+import { EngineError, z } from "@iii-ts/core";
+import { isEngineError, messageOf, parseJson, stringifyJson } from "@iii-ts/core/worker";
 import { type Excerpt, excerptOf, ROOM } from "./excerpt.ts";
 import { type Caller, operation } from "./operation.ts";
 

@@ -1,6 +1,7 @@
 import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { type Engine, messageOf, type Worker } from "@iii-ts/core";
+import type { Worker } from "@iii-ts/core";
+import { type Engine, messageOf } from "@iii-ts/core/worker";
 import { AccessRule, listen, listenerAccess } from "@iii-ts/worker-manager/http";
 import { type ConsoleConfig, followListeners, USUAL_PORT } from "../config.ts";
 import { createApp } from "./app.ts";

@@ -1,8 +1,6 @@
+import { describeUnknown, isJsonObject, LIMITS, MIB } from "@iii-ts/protocol";
 import ms from "ms";
 import { z } from "zod";
-import { describeUnknown } from "../fields.ts";
-import { isJsonObject } from "../json/codec.ts";
-import { LIMITS, MIB } from "../limits.ts";
 import { ConfigError } from "./config-error.ts";
 import { sayWhatIsAllowed } from "./expected.ts";
 

@@ -1,9 +1,9 @@
+import { EngineError } from "@iii-ts/protocol";
 import { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
 import type { FunctionRecord } from "../engine/function-table.ts";
 import { optional, parseRequest } from "../engine/request.ts";
 import type { Provider } from "../engine/trigger-table.ts";
-import { EngineError } from "../errors.ts";
 import { functionRow, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
 
 const byId = z.object({ id: z.string() });

@@ -1,10 +1,10 @@
+import { settlesWithin } from "@iii-ts/protocol";
 import { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
 import type { FunctionHandler } from "../engine/local-peer.ts";
 import type { Peer } from "../engine/peer.ts";
 import { noFields, optional, parseFrame, parseRequest } from "../engine/request.ts";
 import { statusOf } from "../status/status.ts";
-import { settlesWithin } from "../timing/promises.ts";
 import { registerAvailabilityTriggers } from "./availability.ts";
 import { functionInfo, triggerInfo, triggerTypeInfo, workerInfo } from "./info.ts";
 import * as lists from "./lists.ts";

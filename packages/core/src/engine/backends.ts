@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { ConfigError, type ConfigPath, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
-import { refuseHalfMigrated } from "../maintenance/transfer.ts";
 import type { NewJob, QueueAdapter } from "../queue/adapter.ts";
+import { refuseHalfMigrated } from "../queue/transfer.ts";
 import { liftTransport } from "../queue/transport/lift.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import {
@@ -54,6 +54,10 @@ export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
   selection: AdapterSelection;
   /** Absent if the adapter does not say. */
   lacks: readonly Lack[] | undefined;
+  /** Whether it is one of the entries that share out the scopes, or the queues and topics. */
+  sharesNames: boolean;
+  /** Set once its worker has started. */
+  opened?: Backend<Kind>;
   owns(holding: Holding): boolean;
   /** Whether it may hold names that are not the entry's. */
   allowsOtherData: boolean;
@@ -121,7 +125,7 @@ export async function prepareBackend<Kind extends AdapterKind>(
   resolve: AdapterResolver | undefined,
   kind: Kind,
   requested: AdapterSelection,
-): Promise<Omit<PlannedBackend<Kind>, "owns" | "allowsOtherData">> {
+): Promise<Omit<PlannedBackend<Kind>, "sharesNames" | "owns" | "allowsOtherData">> {
   const { selection, lacks, open } = await prepare(engine, resolve, kind, requested, ["adapter"]);
   return {
     kind,

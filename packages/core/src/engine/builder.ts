@@ -1,11 +1,9 @@
+import { optionsCheck, systemClock } from "@iii-ts/protocol";
 import { ConfigError, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
 import { registerDiscovery } from "../discovery/register.ts";
-import { optionsCheck } from "../fields.ts";
 import { consoleLogger } from "../logger.ts";
-import { registerBackupFunctions } from "../maintenance/backup-functions.ts";
 import { findWorker, registeredWorkers, type WorkerDefinition } from "../registry/workers.ts";
-import { systemClock } from "../timing/clock.ts";
 import type { PlannedBackend } from "./backends.ts";
 import { Engine, type EngineOptions } from "./engine.ts";
 
@@ -72,7 +70,6 @@ export class EngineBuilder {
   async #assemble(): Promise<Engine> {
     const engine = new Engine(this.#options);
     registerDiscovery(engine);
-    registerBackupFunctions(engine);
     for (const [index, { name, config }] of this.#entries.entries()) {
       const definition = this.#definitions.get(name) ?? findWorker(name);
       if (!definition) throw this.#unknownWorker(index, name);

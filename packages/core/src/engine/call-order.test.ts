@@ -1,6 +1,6 @@
+import { deferred } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { testEngine } from "../../../../test-support/test-engine.ts";
-import { deferred } from "../timing/promises.ts";
 
 const at = { scope: "s", key: "k" };
 

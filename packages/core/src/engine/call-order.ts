@@ -1,6 +1,6 @@
+import { settlesWithin } from "@iii-ts/protocol";
 import type { NewJob } from "../queue/adapter.ts";
 import { Outstanding } from "../timing/outstanding.ts";
-import { settlesWithin } from "../timing/promises.ts";
 import { Turnstile } from "../timing/turnstile.ts";
 import { OrderedSends } from "./ordered-sends.ts";
 

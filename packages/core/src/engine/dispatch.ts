@@ -1,7 +1,5 @@
-import { codeOf, EngineError, explain, recode, turnedAway } from "../errors.ts";
+import { type CallAction, checkAction, codeOf, EngineError, explain, recode, turnedAway } from "@iii-ts/protocol";
 import type { Span } from "../observe/tracer.ts";
-import { checkAction } from "../protocol/action.ts";
-import type { CallAction } from "../protocol/messages.ts";
 import type { Engine } from "./engine.ts";
 import { functionNotFound, notConfigured } from "./missing.ts";
 import type { Invocation, Peer } from "./peer.ts";

@@ -1,20 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { optionsCheck } from "../fields.ts";
-import { JobDirectory } from "../jobs/directory.ts";
-import { checkValue, ENVELOPE_NESTING } from "../json/codec.ts";
-import { toValue } from "../json/raw.ts";
+import {
+  type CallAction,
+  type Clock,
+  checkValue,
+  ENVELOPE_NESTING,
+  type FunctionDetails,
+  optionsCheck,
+  type TraceContext,
+  toValue,
+} from "@iii-ts/protocol";
 import type { Logger } from "../logger.ts";
-import { type Home, homeOf } from "../maintenance/strays.ts";
-import { refuseHalfMigrated } from "../maintenance/transfer.ts";
 import { Meters } from "../observe/meters.ts";
 import type { Tracer } from "../observe/tracer.ts";
-import type { CallAction, FunctionDetails, TraceContext } from "../protocol/messages.ts";
+import { refuseHalfMigrated } from "../queue/transfer.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { AdapterKind, Adapters } from "../registry/adapters.ts";
-import { Session } from "../session/session.ts";
-import type { Transport } from "../session/transport.ts";
 import type { RecordStore } from "../state/records.ts";
-import type { Clock } from "../timing/clock.ts";
 import {
   type AdapterResolver,
   type AdapterSelection,
@@ -23,6 +24,7 @@ import {
   type PlannedBackend,
   prepareBackend,
 } from "./backends.ts";
+import type { Connection } from "./connection.ts";
 import { dispatch } from "./dispatch.ts";
 import { FunctionTable } from "./function-table.ts";
 import { Lifecycle } from "./lifecycle.ts";
@@ -79,10 +81,9 @@ export class Engine {
   readonly startedAt: number = Date.now();
   readonly functions = new FunctionTable();
   readonly triggers: TriggerTable;
-  readonly jobs: JobDirectory = new JobDirectory(this);
   readonly local = new LocalPeer();
   /** Connected workers, by id. */
-  readonly sessions = new Map<string, Session>();
+  readonly sessions = new Map<string, Connection>();
   readonly workerEvents = new Listeners<[event: WorkerEvent, workerId: string]>();
   readonly lifecycle: Lifecycle;
   /** The backends that workers have prepared, in the order of the config. */
@@ -94,7 +95,6 @@ export class Engine {
   /** Set by the state worker once all its entries have started, if any has a transactional adapter. */
   records: RecordStore | undefined;
   readonly #resolveAdapter: AdapterResolver | undefined;
-  readonly #homes = new Map<PlannedBackend, Home | undefined>();
   readonly #privateFunctions = new Map<string, (payload: unknown) => Promise<unknown>>();
 
   constructor({ log, clock, baseDir, shutdownTimeoutMs, resolveAdapter, tracer }: EngineOptions) {
@@ -169,22 +169,20 @@ export class Engine {
     allowsOtherData = false,
   ): Promise<() => Promise<Backend<Kind>>> {
     const prepared = await prepareBackend(this, this.#resolveAdapter, kind, selection);
-    const planned = { ...prepared, owns: owns ?? (() => false), allowsOtherData: allowsOtherData || !owns };
+    const planned: PlannedBackend<Kind> = {
+      ...prepared,
+      sharesNames: !!owns,
+      owns: owns ?? (() => false),
+      allowsOtherData: allowsOtherData || !owns,
+    };
     this.plannedBackends.push(planned);
-    if (owns) this.#homes.set(planned, undefined);
     return async () => {
       const backend = await planned.open();
       await refuseHalfMigrated(backend.adapter);
       this.backends.push(backend);
-      if (owns) this.#homes.set(planned, homeOf(planned, backend));
+      planned.opened = backend;
       return backend;
     };
-  }
-
-  /** The entries that share out the names of one kind, in the order of the config, once the last of them is open. */
-  homesOf(kind: AdapterKind): Home[] | undefined {
-    const homes = [...this.#homes].filter(([planned]) => planned.kind === kind).map(([, home]) => home);
-    return homes.every((home) => home !== undefined) ? homes : undefined;
   }
 
   /** For a wrapping adapter: opens the one named by its `inner_adapter` setting. The wrapper destroys it. */
@@ -195,11 +193,6 @@ export class Engine {
   /** As `openAdapter`, for a wrapper in the three-method shape around an adapter in that shape. */
   openTransport(selection: AdapterSelection | string): Promise<QueueTransport> {
     return openInner(this, this.#resolveAdapter, "transport", selection);
-  }
-
-  /** Serves one worker over anything that carries text frames. */
-  connect(transport: Transport): Session {
-    return new Session(this, transport);
   }
 
   /** Takes no new work, lets running handlers finish within the timeout, releases the rest, and closes everything. */

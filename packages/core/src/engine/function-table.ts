@@ -1,6 +1,4 @@
-import { EngineError } from "../errors.ts";
-import { checkName } from "../limits.ts";
-import type { FunctionDetails } from "../protocol/messages.ts";
+import { checkName, EngineError, type FunctionDetails } from "@iii-ts/protocol";
 import { Listeners } from "./listeners.ts";
 import type { Peer } from "./peer.ts";
 

@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Clock, deferred, messageOf, settlesWithin } from "@iii-ts/protocol";
 import { underPath } from "../config/config-error.ts";
-import { messageOf } from "../errors.ts";
 import type { Logger } from "../logger.ts";
 import type { Worker } from "../registry/workers.ts";
-import type { Clock } from "../timing/clock.ts";
 import { logJumps } from "../timing/log-jumps.ts";
-import { deferred, settlesWithin } from "../timing/promises.ts";
 import { Listeners } from "./listeners.ts";
 
 /** After the deadline, for storing the releases of the jobs that were cut short. */

@@ -1,7 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { toValue } from "../json/raw.ts";
-import type { TraceContext } from "../protocol/messages.ts";
-import { ignore } from "../timing/promises.ts";
+import { ignore, type TraceContext, toValue } from "@iii-ts/protocol";
 import { CallOrder } from "./call-order.ts";
 import type { CallContext, Invocation, Peer, RunningCall } from "./peer.ts";
 

@@ -1,6 +1,4 @@
-import { EngineError } from "../errors.ts";
-import { nearestName } from "../fields.ts";
-import type { TriggerDetails } from "../protocol/messages.ts";
+import { EngineError, nearestName, type TriggerDetails } from "@iii-ts/protocol";
 import type { Engine } from "./engine.ts";
 import type { Peer } from "./peer.ts";
 

@@ -1,4 +1,4 @@
-import { ChurnMap } from "../churn-map.ts";
+import { ChurnMap } from "@iii-ts/protocol";
 import type { NewJob } from "../queue/adapter.ts";
 
 /** Names a FIFO group or a topic. Other jobs keep no strict order. */

@@ -1,5 +1,4 @@
-import type { EngineError } from "../errors.ts";
-import type { TraceContext } from "../protocol/messages.ts";
+import type { EngineError, TraceContext } from "@iii-ts/protocol";
 import type { NewJob } from "../queue/adapter.ts";
 import type { CallKind } from "./call-order.ts";
 

@@ -1,7 +1,5 @@
+import { describeUnknown, findUnknownField, isJsonObject, LIMITS } from "@iii-ts/protocol";
 import type { JsonSchema } from "../config/expected.ts";
-import { describeUnknown, findUnknownField } from "../fields.ts";
-import { isJsonObject } from "../json/codec.ts";
-import { LIMITS } from "../limits.ts";
 
 export interface RequestFault {
   path: readonly PropertyKey[];

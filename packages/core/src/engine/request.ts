@@ -1,6 +1,6 @@
+import { EngineError, isEngineError } from "@iii-ts/protocol";
 import { z } from "zod";
 import { inputOf, sayWhatIsAllowed } from "../config/expected.ts";
-import { EngineError, isEngineError } from "../errors.ts";
 import { type OutlineCheck, outlineCheck, type RequestFault } from "./request-outline.ts";
 
 interface Reader {

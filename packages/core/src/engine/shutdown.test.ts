@@ -4,9 +4,11 @@ import "@iii-ts/state-worker";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { deferred } from "@iii-ts/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { rawWorker } from "../../../../test-support/raw-worker.ts";
-import { deferred, EngineBuilder, silentLogger } from "../index.ts";
+import { silentLogger } from "../logger.ts";
+import { EngineBuilder } from "./builder.ts";
 
 function starter() {
   const baseDir = mkdtempSync(join(tmpdir(), "iii-ts-"));

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { EngineError, messageOf } from "../errors.ts";
-import { checkName } from "../limits.ts";
+import { checkName, EngineError, messageOf, type TriggerDetails, type TriggerTypeDetails } from "@iii-ts/protocol";
 import type { Logger } from "../logger.ts";
-import type { TriggerDetails, TriggerTypeDetails } from "../protocol/messages.ts";
 import type { Peer } from "./peer.ts";
 
 export interface Trigger extends TriggerDetails {

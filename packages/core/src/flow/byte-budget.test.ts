@@ -1,5 +1,5 @@
+import { MIB } from "@iii-ts/protocol";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { MIB } from "../limits.ts";
 import { ByteBudget } from "./byte-budget.ts";
 
 function parties(...names) {

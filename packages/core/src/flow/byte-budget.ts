@@ -1,4 +1,4 @@
-import { MIB } from "../limits.ts";
+import { MIB } from "@iii-ts/protocol";
 
 /** What each share may hold whatever the others do, so that small work never waits behind large. */
 export const HEADROOM_BYTES = 32 * 1024;

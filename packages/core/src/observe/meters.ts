@@ -1,4 +1,3 @@
-import type { InboxKind } from "../jobs/directory.ts";
 import type { AdapterKind } from "../registry/adapters.ts";
 import { Histogram } from "./histogram.ts";
 
@@ -30,13 +29,6 @@ export class CommitTimer {
 
 /** What has to be measured as it happens. All else is asked for when somebody wants to know. */
 export class Meters {
-  /** From the moment a job was due to its first delivery. */
-  readonly lag: Readonly<Record<InboxKind, Histogram>> = {
-    queue: new Histogram(),
-    topic: new Histogram(),
-    state: new Histogram(),
-    cron: new Histogram(),
-  };
   readonly commits: CommitTimer[] = [];
 
   commitTimer(kind: AdapterKind, adapter: string): CommitTimer {

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts";
+import { messageOf } from "@iii-ts/protocol";
 import type { Logger } from "../logger.ts";
 
 const INTERVAL_MS = 60_000;

@@ -1,5 +1,4 @@
-import type { JsonObject } from "../json/codec.ts";
-import type { JobMetadata, TraceContext } from "../protocol/messages.ts";
+import type { JobMetadata, JsonObject, TraceContext } from "@iii-ts/protocol";
 
 export interface Span {
   /** The context for whatever this work causes. */

@@ -1,8 +1,8 @@
+import type { JobStatus, JsonText } from "@iii-ts/protocol";
 import type { Allowance } from "../flow/byte-budget.ts";
 import type { Guarantees } from "../guarantees.ts";
-import type { JsonText } from "../json/codec.ts";
-import type { TakeSnapshot } from "../maintenance/snapshot.ts";
-import type { Transfer } from "../maintenance/transfer.ts";
+import type { TakeSnapshot } from "../snapshot.ts";
+import type { Transfer } from "./transfer.ts";
 
 /** Queues and topics are separate name spaces. Names are up to 256 bytes of any Unicode except NUL. */
 export type Queue = { queue: string };
@@ -243,8 +243,6 @@ export interface Inspect {
   onReconnect?(listener: () => void): () => void;
 }
 
-export type JobStatus = "waiting" | "delayed" | "running" | "dead" | "done";
-
 /** A job in backoff is `delayed`, with its next attempt in `runAt`. */
 export interface StoredJob extends Job {
   status: JobStatus;
@@ -286,3 +284,6 @@ export function inboxKey(inbox: Inbox): string {
 
 /** The group of every copy in a `serial` subscription. */
 export const SERIAL_GROUP = "*";
+
+/** An adapter that cannot decode its own record of a job gives it these, and the engine makes it a dead letter. */
+export const UNREADABLE_HEADERS: JsonText = "null";

@@ -1,4 +1,4 @@
-import { MIB } from "../limits.ts";
+import { MIB } from "@iii-ts/protocol";
 import type { NewJob } from "./adapter.ts";
 
 /** A shorter body is always copied, since keeping track of its users would cost more than it saves. */

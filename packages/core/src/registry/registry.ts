@@ -1,4 +1,4 @@
-import { EngineError } from "../errors.ts";
+import { EngineError } from "@iii-ts/protocol";
 
 export interface Named {
   name: string;

@@ -1,4 +1,4 @@
-import { EngineError } from "../errors.ts";
+import { EngineError } from "@iii-ts/protocol";
 
 const REQUIRED_METHODS = {
   "state adapter": ["get", "set", "delete", "update", "list", "listGroups", "destroy"],

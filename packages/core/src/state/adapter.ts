@@ -1,24 +1,7 @@
+import type { Change, JsonText, UpdateOp, UpdateOptions, UpdateResult } from "@iii-ts/protocol";
 import type { Guarantees } from "../guarantees.ts";
-import type { JsonText } from "../json/codec.ts";
-import type { TakeSnapshot } from "../maintenance/snapshot.ts";
 import type { FullQueueAdapter, NewJob } from "../queue/adapter.ts";
-import type { UpdateOp, UpdateOpError } from "./update/ops.ts";
-
-/** `undefined` means that the key is missing; a stored null is the text `null`. */
-export interface Change {
-  before: JsonText | undefined;
-  after: JsonText | undefined;
-}
-
-export interface UpdateResult extends Change {
-  errors: UpdateOpError[];
-}
-
-export interface UpdateOptions {
-  /** Stores what the other ops made. Otherwise one failed op stores nothing, and `after` equals `before`. */
-  skipFailed: boolean;
-  maxValueBytes: number;
-}
+import type { TakeSnapshot } from "../snapshot.ts";
 
 /**
  * JSON text under a scope and a key. A write resolves only once it is as durable as `guarantees` says.

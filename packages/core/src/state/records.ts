@@ -1,7 +1,7 @@
-import type { JsonText } from "../json/codec.ts";
+import type { JsonText } from "@iii-ts/protocol";
 import type { FullQueueAdapter, Subscription } from "../queue/adapter.ts";
 import type { Commit, Key } from "./adapter.ts";
-import type { Applied, Draft, Mutation } from "./pipeline/draft.ts";
+import type { Applied, Draft, Mutation } from "./draft.ts";
 
 /** Starts the scopes where workers keep their own records. Users can neither see nor write these. */
 export const RESERVED_SCOPE_PREFIX = "__iii__/";

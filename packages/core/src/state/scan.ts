@@ -1,4 +1,4 @@
-import { MIB } from "../limits.ts";
+import { MIB } from "@iii-ts/protocol";
 import type { Entry, ScanRequest, Transactional } from "./adapter.ts";
 
 export type ScannedEntry = Entry & { key: string };

@@ -1,8 +1,6 @@
-import type { JsonText } from "../json/codec.ts";
-import type { Key, UpdateOptions, UpdateResult } from "./adapter.ts";
-import type { Draft } from "./pipeline/draft.ts";
-import { applyUpdateOps } from "./update/apply.ts";
-import type { UpdateOp } from "./update/ops.ts";
+import { applyUpdateOps, type JsonText, type UpdateOp, type UpdateOptions, type UpdateResult } from "@iii-ts/protocol";
+import type { Key } from "./adapter.ts";
+import type { Draft } from "./draft.ts";
 
 /** A set without `ttlMs` clears the key's lifetime; an update keeps it. */
 export type Write = Key &
@@ -16,7 +14,9 @@ export function isUpdateStored({ errors }: UpdateResult, { skipFailed }: UpdateO
   return skipFailed || errors.length === 0;
 }
 
-export function applyWrite(draft: Draft, write: Write): UpdateResult {
+export type KeyDraft = Pick<Draft, "now" | "get" | "put" | "delete">;
+
+export function applyWrite(draft: KeyDraft, write: Write): UpdateResult {
   const entry = draft.get(write);
   const before = entry?.value;
   if (write.type === "delete") {

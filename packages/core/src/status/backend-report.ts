@@ -1,7 +1,7 @@
 import type { Backend } from "../engine/backends.ts";
 import type { Guarantees } from "../guarantees.ts";
-import { DEAD_TWIN_SUFFIX, featuresLackedBy } from "../jobs/backend.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
+import { DEAD_TWIN_SUFFIX, featuresLackedBy } from "../queue/features.ts";
 import type { AdapterKind } from "../registry/adapters.ts";
 import type { StateAdapter } from "../state/adapter.ts";
 

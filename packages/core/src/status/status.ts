@@ -1,10 +1,9 @@
+import { messageOf, settlesWithin } from "@iii-ts/protocol";
 import type { Backend } from "../engine/backends.ts";
 import type { Engine } from "../engine/engine.ts";
-import { messageOf } from "../errors.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
 import type { StateAdapter } from "../state/adapter.ts";
 import { RESERVED_SCOPE_PREFIX } from "../state/records.ts";
-import { settlesWithin } from "../timing/promises.ts";
 import { type BackendReport, describeBackend } from "./backend-report.ts";
 
 export interface EngineStatus {

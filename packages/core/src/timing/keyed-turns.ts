@@ -1,4 +1,4 @@
-import { ignore } from "./promises.ts";
+import { ignore } from "@iii-ts/protocol";
 
 /** Runs the tasks of one key one after another, in the order they came, and those of different keys side by side. */
 export class KeyedTurns {

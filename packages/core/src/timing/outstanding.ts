@@ -1,4 +1,4 @@
-import { type Deferred, deferred, ignore } from "./promises.ts";
+import { type Deferred, deferred, ignore } from "@iii-ts/protocol";
 
 interface Cohort {
   unsettled: number;

@@ -1,5 +1,4 @@
-import { type Clock, systemClock } from "./clock.ts";
-import { ignore } from "./promises.ts";
+import { type Clock, ignore, systemClock } from "@iii-ts/protocol";
 
 /**
  * Runs housekeeping now, and again `intervalMs` after each run ends. A failure goes to `onFailure`, and is left

@@ -1,4 +1,4 @@
-import { ignore } from "./promises.ts";
+import { ignore } from "@iii-ts/protocol";
 
 /** Starts tasks in the order they came, each once its own precondition holds. It does not wait for them to end. */
 export class Turnstile {

@@ -1,8 +1,7 @@
-import { EngineError } from "../errors.ts";
+import { applyUpdateOps, EngineError } from "@iii-ts/protocol";
 import type { StateAdapter } from "../state/adapter.ts";
 import { deriveStateAdapter } from "../state/derive.ts";
-import { keyId } from "../state/pipeline/draft.ts";
-import { applyUpdateOps } from "../state/update/apply.ts";
+import { keyId } from "../state/draft.ts";
 import { isUpdateStored } from "../state/write.ts";
 import { KeyedTurns } from "../timing/keyed-turns.ts";
 import { forwardTo } from "./members.ts";

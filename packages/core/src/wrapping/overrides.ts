@@ -1,4 +1,4 @@
-import { EngineError } from "../errors.ts";
+import { EngineError } from "@iii-ts/protocol";
 import type { StateAdapter } from "../state/adapter.ts";
 import { isFinished, layersOf } from "./members.ts";
 

@@ -1,5 +1,5 @@
-import { ConfigError, type ConfigPath } from "@iii-ts/core";
-import { isJsonObject, type JsonObject } from "@iii-ts/core/protocol";
+import { ConfigError, type JsonObject } from "@iii-ts/core";
+import { type ConfigPath, isJsonObject } from "@iii-ts/core/worker";
 import type { WorkerEntry } from "../config/entry.ts";
 import { currentAdapterName, isLocalAdapterOfIii } from "./adapter-names.ts";
 

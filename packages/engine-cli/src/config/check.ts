@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { ignore, type Logger } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/worker";
 import { describeFailure, Failure } from "../failure.ts";
 import { type Site, sitesOf } from "../maintenance/deployment.ts";
 import { note, type OutputOptions, report } from "../terminal/output.ts";

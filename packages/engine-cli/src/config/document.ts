@@ -1,4 +1,4 @@
-import { type ConfigPath, isConfigError } from "@iii-ts/core";
+import { type ConfigPath, isConfigError } from "@iii-ts/core/worker";
 import {
   type Document,
   isAlias,

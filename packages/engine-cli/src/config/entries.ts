@@ -1,4 +1,5 @@
-import { findWorker, type Logger, messageOf, underPath } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { findWorker, messageOf, underPath } from "@iii-ts/core/worker";
 import { settleCron } from "../compat/cron.ts";
 import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
 import type { Environment } from "../environment.ts";

@@ -1,6 +1,5 @@
-import type { ConfigPath, WorkerDefinition } from "@iii-ts/core";
-import { findWorker } from "@iii-ts/core";
-import { isJsonObject, type JsonObject } from "@iii-ts/core/protocol";
+import type { JsonObject, WorkerDefinition } from "@iii-ts/core";
+import { type ConfigPath, findWorker, isJsonObject } from "@iii-ts/core/worker";
 
 /** Where the user wrote a setting: a path in the file, or the name of an environment variable. */
 export type Origin = ConfigPath | string;

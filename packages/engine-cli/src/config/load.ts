@@ -1,13 +1,6 @@
 import { dirname, resolve } from "node:path";
-import {
-  type ConfigPath,
-  type Engine,
-  EngineBuilder,
-  isConfigError,
-  type Logger,
-  type PlannedBackend,
-  type Tracer,
-} from "@iii-ts/core";
+import { EngineBuilder, type Logger, type Tracer } from "@iii-ts/core";
+import { type ConfigPath, type Engine, isConfigError, type PlannedBackend } from "@iii-ts/core/worker";
 import { translateAdapter } from "../compat/adapter-names.ts";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";

@@ -1,4 +1,5 @@
-import { ConfigError, type ConfigPath, integer, parseConfig, settings, z } from "@iii-ts/core";
+import { ConfigError, integer, settings, z } from "@iii-ts/core";
+import { type ConfigPath, parseConfig } from "@iii-ts/core/worker";
 
 export interface ListedWorker {
   /** Where the file has the entry. */

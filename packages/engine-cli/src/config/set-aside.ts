@@ -1,4 +1,4 @@
-import type { ConfigPath } from "@iii-ts/core";
+import type { ConfigPath } from "@iii-ts/core/worker";
 
 function startsWith(path: ConfigPath, start: ConfigPath): boolean {
   return start.every((step, index) => step === path[index]);

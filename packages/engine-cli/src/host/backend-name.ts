@@ -1,4 +1,4 @@
-import type { BackendReport } from "@iii-ts/core";
+import type { BackendReport } from "@iii-ts/core/worker";
 
 /** As `State: file adapter (./data).` */
 export function describeBackendBriefly({ kind, adapter, location }: Omit<BackendReport, "summary">): string {

@@ -1,4 +1,5 @@
-import { describeBackend, type Engine, type Logger } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { describeBackend, type Engine } from "@iii-ts/core/worker";
 import { describeBackendBriefly } from "./backend-name.ts";
 
 /** Says where a running engine listens, then what each backend guarantees and lacks. */

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { codeOf, messageOf, settlesWithin } from "@iii-ts/core";
+import { codeOf, messageOf, settlesWithin } from "@iii-ts/core/worker";
 import { startTracing } from "@iii-ts/tracing";
 import { commandLine } from "../client/command-line.ts";
 import type { ConfigChoice } from "../config/find.ts";

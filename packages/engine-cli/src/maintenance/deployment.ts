@@ -1,15 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import type * as Maintenance from "@iii-ts/adapter-file/maintenance";
-import {
-  type AdapterSelection,
-  adapterSelection,
-  type Backend,
-  isConfigError,
-  isJsonObject,
-  messageOf,
-  type PlannedBackend,
-  silentLogger,
-} from "@iii-ts/core";
+import { type AdapterSelection, adapterSelection, silentLogger } from "@iii-ts/core";
+import { type Backend, isConfigError, isJsonObject, messageOf, type PlannedBackend } from "@iii-ts/core/worker";
 import { translateAdapter } from "../compat/adapter-names.ts";
 import { loadConfig } from "../config/load.ts";
 import { Failure } from "../failure.ts";

@@ -1,11 +1,5 @@
-import {
-  type AdapterKind,
-  type AdapterSelection,
-  ConfigError,
-  findAdapter,
-  registeredAdapters,
-  underPath,
-} from "@iii-ts/core";
+import { type AdapterKind, type AdapterSelection, ConfigError } from "@iii-ts/core";
+import { findAdapter, registeredAdapters, underPath } from "@iii-ts/core/worker";
 import { importPackage, notInstalled } from "./import-package.ts";
 
 const FIRST_PARTY: Record<AdapterKind, string[]> = {

@@ -1,4 +1,5 @@
-import { ConfigError, findWorker, registeredWorkers, type WorkerDefinition } from "@iii-ts/core";
+import { ConfigError, type WorkerDefinition } from "@iii-ts/core";
+import { findWorker, registeredWorkers } from "@iii-ts/core/worker";
 import { importPackage, notInstalled } from "./import-package.ts";
 
 /** The names that select each first-party package. The first is its worker's own. */

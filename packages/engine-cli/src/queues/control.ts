@@ -1,4 +1,4 @@
-import type { InboxOverview } from "@iii-ts/core";
+import type { InboxOverview } from "@iii-ts/jobs";
 import { commandLine } from "../client/command-line.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { withEngine } from "../client/with-engine.ts";

@@ -1,5 +1,5 @@
-import type { InboxOverview } from "@iii-ts/core";
-import type { JobView } from "@iii-ts/core/protocol";
+import type { JobView } from "@iii-ts/core/worker";
+import type { InboxOverview } from "@iii-ts/jobs";
 import { commandLine } from "../client/command-line.ts";
 import type { ConnectionOptions } from "../client/connection-options.ts";
 import { ifUnsupported } from "../client/unsupported.ts";

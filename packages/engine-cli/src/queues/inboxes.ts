@@ -1,4 +1,4 @@
-import type { InboxOverview } from "@iii-ts/core";
+import type { InboxOverview } from "@iii-ts/jobs";
 import { commandLine } from "../client/command-line.ts";
 import type { Call } from "../client/with-engine.ts";
 import type { EngineCommandOptions } from "../commands/engine-command.ts";

@@ -1,11 +1,5 @@
-import {
-  type AdapterKind,
-  findAdapter,
-  registeredAdapters,
-  registeredWorkers,
-  type WorkerDefinition,
-  type z,
-} from "@iii-ts/core";
+import type { AdapterKind, WorkerDefinition, z } from "@iii-ts/core";
+import { findAdapter, registeredAdapters, registeredWorkers } from "@iii-ts/core/worker";
 import { LOCAL_ADAPTERS, OBSOLETE_KEYS, oldClassesOf, STORE_METHODS } from "../compat/adapter-names.ts";
 import { topicKeysOf } from "../compat/worker-settings.ts";
 import { topLevel } from "../config/outline.ts";

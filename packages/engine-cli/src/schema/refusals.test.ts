@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
-import { parseConfig, registeredAdapters, registeredWorkers, z } from "@iii-ts/core";
+import { z } from "@iii-ts/core";
+import { parseConfig, registeredAdapters, registeredWorkers } from "@iii-ts/core/worker";
 import { expect, test } from "vitest";
 import { topLevel } from "../config/outline.ts";
 

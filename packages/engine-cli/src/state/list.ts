@@ -1,4 +1,4 @@
-import { stringifyJson } from "@iii-ts/core/protocol";
+import { stringifyJson } from "@iii-ts/core/worker";
 import { pagesOf } from "../client/pages.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";

@@ -1,4 +1,4 @@
-import { LIMITS, messageOf, parseJson } from "@iii-ts/core/protocol";
+import { LIMITS, messageOf, parseJson } from "@iii-ts/core/worker";
 import ms from "ms";
 import { positionIn } from "../client/payload.ts";
 import { Failure } from "../failure.ts";

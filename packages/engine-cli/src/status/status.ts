@@ -1,5 +1,4 @@
-import type { EngineStatus } from "@iii-ts/core";
-import { codeOf } from "@iii-ts/core/protocol";
+import { codeOf, type EngineStatus } from "@iii-ts/core/worker";
 import type { ConnectionOptions } from "../client/connection-options.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";
 import type { EngineCommandOptions } from "../commands/engine-command.ts";

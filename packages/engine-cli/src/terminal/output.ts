@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@iii-ts/core/protocol";
+import { codeOf, messageOf } from "@iii-ts/core/worker";
 import { Failure } from "../failure.ts";
 import { json, printable } from "./text.ts";
 

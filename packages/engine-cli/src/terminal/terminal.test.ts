@@ -1,4 +1,4 @@
-import { parseJson } from "@iii-ts/core/protocol";
+import { parseJson } from "@iii-ts/core/worker";
 import fc from "fast-check";
 import stringWidth from "string-width";
 import { expect, onTestFinished, test, vi } from "vitest";

@@ -1,4 +1,5 @@
-import { ConfigError, type InboxStats, type QueueBackend } from "@iii-ts/core";
+import { ConfigError, type InboxStats } from "@iii-ts/core";
+import type { QueueBackend } from "@iii-ts/core/worker";
 import type { SettingsInForce } from "../settings/settings-in-force.ts";
 
 /** Every engine on a shared backend goes by a change of settings after this long. */

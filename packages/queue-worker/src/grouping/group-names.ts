@@ -1,4 +1,6 @@
-import { groupName, isJsonObject, type Job, parseJson, stringifyJson } from "@iii-ts/core";
+import type { Job } from "@iii-ts/core";
+import { isJsonObject, parseJson, stringifyJson } from "@iii-ts/core/worker";
+import { groupName } from "@iii-ts/jobs";
 
 export function fieldOf(data: unknown, field: string): unknown {
   return isJsonObject(data) && Object.hasOwn(data, field) ? (data[field] ?? undefined) : undefined;

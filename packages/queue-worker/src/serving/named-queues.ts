@@ -1,4 +1,6 @@
-import { DEAD_TWIN_SUFFIX, logFailure, type NewJob, type Queue, type QueueBackend } from "@iii-ts/core";
+import type { NewJob, Queue } from "@iii-ts/core";
+import { DEAD_TWIN_SUFFIX, logFailure, type QueueBackend } from "@iii-ts/core/worker";
+import { jobsOf } from "@iii-ts/jobs";
 import { RestingQueues } from "./resting-queues.ts";
 import { type QueueSite, ServedQueue } from "./served-queue.ts";
 import { hasWork, Usage } from "./usage.ts";
@@ -98,7 +100,7 @@ export class NamedQueues {
     const known = this.#inUse.get(queue);
     if (known) return known;
     const { engine, records } = this.#site;
-    const usage = new Usage(engine.jobs.totalsOf({ queue }), records.get("in-use/", queue) !== undefined);
+    const usage = new Usage(jobsOf(engine).totalsOf({ queue }), records.get("in-use/", queue) !== undefined);
     const started = { served: new ServedQueue(this.#site, queue), usage, isPermanent: false };
     this.#inUse.set(queue, started);
     this.#resting.names.delete(queue);
@@ -117,7 +119,7 @@ export class NamedQueues {
     }
     this.#inUse.delete(queue);
     this.#resting.names.add(queue);
-    engine.jobs.forget(served.inbox);
+    jobsOf(engine).forget(served.inbox);
     await Promise.all([served.end(), records.put("in-use/", queue, undefined)]);
     await this.#resting.visit(queue);
   }

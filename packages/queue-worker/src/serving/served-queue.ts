@@ -1,19 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Deliver,
-  type Engine,
-  JobRunner,
-  type JsonText,
-  KeyedTurns,
-  keepTrying,
-  logFailure,
-  messageOf,
-  type Outcome,
-  type Queue,
-  type QueueBackend,
-  wrapAdapter,
-} from "@iii-ts/core";
+import { type Deliver, type JsonText, type Outcome, type Queue, wrapAdapter } from "@iii-ts/core";
+import { type Engine, KeyedTurns, keepTrying, logFailure, messageOf, type QueueBackend } from "@iii-ts/core/worker";
+import { JobRunner } from "@iii-ts/jobs";
 import type { QueueSettings } from "../config.ts";
 import { SPREAD_MS } from "../grouping/changes.ts";
 import { groupOfAccepted } from "../grouping/group-names.ts";

@@ -1,4 +1,5 @@
-import type { AttemptTotals, InboxStats, NewJob, QueueAdapter } from "@iii-ts/core";
+import type { InboxStats, NewJob, QueueAdapter } from "@iii-ts/core";
+import type { AttemptTotals } from "@iii-ts/jobs";
 
 /** How long a queue that no file names keeps its runner and its totals after its last job. */
 const IDLE_MS = 60_000;

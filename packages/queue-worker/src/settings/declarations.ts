@@ -1,4 +1,4 @@
-import { covers } from "@iii-ts/core";
+import { covers } from "@iii-ts/core/worker";
 import { DEFAULT_QUEUE_SETTINGS, type QueueSettings } from "../config.ts";
 
 export function isPattern(name: string): boolean {

@@ -1,4 +1,5 @@
-import { type Engine, type JsonText, KeyedTurns, RESERVED_SCOPE_PREFIX, type Records } from "@iii-ts/core";
+import type { JsonText, Records } from "@iii-ts/core";
+import { type Engine, KeyedTurns, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 
 const STATE_SCOPE = `${RESERVED_SCOPE_PREFIX}queues`;
 

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { DEFAULT_POLICY, digest, type JobPolicy, type JsonText, type Logger } from "@iii-ts/core";
+import type { JsonText, Logger } from "@iii-ts/core";
+import { digest } from "@iii-ts/core/worker";
+import { DEFAULT_POLICY, type JobPolicy } from "@iii-ts/jobs";
 import { DEFAULT_QUEUE_SETTINGS, type QueueSettings, type QueueWorkerConfig } from "../config.ts";
 import { Declarations } from "./declarations.ts";
 import type { QueueRecords } from "./queue-records.ts";

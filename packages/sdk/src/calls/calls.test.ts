@@ -1,4 +1,5 @@
-import { deferred, ENQUEUE_FUNCTION, LIMITS } from "@iii-ts/core";
+import { ENQUEUE_FUNCTION } from "@iii-ts/core/worker";
+import { deferred, LIMITS } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { connect } from "../../test-support/clients.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { ChurnMap, checkAction, type DecodedFrame, encodeInvocation } from "@iii-ts/core/protocol";
+import { ChurnMap, checkAction, type DecodedFrame, encodeInvocation } from "@iii-ts/protocol";
 import type { Connection } from "../connection/connection.ts";
 import type { Outbox, Outgoing } from "../connection/outbox.ts";
 import { type Failure, fromEngine, invalidArgument, neverSent, unanswered, unsendable } from "../failures.ts";

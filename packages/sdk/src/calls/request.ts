@@ -1,4 +1,4 @@
-import type { CallAction, JobOptions, TraceContext } from "@iii-ts/core/protocol";
+import type { CallAction, JobOptions, TraceContext } from "@iii-ts/protocol";
 
 /** `traceparent`, `tracestate` and `baggage` default to those of the call that the current handler is serving. */
 export interface TriggerRequest<TInput = unknown> extends TraceContext {

@@ -1,4 +1,4 @@
-import type { UpdateOp, UpdateOpError } from "@iii-ts/core/protocol";
+import type { UpdateOp, UpdateOpError } from "@iii-ts/protocol";
 
 // `iii-sdk` keeps the ops of `state::update` under `/stream`.
 export type { DeleteResult } from "../state.ts";

@@ -1,4 +1,4 @@
-import type { TriggerDetails } from "@iii-ts/core/protocol";
+import type { TriggerDetails } from "@iii-ts/protocol";
 import type { RegisterFunctionOptions, RegisterTriggerTypeInput } from "../registrations/types.ts";
 
 export type JsonValue = string | number | boolean | null | JsonValue[] | { [name: string]: JsonValue };

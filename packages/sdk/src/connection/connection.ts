@@ -1,4 +1,4 @@
-import { type Deferred, deferred, messageOf, settlesWithin } from "@iii-ts/core/protocol";
+import { type Deferred, deferred, messageOf, settlesWithin } from "@iii-ts/protocol";
 import { InvocationError } from "../errors.ts";
 import type { IIIReconnectionConfig } from "../options.ts";
 import { GapWatch } from "./gap-watch.ts";

@@ -1,5 +1,5 @@
 import { arch, hostname, platform, release } from "node:os";
-import { encodeInvocation } from "@iii-ts/core/protocol";
+import { encodeInvocation } from "@iii-ts/protocol";
 import { version } from "../../package.json";
 import { EngineFunctions } from "../compat/engine.ts";
 import type { InitOptions } from "../options.ts";

@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { LIFELINE_HEADER } from "@iii-ts/core/protocol";
+import { LIFELINE_HEADER } from "@iii-ts/protocol";
 import { LIFELINE_THREAD } from "./lifeline-thread.ts";
 
 /** Where to tell an engine that the process behind one link is alive. */

@@ -1,4 +1,5 @@
-import { deferred } from "@iii-ts/core";
+import { deferred } from "@iii-ts/protocol";
+import { Session } from "@iii-ts/session";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { reservePort } from "../../../../test-support/ports.ts";
@@ -156,7 +157,7 @@ test("a link other than a WebSocket can be plugged in", async () => {
   const dial = (events) => {
     const send = (frame) => setImmediate(events.received, frame);
     setImmediate(events.opened);
-    const session = engine.connect({ unsentBytes: 0, send });
+    const session = new Session(engine, { unsentBytes: 0, send });
     const close = () =>
       setImmediate(() => {
         session.closed(true);

@@ -9,7 +9,7 @@ import {
   TOKEN_PATTERN,
   unpack,
   watchSilence,
-} from "@iii-ts/core/protocol";
+} from "@iii-ts/protocol";
 import { WebSocket } from "ws";
 import { invalidArgument } from "../failures.ts";
 import type { InitOptions } from "../options.ts";

@@ -1,4 +1,4 @@
-import type { JobMetadata, TraceContext } from "@iii-ts/core/protocol";
+import type { JobMetadata, TraceContext } from "@iii-ts/protocol";
 import type { Unchecked } from "../unchecked.ts";
 import { countUncaught } from "./crashes.ts";
 

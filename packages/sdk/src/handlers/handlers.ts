@@ -6,7 +6,7 @@ import {
   encodeResult,
   type InvokeFunction,
   toErrorBody,
-} from "@iii-ts/core/protocol";
+} from "@iii-ts/protocol";
 import type { Connection } from "../connection/connection.ts";
 import { countTurn } from "../connection/lifeline.ts";
 import { unsendable } from "../failures.ts";

@@ -1,4 +1,4 @@
-import { encodeFrame, type WorkerMessage } from "@iii-ts/core/protocol";
+import { encodeFrame, type WorkerMessage } from "@iii-ts/protocol";
 import type { Connection } from "../connection/connection.ts";
 import type { Outbox } from "../connection/outbox.ts";
 import { InvocationError } from "../errors.ts";

@@ -1,4 +1,4 @@
-import { encodeFrame, type TriggerDetails, toErrorBody } from "@iii-ts/core/protocol";
+import { encodeFrame, type TriggerDetails, toErrorBody } from "@iii-ts/protocol";
 import type { Connection } from "../connection/connection.ts";
 import type { Reporter } from "../reporter.ts";
 import type { TriggerConfig, TriggerHandler } from "./types.ts";

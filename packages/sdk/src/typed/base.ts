@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "@iii-ts/core/protocol";
+import { codeOf } from "@iii-ts/protocol";
 import type { IIIClient } from "../client.ts";
 import { NoRetryError } from "../errors.ts";
 import type { Unchecked } from "../unchecked.ts";

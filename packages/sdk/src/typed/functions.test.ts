@@ -1,4 +1,5 @@
-import { deferred, z } from "@iii-ts/core";
+import { z } from "@iii-ts/core";
+import { deferred } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { fail, hang, testEngine } from "../../../../test-support/test-engine.ts";
 import { defineFunction } from "./functions.ts";

@@ -1,4 +1,4 @@
-import type { JobOptions, TraceContext } from "@iii-ts/core/protocol";
+import type { JobOptions, TraceContext } from "@iii-ts/protocol";
 import { countTurn } from "../connection/lifeline.ts";
 import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
 import { checkOptions } from "../option-checks.ts";

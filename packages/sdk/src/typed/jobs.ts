@@ -1,4 +1,4 @@
-import { codeOf, type JobView } from "@iii-ts/core/protocol";
+import { codeOf, type JobView } from "@iii-ts/protocol";
 import type { EnqueueResult } from "../calls/request.ts";
 import { InvocationError } from "../errors.ts";
 import { fromEngine } from "../failures.ts";

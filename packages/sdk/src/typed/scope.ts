@@ -1,4 +1,4 @@
-import { codeOf, type UpdateOp } from "@iii-ts/core/protocol";
+import { codeOf, type UpdateOp } from "@iii-ts/protocol";
 import { checkOptions } from "../option-checks.ts";
 import { type StateEvent, StateEventType } from "../state.ts";
 import { type Base, orNoRetry } from "./base.ts";

@@ -1,4 +1,4 @@
-import { applyUpdateOps, LIMITS, parseJson, stringifyJson, type UpdateOp } from "@iii-ts/core/protocol";
+import { applyUpdateOps, LIMITS, parseJson, stringifyJson, type UpdateOp } from "@iii-ts/protocol";
 import type { Base } from "./base.ts";
 import { type Callable, checkPayload, type EnqueueOptions, jobRequest } from "./functions.ts";
 import { type Op, UpdateError } from "./ops.ts";

@@ -1,4 +1,4 @@
-import { deferred } from "@iii-ts/core";
+import { deferred } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { fail, testEngine } from "../../../../test-support/test-engine.ts";
 import { defineFunction } from "./functions.ts";

@@ -1,4 +1,4 @@
-import { codeOf } from "@iii-ts/core/protocol";
+import { codeOf } from "@iii-ts/protocol";
 import { checkOptions } from "../option-checks.ts";
 import { numberOption } from "../options.ts";
 import { type Base, pause } from "./base.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { checkValue, codeOf, parseJson, stringifyJson } from "@iii-ts/core/protocol";
+import { checkValue, codeOf, parseJson, stringifyJson } from "@iii-ts/protocol";
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { InvocationError } from "../errors.ts";
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { codeOf, type Deferred, deferred } from "@iii-ts/core/protocol";
+import { codeOf, type Deferred, deferred } from "@iii-ts/protocol";
 import type { CallMetadata } from "../handlers/context.ts";
 import type { StateEvent } from "../state.ts";
 import { type Base, pause } from "./base.ts";

@@ -1,21 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
+import { type CallContext, type JsonText, type UpdateResult, z } from "@iii-ts/core";
 import {
   type Applied,
   applyWrite,
-  type CallContext,
   checkValue,
   type Draft,
   encodeValue,
-  type JsonText,
   type Origin,
   parseJson,
   parseRequest,
   type RawJson,
   rawJson,
   stringifyJson,
-  type UpdateResult,
-  z,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
 import type { Router } from "../router.ts";
 import { checkWrite, keyRequest, locate, requireVersion, ttlOf, type WriteType } from "./requests.ts";
 

@@ -1,16 +1,5 @@
-import {
-  type CallContext,
-  compareKeys,
-  EngineError,
-  type JsonText,
-  LIMITS,
-  noFields,
-  optional,
-  parseRequest,
-  rawJson,
-  scanPage,
-  z,
-} from "@iii-ts/core";
+import { type CallContext, compareKeys, EngineError, type JsonText, z } from "@iii-ts/core";
+import { LIMITS, noFields, optional, parseRequest, rawJson, scanPage } from "@iii-ts/core/worker";
 import type { Router } from "../router.ts";
 import { checkKey, isReserved } from "../scopes.ts";
 

@@ -1,4 +1,5 @@
-import { backendFailureAs, type CallContext, type Engine } from "@iii-ts/core";
+import type { CallContext } from "@iii-ts/core";
+import { backendFailureAs, type Engine } from "@iii-ts/core/worker";
 import { WORKER_NAME } from "../config.ts";
 import type { Router } from "../router.ts";
 import { compareAndSet, get, getEntry, write } from "./keys.ts";

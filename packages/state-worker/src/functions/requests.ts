@@ -1,16 +1,5 @@
-import {
-  checkValue,
-  type Draft,
-  EngineError,
-  encodeValue,
-  isInt64,
-  type Key,
-  optional,
-  parseRequest,
-  type Version,
-  type Write,
-  z,
-} from "@iii-ts/core";
+import { EngineError, type Key, type Version, z } from "@iii-ts/core";
+import { checkValue, type Draft, encodeValue, isInt64, optional, parseRequest, type Write } from "@iii-ts/core/worker";
 import type { Partition } from "../partition.ts";
 import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";

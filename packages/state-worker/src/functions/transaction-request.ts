@@ -1,18 +1,6 @@
-import {
-  type Engine,
-  EngineError,
-  inItem,
-  type JsonObject,
-  type Key,
-  LIMITS,
-  type NewJob,
-  notConfigured,
-  optional,
-  parseRequest,
-  type TraceContext,
-  type Version,
-  z,
-} from "@iii-ts/core";
+import { EngineError, type JsonObject, type Key, type NewJob, type TraceContext, type Version, z } from "@iii-ts/core";
+import { type Engine, inItem, LIMITS, notConfigured, optional, parseRequest } from "@iii-ts/core/worker";
+import { jobsOf } from "@iii-ts/jobs";
 import type { Partition } from "../partition.ts";
 import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";
@@ -42,7 +30,7 @@ function prepareOutgoing(
   publish: unknown[],
   trace: TraceContext,
 ): Transaction["outgoing"] {
-  const { producer } = engine.jobs;
+  const { producer } = jobsOf(engine);
   if (enqueue.length + publish.length === 0) return { jobs: [], messages: [] };
   if (!producer)
     return {

@@ -1,19 +1,16 @@
+import { type CallContext, EngineError, type JsonText, type Key } from "@iii-ts/core";
 import {
   type Applied,
   applyWrite,
-  type CallContext,
   type Draft,
   type Engine,
-  EngineError,
   ignore,
   isUpdateStored,
-  type JsonText,
-  type Key,
   LIMITS,
   type Origin,
-  publicReceipt,
   rawJson,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
+import { publicReceipt } from "@iii-ts/jobs";
 import { laneOf } from "../relay/parcel.ts";
 import type { Relay } from "../relay/relay.ts";
 import type { Router } from "../router.ts";

@@ -1,19 +1,16 @@
+import type { FullQueueAdapter, Job, NewJob, Outcome } from "@iii-ts/core";
 import {
   type Engine,
-  type FullQueueAdapter,
   isRefusal,
-  type Job,
-  type JobProducer,
   keepTrying,
   logFailure,
   messageOf,
-  type NewJob,
-  type Outcome,
   receiptOf,
   recoveryDelayMs,
   toErrorBody,
   warningsOf,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
+import type { JobProducer } from "@iii-ts/jobs";
 import type { Outages } from "./outages.ts";
 import { destinationOf, jobsIn, parcelOf } from "./parcel.ts";
 import { RELAY_NAME } from "./shown.ts";

@@ -1,4 +1,6 @@
-import { groupName, isJsonObject, type Job, type NewJob, type Queue, unreadable } from "@iii-ts/core";
+import type { Job, NewJob, Queue } from "@iii-ts/core";
+import { isJsonObject } from "@iii-ts/core/worker";
+import { groupName, unreadable } from "@iii-ts/jobs";
 
 // A parcel is an outbox job whose body is a list of jobs for one lane. Its shape is part of the data format.
 

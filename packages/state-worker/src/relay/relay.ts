@@ -1,17 +1,6 @@
-import {
-  type Commit,
-  type Consumer,
-  type Engine,
-  type FullQueueAdapter,
-  type InboxStats,
-  Inflow,
-  LIMITS,
-  MIB,
-  type NewJob,
-  newJobId,
-  settlesWithin,
-  waitForJob,
-} from "@iii-ts/core";
+import type { Commit, Consumer, FullQueueAdapter, InboxStats, NewJob } from "@iii-ts/core";
+import { type Engine, LIMITS, MIB, newJobId, settlesWithin } from "@iii-ts/core/worker";
+import { Inflow, jobsOf, waitForJob } from "@iii-ts/jobs";
 import { handOver } from "./hand-over.ts";
 import { Outages } from "./outages.ts";
 import { destinationOf, parcelOf, RELAY_INBOX } from "./parcel.ts";
@@ -44,7 +33,7 @@ export class Relay {
 
   /** An engine with no queue worker leaves the parcels to those that have one. */
   async serve(): Promise<void> {
-    const { producer } = this.#engine.jobs;
+    const { producer } = jobsOf(this.#engine);
     if (!producer) return;
     const site = {
       engine: this.#engine,

@@ -1,4 +1,6 @@
-import { type FullQueueAdapter, forwardTo, type Inbox, type Subscription, subscriptionFor } from "@iii-ts/core";
+import type { FullQueueAdapter, Inbox, Subscription } from "@iii-ts/core";
+import { forwardTo } from "@iii-ts/core/worker";
+import { subscriptionFor } from "@iii-ts/jobs";
 import { RELAY_INBOX } from "./parcel.ts";
 
 /** What operators know the parcels by. Their own inbox's name could be taken for a user's queue. */

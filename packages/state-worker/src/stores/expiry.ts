@@ -1,4 +1,6 @@
-import { type Clock, type Engine, ignore, logFailure, type Transactional, type WritePipeline } from "@iii-ts/core";
+import type { Clock, Transactional } from "@iii-ts/core";
+import { type Engine, ignore, logFailure } from "@iii-ts/core/worker";
+import type { WritePipeline } from "../pipeline/write-pipeline.ts";
 
 const KEYS_PER_SWEEP = 500;
 /** How soon this engine notices a lifetime set by an engine that has since gone, or tries again after a failure. */

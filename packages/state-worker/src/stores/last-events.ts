@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type FullQueueAdapter, isEphemeral, type Logger } from "@iii-ts/core";
+import type { FullQueueAdapter, Logger } from "@iii-ts/core";
+import { isEphemeral } from "@iii-ts/jobs";
 
 // The shutdown of an outbox that lives in memory, which no later start can finish.
 

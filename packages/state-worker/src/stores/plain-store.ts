@@ -1,22 +1,24 @@
 import {
-  type Applied,
-  type Backend,
-  type CommitTimer,
-  type Engine,
   type Entry,
   type FullQueueAdapter,
-  isUpdateStored,
   type JsonText,
   type Key,
-  KeyedTurns,
-  keyId,
-  type Origin,
   openMemoryQueue,
   type StateAdapter,
   type Subscription,
   type UpdateResult,
-  type Write,
 } from "@iii-ts/core";
+import {
+  type Applied,
+  type Backend,
+  type CommitTimer,
+  type Engine,
+  isUpdateStored,
+  KeyedTurns,
+  keyId,
+  type Origin,
+  type Write,
+} from "@iii-ts/core/worker";
 import type { Rule } from "../triggers/rule.ts";
 import { Rules } from "../triggers/rules.ts";
 import { EventBudget } from "./event-budget.ts";

@@ -1,4 +1,5 @@
-import type { Applied, FullQueueAdapter, JsonText, Key, Origin, Subscription, UpdateResult, Write } from "@iii-ts/core";
+import type { FullQueueAdapter, JsonText, Key, Subscription, UpdateResult } from "@iii-ts/core";
+import type { Applied, Origin, Write } from "@iii-ts/core/worker";
 import type { Rule } from "../triggers/rule.ts";
 import type { Rules } from "../triggers/rules.ts";
 

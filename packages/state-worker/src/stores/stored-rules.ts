@@ -1,17 +1,5 @@
-import {
-  type ChangeObserver,
-  type Clock,
-  type Entry,
-  type JsonText,
-  type Key,
-  type KeyChange,
-  type NewJob,
-  type RecordStore,
-  retractRecord,
-  type Subscription,
-  scanAll,
-  type Transactional,
-} from "@iii-ts/core";
+import type { Clock, Entry, JsonText, Key, NewJob, Subscription, Transactional } from "@iii-ts/core";
+import { type ChangeObserver, type KeyChange, type RecordStore, retractRecord, scanAll } from "@iii-ts/core/worker";
 import { RESERVED } from "../scopes.ts";
 import type { Rule } from "../triggers/rule.ts";
 import { Rules } from "../triggers/rules.ts";

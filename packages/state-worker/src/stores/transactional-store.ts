@@ -1,23 +1,25 @@
+import type {
+  FullQueueAdapter,
+  JsonText,
+  Key,
+  StateAdapter,
+  Subscription,
+  Transactional,
+  UpdateResult,
+} from "@iii-ts/core";
 import {
   type Applied,
   applyWrite,
   type Backend,
   type Engine,
-  type FullQueueAdapter,
-  type JsonText,
-  type Key,
   type Mutation,
   type Origin,
   type RecordStore,
-  type StateAdapter,
-  type Subscription,
   scanAll,
-  type Transactional,
-  type UpdateResult,
   type Write,
-  WritePipeline,
-} from "@iii-ts/core";
+} from "@iii-ts/core/worker";
 import type { StateWorkerConfig } from "../config.ts";
+import { WritePipeline } from "../pipeline/write-pipeline.ts";
 import { Relay } from "../relay/relay.ts";
 import type { Rule } from "../triggers/rule.ts";
 import type { Rules } from "../triggers/rules.ts";

@@ -1,20 +1,6 @@
-import {
-  asideOf,
-  bindingIdOf,
-  digest,
-  type Engine,
-  functionIdOf,
-  headersOf,
-  ignore,
-  type Job,
-  type JobControl,
-  type Key,
-  type NewJob,
-  type Subscription,
-  type Turn,
-  waitForJob,
-  warningsOf,
-} from "@iii-ts/core";
+import type { Job, JobControl, Key, NewJob, Subscription } from "@iii-ts/core";
+import { digest, type Engine, ignore, warningsOf } from "@iii-ts/core/worker";
+import { asideOf, bindingIdOf, functionIdOf, headersOf, type Turn, waitForJob } from "@iii-ts/jobs";
 import { RESERVED } from "../scopes.ts";
 import type { Store } from "../stores/store.ts";
 import { subjectOf } from "./event.ts";

@@ -1,4 +1,5 @@
-import { isAside, isEphemeral, originOf, type Subscription, unfinishedIn } from "@iii-ts/core";
+import type { Subscription } from "@iii-ts/core";
+import { isAside, isEphemeral, originOf, unfinishedIn } from "@iii-ts/jobs";
 import type { Store } from "../stores/store.ts";
 import { isRetired, sharesInboxOf } from "./rule.ts";
 

@@ -1,17 +1,6 @@
-import {
-  type Clock,
-  encodeHeaders,
-  groupName,
-  headersOf,
-  inboxKey,
-  isEphemeral,
-  type JsonText,
-  type KeyChange,
-  type NewJob,
-  newJobId,
-  SERIAL_GROUP,
-  type Subscription,
-} from "@iii-ts/core";
+import { type Clock, inboxKey, type JsonText, type NewJob, SERIAL_GROUP, type Subscription } from "@iii-ts/core";
+import { type KeyChange, newJobId } from "@iii-ts/core/worker";
+import { encodeHeaders, groupName, headersOf, isEphemeral } from "@iii-ts/jobs";
 import { isReserved } from "../scopes.ts";
 import { eventOf, eventTypeOf } from "./event.ts";
 import { inboxesFor } from "./inbox-choice.ts";

@@ -1,16 +1,6 @@
-import {
-  asideOf,
-  type BindingPlan,
-  type Bindings,
-  type Clock,
-  type Engine,
-  type Job,
-  SHARING_POLL_MS,
-  type Subscription,
-  type Trigger,
-  type TriggerEnd,
-  unfinishedIn,
-} from "@iii-ts/core";
+import type { Clock, Job, Subscription, Trigger, TriggerEnd } from "@iii-ts/core";
+import type { Engine } from "@iii-ts/core/worker";
+import { asideOf, type BindingPlan, type Bindings, SHARING_POLL_MS, unfinishedIn } from "@iii-ts/jobs";
 import type { Store } from "../stores/store.ts";
 import { matches, subjectOf } from "./event.ts";
 import { sharesFor } from "./inbox-choice.ts";

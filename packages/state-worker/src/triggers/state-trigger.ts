@@ -1,14 +1,7 @@
 import { randomUUID } from "node:crypto";
-import {
-  DEFAULT_POLICY,
-  type Engine,
-  EngineError,
-  optional,
-  parseDurableTrigger,
-  subscriptionFor,
-  type Trigger,
-  z,
-} from "@iii-ts/core";
+import { EngineError, type Trigger, z } from "@iii-ts/core";
+import { type Engine, optional } from "@iii-ts/core/worker";
+import { DEFAULT_POLICY, parseDurableTrigger, subscriptionFor } from "@iii-ts/jobs";
 import { WORKER_NAME } from "../config.ts";
 import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";

@@ -1,13 +1,6 @@
-import {
-  type Bindings,
-  type FullQueueAdapter,
-  type JobWait,
-  type NewJob,
-  type Peer,
-  type Subscription,
-  settlesWithin,
-  waitForJob,
-} from "@iii-ts/core";
+import type { FullQueueAdapter, NewJob, Subscription } from "@iii-ts/core";
+import { type Peer, settlesWithin } from "@iii-ts/core/worker";
+import { type Bindings, type JobWait, waitForJob } from "@iii-ts/jobs";
 
 const LONGEST_WAIT_MS = 5000;
 

@@ -1,4 +1,4 @@
-import { BUCKET_BOUNDS_MS, type Histogram } from "@iii-ts/core";
+import { BUCKET_BOUNDS_MS, type Histogram } from "@iii-ts/core/worker";
 import { type Metric, Registry } from "prom-client";
 
 export type Labels = Record<string, string>;

@@ -1,4 +1,4 @@
-import type { InboxName } from "@iii-ts/core";
+import type { InboxName } from "@iii-ts/jobs";
 import type { Labels } from "./families.ts";
 
 const MOST_NAMED_PER_KIND = 100;

@@ -1,12 +1,5 @@
-import {
-  type Backlog,
-  backlogOf,
-  describeInbox,
-  type Engine,
-  type JobSource,
-  logFailure,
-  settlesWithin,
-} from "@iii-ts/core";
+import { type Engine, logFailure, settlesWithin } from "@iii-ts/core/worker";
+import { type Backlog, backlogOf, describeInbox, type JobSource, jobsOf } from "@iii-ts/jobs";
 import { Family } from "./families.ts";
 import { InboxLabels } from "./inbox-labels.ts";
 
@@ -24,7 +17,7 @@ export class JobMetrics {
 
   constructor(engine: Engine) {
     this.#engine = engine;
-    engine.jobs.forgotten.add((inbox, totals) => {
+    jobsOf(engine).forgotten.add((inbox, totals) => {
       if (!this.#labels.release(describeInbox("queue", inbox))) return;
       for (const [outcome, count] of Object.entries(totals)) {
         this.#releasedAttempts.set(outcome, (this.#releasedAttempts.get(outcome) ?? 0) + count);
@@ -33,7 +26,7 @@ export class JobMetrics {
   }
 
   async collect(): Promise<Family[]> {
-    const backlogs = await Promise.all(this.#engine.jobs.sources.map((source) => this.#read(source)));
+    const backlogs = await Promise.all(jobsOf(this.#engine).sources.map((source) => this.#read(source)));
     const known = backlogs.filter((backlog) => backlog !== undefined);
     const complete = new Family("iii_counts_complete", "gauge", "Whether every backend gave its counts to this scrape");
     complete.add({}, Number(known.length === backlogs.length));
@@ -75,7 +68,7 @@ export class JobMetrics {
   }
 
   #attempts(): Family {
-    const { jobs } = this.#engine;
+    const jobs = jobsOf(this.#engine);
     const attempts = new Family("iii_attempts_total", "counter", "Attempts that ended on this engine, by outcome");
     for (const { inbox, totals } of jobs.allTotals()) {
       const labels = this.#labels.of(describeInbox(jobs.kindOf(inbox), inbox));
@@ -87,7 +80,7 @@ export class JobMetrics {
   }
 
   #lag(): Family[] {
-    const { queue, ...triggers } = this.#engine.meters.lag;
+    const { queue, ...triggers } = jobsOf(this.#engine).lag;
     const lag = new Family("iii_trigger_lag_seconds", "histogram", "Time from an event to its first delivery");
     const wait = new Family("iii_queue_wait_seconds", "histogram", "Time from a job being due to its first delivery");
     for (const [kind, histogram] of Object.entries(triggers)) lag.addHistogram({ kind }, histogram);

@@ -1,4 +1,4 @@
-import { type Engine, statusOf } from "@iii-ts/core";
+import { type Engine, statusOf } from "@iii-ts/core/worker";
 import { collectDefaultMetrics, Registry } from "prom-client";
 import { Family, registryOf } from "./families.ts";
 import { JobMetrics } from "./job-metrics.ts";

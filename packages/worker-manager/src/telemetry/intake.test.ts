@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { MIB, systemClock } from "@iii-ts/core";
+import { systemClock } from "@iii-ts/core";
+import { MIB } from "@iii-ts/core/worker";
 import { expect, test } from "vitest";
 import { engineWith } from "../../../../test-support/embedded-engine.ts";
 import { rawClient } from "../../test-support/raw-client.ts";

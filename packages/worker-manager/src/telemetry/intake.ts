@@ -1,4 +1,5 @@
-import { type Engine, type Logger, MIB, type Warn } from "@iii-ts/core";
+import type { Logger } from "@iii-ts/core";
+import { type Engine, MIB, type Warn } from "@iii-ts/core/worker";
 import { readLogs } from "./otlp-logs.ts";
 import { readSpans } from "./otlp-spans.ts";
 

@@ -1,4 +1,5 @@
-import { type JsonObject, type Logger, optional, z } from "@iii-ts/core";
+import { type JsonObject, type Logger, z } from "@iii-ts/core";
+import { optional } from "@iii-ts/core/worker";
 import { ValueReader } from "./otlp-values.ts";
 
 const RECORD_CHARACTERS = 16_384;

@@ -1,4 +1,5 @@
-import { optional, type WorkerSpan, type WorkerSpans, z } from "@iii-ts/core";
+import { z } from "@iii-ts/core";
+import { optional, type WorkerSpan, type WorkerSpans } from "@iii-ts/core/worker";
 import { ValueReader } from "./otlp-values.ts";
 
 /** Spans wait in memory while the collector is down, and iii's clients put whole payloads in them. */

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import { ignore } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/worker";
 import type { WebSocket } from "ws";
 import { goAway } from "../go-away.ts";
 import { acceptAndDiscard } from "./frame-sink.ts";

@@ -1,4 +1,5 @@
-import { digest, type Inbox, LIMITS } from "@iii-ts/core";
+import type { Inbox } from "@iii-ts/core";
+import { digest, LIMITS } from "@iii-ts/core/adapter";
 import { expect } from "vitest";
 import { AMBIGUOUS_PAIRS, AWKWARD_JSON, AWKWARD_NAMES, jsonOfSize, nameOfSize } from "../../samples.ts";
 import { DONE, idsOf, job, jobs } from "../jobs.ts";

@@ -1,4 +1,4 @@
-import type { InboxOverview } from "@iii-ts/core";
+import type { InboxOverview } from "@iii-ts/jobs";
 import { hrefOf, type Params } from "../client/route.ts";
 
 /** A named queue, or one binding of a topic or trigger. */

@@ -1,5 +1,5 @@
 import "../../../../../test-support/limited-adapters.ts";
-import { notApplied } from "@iii-ts/core";
+import { notApplied } from "@iii-ts/protocol";
 import { describe, expect, test } from "vitest";
 import { reservePort } from "../../../../../test-support/ports.ts";
 import { fail } from "../../../../../test-support/test-engine.ts";

@@ -1,4 +1,4 @@
-import type { WorkerRow } from "@iii-ts/core";
+import type { WorkerRow } from "@iii-ts/core/worker";
 import type { VNode } from "preact";
 import { useQuery } from "../client/query.ts";
 import { hrefWith, type Params } from "../client/route.ts";

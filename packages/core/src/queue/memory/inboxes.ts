@@ -1,4 +1,4 @@
-import type { Clock } from "../../timing/clock.ts";
+import type { Clock } from "@iii-ts/protocol";
 import { type Inbox, inboxKey } from "../adapter.ts";
 import { MemoryInbox } from "./memory-inbox.ts";
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { JobStatus } from "@iii-ts/protocol";
 import { OrderedMap } from "@js-sdsl/ordered-map";
-import type { Job, JobStatus, Outcome, Receipt } from "../adapter.ts";
+import type { Job, Outcome, Receipt } from "../adapter.ts";
 import type { Claim } from "../pump/job-store.ts";
 import { GroupLines } from "./group-lines.ts";
 import { ReadyHeads } from "./ready-heads.ts";

@@ -1,5 +1,5 @@
+import type { Clock } from "@iii-ts/protocol";
 import type { Logger } from "../../logger.ts";
-import type { Clock } from "../../timing/clock.ts";
 import { type FullQueueAdapter, type NewJob, type Receipt, receipts, SERIAL_GROUP } from "../adapter.ts";
 import { JobPump } from "../pump/job-pump.ts";
 import type { JobStore, StoreSignals } from "../pump/job-store.ts";

@@ -1,4 +1,4 @@
-import type { JsonText } from "../../json/codec.ts";
+import type { JsonText } from "@iii-ts/protocol";
 import type { Records } from "../adapter.ts";
 
 /** Records that last as long as the process. */

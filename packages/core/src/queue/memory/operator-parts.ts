@@ -1,5 +1,5 @@
-import type { Clock } from "../../timing/clock.ts";
-import type { DeadJob, DeadLetters, Inbox, Inspect, JobStatus, Page, PageRequest, StoredJob } from "../adapter.ts";
+import type { Clock, JobStatus } from "@iii-ts/protocol";
+import type { DeadJob, DeadLetters, Inbox, Inspect, Page, PageRequest, StoredJob } from "../adapter.ts";
 import type { JobStore, StoreSignals } from "../pump/job-store.ts";
 import type { Inboxes } from "./inboxes.ts";
 import type { JobTable } from "./job-table.ts";

@@ -1,5 +1,5 @@
-import type { JsonText } from "../../json/codec.ts";
-import type { Job, JobStatus, StoredJob } from "../adapter.ts";
+import type { JobStatus, JsonText } from "@iii-ts/protocol";
+import type { Job, StoredJob } from "../adapter.ts";
 
 /** A job and what has happened to it. `JobTable` indexes it by these fields, so only the table changes them. */
 export interface Row {

@@ -1,5 +1,6 @@
+import type { JobStatus } from "@iii-ts/protocol";
 import { OrderedMap } from "@js-sdsl/ordered-map";
-import type { JobStatus, Page, PageRequest } from "../adapter.ts";
+import type { Page, PageRequest } from "../adapter.ts";
 import type { Row } from "./row.ts";
 
 /** The jobs of each status, for counting and paging. */

@@ -1,5 +1,5 @@
+import { MIB } from "@iii-ts/protocol";
 import { type Allowance, HEADROOM_BYTES } from "../../flow/byte-budget.ts";
-import { MIB } from "../../limits.ts";
 import type { Demand } from "../adapter.ts";
 import type { Exchange, Exchanged } from "./job-store.ts";
 

@@ -1,6 +1,6 @@
+import type { Clock } from "@iii-ts/protocol";
 import { Listeners } from "../../engine/listeners.ts";
 import type { Logger } from "../../logger.ts";
-import type { Clock } from "../../timing/clock.ts";
 import {
   type Consumer,
   type Deliver,

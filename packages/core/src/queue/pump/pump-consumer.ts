@@ -1,11 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { ChurnMap } from "../../churn-map.ts";
-import { messageOf } from "../../errors.ts";
+import { ChurnMap, type Clock, type Deferred, deferred, ignore, messageOf, recoveryDelayMs } from "@iii-ts/protocol";
 import type { Allowance } from "../../flow/byte-budget.ts";
 import type { Logger } from "../../logger.ts";
 import { logFailure } from "../../observe/throttled-warnings.ts";
-import type { Clock } from "../../timing/clock.ts";
-import { type Deferred, deferred, ignore, recoveryDelayMs } from "../../timing/promises.ts";
 import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, RateLimit } from "../adapter.ts";
 import { ClaimBytes } from "./claim-bytes.ts";
 import { ClaimSize } from "./claim-size.ts";

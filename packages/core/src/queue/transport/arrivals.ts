@@ -1,8 +1,7 @@
+import { type Deferred, deferred, ignore, notApplied } from "@iii-ts/protocol";
 import type { Engine } from "../../engine/engine.ts";
-import { notApplied } from "../../errors.ts";
 import type { Guarantees } from "../../guarantees.ts";
 import { logFailure } from "../../observe/throttled-warnings.ts";
-import { type Deferred, deferred, ignore } from "../../timing/promises.ts";
 import {
   type Consumer,
   type Deliver,

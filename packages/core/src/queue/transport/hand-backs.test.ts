@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { deferred, MIB, registerAdapter } from "@iii-ts/core";
+import { deferred, MIB } from "@iii-ts/protocol";
 import { describe, expect, it } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
+import { registerAdapter } from "../../registry/adapters.ts";
 
 /** Subscriptions to a topic take turns. A durable one calls side by side, and keeps a message until a call resolves. */
 function broker(guarantees) {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type EngineError, notApplied } from "../../errors.ts";
-import { DEAD_TWIN_SUFFIX, nameOf } from "../../jobs/backend.ts";
+import { type EngineError, notApplied } from "@iii-ts/protocol";
 import { type Consumer, type Demand, type Inbox, inboxKey, type NewJob } from "../adapter.ts";
+import { DEAD_TWIN_SUFFIX } from "../features.ts";
+import { topicOf } from "./transport.ts";
 
 /** These keep jobs that no engine can take from going round as fast as the broker allows. */
 const ROUND_MS = 250;
@@ -89,7 +90,7 @@ export class HandBacks<Held extends Arrival> {
     if (!isShared) return false;
     const demand = this.#demands.get(inboxKey(to));
     // A dead twin is meant to have no consumer.
-    if (!demand) return !nameOf(to).endsWith(DEAD_TWIN_SUFFIX);
+    if (!demand) return !topicOf(to).endsWith(DEAD_TWIN_SUFFIX);
     return demand.jobs === 0 || (functionId !== undefined && demand.functions?.has(functionId) === false);
   }
 }

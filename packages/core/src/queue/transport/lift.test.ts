@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { describeQueueAdapter } from "@iii-ts/adapter-testkit";
-import { deferred, liftTransport, registerAdapter } from "@iii-ts/core";
+import { deferred } from "@iii-ts/protocol";
 import { registerWorker } from "@iii-ts/sdk";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
+import { registerAdapter } from "../../registry/adapters.ts";
+import { liftTransport } from "./lift.ts";
 
 /** Keys subscriptions by id alone, and drops what nobody subscribes to. `carry` decides how a message travels. */
 function pubSub(engine, carry = (_data, call) => call(_data), extras = {}) {

@@ -1,5 +1,5 @@
+import { isEngineError, messageOf, notApplied, outcomeUnknown } from "@iii-ts/protocol";
 import type { Engine } from "../../engine/engine.ts";
-import { isEngineError, messageOf, notApplied, outcomeUnknown } from "../../errors.ts";
 import type { Guarantees } from "../../guarantees.ts";
 import { Turnstile } from "../../timing/turnstile.ts";
 import { type Inbox, inboxKey, type NewJob, type QueueAdapter, type QueueFeature } from "../adapter.ts";

@@ -1,8 +1,7 @@
+import { isJsonObject, type JsonText, stringifyJson } from "@iii-ts/protocol";
 import { newJobId } from "../../ids.ts";
-import { nameOf } from "../../jobs/backend.ts";
-import { UNREADABLE_HEADERS } from "../../jobs/unreadable.ts";
-import { isJsonObject, type JsonText, stringifyJson } from "../../json/codec.ts";
-import type { Inbox, NewJob } from "../adapter.ts";
+import { type Inbox, type NewJob, UNREADABLE_HEADERS } from "../adapter.ts";
+import { topicOf } from "./transport.ts";
 
 /** What a transport carries. It survives `JSON.stringify` and `JSON.parse`. */
 export interface TransportMessage {
@@ -42,7 +41,7 @@ function asText(value: unknown): string | undefined {
  */
 export function fromMessage(message: unknown, inbox: Inbox, now: number): NewJob {
   const whole = (to: NewJob["to"]): NewJob => ({ to, id: newJobId(), body: stringifyJson(message), enqueuedAt: now });
-  if (!isJsonObject(message) || !isJsonObject(message.iii_job)) return whole({ topic: nameOf(inbox) });
+  if (!isJsonObject(message) || !isJsonObject(message.iii_job)) return whole({ topic: topicOf(inbox) });
   const { to, id, functionId, enqueuedAt, headers } = message.iii_job;
   if (!isAddress(to) || typeof id !== "string" || typeof (functionId ?? "") !== "string") {
     return { ...whole(inbox), headers: UNREADABLE_HEADERS };

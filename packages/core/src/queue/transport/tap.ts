@@ -1,10 +1,9 @@
+import { ignore } from "@iii-ts/protocol";
 import type { Engine } from "../../engine/engine.ts";
 import { digest } from "../../ids.ts";
-import { nameOf } from "../../jobs/backend.ts";
-import { ignore } from "../../timing/promises.ts";
 import { type Inbox, inboxKey, type NewJob } from "../adapter.ts";
 import { fromMessage } from "./message.ts";
-import type { QueueTransport } from "./transport.ts";
+import { type QueueTransport, topicOf } from "./transport.ts";
 
 /** One inbox's subscription to the transport. It takes, of all that is sent under its name, what is meant for it. */
 export class Tap {
@@ -24,7 +23,7 @@ export class Tap {
   ) {
     const key = inboxKey(inbox);
     this.#transport = transport;
-    this.#topic = nameOf(inbox);
+    this.#topic = topicOf(inbox);
     this.#id = `${"queue" in inbox ? inbox.queue : inbox.subscription}@${digest(key).slice(0, 16)}`;
     this.#functionId = engine.registerPrivateFunction(async (message) => {
       const job = fromMessage(message, inbox, engine.clock.now());

@@ -1,4 +1,5 @@
 import type { Guarantees } from "../../guarantees.ts";
+import type { Inbox } from "../adapter.ts";
 
 /**
  * A publish/subscribe channel, which is the least that a queue adapter can be. It delivers a message to each
@@ -20,4 +21,9 @@ export interface QueueTransport {
   subscribe(topic: string, id: string, functionId: string): Promise<void> | void;
   unsubscribe(topic: string, id: string): Promise<void> | void;
   destroy?(): Promise<void> | void;
+}
+
+/** Queues and topics both reach a transport as topics. */
+export function topicOf(inbox: Inbox): string {
+  return "queue" in inbox ? inbox.queue : inbox.topic;
 }

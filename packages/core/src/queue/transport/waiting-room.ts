@@ -1,5 +1,5 @@
+import { MIB } from "@iii-ts/protocol";
 import { ByteBudget, HEADROOM_BYTES, type Share } from "../../flow/byte-budget.ts";
-import { MIB } from "../../limits.ts";
 
 const ROOM_BYTES = 32 * MIB;
 /** What holding a job costs beside its payload. */

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { type Backend, Backup, codeOf, MIB, messageOf } from "@iii-ts/core";
+import { type Backend, codeOf, MIB, messageOf } from "@iii-ts/core/worker";
+import { Backup } from "@iii-ts/maintenance";
 import type { ConnectionOptions } from "../../client/connection-options.ts";
 import { withEngine } from "../../client/with-engine.ts";
 import { Failure } from "../../failure.ts";

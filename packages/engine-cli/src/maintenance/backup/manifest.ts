@@ -3,7 +3,9 @@ import { createReadStream } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type BackupContents, codeOf, z } from "@iii-ts/core";
+import { z } from "@iii-ts/core";
+import { codeOf } from "@iii-ts/core/worker";
+import type { BackupContents } from "@iii-ts/maintenance";
 import { Failure } from "../../failure.ts";
 import { loadFileTools } from "../deployment.ts";
 

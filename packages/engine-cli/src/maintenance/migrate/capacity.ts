@@ -1,13 +1,6 @@
-import {
-  describeHolding,
-  exceedsBytes,
-  inboxKey,
-  type MovedJob,
-  type NewJob,
-  type QueueAdapter,
-  type QueueFeature,
-  SERIAL_GROUP,
-} from "@iii-ts/core";
+import { inboxKey, type MovedJob, type NewJob, type QueueAdapter, type QueueFeature, SERIAL_GROUP } from "@iii-ts/core";
+import { exceedsBytes } from "@iii-ts/core/worker";
+import { describeHolding } from "@iii-ts/maintenance";
 import { RELAY_INBOX } from "@iii-ts/state-worker";
 import type { Shipment } from "./shipments.ts";
 import { refusal, type Store, type Stores } from "./stores.ts";

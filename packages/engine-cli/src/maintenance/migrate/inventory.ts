@@ -1,13 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
-import {
-  describeHolding,
-  type Inbox,
-  type InboxSwitches,
-  inboxKey,
-  type JsonText,
-  type MovedJob,
-  RESERVED_SCOPE_PREFIX,
-} from "@iii-ts/core";
+import { type Inbox, type InboxSwitches, inboxKey, type JsonText, type MovedJob } from "@iii-ts/core";
+import { RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+import { describeHolding } from "@iii-ts/maintenance";
 import type { Cargo } from "./shipments.ts";
 
 type Status = MovedJob["status"];

@@ -1,4 +1,4 @@
-import { findStrays, homeOf, markCopied } from "@iii-ts/core";
+import { findStrays, homeOf, markCopied } from "@iii-ts/maintenance";
 import { describeFailure, Failure } from "../../failure.ts";
 import { note, type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";

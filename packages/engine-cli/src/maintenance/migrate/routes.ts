@@ -1,13 +1,7 @@
-import {
-  describeHolding,
-  type Holding,
-  type Inbox,
-  type MovedJob,
-  originOf,
-  RESERVED_SCOPE_PREFIX,
-  type ScannedEntry,
-  type Subscription,
-} from "@iii-ts/core";
+import type { Inbox, MovedJob, Subscription } from "@iii-ts/core";
+import { type Holding, RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/worker";
+import { originOf } from "@iii-ts/jobs";
+import { describeHolding } from "@iii-ts/maintenance";
 import { queueOfRecord } from "@iii-ts/queue-worker";
 import { mostDurable, RESERVED, type Rule, storedRuleKey, TOPIC_PREFIX } from "@iii-ts/state-worker";
 import { isAboutPlacement } from "../move/records.ts";

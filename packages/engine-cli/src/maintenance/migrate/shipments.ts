@@ -1,15 +1,6 @@
-import {
-  type Dump,
-  describeHolding,
-  type Inbox,
-  type InboxSwitches,
-  type JsonText,
-  MIB,
-  type MovedJob,
-  RESERVED_SCOPE_PREFIX,
-  type ScannedEntry,
-  type Transactional,
-} from "@iii-ts/core";
+import type { Dump, Inbox, InboxSwitches, JsonText, MovedJob, Transactional } from "@iii-ts/core";
+import { MIB, RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/worker";
+import { describeHolding } from "@iii-ts/maintenance";
 import { Routes } from "./routes.ts";
 import { inboxesOf, refusal, type Store, type Stores } from "./stores.ts";
 

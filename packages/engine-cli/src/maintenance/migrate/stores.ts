@@ -2,19 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import {
   type AdapterKind,
-  type Backend,
-  endsWithEngine,
   type Guarantees,
   type Inbox,
   inboxKey,
-  isHalfMigrated,
-  labelOf,
-  MIGRATION_MARK,
   type QueueAdapter,
-  queueOf,
   type StateAdapter,
   type Transfer,
 } from "@iii-ts/core";
+import { type Backend, endsWithEngine, isHalfMigrated, MIGRATION_MARK, queueOf } from "@iii-ts/core/worker";
+import { labelOf } from "@iii-ts/maintenance";
 import { Failure } from "../../failure.ts";
 import { type OpenSites, requireFiles, type Site } from "../deployment.ts";
 

@@ -1,14 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Dump,
-  describeHolding,
-  type Inspect,
-  isHalfMigrated,
-  MIGRATION_MARK,
-  type QueueAdapter,
-  type Transactional,
-  type Transfer,
-} from "@iii-ts/core";
+import type { Dump, Inspect, QueueAdapter, Transactional, Transfer } from "@iii-ts/core";
+import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
+import { describeHolding } from "@iii-ts/maintenance";
 import { isAboutPlacement } from "../move/records.ts";
 import { Inventory } from "./inventory.ts";
 import { type Cargo, contentsOf, pagesOf, recordsOf } from "./shipments.ts";

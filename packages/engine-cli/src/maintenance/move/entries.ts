@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Home, homeOf } from "@iii-ts/core";
+import { type Home, homeOf } from "@iii-ts/maintenance";
 import { stateHomes } from "@iii-ts/state-worker";
 import { type OpenSites, requireFiles, type Site } from "../deployment.ts";
 import { isInUse, refusal, type Store, storeOf } from "../migrate/stores.ts";

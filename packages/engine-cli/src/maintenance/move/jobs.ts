@@ -1,14 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type Dump,
-  fitTo,
-  type Inbox,
-  type InboxSwitches,
-  LIMITS,
-  type MovedJob,
-  type QueueAdapter,
-  type Transfer,
-} from "@iii-ts/core";
+import type { Dump, Inbox, InboxSwitches, MovedJob, QueueAdapter, Transfer } from "@iii-ts/core";
+import { fitTo, LIMITS } from "@iii-ts/core/worker";
 import type { Misfits } from "../migrate/capacity.ts";
 import { refusal, type Store } from "../migrate/stores.ts";
 

@@ -1,14 +1,7 @@
 import { randomUUID } from "node:crypto";
-import {
-  describeHolding,
-  type Entry,
-  type Home,
-  labelOf,
-  MIB,
-  RESERVED_SCOPE_PREFIX,
-  type ScannedEntry,
-  type StateAdapter,
-} from "@iii-ts/core";
+import type { Entry, StateAdapter } from "@iii-ts/core";
+import { MIB, RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/worker";
+import { describeHolding, type Home, labelOf } from "@iii-ts/maintenance";
 import { pagesOf } from "../migrate/shipments.ts";
 import { refusal } from "../migrate/stores.ts";
 

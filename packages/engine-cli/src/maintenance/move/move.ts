@@ -1,3 +1,4 @@
+import { RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import {
   describeHolding,
   describeStray,
@@ -5,9 +6,8 @@ import {
   forgetCopies,
   type Home,
   labelOf,
-  RESERVED_SCOPE_PREFIX,
   type Stray,
-} from "@iii-ts/core";
+} from "@iii-ts/maintenance";
 import { RESERVED } from "@iii-ts/state-worker";
 import { describeFailure, Failure } from "../../failure.ts";
 import { type ConfirmOptions, confirm } from "../../terminal/confirm.ts";

@@ -1,4 +1,5 @@
-import { type Home, queueOf } from "@iii-ts/core";
+import { queueOf } from "@iii-ts/core/worker";
+import type { Home } from "@iii-ts/maintenance";
 import { queueOfRecord } from "@iii-ts/queue-worker";
 
 /** Such a record is about the backend that holds it, and so never goes to another. */

@@ -1,0 +1,32 @@
+// What an adapter may need beyond the package's root.
+
+export {
+  ChurnMap,
+  codeOf,
+  DEFAULT_PORT,
+  type Deferred,
+  deferred,
+  exceedsBytes,
+  ignore,
+  isEngineError,
+  isJsonObject,
+  LIMITS,
+  MIB,
+  messageOf,
+  parseJson,
+  recoveryDelayMs,
+  settlesWithin,
+  stringifyJson,
+} from "@iii-ts/protocol";
+export { isConfigError } from "./config/config-error.ts";
+export { Engine } from "./engine/engine.ts";
+export { parseRequest } from "./engine/request.ts";
+export { digest, newJobId } from "./ids.ts";
+export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
+export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
+export { bodiesToShare, LARGE_BODY_LENGTH } from "./queue/large-bodies.ts";
+export { keyId } from "./state/draft.ts";
+export type { ScannedEntry } from "./state/scan.ts";
+export { isUpdateStored } from "./state/write.ts";
+export { Outstanding } from "./timing/outstanding.ts";
+export { Turnstile } from "./timing/turnstile.ts";

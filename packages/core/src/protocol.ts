@@ -1,0 +1,1 @@
+export * from "@iii-ts/protocol";

@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Job, NewJob, Subscription } from "@iii-ts/core";
+import { logFailure } from "@iii-ts/core/worker";
+import { headersOf, type JobHeaders } from "../envelope.ts";
+import { type Choice, canReach, type Errand, type JobTarget, type RunPlan } from "../running/plan.ts";
+import { asideOf, isAside, nameOf, originOf, publicJobId } from "../subscription-names.ts";
+import type { BindingSite } from "./binding.ts";
+import { type BindingPlan, identityOf, type Sharing, type Turn } from "./binding-plan.ts";
+
+const PAUSE_MS = 50;
+
+/** A job in an aside names the subscriptions of the triggers that it goes to next, if this one's condition refuses it. */
+type AsideHeaders = JobHeaders & { takers?: string[] };
+
+/**
+ * Gives each job of an inbox to one trigger: one that is held here, if its filter and its condition take the job.
+ * Otherwise the job is set aside for a trigger that is held elsewhere or away, so that it holds up nothing here.
+ */
+export class TriggerChoice implements Choice {
+  readonly targets: readonly JobTarget[];
+  readonly #site: BindingSite;
+  readonly #plans: readonly BindingPlan[];
+  readonly #sharing: Sharing;
+  readonly #isAside: boolean;
+
+  /** `plans` have `sharing`, and the newest is first. */
+  constructor(site: BindingSite, plans: readonly BindingPlan[]) {
+    this.targets = plans.map(({ target }) => target);
+    this.#site = site;
+    // A trigger with no condition settles the matter without a call.
+    this.#plans = plans.toSorted((a, b) => Number(!!a.target.conditionId) - Number(!!b.target.conditionId));
+    this.#sharing = plans[0]?.sharing as Sharing;
+    this.#isAside = isAside(site.inbox);
+  }
+
+  isObvious(job: Job): boolean {
+    return this.#plans.length === 1 && !this.#sharing.mayHaveToWait() && this.#sharing.accepts(job);
+  }
+
+  async make(errand: Errand): Promise<RunPlan | undefined> {
+    const refusers: string[] = [];
+    for (const plan of this.#plans) {
+      const { target, sharing } = plan;
+      // A lone trigger is never skipped: if its worker has just gone, the job is handed back.
+      if (!sharing?.accepts(errand.job) || (this.#plans.length > 1 && !canReach(this.#site.engine, target))) continue;
+      if (target.conditionId && !(await errand.passes(plan))) {
+        refusers.push(identityOf(plan).subscription);
+        continue;
+      }
+      if (this.#isAside || !sharing.mayHaveToWait()) return plan;
+      const turn = this.#turnOf(errand, sharing.trigger, false);
+      await this.#persist(errand, () => sharing.awaitTurn(turn, this.#site.inbox));
+      return plan;
+    }
+    await this.#persist(errand, () => this.#setAside(errand, refusers));
+    return undefined;
+  }
+
+  async #setAside(errand: Errand, refusers: readonly string[]): Promise<void> {
+    const { inbox, asides, backend } = this.#site;
+    const { job } = errand;
+    const headers: AsideHeaders = headersOf(job);
+    const takers = this.#isAside
+      ? (headers.takers ?? []).map((subscription) => ({ topic: originOf(inbox).topic, subscription }))
+      : await this.#sharing.takersOf(job, inbox);
+    const unasked = takers.filter(({ subscription }) => !refusers.includes(subscription));
+    let [first, ...rest] = await asides.mostPresentOf(unasked);
+    while (first?.standing === "expected") {
+      await this.#pause(errand);
+      [first, ...rest] = await asides.mostPresentOf(unasked);
+    }
+    if (!first) return;
+    const copy: NewJob = {
+      to: asideOf(first.trigger),
+      id: publicJobId(inbox, job.id),
+      body: job.body,
+      headers: JSON.stringify({ ...headers, takers: rest.map(({ trigger }) => trigger.subscription) }),
+      enqueuedAt: job.enqueuedAt,
+      group: job.group,
+    };
+    if (this.#isAside) return void (await backend.adapter.enqueue([copy]));
+    const turn = this.#turnOf(errand, first.trigger, true);
+    if (this.#sharing.mayHaveToWait()) await this.#sharing.awaitTurn(turn, inbox);
+    await this.#sharing.setAside(copy, turn, inbox);
+  }
+
+  #turnOf(errand: Errand, next: Subscription, isSetAside: boolean): Turn {
+    return {
+      job: errand.job,
+      next,
+      isSetAside,
+      isAway: async (trigger) => ["away", "stopped"].includes((await this.#site.asides.presenceOf(trigger)).standing),
+      pause: (event) => this.#pause(errand, event),
+    };
+  }
+
+  #pause(errand: Errand, event?: Promise<void>): Promise<void> {
+    const moment = sleep(PAUSE_MS, undefined, { ref: false });
+    return errand.waitFor(event ? Promise.race([moment, event]) : moment);
+  }
+
+  /** A failing backend uses none of the job's attempts. */
+  #persist(errand: Errand, work: () => Promise<void>): Promise<void> {
+    return work().catch(async (error) => {
+      await this.#pause(errand);
+      const { engine, inbox } = this.#site;
+      logFailure(engine.log, "A job of a shared trigger waits for the backend", { queue: nameOf(inbox) })(error);
+      await this.#persist(errand, work);
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import type { Job, JsonObject, JsonText, TraceContext } from "@iii-ts/core";
+import {
+  digest,
+  type ErrorBody,
+  exceedsBytes,
+  fromErrorBody,
+  isJsonObject,
+  LIMITS,
+  toErrorBody,
+} from "@iii-ts/core/worker";
+import { unreadable, valueOrText } from "./unreadable.ts";
+
+/** What the engine stores beside a job's payload. */
+export interface JobHeaders extends TraceContext {
+  /** How long to keep the result. */
+  keep_ms?: number;
+  /** Added to the metadata of the handler's call. */
+  metadata?: JsonObject;
+}
+
+/** What the engine stores about a failed attempt. `attempts` also counts those retried in place. */
+export interface JobFailure extends ErrorBody {
+  attempts: number;
+}
+
+const NO_HEADERS: JobHeaders = {};
+
+export function encodeHeaders(headers: JobHeaders): JsonText | undefined {
+  const { traceparent, baggage, keep_ms, metadata } = headers;
+  return (traceparent ?? baggage ?? keep_ms ?? metadata) === undefined ? undefined : JSON.stringify(headers);
+}
+
+function areHeaders(value: unknown): value is JobHeaders {
+  if (!isJsonObject(value)) return false;
+  return (
+    typeof (value.traceparent ?? "") === "string" &&
+    typeof (value.tracestate ?? "") === "string" &&
+    typeof (value.baggage ?? "") === "string" &&
+    Number.isFinite(value.keep_ms ?? 0) &&
+    isJsonObject(value.metadata ?? NO_HEADERS)
+  );
+}
+
+/** Throws `UNREADABLE_JOB`. Fields that it does not know pass, because a newer engine may have written them. */
+export function headersOf({ headers }: Pick<Job, "headers">): JobHeaders {
+  if (headers === undefined) return NO_HEADERS;
+  try {
+    const value: unknown = JSON.parse(headers);
+    if (areHeaders(value)) return value;
+    throw new Error("they are not in the shape that an engine writes");
+  } catch (error) {
+    throw unreadable("headers", error);
+  }
+}
+
+/** A group name that every adapter can store, from any JSON text. */
+export function groupName(identity: JsonText): string {
+  return exceedsBytes(identity, LIMITS.nameBytes) ? digest(identity) : identity;
+}
+
+/** Never throws: it also reads an error that an adapter wrote itself, or that was damaged. */
+export function failureOf({ error, attempts }: { error: JsonText; attempts: number }): JobFailure {
+  const stored = valueOrText(error);
+  const counted = (stored as Partial<JobFailure> | null)?.attempts;
+  return { ...toErrorBody(fromErrorBody(stored)), attempts: typeof counted === "number" ? counted : attempts };
+}

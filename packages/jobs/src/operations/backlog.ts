@@ -1,0 +1,40 @@
+import type { Inbox, InboxStats } from "@iii-ts/core";
+import { type InboxKind, inboxesOf, type JobSource } from "../directory.ts";
+import { functionIdOf, isEphemeral, nameOf } from "../subscription-names.ts";
+
+/** An inbox as operators know it. Bindings that differ only in their filter have the same name. */
+export interface InboxName {
+  kind: InboxKind;
+  name: string;
+  functionId?: string;
+}
+
+export interface Backlog {
+  inboxes: (InboxName & { stats: InboxStats })[];
+  /** Present for a backend that commits jobs with state. */
+  relay?: InboxStats;
+}
+
+/** So that a backend with thousands of queues still has room for the engine's own work. */
+const READS_AT_ONCE = 64;
+
+export function describeInbox(kind: InboxKind, inbox: Inbox): InboxName {
+  return { kind, name: nameOf(inbox), functionId: "topic" in inbox ? functionIdOf(inbox) : undefined };
+}
+
+/** The counts of one worker's lasting inboxes. Unlike `overview`, it reads no job and asks no other backend. */
+export async function backlogOf(source: JobSource): Promise<Backlog> {
+  const lasting = (await inboxesOf(source)).filter(({ inbox }) =>
+    "queue" in inbox ? !source.queues?.isResting(inbox.queue) : !isEphemeral(inbox),
+  );
+  const inboxes: Backlog["inboxes"] = [];
+  while (lasting.length > 0) {
+    await Promise.all(
+      lasting.splice(0, READS_AT_ONCE).map(async ({ inbox }) => {
+        const stats = await source.backend.adapter.inspect?.stats(inbox);
+        if (stats) inboxes.push({ ...describeInbox("queue" in inbox ? "queue" : source.bindingKind, inbox), stats });
+      }),
+    );
+  }
+  return { inboxes, relay: await source.relayStats?.() };
+}

@@ -1,0 +1,108 @@
+import { EngineError, z } from "@iii-ts/core";
+import { type Engine, encodeValue } from "@iii-ts/core/worker";
+import { jobsOf, type Located } from "../directory.ts";
+import { awaitJob } from "./await-job.ts";
+import { addressIn, controlOf } from "./job-address.ts";
+import { viewOf } from "./job-view.ts";
+import { listing, listJobs } from "./list-jobs.ts";
+import { identified, nameIn, OPERATIONS_WORKER, registerOperation, sumOver } from "./operation.ts";
+import { type Selection, selectedIn, selection, selectorIn } from "./selection.ts";
+
+const PROGRESS_BYTES = 65_536;
+const reporting = identified.extend({ progress: z.unknown() });
+
+/** A queue that has had no job yet can still be paused. */
+async function inboxesIn(engine: Engine, request: Selection): Promise<Located[]> {
+  const name = nameIn(request);
+  const found = await selectedIn(engine, request);
+  const unused = found.length === 0 ? jobsOf(engine).queue(name) : undefined;
+  if (unused?.source.queues?.accepts(name) && selectorIn(request)(unused)) return [unused];
+  if (found.length > 0) return found;
+  throw new EngineError(
+    "QUEUE_NOT_FOUND",
+    `No queue or topic is named ${JSON.stringify(name)}. engine::queue::list_topics lists them.`,
+  );
+}
+
+export function registerJobControl(engine: Engine): void {
+  engine.registerFunction("iii::queue::await_job", (payload, context) => awaitJob(engine, payload, context), {
+    description: "Waits until a job is done or dead",
+    worker: OPERATIONS_WORKER,
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::get_job",
+    request: identified,
+    description: "Gives a job's status, progress and result",
+    kind: "queue-read",
+    async run(request) {
+      const address = await addressIn(engine, request);
+      const job = await address?.control.get(address.inbox, address.id);
+      return address && job && viewOf(address.inbox, job);
+    },
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::list_jobs",
+    request: listing,
+    description: "Gives a page of the jobs with one status",
+    kind: "queue-read",
+    run: (request) => listJobs(engine, request),
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::report_progress",
+    request: reporting,
+    description: "Stores a running job's progress",
+    kind: "job-send",
+    async run(request) {
+      const progress = encodeValue(request.progress, PROGRESS_BYTES, "the limit for progress");
+      const address = await addressIn(engine, request);
+      return { stored: (await address?.control.setProgress(address.inbox, address.id, progress)) ?? false };
+    },
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::cancel_job",
+    request: identified,
+    description: "Removes a waiting, delayed or running job",
+    kind: "queue-command",
+    async run(request) {
+      const address = await addressIn(engine, request);
+      return { cancelled: (await address?.control.cancel(address.inbox, address.id)) ?? false };
+    },
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::purge",
+    request: selection,
+    description: "Removes the waiting and delayed jobs of a queue or topic",
+    kind: "queue-command",
+    async run(request) {
+      const queue = nameIn(request);
+      return {
+        queue,
+        purged: await sumOver(await inboxesIn(engine, request), (each) => controlOf(each).purge(each.inbox)),
+      };
+    },
+  });
+
+  for (const [verb, paused, description] of [
+    ["pause", true, "Stops the deliveries of a queue or topic on every engine"],
+    ["resume", false, "Starts the deliveries of a paused queue or topic again"],
+  ] as const) {
+    registerOperation(engine, {
+      id: `iii::queue::${verb}`,
+      request: selection,
+      description,
+      kind: "queue-command",
+      async run(request) {
+        const queue = nameIn(request);
+        await Promise.all(
+          (await inboxesIn(engine, request)).map((each) => controlOf(each).setPaused(each.inbox, paused)),
+        );
+        return { queue, paused };
+      },
+    });
+  }
+}

@@ -1,0 +1,24 @@
+import { z } from "@iii-ts/core";
+import { type Engine, optional } from "@iii-ts/core/worker";
+import { jobsOf, kindOf, type Located } from "../directory.ts";
+import { bindingIdOf } from "../subscription-names.ts";
+import { named, nameIn } from "./operation.ts";
+
+export const selection = named.extend({
+  kind: optional(z.enum(["queue", "topic", "state", "cron"])),
+  binding_id: optional(z.string()),
+});
+
+export type Selection = z.output<typeof selection>;
+
+/** Tells which inboxes of a name a request means: all, unless it gives a `kind` or a `binding_id` from the overview. */
+export function selectorIn({ kind, binding_id }: Selection): (located: Located) => boolean {
+  return (located) =>
+    (kind === undefined || kind === kindOf(located)) &&
+    (binding_id === undefined || ("topic" in located.inbox && bindingIdOf(located.inbox) === binding_id));
+}
+
+export async function selectedIn(engine: Engine, request: Selection, field?: "queue" | "topic"): Promise<Located[]> {
+  const isSelected = selectorIn(request);
+  return (await jobsOf(engine).named(nameIn(request, field))).filter(isSelected);
+}

@@ -1,0 +1,63 @@
+import { integer, type RateLimit, unsupported, z } from "@iii-ts/core";
+import { type QueueBackend, requireFeature } from "@iii-ts/core/worker";
+
+/** How the jobs of a queue, a subscription or a state trigger run. The names are those of the config. */
+export interface JobPolicy {
+  type: "standard" | "fifo";
+  /** Per engine. */
+  concurrency: number;
+  /** Counts every attempt, the first too. Zero acts as one. */
+  max_retries: number;
+  backoff_ms: number;
+  max_backoff_ms: number;
+  timeout_ms: number;
+  on_dead: "continue" | "block";
+  rate_limit?: RateLimit;
+}
+
+export const DEFAULT_POLICY: JobPolicy = {
+  type: "standard",
+  concurrency: 10,
+  max_retries: 3,
+  backoff_ms: 1000,
+  max_backoff_ms: 60 * 60_000,
+  timeout_ms: 15 * 60_000,
+  on_dead: "continue",
+};
+
+type Settings = Omit<JobPolicy, "rate_limit">;
+
+/** For spreading into `settings`. */
+export const policySettings: { [Name in keyof Settings]: z.ZodType<Settings[Name]> } = {
+  type: z
+    .enum(["standard", "fifo"], { error: "Expected standard or fifo." })
+    .default(DEFAULT_POLICY.type)
+    .describe("fifo keeps the order within each group."),
+  concurrency: integer(1, 100_000).default(DEFAULT_POLICY.concurrency).describe("Jobs that run at once, per engine."),
+  max_retries: integer(0).default(DEFAULT_POLICY.max_retries).describe("All attempts, including the first."),
+  backoff_ms: integer(0)
+    .default(DEFAULT_POLICY.backoff_ms)
+    .describe("The first wait after a failure. It doubles each time."),
+  max_backoff_ms: integer(0, 10 ** 12)
+    .default(DEFAULT_POLICY.max_backoff_ms)
+    .describe("The longest wait between attempts."),
+  timeout_ms: integer(1).default(DEFAULT_POLICY.timeout_ms).describe("The longest attempt."),
+  on_dead: z
+    .enum(["continue", "block"], { error: "Expected continue or block." })
+    .default(DEFAULT_POLICY.on_dead)
+    .describe("block holds a FIFO group until its dead job is redriven or discarded."),
+};
+
+export function backoffMs({ backoff_ms, max_backoff_ms }: JobPolicy, failedAttempts: number): number {
+  return Math.min(backoff_ms * 2 ** Math.min(failedAttempts - 1, 64), max_backoff_ms);
+}
+
+/** Throws `UNSUPPORTED` for a setting that the backend cannot honour. */
+export function checkPolicy(backend: QueueBackend, policy: JobPolicy): void {
+  if (policy.type === "fifo") requireFeature(backend, "group");
+  if (policy.on_dead === "block") requireFeature(backend, "blockGroup");
+  if (policy.rate_limit) requireFeature(backend, "rateLimit");
+  const longest = backend.adapter.limits?.attemptMs;
+  if (longest !== undefined && policy.timeout_ms > longest)
+    throw unsupported(backend.name, `a timeout_ms over ${longest}`);
+}

@@ -1,0 +1,249 @@
+import { EngineError, type Job, type Outcome } from "@iii-ts/core";
+import { codeOf, honours, ignore, type Peer, rawJson } from "@iii-ts/core/worker";
+import type { AttemptTotals } from "../directory.ts";
+import { headersOf, type JobHeaders } from "../envelope.ts";
+import type { HeldPayload } from "../flow/held-payload.ts";
+import { encodeKept, LostResult } from "../kept-result.ts";
+import { checkPayload, unreadable } from "../unreadable.ts";
+import { bury } from "./burial.ts";
+import { callMetadata } from "./call-metadata.ts";
+import { isLeftTooOften } from "./departures.ts";
+import { explainOutcome, warnOfJob } from "./job-log.ts";
+import {
+  afterFailure,
+  afterInterruption,
+  DONE,
+  dead,
+  INTERRUPTIONS_BEFORE_QUARANTINE,
+  MOST_INTERRUPTIONS,
+  RELEASED,
+  tooOftenInterrupted,
+} from "./outcomes.ts";
+import type { Choice, RunPlan, RunSite } from "./plan.ts";
+import { Quarantine } from "./quarantine.ts";
+import { limitTime } from "./time-limit.ts";
+
+/** Thrown to hand a job back without using an attempt. */
+const HANDED_BACK = new Error("The job was handed back.");
+
+/** A handler that returned has done its work, so its job must not run again. */
+function onLostResult(error: unknown): LostResult {
+  return new LostResult(error);
+}
+/** Dropping such a body would free little more than the copy of its job costs. */
+const SMALL_BODY = 1024;
+
+/** One job in this engine's hands, from its arrival to its outcome. */
+export class Delivery {
+  /** Its body is dropped once nothing can need it again. */
+  job: Job;
+  /** The worker that is running its handler or its condition. */
+  executor: Peer | undefined;
+  /** Whether it may start nothing more. */
+  isWithdrawn = false;
+  readonly #site: RunSite;
+  readonly #choice: Choice | undefined;
+  /** The inbox's, and then that of the trigger which the choice is trying or has made. */
+  #plan: RunPlan;
+  /** The function that was called last. */
+  #called = "";
+  readonly #payload: HeldPayload;
+  #headers: JobHeaders = {};
+  #isAborted = false;
+  #cancelCall: (reason: EngineError) => void = ignore;
+  #endWait: () => void = ignore;
+
+  constructor(site: RunSite, plan: RunPlan, job: Job, payload: HeldPayload) {
+    this.job = job;
+    this.#payload = payload;
+    this.#site = site;
+    this.#choice = plan.choice;
+    this.#plan = plan;
+  }
+
+  /** Lets a running call finish, and otherwise hands the job back. */
+  withdraw(): void {
+    this.isWithdrawn = true;
+    this.#endWait();
+  }
+
+  /** Hands the job back now, and tells its handler why. */
+  abort(reason: EngineError): void {
+    this.#isAborted = true;
+    this.withdraw();
+    this.#cancelCall(reason);
+  }
+
+  /** The adapter has taken the job back. */
+  lose(): void {
+    const message = "The job was cancelled, or taken over by another engine.";
+    this.#warn("A running job was cancelled, or taken over by another engine");
+    this.abort(new EngineError("JOB_CANCELLED", message));
+  }
+
+  /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. */
+  async run(totals: AttemptTotals): Promise<Outcome> {
+    const { engine, backend } = this.#site;
+    const { interruptions } = this.job;
+    if (interruptions > 0) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
+    for (let attempt = this.job.attempts + 1; ; attempt++) {
+      const outcome = this.#read() ?? (await this.#attempt(attempt));
+      totals[outcome.type]++;
+      if (outcome.type === "dead") return bury(this.#site, this.#plan, this.job, outcome, () => !this.#isAborted);
+      if (outcome.type !== "retry") return outcome;
+      this.#warn("An attempt failed, and the job will be tried again", { attempt, error: explainOutcome(outcome) });
+      if (honours(backend, "retry")) return outcome;
+      await this.#wait((resume) => engine.clock.after(outcome.at - engine.clock.now(), resume));
+      if (this.isWithdrawn) return RELEASED;
+    }
+  }
+
+  /** Gives the outcome of a job that cannot be read, which goes to no worker. */
+  #read(): Outcome | undefined {
+    const { job } = this;
+    try {
+      this.#headers = headersOf(job);
+      checkPayload(job.body);
+      if (!this.#plan.target && !job.functionId) throw unreadable("function id", "it is missing");
+      return undefined;
+    } catch (error) {
+      return dead(this.#plan.policy, error, job.attempts);
+    }
+  }
+
+  async #attempt(attempt: number): Promise<Outcome> {
+    const { clock, functions } = this.#site.engine;
+    if (this.job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(this.#plan.policy, this.job);
+    try {
+      const mustAsk = this.#plan.target?.conditionId || this.#choice?.isObvious(this.job) === false;
+      if (mustAsk && !(await this.#admit(attempt))) return DONE;
+      const { target } = this.#plan;
+      const result = await this.#call(target?.functionId ?? this.job.functionId ?? "", target?.onlyOn?.(), attempt);
+      const keepMs = this.#headers.keep_ms;
+      return keepMs
+        ? { type: "done", keep: { result: encodeKept(result, this.job), until: clock.now() + keepMs } }
+        : DONE;
+    } catch (error) {
+      const { executor } = this;
+      const { policy } = this.#plan;
+      if (error === HANDED_BACK || this.#isAborted) return RELEASED;
+      if (executor?.status === "left" && !isLeftTooOften(this.#site, this.job)) return RELEASED;
+      if (executor?.status === "left" || executor?.status === "lost") {
+        this.#warn("A job's worker was lost while running it", { worker_id: executor.id });
+        return afterInterruption(policy, this.job);
+      }
+      // The worker unregistered the function while the call was on its way.
+      if (executor && codeOf(error) === "function_not_found" && !functions.canRun(this.#called, executor))
+        return RELEASED;
+      return afterFailure(policy, error, attempt, clock.now());
+    } finally {
+      this.executor = undefined;
+    }
+  }
+
+  /** Tells whether a trigger takes the job, and leaves that trigger's plan in force. */
+  async #admit(attempt: number): Promise<boolean> {
+    const passes = async (plan: RunPlan): Promise<boolean> => {
+      this.#plan = plan;
+      const conditionId = plan.target?.conditionId;
+      const verdict = conditionId && (await this.#call(conditionId, undefined, attempt));
+      this.executor = undefined;
+      return verdict !== false;
+    };
+    const waitFor = async (event: Promise<void>): Promise<void> => {
+      await this.#waitFor(event);
+      if (this.isWithdrawn) throw HANDED_BACK;
+    };
+    if (!this.#choice) return passes(this.#plan);
+    const chosen = await this.#choice.make({ job: this.job, passes, waitFor });
+    this.#plan = chosen ?? this.#plan;
+    return chosen !== undefined;
+  }
+
+  /** With a worker free, invokes before returning, so that the next job sees that worker as busier. */
+  async #call(functionId: string, onlyOn: Peer | undefined, attempt: number): Promise<unknown> {
+    const { functions, clock } = this.#site.engine;
+    const { pace } = this.#payload;
+    this.executor = undefined;
+    this.#called = functionId;
+    while (!this.isWithdrawn) {
+      const peer = onlyOn ?? pace.choose(functionId);
+      if (!peer || !functions.canRun(functionId, peer)) {
+        if (this.#plan.target || honours(this.#site.backend, "routing")) break;
+        await this.#wait((resume) => functions.changes.add(resume));
+        continue;
+      }
+      if (peer.congestion()) {
+        const caughtUp = this.#waitFor(onlyOn?.congestion() ?? pace.anyCaughtUp(functionId));
+        if (await this.#payload.waitForReader(peer, caughtUp)) continue;
+        break;
+      }
+      const quarantine = Quarantine.of(peer, clock);
+      const alone = this.job.interruptions >= INTERRUPTIONS_BEFORE_QUARANTINE ? quarantine.enterAlone() : undefined;
+      const closed = alone ? undefined : quarantine.enter();
+      if (closed) {
+        await this.#waitFor(closed);
+        continue;
+      }
+      try {
+        if (alone) await this.#waitFor(alone.turn);
+        if (!this.isWithdrawn && functions.canRun(functionId, peer))
+          return await this.#invoke(peer, functionId, attempt);
+      } finally {
+        (alone ?? quarantine).leave();
+      }
+    }
+    throw HANDED_BACK;
+  }
+
+  async #invoke(peer: Peer, functionId: string, attempt: number): Promise<unknown> {
+    const { engine } = this.#site;
+    const { timeout_ms } = this.#plan.policy;
+    const { traceparent, tracestate, baggage } = this.#headers;
+    const trace = { traceparent, tracestate, baggage };
+    const metadata = callMetadata(this.#site, this.#plan, this.job.id, this.#headers, attempt);
+    const span = engine.tracer?.startAttempt(trace, functionId, metadata);
+    const context = engine.local.context(span?.trace ?? trace, metadata);
+    this.executor = peer;
+    const call = peer.invoke({ functionId, payload: rawJson(this.job.body), context, onLostResult });
+    if (peer !== engine.local && functionId !== this.#plan.target?.conditionId) this.#dropBody();
+    span?.endWith(call.result);
+    this.#cancelCall = call.cancel;
+    const cancelTimeout = limitTime(engine.clock, peer, timeout_ms, call.cancel);
+    try {
+      return await call.result;
+    } finally {
+      cancelTimeout();
+    }
+  }
+
+  /** A job that runs long, or waits for other jobs, then costs the budget nothing. */
+  #dropBody(): void {
+    const { backend } = this.#site;
+    if (!this.#payload.inflow.holdsNothing || !honours(backend, "retry") || !backend.adapter.deadLetters) return;
+    if (this.job.body.length > SMALL_BODY) this.job = { ...this.job, body: "" };
+    this.#payload.release();
+  }
+
+  #warn(message: string, details?: object): void {
+    warnOfJob(this.#site, this.#plan, this.job, message, details);
+  }
+
+  /** Ends early when the delivery is withdrawn. `listen` returns the function that stops listening. */
+  async #wait(listen: (resume: () => void) => () => void): Promise<void> {
+    if (this.isWithdrawn) return;
+    let stopListening: () => void = ignore;
+    await new Promise<void>((resume) => {
+      this.#endWait = resume;
+      stopListening = listen(resume);
+    });
+    stopListening();
+  }
+
+  #waitFor(event: Promise<void>): Promise<void> {
+    return this.#wait((resume) => {
+      void event.then(resume);
+      return ignore;
+    });
+  }
+}

@@ -1,0 +1,165 @@
+import { type Consumer, type Demand, EngineError, type Job, type Lease, type Outcome } from "@iii-ts/core";
+import {
+  ChurnMap,
+  endsWithEngine,
+  type Histogram,
+  honours,
+  keepTrying,
+  LIMITS,
+  logFailure,
+  Outstanding,
+  type Peer,
+} from "@iii-ts/core/worker";
+import { type AttemptTotals, jobsOf } from "../directory.ts";
+import { HeldPayload } from "../flow/held-payload.ts";
+import { Inflow } from "../flow/inflow.ts";
+import { paceOf, type WorkerPace } from "../flow/worker-pace.ts";
+import { Delivery } from "./delivery.ts";
+import { RELEASED } from "./outcomes.ts";
+import { canReach, type RunPlan, type RunSite } from "./plan.ts";
+import { lineUpBacklog } from "./serial-backlog.ts";
+
+/** One subscription to the inbox. */
+interface Stint {
+  plan: RunPlan;
+  isSerial: boolean;
+  /** While it is set, older jobs are joining the serial group, and none is asked for. */
+  isLiningUp?: boolean;
+  inflow: Inflow;
+  opened?: Promise<Consumer>;
+  consumer?: Consumer;
+  demand?: Demand;
+  /** Each ends the listening to something that changes the demand. */
+  stops: (() => void)[];
+}
+
+/** Runs one inbox's jobs on this engine's workers. Queues, topics and state triggers all run through it. */
+export class JobRunner {
+  readonly #site: RunSite;
+  readonly #deliveries = new ChurnMap<Delivery, true>();
+  /** Still running from a closed stint. They count against the concurrency of the next. */
+  readonly #carriedOver = new Set<Delivery>();
+  readonly #closings = new Outstanding();
+  readonly #totals: AttemptTotals;
+  readonly #lag: Histogram;
+  readonly #pace: WorkerPace;
+  #stint: Stint | undefined;
+
+  constructor(site: RunSite) {
+    this.#site = site;
+    this.#pace = paceOf(site.engine);
+    this.#totals = jobsOf(site.engine).totalsOf(site.inbox);
+    this.#lag = jobsOf(site.engine).lag[jobsOf(site.engine).kindOf(site.inbox)];
+  }
+
+  get isIdle(): boolean {
+    return this.#deliveries.size === 0;
+  }
+
+  /** Resolves once the inbox is collecting. Called again, it applies a new plan. */
+  async open(plan: RunPlan): Promise<void> {
+    const isSerial = plan.target !== undefined && plan.policy.type === "fifo";
+    if (this.#stint?.consumer && this.#stint.isSerial === isSerial) {
+      this.#stint.plan = plan;
+      return this.#stateDemand();
+    }
+    void this.close();
+    const { engine, backend, inbox } = this.#site;
+    const stops = [engine.functions, this.#pace].map(({ changes }) => changes.add(() => this.#stateDemand()));
+    const stint: Stint = { plan, isSerial, inflow: new Inflow(engine), stops };
+    this.#stint = stint;
+    const deliver = (job: Job, lease: Lease): Promise<Outcome> => this.#deliver(stint, job, lease);
+    stint.opened = stint.inflow.subscribe(backend.adapter, inbox, deliver, {
+      serial: isSerial,
+      rateLimit: plan.policy.rate_limit,
+    });
+    stint.consumer = await stint.opened;
+    if (isSerial) void this.#lineUp(stint);
+    this.#stateDemand();
+  }
+
+  /** Starts nothing more, and resolves once the outcomes of the running jobs are stored. */
+  async close(): Promise<void> {
+    const stint = this.#stint;
+    this.#stint = undefined;
+    for (const stop of stint?.stops ?? []) stop();
+    if (stint?.opened) this.#closings.add(stint.consumer?.close() ?? stint.opened.then((consumer) => consumer.close()));
+    for (const delivery of this.#deliveries.keys()) {
+      this.#carriedOver.add(delivery);
+      delivery.withdraw();
+    }
+    await this.#closings.settled();
+  }
+
+  /** Hands back the running jobs, without using an attempt or counting an interruption. */
+  abort(reason: EngineError): void {
+    for (const delivery of this.#deliveries.keys()) delivery.abort(reason);
+  }
+
+  /** Closes, and aborts whatever still runs at `deadline`. */
+  drain(deadline: Promise<void>): Promise<void> {
+    void deadline.then(() => this.abort(new EngineError("SHUTTING_DOWN", "The engine is shutting down.")));
+    return this.close();
+  }
+
+  /** The id of the job of `group` that `peer` is running. */
+  runningIn(group: string | undefined, peer: Peer): string | undefined {
+    return this.#deliveries.keys().find(({ job, executor }) => executor === peer && job.group === group)?.job.id;
+  }
+
+  /** Not async, because a suspended function would keep the payload alive for as long as the job runs. */
+  #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
+    if (stint !== this.#stint) return Promise.resolve(RELEASED);
+    if (job.attempts === 0 && job.interruptions === 0) {
+      this.#lag.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
+    }
+    const payload = new HeldPayload(stint.inflow, this.#pace, job.body.length);
+    const delivery = new Delivery(this.#site, stint.plan, job, payload);
+    this.#deliveries.set(delivery, true);
+    lease.onLost(() => delivery.lose());
+    return delivery.run(this.#totals).then((outcome) => {
+      payload.release();
+      this.#deliveries.take(delivery);
+      if (this.#carriedOver.delete(delivery)) this.#stateDemand();
+      return outcome;
+    });
+  }
+
+  async #lineUp(stint: Stint): Promise<void> {
+    const { engine, backend, inbox } = this.#site;
+    const { control } = backend.adapter;
+    if (!control?.regroup) return;
+    stint.isLiningUp = true;
+    const onFailure = logFailure(engine.log, "A fifo trigger's backlog waits for the backend");
+    await keepTrying(
+      () => lineUpBacklog(control, inbox),
+      () => stint === this.#stint,
+      onFailure,
+    );
+    stint.isLiningUp = false;
+    this.#stateDemand();
+  }
+
+  #stateDemand(): void {
+    const stint = this.#stint;
+    if (!stint?.consumer || stint.isLiningUp) return;
+    const { engine, backend } = this.#site;
+    const { plan, isSerial, inflow, demand } = stint;
+    // An adapter that fetches ahead would have to give jobs back at each change of pace, so it is only paused.
+    const ready = inflow.holdsNothing ? this.#pace.ready : engine.functions.ready;
+    const slots = (isSerial ? 1 : plan.policy.concurrency) - this.#carriedOver.size;
+    const jobs = this.#canDeliver(plan, ready) ? Math.max(slots, 0) : 0;
+    const functions = !plan.target && honours(backend, "routing") ? ready : undefined;
+    if (demand?.jobs === jobs && demand.functions === functions) return;
+    stint.demand = { jobs, bytes: LIMITS.messageBytes, functions };
+    stint.consumer.want(stint.demand);
+  }
+
+  #canDeliver({ target, choice }: RunPlan, ready: ReadonlySet<string>): boolean {
+    const { engine } = this.#site;
+    // What waits in memory has no later start to run at.
+    if (engine.lifecycle.isShuttingDown && !endsWithEngine(this.#site.backend.adapter.guarantees)) return false;
+    const isReady = (peer: Peer): boolean => !this.#pace.isBehind(peer);
+    return !target || (choice?.targets ?? [target]).some((each) => canReach(engine, each, ready, isReady));
+  }
+}

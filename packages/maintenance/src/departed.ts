@@ -1,0 +1,36 @@
+import type { Logger } from "@iii-ts/core";
+import { endsWithEngine, queueOf } from "@iii-ts/core/worker";
+import { type Home, labelOf } from "./strays.ts";
+
+/** A backend's record of the worker's other backends at the last start, as pairs of a store's id and its label. */
+const NEIGHBOURS = "placement/neighbours";
+
+/** Warns of the backends that the last start had and this one lacks. They cannot be opened, and may well be empty. */
+export async function warnOfDeparted(homes: readonly Home[], log: Logger): Promise<void> {
+  const lasting = homes.filter(({ backend }) => !endsWithEngine(backend.adapter.guarantees));
+  const departed = new Set<string>();
+  for (const home of lasting) {
+    const { adapter } = home.backend;
+    const records = queueOf(adapter)?.records;
+    if (!records || home.allowsOtherData) continue;
+    const stored = (await records.list(NEIGHBOURS)).get(NEIGHBOURS);
+    for (const [id, label] of JSON.parse(stored ?? "[]") as [string, string][]) {
+      if (!homes.some(({ storeId }) => storeId === id)) departed.add(label);
+    }
+    // Engines that share a backend each have their own files.
+    const neighbours = lasting
+      .filter(
+        ({ storeId, backend }) =>
+          storeId !== home.storeId && (backend.adapter.guarantees?.shared || !adapter.guarantees?.shared),
+      )
+      .map(({ storeId, backend }) => [storeId, labelOf(backend)]);
+    const current = neighbours.length > 0 ? JSON.stringify(neighbours) : undefined;
+    if (current !== stored) await records.put(NEIGHBOURS, current);
+  }
+  for (const backend of departed) {
+    log.warn(
+      { backend },
+      "A backend has left the config since the last start. If it holds data, list it again with an empty list of names, and run: iii move",
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import { EngineError, flag, type Inbox, type Logger, type QueueAdapter, type z } from "@iii-ts/core";
+import { queueOf } from "@iii-ts/core/worker";
+import { warnOfDeparted } from "./departed.ts";
+import { describeHolding, findStrays, forgetCopies, type Home, labelOf, type Stray } from "./strays.ts";
+
+const MOST_NAMED = 10;
+
+export const allowOtherData: z.ZodType<boolean> = flag()
+  .default(false)
+  .describe("Starts although the backend holds names that are not this entry's, as when other engines serve them.");
+
+/** One sentence on what is where, and where the config wants it. */
+export function describeStray({ holding, from, to, isOutdated }: Stray): string {
+  const holds = `${labelOf(from.backend)} holds`;
+  if (isOutdated) return `${holds} an outdated copy of ${describeHolding(holding)}, which a migration left there.`;
+  const taker = to ? labelOf(to.backend) : "no entry";
+  return `${holds} data of ${describeHolding(holding)}, which this config gives to ${taker}.`;
+}
+
+function refusalOf(strays: readonly Stray[]): EngineError {
+  const problems = [...new Set(strays.map(describeStray))];
+  const lines = problems.slice(0, MOST_NAMED);
+  if (problems.length > MOST_NAMED) lines.push(`There are ${problems.length - MOST_NAMED} more.`);
+  lines.push(
+    strays.every(({ to }) => to)
+      ? "Stop every engine, and move the data with this config: iii move"
+      : "Give each name to an entry. Then stop every engine, and move the data with this config: iii move",
+    "If the data is unwanted, or is the copy that iii migrate left behind, delete it instead: iii move --discard",
+  );
+  if (strays.some(({ from }) => from.backend.adapter.guarantees?.shared)) {
+    lines.push("If engines with another config serve it, set allow_other_data: true on the entry that holds it.");
+  }
+  return new EngineError("DATA_ELSEWHERE", lines.join("\n"));
+}
+
+/** Has `to` collect for a binding that is collecting in `from`, so that it misses nothing until its worker is back. */
+export async function extendBinding(from: Home, to: Home, inbox: Inbox): Promise<void> {
+  const [source, target] = [queueOf(from.backend.adapter), queueOf(to.backend.adapter)];
+  if (!target?.inspect || !(await source?.inspect?.stats(inbox))?.collecting) return;
+  if ((await target.inspect.stats(inbox))?.collecting) return;
+  const serial = (await source?.transfer?.dump?.switches(inbox))?.serial;
+  await (await target.subscribe(inbox, async () => ({ type: "release", interrupted: false }), { serial })).close();
+  await from.share?.(inbox, to);
+}
+
+/** An inbox with no job holds up no start, but its pause and its subscription follow its name. */
+async function carryOver({ from, to, inbox, isOutdated }: Stray): Promise<void> {
+  if (!to || !inbox || isOutdated) return;
+  const source = queueOf(from.backend.adapter) as QueueAdapter;
+  if ("topic" in inbox) await extendBinding(from, to, inbox);
+  const isPaused = (await source.inspect?.stats(inbox))?.paused;
+  if (isPaused) await queueOf(to.backend.adapter)?.control?.setPaused(inbox, true);
+  // Engines that still have the old config may need it as it is.
+  if (await source.transfer?.isOpenElsewhere()) return;
+  if (isPaused) await source.control?.setPaused(inbox, false);
+  if ("topic" in inbox) await source.unsubscribe(inbox);
+}
+
+/**
+ * Refuses a start that would hide data, because the config gives its name to another entry or to none.
+ * `homes` are all the entries of one worker.
+ */
+export async function checkPlacement(homes: readonly Home[], log: Logger): Promise<void> {
+  const strays = await findStrays(homes);
+  const withData = strays.filter(({ isEmpty }) => !isEmpty);
+  if (withData.length > 0) throw refusalOf(withData);
+  for (const stray of strays) await carryOver(stray);
+  for (const home of homes) await forgetCopies(home);
+  await warnOfDeparted(homes, log);
+}

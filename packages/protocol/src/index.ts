@@ -1,0 +1,77 @@
+// What both ends of a connection share. Importing it loads neither the engine nor zod.
+
+export { ChurnMap } from "./churn-map.ts";
+export type { ErrorLink } from "./errors/error-chain.ts";
+export {
+  backendFailureAs,
+  codeOf,
+  EngineError,
+  type ErrorBody,
+  explain,
+  fromErrorBody,
+  isEngineError,
+  isRefusal,
+  messageOf,
+  notApplied,
+  outcomeUnknown,
+  recode,
+  toErrorBody,
+  turnedAway,
+  unsupported,
+} from "./errors/errors.ts";
+export { describeUnknown, findUnknownField, nearestName, optionsCheck } from "./fields.ts";
+export {
+  checkValue,
+  ENVELOPE_NESTING,
+  encodeValue,
+  isJsonObject,
+  type JsonObject,
+  type JsonText,
+  parseJson,
+  stringifyJson,
+} from "./json/codec.ts";
+export { type RawJson, rawJson, toJsonText, toValue } from "./json/raw.ts";
+export { checkName, exceedsBytes, LIMITS, MIB } from "./limits.ts";
+export { type Clock, systemClock } from "./timing/clock.ts";
+export { type Deferred, deferred, ignore, keepTrying, recoveryDelayMs, settlesWithin } from "./timing/promises.ts";
+export { type ClockJump, PROBATION_MS } from "./timing/steady-time.ts";
+export { applyUpdateOps } from "./update/apply.ts";
+export { isInt64 } from "./update/integers.ts";
+export type { Change, UpdateOp, UpdateOpError, UpdateOptions, UpdateResult } from "./update/ops.ts";
+export { checkAction } from "./wire/action.ts";
+export { corkedWriter } from "./wire/corked-writer.ts";
+export {
+  abridge,
+  type DecodedFrame,
+  decodeFrame,
+  decodeWorkerFrame,
+  encodeFailure,
+  encodeFrame,
+  encodeInvocation,
+  encodeResult,
+} from "./wire/frames.ts";
+export { forbidsRetry, noRetryMessage, requestedDelayMs, retryAfterMessage } from "./wire/job-signals.ts";
+export type { JobStatus, JobView } from "./wire/job-view.ts";
+export {
+  type CallAction,
+  DEFAULT_PORT,
+  DEFAULT_SILENCE_MS,
+  type EngineMessage,
+  type FunctionDetails,
+  type InvocationResult,
+  type InvokeFunction,
+  type JobMetadata,
+  type JobOptions,
+  LIFELINE_HEADER,
+  LINK_HEADER,
+  type RegisterFunction,
+  type RegisterTrigger,
+  type TraceContext,
+  type TriggerDetails,
+  type TriggerRegistrationResult,
+  type TriggerTypeDetails,
+  type UnregisterTrigger,
+  type WorkerMessage,
+} from "./wire/messages.ts";
+export { PACKING_HEADER, Packer, unpack } from "./wire/packing.ts";
+export { SOCKET_OPTIONS, TOKEN_PATTERN, watchSilence } from "./wire/socket-rules.ts";

@@ -1,0 +1,126 @@
+import type { ErrorBody } from "../errors/errors.ts";
+
+export const DEFAULT_PORT = 49134;
+/** How long either end may answer no ping before the other drops it. */
+export const DEFAULT_SILENCE_MS = 30_000;
+
+/** At the upgrade, our SDK gives its link a random key in this header. An engine that takes lifelines echoes it. */
+export const LINK_HEADER = "iii-link";
+/** Marks a lifeline: a second WebSocket, open while the event loop behind the link with this key is blocked. */
+export const LIFELINE_HEADER = "iii-lifeline";
+
+/** W3C trace context. The engine passes it through calls, triggers and jobs. */
+export interface TraceContext {
+  traceparent?: string;
+  /** Belongs to `traceparent`, and means nothing without it. */
+  tracestate?: string;
+  baggage?: string;
+}
+
+export interface JobOptions {
+  delay_ms?: number;
+  /** Milliseconds since the Unix epoch, a `Date`, or an ISO 8601 time with an offset. */
+  run_at?: number | string | Date;
+  /** 0 to 255; higher runs first. */
+  priority?: number;
+  /** Held until the job ends. A duplicate gets the first job's receipt. */
+  dedup_key?: string;
+  /** Keeps the result for `get_job` and `await_job`: for the queue's `result_ttl_ms`, or for this many milliseconds. */
+  keep_result?: boolean | number;
+}
+
+export type CallAction = { type: "void" } | ({ type: "enqueue"; queue: string } & JobOptions);
+
+export interface InvokeFunction extends TraceContext {
+  type: "invokefunction";
+  invocation_id?: string;
+  function_id: string;
+  data?: unknown;
+  action?: CallAction;
+  metadata?: unknown;
+}
+
+export interface InvocationResult {
+  type: "invocationresult";
+  invocation_id: string;
+  function_id?: string;
+  result?: unknown;
+  error?: ErrorBody;
+  /** Not in iii. The handler returned, and `error` says only why its result could not be sent. */
+  returned?: true;
+}
+
+export interface FunctionDetails {
+  description?: string;
+  request_format?: unknown;
+  response_format?: unknown;
+  metadata?: unknown;
+}
+
+export interface RegisterFunction extends FunctionDetails {
+  type: "registerfunction";
+  id: string;
+  /** iii's URL-backed functions, which this engine refuses. */
+  invocation?: unknown;
+}
+
+export interface TriggerTypeDetails {
+  id: string;
+  description?: string;
+  trigger_request_format?: unknown;
+  call_request_format?: unknown;
+}
+
+export interface TriggerDetails {
+  id: string;
+  trigger_type: string;
+  function_id: string;
+  config: unknown;
+  metadata?: unknown;
+}
+
+export type RegisterTrigger = { type: "registertrigger" } & TriggerDetails;
+export type UnregisterTrigger = { type: "unregistertrigger"; id: string } & Partial<TriggerDetails>;
+
+export interface TriggerRegistrationResult {
+  type: "triggerregistrationresult";
+  id: string;
+  trigger_type: string;
+  function_id: string;
+  error?: ErrorBody;
+}
+
+type EitherWay = InvokeFunction | InvocationResult | RegisterTrigger | UnregisterTrigger | TriggerRegistrationResult;
+
+export type WorkerMessage =
+  | EitherWay
+  | RegisterFunction
+  | { type: "unregisterfunction"; id: string }
+  | ({ type: "registertriggertype" } & TriggerTypeDetails)
+  | { type: "unregistertriggertype"; id: string }
+  | { type: "reattach"; previous_worker_id: string; reattach_token?: string }
+  | { type: "registerservice" }
+  | { type: "ping" }
+  /** Not in iii. Asks for no more calls, jobs or events, except the calls that this worker makes to itself. */
+  | { type: "drain" };
+
+export type EngineMessage =
+  | EitherWay
+  | { type: "workerregistered"; worker_id: string; reattach_token: string }
+  | { type: "pong" }
+  /** A registration or a frame was refused. */
+  | { type: "error"; error: ErrorBody }
+  /** Not in iii. Answers `drain`, after the last invocation that was sent. */
+  | { type: "drained" }
+  /** Not in iii. The result is no longer wanted. iii's clients ignore it. */
+  | { type: "cancelinvocation"; invocation_id: string; error: ErrorBody };
+
+/** The `metadata` of a call that runs a job or a trigger event. A trigger's own metadata is spread beside it. */
+export interface JobMetadata {
+  /** Unique per queue, subscription or binding, and the same in every retry and redrive. */
+  job_id: string;
+  /** From 1. */
+  attempt: number;
+  /** The queue or topic; `state:<function id>` for a state event. */
+  queue: string;
+}

@@ -1,0 +1,151 @@
+import { type CallContext, EngineError, type JsonObject, type TraceContext } from "@iii-ts/core";
+import {
+  type CallAction,
+  type CallKind,
+  type CallOrder,
+  checkName,
+  checkValue,
+  dispatch,
+  ENVELOPE_NESTING,
+  type Engine,
+  encodeFailure,
+  encodeResult,
+  logVoidFailure,
+  MIB,
+  NO_TRACE,
+  type Peer,
+  toErrorBody,
+  turnedAway,
+} from "@iii-ts/core/worker";
+import type { Intake } from "./intake.ts";
+import type { RemotePeer } from "./remote-peer.ts";
+
+/** A read's reply can dwarf its request, so few run at once. */
+const LEAST_WEIGHT: Partial<Record<CallKind, number>> = {
+  "key-read": MIB / 4,
+  "scope-read": 8 * MIB,
+  "queue-read": MIB,
+};
+const SMALL_REPLY_BYTES = 4096;
+const LONGEST_TRACE_FIELD = 8192;
+
+function traceField(value: unknown): string | undefined {
+  return typeof value === "string" && value.length <= LONGEST_TRACE_FIELD ? value : undefined;
+}
+
+function traceOf({ traceparent, tracestate, baggage }: JsonObject): TraceContext {
+  return traceparent || baggage
+    ? { traceparent: traceField(traceparent), tracestate: traceField(tracestate), baggage: traceField(baggage) }
+    : NO_TRACE;
+}
+
+/** The calls that one worker makes, from frame to reply. */
+export class IncomingCalls {
+  readonly #engine: Engine;
+  readonly #peer: RemotePeer;
+  readonly #intake: Intake;
+  readonly #order: CallOrder;
+  /** A fading maximum of recent replies, which sizes the window. It starts wary. */
+  #expectedReplyBytes = MIB;
+
+  constructor(engine: Engine, peer: RemotePeer, intake: Intake, order: CallOrder) {
+    this.#engine = engine;
+    this.#peer = peer;
+    this.#intake = intake;
+    this.#order = order;
+  }
+
+  receive(call: JsonObject, frameBytes: number): void {
+    const { phase } = this.#engine.lifecycle;
+    // A worker that is running a handler may still have to write that handler's results.
+    if (phase === "stopped" || (phase === "draining" && this.#peer.load === 0)) {
+      this.fail(
+        call,
+        turnedAway(
+          "SHUTTING_DOWN",
+          "The engine is shutting down, and the call was not applied. Send it again after reconnecting.",
+        ),
+      );
+    } else if (this.#intake.isOverflowing) {
+      this.fail(
+        call,
+        turnedAway(
+          "OVERLOADED",
+          "This connection's backlog of calls is full and not moving, so the call was not applied. Send fewer at once.",
+        ),
+      );
+    } else {
+      this.#intake.offer(frameBytes, () => this.#start(call, frameBytes));
+    }
+  }
+
+  fail(call: JsonObject, error: unknown): void {
+    const functionId = typeof call.function_id === "string" ? call.function_id.slice(0, 1024) : undefined;
+    const id = invocationIdOf(call);
+    if (id === undefined) logVoidFailure(this.#engine, functionId, error);
+    else this.#peer.sendFrame(encodeFailure(id, functionId, toErrorBody(error)));
+  }
+
+  #start(call: JsonObject, frameBytes: number): void {
+    try {
+      const { function_id: functionId, data: payload } = call;
+      if (typeof functionId !== "string")
+        throw new EngineError("deserialization_error", "function_id: expected a string.");
+      checkName("function id", functionId);
+      const action = (call.action ?? undefined) as CallAction | undefined;
+      // Built-in functions check the values inside their requests, which sit a few levels down.
+      if (!this.#engine.local.handlers.has(functionId)) checkValue(payload);
+      const { result, executor } = dispatch(
+        this.#engine,
+        { functionId, payload, context: this.#contextOf(call, frameBytes) },
+        action,
+      );
+      const congestion = executor?.congestion();
+      if (congestion) this.#intake.hold(frameBytes, congestion);
+      // The reply is built later, and must not keep the payload alive meanwhile.
+      call.data = undefined;
+      result.then(
+        (value) => this.#reply(call, functionId, value, executor),
+        (error: unknown) => this.fail(call, error),
+      );
+    } catch (error) {
+      this.fail(call, error);
+    }
+  }
+
+  #contextOf(call: JsonObject, frameBytes: number): CallContext {
+    return {
+      caller: this.#peer,
+      trace: traceOf(call),
+      metadata: call.metadata,
+      inOrder: (kind, start, jobs) => {
+        const work = this.#order.run(kind, start, jobs);
+        this.#intake.hold(Math.max(frameBytes, this.#expectedReplyBytes, LEAST_WEIGHT[kind] ?? 0), work, frameBytes);
+        return work;
+      },
+    };
+  }
+
+  #reply(call: JsonObject, functionId: string, result: unknown, executor: Peer | undefined): void {
+    const id = invocationIdOf(call);
+    try {
+      // A worker's result has been through JSON already.
+      if (executor === this.#engine.local) checkValue(result, ENVELOPE_NESTING, "result");
+      const frame = id === undefined ? "" : encodeResult(id, functionId, result);
+      this.#expectedReplyBytes = Math.max(frame.length, Math.floor(this.#expectedReplyBytes * 0.8));
+      if (frame.length > SMALL_REPLY_BYTES && this.#peer.isFarBehind) {
+        throw new EngineError(
+          "REPLY_DROPPED",
+          `The call succeeded, but this connection has ${this.#peer.transport.unsentBytes} bytes of unread replies. Send fewer large calls at once.`,
+        );
+      }
+      if (frame) this.#peer.sendFrame(frame);
+    } catch (error) {
+      this.fail(call, error);
+    }
+  }
+}
+
+export function invocationIdOf({ invocation_id: id }: JsonObject): string | undefined {
+  return typeof id === "string" && id.length <= 1024 ? id : undefined;
+}

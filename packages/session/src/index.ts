@@ -1,0 +1,2 @@
+export { Session } from "./session.ts";
+export type { Transport } from "./transport.ts";

@@ -1,0 +1,125 @@
+import { EngineError, type JsonObject, type Trigger, type TriggerType, z } from "@iii-ts/core";
+import {
+  abridge,
+  type CallOrder,
+  type Deferred,
+  deferred,
+  type Engine,
+  fromErrorBody,
+  messageOf,
+  optional,
+  parseFrame,
+  type TriggerDetails,
+  type TriggerTypeDetails,
+  watchForProvider,
+} from "@iii-ts/core/worker";
+import type { RemotePeer } from "./remote-peer.ts";
+
+const anything = optional(z.unknown());
+const id = z.string().min(1).max(1024);
+const description = optional(z.string());
+const identified = z.object({ id });
+const functionFrame = z.object({
+  id,
+  description,
+  request_format: anything,
+  response_format: anything,
+  metadata: anything,
+  invocation: anything,
+});
+const triggerTypeFrame = z.object({ id, description, trigger_request_format: anything, call_request_format: anything });
+const triggerFrame = z.object({ id, trigger_type: id, function_id: id, config: anything, metadata: anything });
+
+function detailsOf({ id, trigger_type, function_id, config, metadata }: Trigger): TriggerDetails {
+  return { id, trigger_type, function_id, config, metadata };
+}
+
+/** The functions, triggers and trigger types that one worker registers. Each method throws on a frame it refuses. */
+export class Registrations {
+  readonly #engine: Engine;
+  readonly #peer: RemotePeer;
+  readonly #order: CallOrder;
+  /** Triggers forwarded to this worker as their provider, by id, until it answers. */
+  readonly #unanswered = new Map<string, Deferred<void>>();
+
+  constructor(engine: Engine, peer: RemotePeer, order: CallOrder) {
+    this.#engine = engine;
+    this.#peer = peer;
+    this.#order = order;
+  }
+
+  addFunction(frame: JsonObject): void {
+    const { id, invocation, ...details } = parseFrame(functionFrame, frame);
+    if (invocation) {
+      throw new EngineError(
+        "UNSUPPORTED",
+        `${JSON.stringify(id)} is backed by a URL, which this engine does not call. Register a handler that does.`,
+      );
+    }
+    if (!this.#peer.isClosed) this.#engine.functions.add(id, this.#peer, details);
+  }
+
+  removeFunction(frame: JsonObject): void {
+    this.#engine.functions.remove(parseFrame(identified, frame).id, this.#peer);
+  }
+
+  addTrigger(frame: JsonObject): void {
+    const { config = {}, ...trigger } = parseFrame(triggerFrame, frame);
+    const { id, trigger_type, function_id } = trigger;
+    const report = (code: string, message: string): void =>
+      this.#peer.send({
+        type: "triggerregistrationresult",
+        id,
+        trigger_type,
+        function_id,
+        error: abridge({ code, message }),
+      });
+    const { triggers } = this.#engine;
+    const registration = triggers.add({ ...trigger, config }, this.#peer, (refusal) =>
+      report("trigger_registration_failed", messageOf(refusal)),
+    );
+    const provider = triggers.providerOf(trigger_type);
+    // A worker that provides a type may itself write before it answers.
+    if (provider?.builtInWorker) this.#order.expect(registration);
+    watchForProvider(this.#engine, trigger, this.#peer, (message) => report("trigger_type_not_found", message));
+  }
+
+  removeTrigger(frame: JsonObject): void {
+    this.#engine.triggers.remove(parseFrame(identified, frame).id, this.#peer, "unregistered");
+  }
+
+  addTriggerType(frame: JsonObject): void {
+    this.#engine.triggers.provide({
+      type: this.#forwardingType(parseFrame(triggerTypeFrame, frame)),
+      peer: this.#peer,
+    });
+  }
+
+  removeTriggerType(frame: JsonObject): void {
+    this.#engine.triggers.withdraw(parseFrame(identified, frame).id, this.#peer);
+  }
+
+  acceptAnswer(frame: JsonObject): void {
+    const { id } = parseFrame(identified, frame);
+    const answer = this.#unanswered.get(id);
+    this.#unanswered.delete(id);
+    if (frame.error) answer?.reject(fromErrorBody(frame.error));
+    else answer?.resolve();
+  }
+
+  #forwardingType(details: TriggerTypeDetails): TriggerType {
+    return {
+      ...details,
+      register: (trigger) => {
+        const answer = deferred();
+        this.#peer.send({ type: "registertrigger", ...detailsOf(trigger) });
+        this.#unanswered.set(trigger.id, answer);
+        return answer.promise;
+      },
+      unregister: (trigger) => {
+        this.acceptAnswer({ id: trigger.id });
+        this.#peer.send({ type: "unregistertrigger", ...detailsOf(trigger) });
+      },
+    };
+  }
+}
