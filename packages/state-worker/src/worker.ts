@@ -5,28 +5,28 @@ import { checkPlacement, type Home, homesOf } from "@iii-ts/maintenance";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
 import { extendTriggers, stateHomes } from "./homes.ts";
-import { Partition } from "./partition.ts";
-import { type Entry, Router } from "./router.ts";
+import { Shard } from "./shard.ts";
+import { ShardTable } from "./shard-table.ts";
 import { registerStateTrigger } from "./triggers/state-trigger.ts";
 
 /** A backend that is down must not hold up the exit. Whatever is still pending was never acknowledged. */
 const CLOSE_WAIT_MS = 500;
 
-const routerOf = oncePerEngine((engine) => {
-  const router = new Router();
-  registerStateFunctions(engine, router);
-  registerStateTrigger(engine, router);
-  return router;
+const shardTableOf = oncePerEngine((engine) => {
+  const shards = new ShardTable();
+  registerStateFunctions(engine, shards);
+  registerStateTrigger(engine, shards);
+  return shards;
 });
 
 /** Runs once all entries have started, and before anything is served. */
 async function settleEntries(engine: Engine, entries: readonly Home[]): Promise<void> {
-  const router = routerOf(engine);
+  const shards = shardTableOf(engine);
   const { homes, keeper } = await stateHomes(entries);
   await checkPlacement(homes, engine.log);
   await extendTriggers(homes);
-  router.keeper = router.all().find(({ backend }) => backend === keeper?.backend);
-  engine.records = router.keeper?.transactional("records");
+  shards.keeper = shards.all().find(({ backend }) => backend === keeper?.backend);
+  engine.records = shards.keeper?.transactional("records");
 }
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
@@ -35,8 +35,8 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   package: "@iii-ts/state-worker",
   schema: stateWorkerConfig,
   async create(engine, config) {
-    const entry: Entry = {};
-    const ownsScope = routerOf(engine).claim(entry, config.scopes);
+    const own: Shard[] = [];
+    const ownsScope = shardTableOf(engine).claim(own, config.scopes);
     const openBackend = await engine.prepareBackend(
       "state",
       config.adapter,
@@ -44,18 +44,24 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       config.allow_other_data,
     );
     let backend: Backend<"state"> | undefined;
+    const onEach = async (step: (shard: Shard) => Promise<void>): Promise<void> =>
+      void (await Promise.all(own.map(step)));
     return {
       async start() {
         backend = await openBackend();
-        entry.partition = new Partition(engine, backend, config);
-        jobsOf(engine).add(entry.partition.asSource());
+        const shard = new Shard(engine, backend, config);
+        own.push(shard);
+        jobsOf(engine).add(shard.asSource());
         const entries = homesOf(engine, "state");
         if (entries) await settleEntries(engine, entries);
       },
-      serve: () => entry.partition?.serve(),
-      drain: (deadline) => entry.partition?.drain(deadline),
+      serve: () => onEach((shard) => shard.serve()),
+      drain: (deadline) => onEach((shard) => shard.drain(deadline)),
       async stop() {
-        if (entry.partition) await settlesWithin(entry.partition.close(), CLOSE_WAIT_MS);
+        await settlesWithin(
+          onEach((shard) => shard.close()),
+          CLOSE_WAIT_MS,
+        );
         await backend?.adapter.destroy();
       },
     };

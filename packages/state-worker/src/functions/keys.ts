@@ -13,8 +13,8 @@ import {
   rawJson,
   stringifyJson,
 } from "@iii-ts/core/worker";
-import type { Router } from "../router.ts";
-import { checkWrite, keyRequest, locate, requireVersion, ttlOf, type WriteType } from "./requests.ts";
+import type { ShardTable } from "../shard-table.ts";
+import { checkWrite, keyRequest, locate, requireVersion, type WriteType } from "./requests.ts";
 
 // The functions on one key.
 
@@ -30,17 +30,17 @@ export function changeFields({ before = "null", after = "null", errors }: Update
   return `"old_value":${before},"new_value":${after}${errors.length > 0 ? `,"errors":${JSON.stringify(errors)}` : ""}`;
 }
 
-export function get(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+export function get(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
   const key = parseRequest(keyRequest, payload);
-  const partition = locate(router, key);
-  return partition.read(context, (origin) => partition.store.get(key, origin)).then(bare);
+  const shard = locate(shards, key);
+  return shard.read(context, (origin) => shard.store.get(key, origin)).then(bare);
 }
 
-export async function getEntry(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+export async function getEntry(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
   const key = parseRequest(keyRequest, payload);
-  const partition = locate(router, key);
-  const store = partition.transactional("versions");
-  const { value: entry } = await partition.read(context, (origin) =>
+  const shard = locate(shards, key);
+  const store = shard.transactional("versions");
+  const { value: entry } = await shard.read(context, (origin) =>
     store.submit({ keys: [key], origin, apply: (draft) => draft.get(key) }),
   );
   if (!entry) return { version: null };
@@ -48,28 +48,32 @@ export async function getEntry(router: Router, payload: unknown, context: CallCo
   return rawJson(`{"value":${entry.value},"version":${JSON.stringify(entry.version)}${expiry}}`);
 }
 
-export async function write(router: Router, type: WriteType, payload: unknown, context: CallContext): Promise<unknown> {
-  const { partition, write, ifVersion } = checkWrite(router, type, payload);
-  const ttlMs = ttlOf(write);
-  let start = (origin: Origin): Promise<Applied<UpdateResult>> => partition.store.write(write, origin);
+export async function write(
+  shards: ShardTable,
+  type: WriteType,
+  payload: unknown,
+  context: CallContext,
+): Promise<unknown> {
+  const { shard, write, ifVersion } = checkWrite(shards, type, payload);
+  const ttlMs = write.type === "delete" ? undefined : write.ttlMs;
+  let start = (origin: Origin): Promise<Applied<UpdateResult>> => shard.store.write(write, origin);
   if (ifVersion !== undefined || ttlMs !== undefined) {
-    const store = partition.transactional(ttlMs === undefined ? "if_version" : "ttl_ms");
+    const store = shard.transactional(ttlMs === undefined ? "if_version" : "ttl_ms");
     const apply = (draft: Draft): UpdateResult => {
       requireVersion(draft, write, ifVersion);
       return applyWrite(draft, write);
     };
-    start = (origin) =>
-      store.submit({ keys: [write], origin, apply }).finally(() => store.expiry.expectIn(ttlMs ?? Infinity));
+    start = (origin) => store.submit({ keys: [write], origin, apply });
   }
-  const result = await partition.write(context, start);
+  const result = await shard.write(context, start);
   return type === "delete" ? bare(result.before) : rawJson(`{${changeFields(result)}}`);
 }
 
-export function compareAndSet(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+export function compareAndSet(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
   const { expected = null, value, ...key } = parseRequest(swapRequest, payload);
-  const partition = locate(router, key);
-  const store = partition.transactional("compare-and-set");
-  const text = encodeValue(value, partition.config.max_value_bytes);
+  const shard = locate(shards, key);
+  const store = shard.transactional("compare-and-set");
+  const text = encodeValue(value, shard.config.max_value_bytes);
   checkValue(expected, 0, "expected");
   // As it would read back from the store, where -0 is 0.
   const wanted = parseJson(stringifyJson(expected));
@@ -81,5 +85,5 @@ export function compareAndSet(router: Router, payload: unknown, context: CallCon
     draft.put(key, text);
     return { swapped: true };
   };
-  return partition.write(context, (origin) => store.submit({ keys: [key], origin, apply }));
+  return shard.write(context, (origin) => store.submit({ keys: [key], origin, apply }));
 }

@@ -1,7 +1,7 @@
 import { type CallContext, compareKeys, EngineError, type JsonText, z } from "@iii-ts/core";
 import { LIMITS, noFields, optional, parseRequest, rawJson, scanPage } from "@iii-ts/core/worker";
-import type { Router } from "../router.ts";
 import { checkKey, isReserved } from "../scopes.ts";
+import type { ShardTable } from "../shard-table.ts";
 
 // The functions on many keys.
 
@@ -16,13 +16,13 @@ const LIST_BYTES = LIMITS.messageBytes - 4096;
 
 /** The JSON array of one text per entry. Stops reading at the message limit. */
 function collect(
-  router: Router,
+  shards: ShardTable,
   payload: unknown,
   context: CallContext,
   textOf: (entry: { key: string; value: JsonText }) => JsonText,
 ): Promise<JsonText> {
   const { scope, prefix = "" } = parseRequest(listRequest, payload);
-  const { store } = router.forScope(scope);
+  const { store } = shards.forScope(scope);
   checkKey(prefix, "prefix");
   return context.inOrder("scope-read", async () => {
     const texts: JsonText[] = [];
@@ -42,37 +42,37 @@ function collect(
   });
 }
 
-export async function list(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
-  return rawJson(await collect(router, payload, context, ({ value }) => value));
+export async function list(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
+  return rawJson(await collect(shards, payload, context, ({ value }) => value));
 }
 
-export async function listKeys(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
-  return rawJson(`{"keys":${await collect(router, payload, context, ({ key }) => JSON.stringify(key))}}`);
+export async function listKeys(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
+  return rawJson(`{"keys":${await collect(shards, payload, context, ({ key }) => JSON.stringify(key))}}`);
 }
 
-export function listGroups(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+export function listGroups(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
   parseRequest(noFields, payload);
   return context.inOrder("scope-read", async () => {
-    const shares = router
+    const lists = shards
       .all()
-      .map(async (partition) =>
-        (await partition.store.scopes()).filter((scope) => !isReserved(scope) && router.owns(partition, scope)),
+      .map(async (shard) =>
+        (await shard.store.scopes()).filter((scope) => !isReserved(scope) && shards.ownerOf(scope) === shard),
       );
-    return { groups: [...new Set((await Promise.all(shares)).flat())].sort(compareKeys) };
+    return { groups: [...new Set((await Promise.all(lists)).flat())].sort(compareKeys) };
   });
 }
 
-export async function scan(router: Router, payload: unknown, context: CallContext): Promise<unknown> {
+export async function scan(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
   const { scope, prefix = "", cursor, limit = 100 } = parseRequest(scanRequest, payload);
-  const partition = router.forScope(scope);
-  const { backend } = partition.transactional("state::scan");
+  const shard = shards.forScope(scope);
+  const { backend } = shard.transactional("state::scan");
   // The leading letter keeps the cursor of the empty key from being empty itself.
   const after = cursor && Buffer.from(cursor.slice(1), "base64url").toString();
   checkKey(prefix, "prefix");
   checkKey(after ?? "", "cursor");
   const page = await context.inOrder("scope-read", async () => {
     // So that no change falls between a trigger and a scan sent after it.
-    await partition.bindings.whenCurrent(context.caller);
+    await shard.bindings.whenCurrent(context.caller);
     return scanPage(backend, scope, { prefix, after, limit, maxBytes: LIMITS.valueBytes });
   });
   const entries = page.entries.map(

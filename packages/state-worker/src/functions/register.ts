@@ -1,27 +1,27 @@
 import type { CallContext } from "@iii-ts/core";
 import { backendFailureAs, type Engine } from "@iii-ts/core/worker";
 import { WORKER_NAME } from "../config.ts";
-import type { Router } from "../router.ts";
+import type { ShardTable } from "../shard-table.ts";
 import { compareAndSet, get, getEntry, write } from "./keys.ts";
 import { list, listGroups, listKeys, scan } from "./lists.ts";
 import type { WriteType } from "./requests.ts";
 import { transaction } from "./transaction.ts";
 
-type StateFunction = (router: Router, payload: unknown, context: CallContext) => Promise<unknown>;
+type StateFunction = (shards: ShardTable, payload: unknown, context: CallContext) => Promise<unknown>;
 
-export function registerStateFunctions(engine: Engine, router: Router): void {
+export function registerStateFunctions(engine: Engine, shards: ShardTable): void {
   /** `failureCode` reports a failure of the backend. */
   const provide = (name: string, description: string, failureCode: string, run: StateFunction): void => {
     const onFailure = backendFailureAs(failureCode);
-    engine.registerFunction(`state::${name}`, (payload, context) => run(router, payload, context).catch(onFailure), {
+    engine.registerFunction(`state::${name}`, (payload, context) => run(shards, payload, context).catch(onFailure), {
       description,
       worker: WORKER_NAME,
     });
   };
   const writing =
     (type: WriteType): StateFunction =>
-    (_router, payload, context) =>
-      write(router, type, payload, context);
+    (_shards, payload, context) =>
+      write(shards, type, payload, context);
 
   provide("get", "Reads a value", "GET_ERROR", get);
   provide("get_entry", "Reads a value with its version and expiry", "GET_ERROR", getEntry);
@@ -37,6 +37,6 @@ export function registerStateFunctions(engine: Engine, router: Router): void {
     "transaction",
     "Commits writes, jobs and messages together, or none of them",
     "TRANSACTION_ERROR",
-    (_router, payload, context) => transaction(engine, router, payload, context),
+    (_shards, payload, context) => transaction(engine, shards, payload, context),
   );
 }

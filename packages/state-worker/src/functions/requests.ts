@@ -1,8 +1,8 @@
 import { EngineError, type Key, type Version, z } from "@iii-ts/core";
 import { checkValue, type Draft, encodeValue, isInt64, optional, parseRequest, type Write } from "@iii-ts/core/worker";
-import type { Partition } from "../partition.ts";
-import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";
+import type { Shard } from "../shard.ts";
+import type { ShardTable } from "../shard-table.ts";
 
 // One check for the whole path, so that a request makes no more refusals than it has ops.
 const nestedPath = z
@@ -41,21 +41,21 @@ export const writeRequests = {
 export type WriteType = keyof typeof writeRequests;
 
 export interface CheckedWrite {
-  partition: Partition;
+  shard: Shard;
   write: Write;
   /** `null` means that the key must be missing. */
   ifVersion: Version | null | undefined;
 }
 
-export function locate(router: Router, { scope, key }: Key): Partition {
+export function locate(shards: ShardTable, { scope, key }: Key): Shard {
   checkKey(key);
-  return router.forScope(scope);
+  return shards.forScope(scope);
 }
 
-export function checkWrite(router: Router, type: WriteType, payload: unknown): CheckedWrite {
+export function checkWrite(shards: ShardTable, type: WriteType, payload: unknown): CheckedWrite {
   const request = parseRequest<z.output<(typeof writeRequests)[WriteType]>>(writeRequests[type], payload);
-  const partition = locate(router, request);
-  return { partition, write: writeOf(type, request, partition.config.max_value_bytes), ifVersion: request.if_version };
+  const shard = locate(shards, request);
+  return { shard, write: writeOf(type, request, shard.config.max_value_bytes), ifVersion: request.if_version };
 }
 
 type AnyRequest = Key & Partial<z.output<typeof writeRequests.set> & z.output<typeof writeRequests.update>>;
@@ -74,10 +74,6 @@ function writeOf(type: WriteType, request: AnyRequest, maxValueBytes: number): W
     );
   }
   return { type, scope, key, value: encodeValue(value === undefined ? data : value, maxValueBytes), ttlMs };
-}
-
-export function ttlOf(write: Write): number | undefined {
-  return write.type === "delete" ? undefined : write.ttlMs;
 }
 
 export function requireVersion(draft: Draft, key: Key, expected: Version | null | undefined): void {

@@ -1,9 +1,9 @@
 import { EngineError, type JsonObject, type Key, type NewJob, type TraceContext, type Version, z } from "@iii-ts/core";
 import { type Engine, inItem, LIMITS, notConfigured, optional, parseRequest } from "@iii-ts/core/worker";
 import { jobsOf } from "@iii-ts/jobs";
-import type { Partition } from "../partition.ts";
-import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";
+import type { Shard } from "../shard.ts";
+import type { ShardTable } from "../shard-table.ts";
 import { type CheckedWrite, checkWrite, keyRequest, locate, version } from "./requests.ts";
 
 const items = optional(z.array(z.unknown()));
@@ -16,7 +16,7 @@ const transactionRequest = z.object({
 });
 
 export interface Transaction {
-  partition: Partition;
+  shard: Shard;
   checks: (Key & { version: Version | null })[];
   writes: CheckedWrite[];
   /** What the queue worker made of `enqueue` and `publish`, or why it refused. A replay ignores a refusal. */
@@ -53,7 +53,12 @@ function sizeOf(payload: unknown): number {
   return [writes, enqueue, publish].reduce((sum, list) => sum + (Array.isArray(list) ? list.length : 0), 0);
 }
 
-export function checkTransaction(engine: Engine, router: Router, payload: unknown, trace: TraceContext): Transaction {
+export function checkTransaction(
+  engine: Engine,
+  shards: ShardTable,
+  payload: unknown,
+  trace: TraceContext,
+): Transaction {
   const size = sizeOf(payload);
   if (size > LIMITS.transactionItems) {
     throw new EngineError(
@@ -65,18 +70,18 @@ export function checkTransaction(engine: Engine, router: Router, payload: unknow
   const { checks = [], writes: writeItems = [], enqueue = [], publish = [], idempotency_key: idempotencyKey } = request;
   checkKey(idempotencyKey ?? "", "idempotency_key");
   const writes = writeItems.map(({ type, ...item }, index) =>
-    inItem(`writes.${index}`, () => checkWrite(router, type, item)),
+    inItem(`writes.${index}`, () => checkWrite(shards, type, item)),
   );
-  const checked = checks.map((check, index) => inItem(`checks.${index}`, () => locate(router, check)));
-  const [partition = router.keeper ?? router.all()[0], other] = new Set([
-    ...writes.map((write) => write.partition),
+  const checked = checks.map((check, index) => inItem(`checks.${index}`, () => locate(shards, check)));
+  const [shard = shards.keeper ?? shards.all()[0], other] = new Set([
+    ...writes.map((write) => write.shard),
     ...checked,
   ]);
-  if (!partition || other) {
+  if (!shard || other) {
     throw new EngineError(
       "UNSUPPORTED",
       "A transaction's scopes must all belong to one iii-state entry. Split it, or move the scopes together.",
     );
   }
-  return { partition, checks, writes, outgoing: prepareOutgoing(engine, enqueue, publish, trace), idempotencyKey };
+  return { shard, checks, writes, outgoing: prepareOutgoing(engine, enqueue, publish, trace), idempotencyKey };
 }

@@ -11,13 +11,13 @@ import {
   rawJson,
 } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
-import { laneOf } from "../relay/parcel.ts";
+import { parcelGroupOf } from "../relay/parcel.ts";
 import type { Relay } from "../relay/relay.ts";
-import type { Router } from "../router.ts";
 import { RESERVED } from "../scopes.ts";
+import type { ShardTable } from "../shard-table.ts";
 import { TransactionalStore } from "../stores/transactional-store.ts";
 import { changeFields } from "./keys.ts";
-import { type CheckedWrite, requireVersion, ttlOf } from "./requests.ts";
+import { type CheckedWrite, requireVersion } from "./requests.ts";
 import { checkTransaction, type Transaction } from "./transaction-request.ts";
 
 /** What a transaction did. An idempotency record is this as JSON, so its shape is part of the data format. */
@@ -82,24 +82,24 @@ function applyAll(
 
 export async function transaction(
   engine: Engine,
-  router: Router,
+  shards: ShardTable,
   payload: unknown,
   context: CallContext,
 ): Promise<unknown> {
-  const checked = checkTransaction(engine, router, payload, context.trace);
-  const { partition, checks, writes, outgoing, idempotencyKey } = checked;
-  const store = partition.transactional("transactions");
-  const windowMs = partition.config.idempotency_window;
+  const checked = checkTransaction(engine, shards, payload, context.trace);
+  const { shard, checks, writes, outgoing, idempotencyKey } = checked;
+  const store = shard.transactional("transactions");
+  const windowMs = shard.config.idempotency_window;
   const record: Key | undefined = idempotencyKey ? { scope: RESERVED.idempotency, key: idempotencyKey } : undefined;
 
   let recordElsewhere: JsonText | undefined;
   const lookUp = async (key: Key): Promise<void> => {
-    const others = router.all().filter((other) => other !== partition && other.store instanceof TransactionalStore);
+    const others = shards.all().filter((other) => other !== shard && other.store instanceof TransactionalStore);
     recordElsewhere = (await Promise.all(others.map((other) => other.transactional("records").get(key)))).find(Boolean);
   };
   // With no scope to go by, an earlier config may have had another entry keep the record.
   const lookedUp =
-    record && checks.length + writes.length === 0 && router.all().length > 1 ? lookUp(record) : undefined;
+    record && checks.length + writes.length === 0 && shards.all().length > 1 ? lookUp(record) : undefined;
   lookedUp?.catch(ignore);
 
   const apply = (draft: Draft): { effects: Effects; replayed: boolean } => {
@@ -111,20 +111,14 @@ export async function transaction(
   };
   const keys = [...checks, ...writes.map(({ write }) => write), ...(record ? [record] : [])];
   const sent = "refusal" in outgoing ? [] : [...outgoing.jobs, ...outgoing.messages];
-  const soonestExpiryMs = Math.min(
-    record ? windowMs : Infinity,
-    ...writes.map(({ write }) => ttlOf(write) ?? Infinity),
-  );
 
   const start = async (origin: Origin): Promise<Applied<ReturnType<typeof apply>>> => {
-    const applied = await store
-      .submit({ keys, lanes: sent.map(laneOf), origin, apply })
-      .finally(() => store.expiry.expectIn(soonestExpiryMs));
+    const applied = await store.submit({ keys, lanes: sent.map(parcelGroupOf), origin, apply });
     // Part of the write, so that an enqueue sent right behind it cannot overtake its jobs.
     await store.relay.arrival(applied.jobs);
     return applied;
   };
-  const { effects, replayed } = await partition.write(context, start, sent, lookedUp);
+  const { effects, replayed } = await shard.write(context, start, sent, lookedUp);
   const receipts = effects.jobs.map(async ({ id, parcel }) => {
     const holder = parcel && (await store.relay.holderOf(parcel));
     return publicReceipt({ id: holder ?? id, isDuplicate: holder !== undefined });

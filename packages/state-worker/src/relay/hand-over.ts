@@ -18,7 +18,7 @@ import { RELAY_NAME } from "./shown.ts";
 /** How long a job that no entry of this engine takes is offered to the others, which may have a newer config. */
 const OFFER_MS = 30_000;
 
-export interface HandOverSite {
+export interface HandOverOptions {
   engine: Engine;
   outbox: FullQueueAdapter;
   producer: JobProducer;
@@ -28,51 +28,51 @@ export interface HandOverSite {
 }
 
 /** Gives a parcel's jobs to the queue worker. It outlasts a backend's failures, and makes a dead letter of a refusal. */
-export async function handOver(site: HandOverSite, parcel: Job): Promise<Outcome> {
-  const { clock, log } = site.engine;
+export async function handOver(options: HandOverOptions, parcel: Job): Promise<Outcome> {
+  const { clock, log } = options.engine;
   let destination = "";
   try {
     const jobs = jobsIn(parcel);
     destination = destinationOf(jobs[0]);
-    const outcome = await submit(site, parcel, jobs);
-    site.outages.end(destination);
+    const outcome = await submit(options, parcel, jobs);
+    options.outages.end(destination);
     return outcome;
   } catch (cause) {
     const error = JSON.stringify(toErrorBody(cause));
     const fields = { destination, error: messageOf(cause) };
-    if (isFinal(site, parcel, cause)) {
+    if (isFinal(options, parcel, cause)) {
       warningsOf(log)(fields, `A job committed with state was refused, and is a dead letter of ${RELAY_NAME}`);
       return { type: "dead", error };
     }
-    if (site.outages.begin(destination))
+    if (options.outages.begin(destination))
       warningsOf(log)(fields, "Jobs committed with state wait for the queue's backend");
     return { type: "retry", at: clock.now() + recoveryDelayMs(parcel.attempts + 1), error };
   }
 }
 
-function isFinal({ engine, outbox }: HandOverSite, parcel: Job, error: unknown): boolean {
+function isFinal({ engine, outbox }: HandOverOptions, parcel: Job, error: unknown): boolean {
   if (!isRefusal(error)) return false;
   const mayFitElsewhere = error.code === "QUEUE_NOT_FOUND" && outbox.guarantees?.shared;
   return !mayFitElsewhere || Math.abs(engine.clock.now() - parcel.enqueuedAt) >= OFFER_MS;
 }
 
-async function submit(site: HandOverSite, parcel: Job, jobs: [NewJob, ...NewJob[]]): Promise<Outcome> {
+async function submit(options: HandOverOptions, parcel: Job, jobs: [NewJob, ...NewJob[]]): Promise<Outcome> {
   try {
-    const { id, isDuplicate } = receiptOf(jobs[0], await site.producer.submit(jobs), 0);
+    const { id, isDuplicate } = receiptOf(jobs[0], await options.producer.submit(jobs), 0);
     // After a failed hand-over, the job that has this id may be this very one.
     const isFirstTry = parcel.attempts + parcel.interruptions === 0;
     if (!isDuplicate || (id === jobs[0].id && !isFirstTry)) return { type: "done" };
-    const until = site.engine.clock.now() + site.keepHolderMs;
+    const until = options.engine.clock.now() + options.keepHolderMs;
     return { type: "done", keep: { result: JSON.stringify(id), until } };
   } catch (error) {
-    if (jobs.length > 1 && isFinal(site, parcel, error)) return submitApart(site, parcel, jobs);
+    if (jobs.length > 1 && isFinal(options, parcel, error)) return submitApart(options, parcel, jobs);
     throw error;
   }
 }
 
 /** Each job that is refused gets a parcel of its own, so that it alone becomes a dead letter. */
-async function submitApart(site: HandOverSite, parcel: Job, jobs: readonly NewJob[]): Promise<Outcome> {
-  const { engine, outbox, producer } = site;
+async function submitApart(options: HandOverOptions, parcel: Job, jobs: readonly NewJob[]): Promise<Outcome> {
+  const { engine, outbox, producer } = options;
   const refused: NewJob[] = [];
   for (const [index, job] of jobs.entries()) {
     try {

@@ -2,7 +2,7 @@ import type { Job, NewJob, Queue } from "@iii-ts/core";
 import { isJsonObject } from "@iii-ts/core/worker";
 import { groupName, unreadable } from "@iii-ts/jobs";
 
-// A parcel is an outbox job whose body is a list of jobs for one lane. Its shape is part of the data format.
+// A parcel is an outbox job whose body is a list of jobs for one queue and group. Its shape is part of the data format.
 
 export const RELAY_INBOX: Queue = { queue: "relay" };
 
@@ -11,13 +11,13 @@ export function destinationOf({ to }: NewJob): string {
   return "queue" in to ? to.queue : to.topic;
 }
 
-/** The jobs of one lane reach their queue in commit order. */
-export function laneOf({ to, group }: NewJob): string {
+/** Parcels of one group are handed over one at a time, so their jobs arrive in commit order. */
+export function parcelGroupOf({ to, group }: NewJob): string {
   return groupName(JSON.stringify(["queue" in to ? to.queue : [to.topic], group]));
 }
 
 export function parcelOf(job: NewJob, id: string): NewJob {
-  return { to: RELAY_INBOX, id, body: JSON.stringify([job]), enqueuedAt: job.enqueuedAt, group: laneOf(job) };
+  return { to: RELAY_INBOX, id, body: JSON.stringify([job]), enqueuedAt: job.enqueuedAt, group: parcelGroupOf(job) };
 }
 
 function isJob(item: unknown): item is NewJob {

@@ -16,8 +16,8 @@ const HANDOVER_WAIT_MS = 2000;
 export class Relay {
   readonly #engine: Engine;
   readonly #outbox: FullQueueAdapter;
-  /** Parcels that may share a ride, and later the id of the parcel that each rode in. */
-  readonly #rides = new WeakMap<NewJob, string>();
+  /** The parcels that may be merged, each with the id of the parcel that holds its job: at first its own. */
+  readonly #storedIds = new WeakMap<NewJob, string>();
   readonly #destinations = new WeakMap<NewJob, string>();
   readonly #outages = new Outages();
   readonly #arrivals = new Map<string, Promise<void>>();
@@ -35,7 +35,7 @@ export class Relay {
   async serve(): Promise<void> {
     const { producer } = jobsOf(this.#engine);
     if (!producer) return;
-    const site = {
+    const options = {
       engine: this.#engine,
       outbox: this.#outbox,
       producer,
@@ -45,7 +45,7 @@ export class Relay {
     const inflow = new Inflow(this.#engine);
     this.#consumer = await inflow.subscribe(this.#outbox, RELAY_INBOX, (parcel) => {
       inflow.add(parcel.body.length);
-      return handOver(site, parcel).finally(() => inflow.remove(parcel.body.length));
+      return handOver(options, parcel).finally(() => inflow.remove(parcel.body.length));
     });
     this.#consumer.want({ jobs: CONCURRENCY, bytes: LIMITS.messageBytes });
   }
@@ -64,11 +64,11 @@ export class Relay {
     const id = newJobId();
     const parcel = parcelOf(job, id);
     this.#destinations.set(parcel, destinationOf(job));
-    if (!mayBeDuplicate) this.#rides.set(parcel, id);
+    if (!mayBeDuplicate) this.#storedIds.set(parcel, id);
     return parcel;
   }
 
-  /** A lane moves one parcel at a time, so the neighbours in each commit are packed into one. */
+  /** A group moves one parcel at a time, so the neighbours in each commit are merged into one. */
   bundle(batch: readonly Commit[]): readonly Commit[] {
     return batch.map((commit) => (commit.jobs.length > 1 ? { ...commit, jobs: this.#pack(commit.jobs) } : commit));
   }
@@ -79,7 +79,7 @@ export class Relay {
     for (const parcel of jobs) {
       const destination = this.#destinations.get(parcel);
       if (destination === undefined || this.#outages.has(destination)) continue;
-      arrivals.add(this.#arrivalOf(this.#rides.get(parcel) ?? parcel.id, destination));
+      arrivals.add(this.#arrivalOf(this.#storedIds.get(parcel) ?? parcel.id, destination));
     }
     if (arrivals.size > 0) await Promise.all(arrivals);
   }
@@ -111,20 +111,20 @@ export class Relay {
 
   #pack(jobs: readonly NewJob[]): NewJob[] {
     const packed: { first: NewJob; bodies: string[]; bytes: number }[] = [];
-    const openByLane = new Map<string | undefined, (typeof packed)[number]>();
+    const openByGroup = new Map<string | undefined, (typeof packed)[number]>();
     for (const job of jobs) {
-      const mayShare = this.#rides.has(job);
-      let ride = mayShare ? openByLane.get(job.group) : undefined;
-      if (!ride || ride.bytes + job.body.length > BUNDLE_BYTES) {
-        ride = { first: job, bodies: [], bytes: 0 };
-        packed.push(ride);
+      const mayMerge = this.#storedIds.has(job);
+      let merged = mayMerge ? openByGroup.get(job.group) : undefined;
+      if (!merged || merged.bytes + job.body.length > BUNDLE_BYTES) {
+        merged = { first: job, bodies: [], bytes: 0 };
+        packed.push(merged);
       }
-      ride.bodies.push(job.body);
-      ride.bytes += job.body.length;
-      if (mayShare) {
-        this.#rides.set(job, ride.first.id);
-        openByLane.set(job.group, ride);
-      } else if (job.to === RELAY_INBOX) openByLane.delete(job.group);
+      merged.bodies.push(job.body);
+      merged.bytes += job.body.length;
+      if (mayMerge) {
+        this.#storedIds.set(job, merged.first.id);
+        openByGroup.set(job.group, merged);
+      } else if (job.to === RELAY_INBOX) openByGroup.delete(job.group);
     }
     return packed.map(({ first, bodies }) =>
       bodies.length === 1 ? first : { ...first, body: `[${bodies.map((list) => list.slice(1, -1)).join(",")}]` },

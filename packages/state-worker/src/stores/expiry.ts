@@ -1,10 +1,17 @@
-import type { Clock, Transactional } from "@iii-ts/core";
+import type { Clock, Commit, Transactional } from "@iii-ts/core";
 import { type Engine, ignore, logFailure } from "@iii-ts/core/worker";
 import type { WritePipeline } from "../pipeline/write-pipeline.ts";
 
 const KEYS_PER_SWEEP = 500;
 /** How soon this engine notices a lifetime set by an engine that has since gone, or tries again after a failure. */
 const RECHECK_MS = 1000;
+
+export function soonestExpiryIn(batch: readonly Commit[]): number {
+  let soonest = Infinity;
+  for (const { writes } of batch)
+    for (const { entry } of writes) soonest = Math.min(soonest, entry?.expiresAt ?? Infinity);
+  return soonest;
+}
 
 /** Removes entries as their lifetimes end, which fires their events. They are hidden from that moment regardless. */
 export class Expiry {

@@ -23,7 +23,7 @@ import { WritePipeline } from "../pipeline/write-pipeline.ts";
 import { Relay } from "../relay/relay.ts";
 import type { Rule } from "../triggers/rule.ts";
 import type { Rules } from "../triggers/rules.ts";
-import { Expiry } from "./expiry.ts";
+import { Expiry, soonestExpiryIn } from "./expiry.ts";
 import type { Store } from "./store.ts";
 import { StoredRules, storedRuleKey } from "./stored-rules.ts";
 
@@ -32,8 +32,8 @@ export class TransactionalStore implements Store, RecordStore {
   readonly adapterName: string;
   readonly backend: Transactional;
   readonly outbox: FullQueueAdapter;
-  readonly expiry: Expiry;
   readonly relay: Relay;
+  readonly #expiry: Expiry;
   readonly #adapter: StateAdapter;
   readonly #rules: StoredRules;
   readonly #pipeline: WritePipeline;
@@ -47,16 +47,24 @@ export class TransactionalStore implements Store, RecordStore {
     this.#rules = new StoredRules(backend, engine.clock);
     const commits = engine.meters.commitTimer("state", name);
     const isShared = adapter.guarantees?.shared ?? false;
+    let readAt = 0;
     this.#pipeline = new WritePipeline(
       {
-        read: (keys, maxBytes) => backend.read(keys, maxBytes),
+        async read(keys, maxBytes) {
+          const snapshot = await backend.read(keys, maxBytes);
+          readAt = snapshot.now;
+          return snapshot;
+        },
         scan: (scope, request) => backend.scan(scope, request),
-        commit: (batch) => commits.time(() => backend.commit(this.relay.bundle(batch))),
+        commit: (batch) =>
+          commits
+            .time(() => backend.commit(this.relay.bundle(batch)))
+            .finally(() => this.#expiry.expectIn(soonestExpiryIn(batch) - readAt)),
       },
       isShared,
       config.triggers_enabled ? this.#rules : undefined,
     );
-    this.expiry = new Expiry(backend, this.#pipeline, engine, isShared);
+    this.#expiry = new Expiry(backend, this.#pipeline, engine, isShared);
   }
 
   get rules(): Rules {
@@ -64,7 +72,7 @@ export class TransactionalStore implements Store, RecordStore {
   }
 
   async serve(): Promise<void> {
-    this.expiry.expectIn(0);
+    this.#expiry.expectIn(0);
     await this.relay.serve();
   }
 
@@ -108,6 +116,6 @@ export class TransactionalStore implements Store, RecordStore {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.expiry.stop(), this.#pipeline.idle(), this.relay.close()]);
+    await Promise.all([this.#expiry.stop(), this.#pipeline.idle(), this.relay.close()]);
   }
 }

@@ -3,8 +3,8 @@ import { EngineError, type Trigger, z } from "@iii-ts/core";
 import { type Engine, optional } from "@iii-ts/core/worker";
 import { DEFAULT_POLICY, parseDurableTrigger, subscriptionFor } from "@iii-ts/jobs";
 import { WORKER_NAME } from "../config.ts";
-import type { Router } from "../router.ts";
 import { checkKey } from "../scopes.ts";
+import type { ShardTable } from "../shard-table.ts";
 import { EVENT_TYPES } from "./rule.ts";
 
 /** A state trigger's events, and so its dead letters, go by this and its function's id. */
@@ -19,7 +19,7 @@ const stateTriggerKeys = z.object({
   delivery: optional(z.enum(["shared", "broadcast"])),
 });
 
-async function register(engine: Engine, router: Router, trigger: Trigger): Promise<void> {
+async function register(engine: Engine, shards: ShardTable, trigger: Trigger): Promise<void> {
   const { own, conditionId, policy } = parseDurableTrigger(engine, trigger, stateTriggerKeys, DEFAULT_POLICY);
   const { function_id: functionId, metadata } = trigger;
   const { scope, key } = own;
@@ -32,8 +32,8 @@ async function register(engine: Engine, router: Router, trigger: Trigger): Promi
   const identity = isBroadcast ? [randomUUID()] : [scope, key, keyPrefix, eventTypes, conditionId];
   const inbox = subscriptionFor(TOPIC_PREFIX + functionId, functionId, identity, isBroadcast);
   const onlyOn = isBroadcast && trigger.owner !== engine.local ? () => trigger.owner : undefined;
-  const partitions = scope === undefined ? router.all() : [router.forScope(scope)];
-  const firing = partitions.filter(({ config }) => config.triggers_enabled);
+  const candidates = scope === undefined ? shards.all() : [shards.forScope(scope)];
+  const firing = candidates.filter(({ config }) => config.triggers_enabled);
   if (firing.length === 0) {
     // A broadcast feeds a copy of the scope, which would go stale unnoticed.
     if (isBroadcast)
@@ -61,14 +61,14 @@ async function register(engine: Engine, router: Router, trigger: Trigger): Promi
   );
 }
 
-export function registerStateTrigger(engine: Engine, router: Router): void {
+export function registerStateTrigger(engine: Engine, shards: ShardTable): void {
   engine.registerTriggerType(
     {
       id: "state",
       description: "Runs a function for each change to state",
-      register: (trigger) => register(engine, router, trigger),
+      register: (trigger) => register(engine, shards, trigger),
       unregister(trigger, end) {
-        for (const { triggers } of router.all()) triggers.release(trigger, end);
+        for (const { triggers } of shards.all()) triggers.release(trigger, end);
       },
     },
     WORKER_NAME,

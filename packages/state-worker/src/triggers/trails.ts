@@ -21,7 +21,6 @@ function storedTrails(store: TransactionalStore, lifetimeMs: number): Trails {
           if (job) draft.enqueue(job);
         },
       });
-      store.expiry.expectIn(lifetimeMs);
     },
   };
 }

@@ -12,8 +12,11 @@ import { SharedTriggers } from "./triggers/shared-triggers.ts";
 import { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
 import { awaitFirstAttempts } from "./triggers/sync.ts";
 
-/** One entry of the worker, with its backend open. */
-export class Partition {
+/**
+ * One open backend, with its own write pipeline, trigger rules and their epoch, outbox and idempotency records.
+ * Shards share nothing, so no commit spans two.
+ */
+export class Shard {
   readonly config: StateWorkerConfig;
   readonly store: Store;
   readonly bindings: Bindings;
