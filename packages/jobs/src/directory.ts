@@ -18,13 +18,14 @@ import { registerJobControl } from "./operations/job-control.ts";
 import { registerOverview } from "./operations/overview.ts";
 import { isEphemeral, nameOf } from "./subscription-names.ts";
 
-export type InboxKind = "queue" | "topic" | "state" | "cron";
+/** `queue` for a named queue. For a binding, the name that its worker chose, such as `topic` or `cron`. */
+export type InboxKind = string;
 
 /** A worker's share of the engine's jobs: its bindings, and for a queue worker its named queues. */
 export interface JobSource {
   backend: QueueBackend;
   bindings: Bindings;
-  bindingKind: Exclude<InboxKind, "queue">;
+  bindingKind: InboxKind;
   /** What a binding listens for, beyond its name. */
   filterOf?(inbox: Subscription): Promise<JsonObject | undefined>;
   /** The counts of what was committed with state and has yet to reach the queue worker. */
@@ -66,18 +67,13 @@ export function kindOf({ source, inbox }: Located): InboxKind {
   return "queue" in inbox ? "queue" : source.bindingKind;
 }
 
-/** Finds inboxes by name across workers, so that one set of functions serves queues, topics and state triggers. */
+/** Finds inboxes by name across workers, so that one set of functions serves every kind. */
 export class JobDirectory {
   producer: JobProducer | undefined;
   /** Fires with the last totals of an inbox that this engine no longer runs. */
   readonly forgotten = new Listeners<[inbox: Inbox, totals: AttemptTotals]>();
-  /** From the moment a job was due to its first delivery. */
-  readonly lag: Readonly<Record<InboxKind, Histogram>> = {
-    queue: new Histogram(),
-    topic: new Histogram(),
-    state: new Histogram(),
-    cron: new Histogram(),
-  };
+  /** From the moment a job was due to its first delivery, for each kind that this engine's workers have. */
+  readonly lag = new Map<InboxKind, Histogram>([["queue", new Histogram()]]);
   readonly #engine: Engine;
   readonly #sources: JobSource[] = [];
   readonly #totals = new Map<string, { inbox: Inbox; totals: AttemptTotals }>();
@@ -87,6 +83,7 @@ export class JobDirectory {
   }
 
   add(source: JobSource): void {
+    if (!this.lag.has(source.bindingKind)) this.lag.set(source.bindingKind, new Histogram());
     if (this.#sources.push(source) > 1) return;
     registerCounts(this.#engine);
     registerDeadLetters(this.#engine);

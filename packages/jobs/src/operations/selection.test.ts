@@ -22,6 +22,7 @@ test("binding_id and kind narrow an operation to one of the inboxes that share a
   await expect(call("iii::queue::pause", { queue: "t", binding_id: "gone" })).rejects.toMatchObject({
     code: "QUEUE_NOT_FOUND",
   });
+  await expect(call("iii::queue::purge", { queue: "t", kind: "topics" })).rejects.toThrow(/kinds: queue, .*topic/);
   expect(await all()).toMatchObject([
     { kind: "queue", paused: false, waiting: 0 },
     { function_id: "a", paused: true, waiting: 1, dead: 0 },

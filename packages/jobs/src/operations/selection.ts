@@ -1,11 +1,11 @@
-import { z } from "@iii-ts/core";
+import { EngineError, z } from "@iii-ts/core";
 import { type Engine, optional } from "@iii-ts/core/worker";
 import { jobsOf, kindOf, type Located } from "../directory.ts";
 import { bindingIdOf } from "../subscription-names.ts";
 import { named, nameIn } from "./operation.ts";
 
 export const selection = named.extend({
-  kind: optional(z.enum(["queue", "topic", "state", "cron"])),
+  kind: optional(z.string()),
   binding_id: optional(z.string()),
 });
 
@@ -19,6 +19,9 @@ export function selectorIn({ kind, binding_id }: Selection): (located: Located) 
 }
 
 export async function selectedIn(engine: Engine, request: Selection, field?: "queue" | "topic"): Promise<Located[]> {
-  const isSelected = selectorIn(request);
-  return (await jobsOf(engine).named(nameIn(request, field))).filter(isSelected);
+  const kinds = [...jobsOf(engine).lag.keys()];
+  if (request.kind !== undefined && !kinds.includes(request.kind)) {
+    throw new EngineError("deserialization_error", `kind: Expected one of this engine's kinds: ${kinds.join(", ")}.`);
+  }
+  return (await jobsOf(engine).named(nameIn(request, field))).filter(selectorIn(request));
 }

@@ -41,7 +41,7 @@ export class JobRunner {
   readonly #carriedOver = new Set<Delivery>();
   readonly #closings = new Outstanding();
   readonly #totals: AttemptTotals;
-  readonly #lag: Histogram;
+  readonly #lag: Histogram | undefined;
   readonly #pace: WorkerPace;
   #stint: Stint | undefined;
 
@@ -49,7 +49,7 @@ export class JobRunner {
     this.#site = site;
     this.#pace = paceOf(site.engine);
     this.#totals = jobsOf(site.engine).totalsOf(site.inbox);
-    this.#lag = jobsOf(site.engine).lag[jobsOf(site.engine).kindOf(site.inbox)];
+    this.#lag = jobsOf(site.engine).lag.get(jobsOf(site.engine).kindOf(site.inbox));
   }
 
   get isIdle(): boolean {
@@ -111,7 +111,7 @@ export class JobRunner {
   #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
     if (stint !== this.#stint) return Promise.resolve(RELEASED);
     if (job.attempts === 0 && job.interruptions === 0) {
-      this.#lag.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
+      this.#lag?.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
     }
     const payload = new HeldPayload(stint.inflow, this.#pace, job.body.length);
     const delivery = new Delivery(this.#site, stint.plan, job, payload);

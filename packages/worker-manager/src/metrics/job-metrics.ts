@@ -80,11 +80,12 @@ export class JobMetrics {
   }
 
   #lag(): Family[] {
-    const { queue, ...triggers } = jobsOf(this.#engine).lag;
     const lag = new Family("iii_trigger_lag_seconds", "histogram", "Time from an event to its first delivery");
     const wait = new Family("iii_queue_wait_seconds", "histogram", "Time from a job being due to its first delivery");
-    for (const [kind, histogram] of Object.entries(triggers)) lag.addHistogram({ kind }, histogram);
-    wait.addHistogram({}, queue);
+    for (const [kind, histogram] of jobsOf(this.#engine).lag) {
+      if (kind === "queue") wait.addHistogram({}, histogram);
+      else lag.addHistogram({ kind }, histogram);
+    }
     return [lag, wait];
   }
 }

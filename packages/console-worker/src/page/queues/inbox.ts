@@ -4,12 +4,13 @@ import { hrefOf, type Params } from "../client/route.ts";
 /** A named queue, or one binding of a topic or trigger. */
 export type Inbox = InboxOverview;
 
-export const KINDS: Record<Inbox["kind"], string> = {
-  queue: "Queue",
-  topic: "Topic",
-  state: "State trigger",
-  cron: "Schedule",
-};
+/** Any other kind goes by the name that its worker gave it. */
+export const KIND_LABELS = new Map([
+  ["queue", "Queue"],
+  ["topic", "Topic"],
+  ["state", "State trigger"],
+  ["cron", "Schedule"],
+]);
 
 export function idOf({ name, binding_id = "" }: Inbox): string {
   return `${binding_id}:${name}`;
@@ -37,7 +38,9 @@ function detailOf({ kind, function_id, filter = {} }: Inbox): string {
 
 /** Its kind, and what tells a binding from the others of its name. */
 export function describe(inbox: Inbox): string {
-  return [KINDS[inbox.kind], detailOf(inbox), inbox.aside_of && "set aside"].filter(Boolean).join(" · ");
+  return [KIND_LABELS.get(inbox.kind) ?? inbox.kind, detailOf(inbox), inbox.aside_of && "set aside"]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function depthOf({ waiting = 0, delayed = 0 }: Inbox): number {

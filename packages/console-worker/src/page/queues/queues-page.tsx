@@ -6,14 +6,16 @@ import { pageOf, Search, Tab } from "../parts/lists.tsx";
 import { Empty, Loaded } from "../parts/notice.tsx";
 import type { PageProps } from "../shell/page.ts";
 import { type Diagnosed, diagnose } from "./diagnosis.ts";
-import { describe, KINDS } from "./inbox.ts";
+import { describe, type Inbox, KIND_LABELS } from "./inbox.ts";
 import { InboxTable } from "./inbox-table.tsx";
 
-const VIEWS: [show: string | undefined, label: string][] = [
-  [undefined, "All"],
-  ["attention", "Needs attention"],
-  ...Object.entries(KINDS).map(([kind, label]): [string, string] => [kind, `${label}s`]),
-];
+type View = [show: string | undefined, label: string];
+
+function viewsOf(inboxes: readonly Inbox[] = []): View[] {
+  const labels = new Map([...KIND_LABELS].map(([kind, label]) => [kind, `${label}s`]));
+  for (const { kind } of inboxes) labels.set(kind, labels.get(kind) ?? kind);
+  return [[undefined, "All"], ["attention", "Needs attention"], ...labels];
+}
 
 function isIn(show: string | undefined, { inbox, faults }: Diagnosed): boolean {
   return show === undefined || show === inbox.kind || (show === "attention" && faults.length > 0);
@@ -43,7 +45,7 @@ export function QueuesPage(props: PageProps): VNode {
         {() => (
           <section class="card">
             <nav class="tabs" aria-label="Kinds">
-              {VIEWS.map(([show, label]) => (
+              {viewsOf(overview.data?.inboxes).map(([show, label]) => (
                 <Tab key={label} href={hrefWith({ show, page: undefined })} isCurrent={show === params.show}>
                   {label} <span class="muted">{count(found.filter((row) => isIn(show, row)).length)}</span>
                 </Tab>
