@@ -7,6 +7,8 @@ export const LOG_BYTES = 64 * MIB;
 const LARGEST_RESERVE_BYTES = 128 * MIB;
 /** What two full logs take, with the room to copy them into their files. */
 const LOGS_AT_WORST_BYTES = 4 * LOG_BYTES;
+/** How long a measurement holds on a disk with plenty of room. */
+const MEASURE_EVERY_MS = 100;
 
 /**
  * Keeps the last of the disk for the work that frees space. Running, finishing and deleting jobs all write to the
@@ -17,7 +19,9 @@ export class DiskSpace {
   readonly #reserveShare: number;
   readonly #pageBytes: number;
   readonly #pageCount: Sqlite.Statement<[], number>;
-  #committedPages: number;
+  /** The file's size at the latest measurement after a commit. */
+  #committedPages = 0;
+  #measuredAt = -Infinity;
   #freeBytes = Infinity;
   #reserveBytes = 0;
 
@@ -27,8 +31,7 @@ export class DiskSpace {
     this.#reserveShare = reserveShare;
     this.#pageBytes = sqlite.pragma("page_size", { simple: true }) as number;
     this.#pageCount = sqlite.prepare<[], number>("PRAGMA page_count").pluck();
-    this.#committedPages = this.#pageCount.get() as number;
-    this.measure();
+    this.committed();
   }
 
   /** Whether the disk has no room for full logs. Free pages should then go back at once. */
@@ -42,26 +45,28 @@ export class DiskSpace {
     return log ? log.size > this.#reserveBytes / 16 : false;
   }
 
-  measure(): void {
-    const { blocks, bavail, bsize } = fs.statfsSync(this.#path);
-    // Some file systems report no size at all.
-    this.#freeBytes = blocks > 0 ? bavail * bsize : Infinity;
-    this.#reserveBytes = Math.min(LARGEST_RESERVE_BYTES, (blocks * bsize) / 4);
-  }
-
   hasRoomFor(bytes: number): boolean {
-    this.measure();
+    this.#measure();
     return this.#freeBytes - bytes >= this.#reserveBytes * this.#reserveShare;
   }
 
   /** Whether the open transaction fits. Each new page is written twice: to the log, and then to the file. */
   hasRoomToCommit(): boolean {
-    const newPages = (this.#pageCount.get() as number) - this.#committedPages;
-    return newPages <= 0 || this.hasRoomFor(2 * newPages * this.#pageBytes);
+    const bytes = 2 * ((this.#pageCount.get() as number) - this.#committedPages) * this.#pageBytes;
+    return bytes <= 0 || (!this.isTight && bytes < LOG_BYTES) || this.hasRoomFor(bytes);
   }
 
   committed(): void {
+    if (!this.isTight && performance.now() - this.#measuredAt < MEASURE_EVERY_MS) return;
+    this.#measuredAt = performance.now();
     this.#committedPages = this.#pageCount.get() as number;
-    this.measure();
+    this.#measure();
+  }
+
+  #measure(): void {
+    const { blocks, bavail, bsize } = fs.statfsSync(this.#path);
+    // Some file systems report no size at all.
+    this.#freeBytes = blocks > 0 ? bavail * bsize : Infinity;
+    this.#reserveBytes = Math.min(LARGEST_RESERVE_BYTES, (blocks * bsize) / 4);
   }
 }

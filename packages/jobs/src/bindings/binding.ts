@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { EngineError, type Subscription, type Trigger, type TriggerEnd } from "@iii-ts/core";
 import { codeOf, keepTrying, messageOf } from "@iii-ts/core/worker";
@@ -19,6 +20,11 @@ export interface BindingSite extends RunSite {
 /** Whether a backend has turned a consumer away for good, so that trying again would not help. */
 export function isOutOfConsumers(error: unknown): boolean {
   return codeOf(error) === "TOO_MANY_CONSUMERS";
+}
+
+/** Each change of the rules makes other engines repeat a round of writes, so watches that end are removed together. */
+function nextFullSecond(): Promise<void> {
+  return sleep(1000 - (performance.now() % 1000), undefined, { ref: false });
 }
 
 /**
@@ -148,6 +154,7 @@ export class Binding {
     // Not awaited: the handler that it waits for may be the one that unregistered, and may be about to write.
     const closed = this.runner.close();
     if (this.#isStopWanted) {
+      if (isEphemeral(inbox) && backend.adapter.guarantees?.shared) await nextFullSecond();
       await backend.adapter.unsubscribe(inbox);
       await retract?.(inbox);
       if (isEphemeral(inbox)) {

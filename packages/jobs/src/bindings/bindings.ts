@@ -99,7 +99,7 @@ export class Bindings {
     for (const [binding, plan] of this.#heldBy.get(trigger) ?? []) {
       this.#holders.delete(trigger, identityOf(plan));
       const released = binding.release(trigger, end);
-      if (released && end === "unregistered") this.#changes.add(released);
+      if (released && end === "unregistered" && !isEphemeral(plan.inbox)) this.#changes.add(released);
     }
     this.#heldBy.delete(trigger);
   }
