@@ -45,6 +45,9 @@ export interface JobSource {
 /** Attempts that ended, by outcome. */
 export type AttemptTotals = Record<Outcome["type"], number>;
 
+/** When this engine last ended an attempt with each outcome, and last redrove dead letters. */
+type Activity = Partial<Record<Outcome["type"] | "redrive", number>>;
+
 function owns({ bindings, queues }: JobSource, inbox: Inbox): boolean {
   return "queue" in inbox ? (queues?.owns(inbox.queue) ?? false) : bindings.owns(nameOf(inbox));
 }
@@ -76,7 +79,7 @@ export class JobDirectory {
   readonly lag = new Map<InboxKind, Histogram>([["queue", new Histogram()]]);
   readonly #engine: Engine;
   readonly #sources: JobSource[] = [];
-  readonly #totals = new Map<string, { inbox: Inbox; totals: AttemptTotals }>();
+  readonly #totals = new Map<string, { inbox: Inbox; totals: AttemptTotals; activity: Activity }>();
 
   constructor(engine: Engine) {
     this.#engine = engine;
@@ -94,8 +97,23 @@ export class JobDirectory {
   /** This engine's running totals for an inbox, to read or to add to. */
   totalsOf(inbox: Inbox): AttemptTotals {
     const totals = this.knownTotalsOf(inbox);
-    if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), { inbox, totals });
+    const activity = this.activityOf(inbox);
+    if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), { inbox, totals, activity });
     return totals;
+  }
+
+  /** Gives the function that records the end of each of an inbox's attempts. */
+  recorderOf(inbox: Inbox): (outcome: Outcome) => void {
+    const [totals, activity] = [this.totalsOf(inbox), this.activityOf(inbox)];
+    return ({ type }) => {
+      totals[type]++;
+      activity[type] = this.#engine.clock.now();
+    };
+  }
+
+  /** It is kept only for an inbox that has totals. */
+  activityOf(inbox: Inbox): Activity {
+    return this.#totals.get(inboxKey(inbox))?.activity ?? {};
   }
 
   /** As `totalsOf`, but only to read: it starts no count. */

@@ -5,6 +5,7 @@ export { offlineRetention, parseDurableTrigger } from "./bindings/trigger-config
 export { type AttemptTotals, type JobProducer, type JobSource, jobsOf } from "./directory.ts";
 export { encodeHeaders, groupName, headersOf } from "./envelope.ts";
 export { Inflow } from "./flow/inflow.ts";
+export type { Fault } from "./health/health.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./operations/backlog.ts";
 export type { InboxOverview } from "./operations/overview.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";

@@ -1,5 +1,5 @@
 import type { JobView } from "@iii-ts/core/worker";
-import type { InboxOverview } from "@iii-ts/jobs";
+import type { Fault, InboxOverview } from "@iii-ts/jobs";
 import { commandLine } from "../client/command-line.ts";
 import type { ConnectionOptions } from "../client/connection-options.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
@@ -8,118 +8,103 @@ import { counted, json } from "../terminal/text.ts";
 import { age, span } from "../terminal/time.ts";
 import { addressOf, describeInbox } from "./inboxes.ts";
 
-export interface Problem {
-  code: "paused" | "no_worker" | "stopped" | "backlog" | "behind" | "retrying" | "dead_letters";
+interface Remedy {
+  purpose: string;
+  command?: string;
+}
+
+/** One of the engine's faults, in words. */
+interface Problem {
+  code: Fault["code"];
   cause: string;
-  remedies: { purpose: string; command?: string }[];
+  remedies: Remedy[];
 }
 
 export type Diagnosed = InboxOverview & { problems: Problem[] };
 
-const DELAYED_SAMPLE = 10;
 const LONGEST_ERROR = 200;
 
-/** The error of one of the first few jobs with this status, if one has failed. */
-async function sampleError(call: Call, inbox: InboxOverview, status: "dead" | "delayed"): Promise<string | undefined> {
-  if (!inbox[status]) return undefined;
-  const request = { ...addressOf(inbox), status, limit: status === "dead" ? 1 : DELAYED_SAMPLE };
+/** The overview leaves it out, because a broker has to read its dead letters to list them. */
+async function latestError(call: Call, inbox: InboxOverview): Promise<string> {
+  const request = { ...addressOf(inbox), status: "dead", limit: 1 };
   const page = await call<{ jobs: JobView[] }>("iii::queue::list_jobs", request).catch(ifUnsupported);
-  const message = page?.jobs.find((job) => job.error)?.error?.message;
-  return message && message.length > LONGEST_ERROR ? `${message.slice(0, LONGEST_ERROR)}…` : message;
+  const message = page?.jobs[0]?.error?.message;
+  if (!message) return "";
+  return ` Latest error: ${json(message.length > LONGEST_ERROR ? `${message.slice(0, LONGEST_ERROR)}…` : message)}`;
 }
 
-function backlogOf(inbox: InboxOverview): string {
-  if (inbox.waiting === undefined) return "its jobs wait";
-  const oldest = inbox.oldest_at === undefined ? "" : `, the oldest for ${age(inbox.oldest_at)}`;
-  return `${counted(inbox.waiting, "job")} waiting${oldest}`;
+function backlogOf({ waiting, delayed, oldest_at }: Pick<InboxOverview, "waiting" | "delayed" | "oldest_at">): string {
+  if (waiting === undefined) return "its jobs wait";
+  if (waiting === 0 && delayed) return `${counted(delayed, "job")} delayed`;
+  return `${counted(waiting, "job")} waiting${oldest_at === undefined ? "" : `, the oldest for ${age(oldest_at)}`}`;
 }
 
-function absentWorker(inbox: InboxOverview, connection: ConnectionOptions): Problem {
-  const { binding_id, missing_function, function_id = "", collecting, idle_ms } = inbox;
-  const needed = json(missing_function ?? function_id);
-  const fault = missing_function
-    ? `No worker of this engine has the function ${needed}`
-    : `No worker has held this binding${idle_ms ? ` for ${span(idle_ms)}` : ""}`;
-  const remedies: Problem["remedies"] = [{ purpose: `Start the worker that registers ${needed}` }];
-  if (binding_id) {
-    remedies.push({
-      purpose: "If it is gone for good",
-      command: commandLine(connection, "bindings remove", [binding_id]),
-    });
-  } else {
-    remedies.push({ purpose: "See the jobs", command: commandLine(connection, "queue jobs", [inbox.name]) });
-  }
-  const cause = `${fault}${collecting ? "" : ", and it collects no new events"}: ${backlogOf(inbox)}.`;
-  return { code: collecting ? "no_worker" : "stopped", cause, remedies };
-}
-
-async function problemsOf(
-  call: Call,
+async function explain(
+  fault: Fault,
   inbox: InboxOverview,
-  flags: string[],
-  connection: ConnectionOptions,
-): Promise<Problem[]> {
-  const remedy = (purpose: string, command: string, ...more: string[]): Problem["remedies"][number] => ({
+  { call, connection, flags }: { call: Call; connection: ConnectionOptions; flags: string[] },
+): Promise<[cause: string, ...Remedy[]]> {
+  const { name, binding_id, idle_ms } = inbox;
+  const remedy = (purpose: string, command: string, ...more: string[]): Remedy => ({
     purpose,
-    command: commandLine(connection, command, [inbox.name], [...more, ...flags]),
+    command: commandLine(connection, command, [name], [...more, ...flags]),
   });
-  const retryError = await sampleError(call, inbox, "delayed");
-  const deadError = await sampleError(call, inbox, "dead");
-  const problems: Problem[] = [];
-  if (inbox.paused) {
-    problems.push({
-      code: "paused",
-      cause: `Paused: ${backlogOf(inbox)}.`,
-      remedies: [remedy("Resume it", "queue resume")],
-    });
+  switch (fault.code) {
+    case "no_worker":
+    case "stopped": {
+      const needed = json(fault.function_id);
+      const absence =
+        fault.reason === "no_function"
+          ? `No worker of this engine has the function ${needed}`
+          : `No worker has held this binding${idle_ms ? ` for ${span(idle_ms)}` : ""}`;
+      const stop = fault.code === "stopped" ? ", and it collects no new events" : "";
+      const purpose =
+        fault.reason === "replaced"
+          ? `A worker has ${needed}, but not this trigger. Register the trigger again to run its jobs`
+          : `Start the worker that registers ${needed}`;
+      return [
+        `${absence}${stop}: ${fault.is_sampled ? "at least " : ""}${backlogOf(fault)}.`,
+        { purpose },
+        binding_id
+          ? { purpose: "If it is gone for good", command: commandLine(connection, "bindings remove", [binding_id]) }
+          : remedy("See the jobs", "queue jobs"),
+      ];
+    }
+    case "dead_letters": {
+      const held = `, and ${backlogOf(inbox)}. With on_dead: block, a dead letter holds up its group`;
+      return [
+        `${counted(inbox.dead ?? 0, "dead letter")}${fault.may_block ? held : ""}.${await latestError(call, inbox)}`,
+        remedy("See them", "dlq list"),
+        remedy("Fix the cause, then", "dlq redrive", "--all"),
+      ];
+    }
+    case "paused":
+      return [`Paused: ${backlogOf(inbox)}.`, remedy("Resume it", "queue resume")];
+    case "retrying":
+      if (fault.error === undefined) return ["Attempts have failed lately.", { purpose: "The log has the errors" }];
+      return [
+        `Jobs have failed and wait to be retried. One error: ${json(fault.error)}`,
+        remedy("See them", "queue jobs", "--status", "delayed"),
+      ];
+    case "backlog": {
+      const command = commandLine(connection, "trigger", ["engine::functions::list"]);
+      return [
+        `${backlogOf(inbox)}, and this engine has finished none lately. The ${inbox.adapter} adapter does not tell which function they need.`,
+        { purpose: "Look for it among those that workers have", command },
+      ];
+    }
+    case "behind": {
+      const ifIdle = "Nothing is running. Look for a rate limit, or a FIFO group whose first job is delayed or dead";
+      const ifBusy = "Add workers or raise its concurrency, and look for a handler that hangs";
+      return [
+        `Behind: ${backlogOf(inbox)}.`,
+        inbox.running === 0 ? remedy(ifIdle, "queue jobs") : remedy(ifBusy, "queue jobs", "--status", "running"),
+      ];
+    }
   }
-  if (inbox.lacks_worker) problems.push(absentWorker(inbox, connection));
-  else if (inbox.served === undefined && inbox.waiting) {
-    const cause = `${backlogOf(inbox)}. The ${inbox.adapter} adapter does not tell which function they need.`;
-    const done = `This engine has finished ${counted(inbox.attempts.done, "job")} of it`;
-    const purpose = `${done}. If that number stands still, look for the function among those that workers have`;
-    const command = commandLine(connection, "trigger", ["engine::functions::list"]);
-    problems.push({ code: "backlog", cause, remedies: [{ purpose, command }] });
-  }
-  if (inbox.behind) {
-    const remedies = inbox.running
-      ? [
-          remedy(
-            "Add workers or raise its concurrency, and look for a handler that hangs",
-            "queue jobs",
-            "--status",
-            "running",
-          ),
-        ]
-      : [
-          remedy(
-            "Nothing is running. Look for a rate limit, or a FIFO group whose first job is delayed or dead",
-            "queue jobs",
-          ),
-        ];
-    problems.push({ code: "behind", cause: `Behind: ${backlogOf(inbox)}.`, remedies });
-  }
-  if (retryError !== undefined) {
-    const remedies = [remedy("See them", "queue jobs", "--status", "delayed")];
-    problems.push({
-      code: "retrying",
-      cause: `Jobs have failed and wait to be retried. One error: ${json(retryError)}`,
-      remedies,
-    });
-  }
-  if (inbox.dead) {
-    const mayBlock = problems.every(({ code }) => code === "behind") && inbox.waiting && inbox.running === 0;
-    const held = mayBlock ? `, and ${backlogOf(inbox)}. With on_dead: block, a dead letter holds up its group` : "";
-    problems.push({
-      code: "dead_letters",
-      cause: `${counted(inbox.dead, "dead letter")}${held}.${deadError ? ` Latest error: ${json(deadError)}` : ""}`,
-      remedies: [remedy("See them", "dlq list"), remedy("Fix the cause, then", "dlq redrive", "--all")],
-    });
-  }
-  return problems;
 }
 
-/** Adds to each inbox what holds it up, why, and what to type. */
+/** Puts each inbox's faults into words, with what to type. */
 export function diagnose(
   call: Call,
   inboxes: readonly InboxOverview[],
@@ -129,7 +114,11 @@ export function diagnose(
     inboxes.map(async (inbox) => {
       const isShared = inboxes.some((other) => other !== inbox && other.name === inbox.name);
       const flags = isShared && inbox.binding_id ? ["--binding", inbox.binding_id] : [];
-      return { ...inbox, problems: await problemsOf(call, inbox, flags, connection) };
+      const problems = inbox.faults.map(async (fault): Promise<Problem> => {
+        const [cause, ...remedies] = await explain(fault, inbox, { call, connection, flags });
+        return { code: fault.code, cause, remedies };
+      });
+      return { ...inbox, problems: await Promise.all(problems) };
     }),
   );
 }

@@ -11,7 +11,9 @@ import { allInboxes, COUNTS, type Count, total } from "./inboxes.ts";
 const KIND: Column<Diagnosed> = { title: "KIND", cell: ({ kind }) => kind };
 const STATE: Column<Diagnosed> = {
   title: "STATE",
-  cell: ({ problems }) => problems.map(({ code }) => code.replace("_", " ")).join(", ") || "ok",
+  cell: ({ state, faults }) =>
+    [...new Set(faults.map(({ code }) => code.replace("_", " ")))].join(", ") ||
+    (state === "served" || state === "idle" ? "ok" : state),
 };
 
 function countColumn(count: Count): Column<Diagnosed> {

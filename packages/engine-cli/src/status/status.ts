@@ -39,10 +39,9 @@ function describeJobs(inboxes: readonly Diagnosed[]): string[] {
   const known = COUNTS.filter((count) => inboxes.some((inbox) => inbox[count] !== undefined));
   const counts = known.map((count) => `${total(inboxes, count).toLocaleString("en-US")} ${count}`);
   const problems = describeProblems(inboxes);
-  return [
-    `Jobs: ${counts.join(", ") || "none counted"}.`,
-    ...(problems.length > 0 ? problems : ["", "Nothing is stuck."]),
-  ];
+  const isKnown = inboxes.every(({ state }) => state !== "unknown");
+  const verdict = isKnown ? "Nothing is stuck." : "A backend cannot count its jobs, so some may be stuck.";
+  return [`Jobs: ${counts.join(", ") || "none counted"}.`, ...(problems.length > 0 ? problems : ["", verdict])];
 }
 
 export function status(options: EngineCommandOptions): Promise<void> {

@@ -1,6 +1,6 @@
 import { type DeadJob, EngineError, type Inbox, z } from "@iii-ts/core";
 import { type Engine, LIMITS, MIB, optional, rawJson, requirePart } from "@iii-ts/core/worker";
-import type { Located } from "../directory.ts";
+import { jobsOf, type Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
 import { publicJobId, storedJobId } from "../subscription-names.ts";
 import { valueOrText } from "../unreadable.ts";
@@ -82,9 +82,11 @@ async function resolve(
 ): Promise<number> {
   return sumOver(await selectedIn(engine, request), async ({ source, inbox }) => {
     const deadLetters = requirePart(source.backend, "deadLetters");
-    if (publicId === undefined) return deadLetters[action](inbox, "all");
-    const id = storedJobId(inbox, publicId);
-    return id === undefined ? 0 : deadLetters[action](inbox, [id]);
+    const id = publicId === undefined ? undefined : storedJobId(inbox, publicId);
+    if (publicId !== undefined && id === undefined) return 0;
+    const count = await deadLetters[action](inbox, id === undefined ? "all" : [id]);
+    if (action === "redrive" && count > 0) jobsOf(engine).activityOf(inbox).redrive = engine.clock.now();
+    return count;
   });
 }
 

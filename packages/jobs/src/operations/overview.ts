@@ -2,11 +2,12 @@ import { compareKeys, EngineError, type InboxStats, inboxKey, type JsonObject, z
 import { type Engine, noFields, requirePart } from "@iii-ts/core/worker";
 import { unfinishedIn } from "../bindings/asides.ts";
 import { type AttemptTotals, type InboxKind, jobsOf, kindOf, type Located } from "../directory.ts";
+import { type Health, healthOf } from "../health/health.ts";
 import { bindingIdOf, functionIdOf, isAside, isEphemeral, nameOf, originOf } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
 
 /** One named queue, or one binding of a topic, state or cron trigger. A count that the backend cannot give is absent. */
-export interface InboxOverview extends Partial<Pick<InboxStats, "waiting" | "delayed" | "running" | "dead">> {
+export interface InboxOverview extends Health, Partial<Pick<InboxStats, "waiting" | "delayed" | "running" | "dead">> {
   /** What the other queue functions take as `queue`. The bindings of one topic share it. */
   name: string;
   kind: InboxKind;
@@ -22,38 +23,10 @@ export interface InboxOverview extends Partial<Pick<InboxStats, "waiting" | "del
   paused: boolean;
   /** When the oldest waiting job was enqueued. */
   oldest_at?: number;
-  /** Whether a worker is there to run its jobs. Absent where that cannot be told, as for an empty queue. */
-  served?: boolean;
-  /** A function that its jobs need and that no worker of this engine has. */
-  missing_function?: string;
-  /** Whether a worker is known to be missing, for some of its jobs or all. */
-  lacks_worker: boolean;
-  /** Whether its oldest job has waited long, though it is not paused and no worker is known to be missing. */
-  behind: boolean;
   /** How long a binding has had no worker. */
   idle_ms?: number;
   /** Since this engine started, on this engine. */
   attempts: AttemptTotals;
-}
-
-const BEHIND_MS = 5 * 60_000;
-
-type Service = Pick<InboxOverview, "served" | "missing_function">;
-
-async function serviceOf(engine: Engine, { source, inbox }: Located, stats: InboxStats | undefined): Promise<Service> {
-  const isRunning = (stats?.running ?? 0) > 0;
-  if ("topic" in inbox) {
-    const binding = source.bindings.find(inbox);
-    if (!binding?.isHeld) return { served: (stats?.consumers ?? 0) > 0 };
-    const missing_function = binding.functionIds.find((id) => !engine.functions.available.has(id));
-    return { served: isRunning || !missing_function, missing_function };
-  }
-  const page = stats?.waiting
-    ? await source.backend.adapter.control?.list(inbox, "waiting", { limit: 1, maxBytes: 1 })
-    : undefined;
-  const next = page?.items[0]?.functionId;
-  if (next === undefined) return { served: isRunning || undefined };
-  return engine.functions.available.has(next) ? { served: true } : { served: isRunning, missing_function: next };
 }
 
 async function overviewOf(engine: Engine, located: Located): Promise<InboxOverview> {
@@ -67,18 +40,13 @@ async function overviewOf(engine: Engine, located: Located): Promise<InboxOvervi
     filter: await source.filterOf?.(originOf(inbox)),
     idle_ms: idleMs,
   };
-  const service = await serviceOf(engine, located, stats);
-  const lacks_worker = service.served === false || service.missing_function !== undefined;
-  const isOld = oldestAt !== undefined && engine.clock.now() - oldestAt > BEHIND_MS;
   return {
     name: nameOf(inbox),
     kind: kindOf(located),
     adapter: source.backend.name,
     ...binding,
     ...{ waiting, delayed, running, dead, collecting, paused, oldest_at: oldestAt },
-    ...service,
-    lacks_worker,
-    behind: isOld && !paused && !lacks_worker,
+    ...(await healthOf(engine, located, stats ?? {})),
     attempts: { ...jobsOf(engine).knownTotalsOf(inbox) },
   };
 }

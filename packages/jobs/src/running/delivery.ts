@@ -1,6 +1,5 @@
 import { EngineError, type Job, type Outcome } from "@iii-ts/core";
 import { codeOf, honours, ignore, type Peer, rawJson } from "@iii-ts/core/worker";
-import type { AttemptTotals } from "../directory.ts";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import type { HeldPayload } from "../flow/held-payload.ts";
 import { encodeKept, LostResult } from "../kept-result.ts";
@@ -82,13 +81,13 @@ export class Delivery {
   }
 
   /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. */
-  async run(totals: AttemptTotals): Promise<Outcome> {
+  async run(record: (outcome: Outcome) => void): Promise<Outcome> {
     const { engine, backend } = this.#site;
     const { interruptions } = this.job;
     if (interruptions > 0) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
     for (let attempt = this.job.attempts + 1; ; attempt++) {
       const outcome = this.#read() ?? (await this.#attempt(attempt));
-      totals[outcome.type]++;
+      record(outcome);
       if (outcome.type === "dead") return bury(this.#site, this.#plan, this.job, outcome, () => !this.#isAborted);
       if (outcome.type !== "retry") return outcome;
       this.#warn("An attempt failed, and the job will be tried again", { attempt, error: explainOutcome(outcome) });

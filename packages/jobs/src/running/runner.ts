@@ -10,7 +10,7 @@ import {
   Outstanding,
   type Peer,
 } from "@iii-ts/core/worker";
-import { type AttemptTotals, jobsOf } from "../directory.ts";
+import { jobsOf } from "../directory.ts";
 import { HeldPayload } from "../flow/held-payload.ts";
 import { Inflow } from "../flow/inflow.ts";
 import { paceOf, type WorkerPace } from "../flow/worker-pace.ts";
@@ -40,7 +40,7 @@ export class JobRunner {
   /** Still running from a closed stint. They count against the concurrency of the next. */
   readonly #carriedOver = new Set<Delivery>();
   readonly #closings = new Outstanding();
-  readonly #totals: AttemptTotals;
+  readonly #record: (outcome: Outcome) => void;
   readonly #lag: Histogram | undefined;
   readonly #pace: WorkerPace;
   #stint: Stint | undefined;
@@ -48,7 +48,7 @@ export class JobRunner {
   constructor(site: RunSite) {
     this.#site = site;
     this.#pace = paceOf(site.engine);
-    this.#totals = jobsOf(site.engine).totalsOf(site.inbox);
+    this.#record = jobsOf(site.engine).recorderOf(site.inbox);
     this.#lag = jobsOf(site.engine).lag.get(jobsOf(site.engine).kindOf(site.inbox));
   }
 
@@ -117,7 +117,7 @@ export class JobRunner {
     const delivery = new Delivery(this.#site, stint.plan, job, payload);
     this.#deliveries.set(delivery, true);
     lease.onLost(() => delivery.lose());
-    return delivery.run(this.#totals).then((outcome) => {
+    return delivery.run(this.#record).then((outcome) => {
       payload.release();
       this.#deliveries.take(delivery);
       if (this.#carriedOver.delete(delivery)) this.#stateDemand();

@@ -3,11 +3,10 @@ import { hrefOf } from "../client/route.ts";
 import { count, counted } from "../parts/format.ts";
 import { Empty, Loaded, Notice } from "../parts/notice.tsx";
 import { Advice } from "../queues/advice.tsx";
+import { worstFirst } from "../queues/badges.ts";
 import { Chart } from "../queues/chart.tsx";
-import type { Diagnosed } from "../queues/diagnosis.ts";
-import { depthOf, idOf } from "../queues/inbox.ts";
+import { depthOf, type Inbox, idOf } from "../queues/inbox.ts";
 import { Count, InboxTable } from "../queues/inbox-table.tsx";
-import { useDiagnoses } from "../queues/queues-page.tsx";
 import type { PageProps } from "../shell/page.ts";
 import { FirstWorker } from "../workers/first-worker.tsx";
 import { Backends } from "./backends.tsx";
@@ -15,12 +14,12 @@ import { Backends } from "./backends.tsx";
 const MOST_PROBLEMS = 6;
 const MOST_ROWS = 8;
 
-function Problems({ rows, now }: { rows: readonly Diagnosed[]; now: number }): VNode {
-  const problems = rows.flatMap(({ inbox, faults }) => faults.map((fault) => ({ inbox, fault })));
+function Problems({ rows, now }: { rows: readonly Inbox[]; now: number }): VNode {
+  const problems = rows.flatMap((inbox) => inbox.faults.map((fault, index) => ({ inbox, fault, index })));
   return (
     <div class="stack">
-      {problems.slice(0, MOST_PROBLEMS).map(({ inbox, fault }) => (
-        <Advice key={fault + idOf(inbox)} inbox={inbox} fault={fault} now={now} />
+      {problems.slice(0, MOST_PROBLEMS).map(({ inbox, fault, index }) => (
+        <Advice key={`${index}:${idOf(inbox)}`} inbox={inbox} fault={fault} now={now} />
       ))}
       {problems.length > MOST_PROBLEMS && (
         <a href={hrefOf("queues", { show: "attention" })}>{counted(problems.length - MOST_PROBLEMS, "more problem")}</a>
@@ -29,10 +28,10 @@ function Problems({ rows, now }: { rows: readonly Diagnosed[]; now: number }): V
   );
 }
 
-function Totals({ rows, workers }: { rows: readonly Diagnosed[]; workers: number | undefined }): VNode {
+function Totals({ rows, workers }: { rows: readonly Inbox[]; workers: number | undefined }): VNode {
   const total = (status: "waiting" | "delayed" | "running" | "dead"): number | undefined =>
-    rows.every(({ inbox }) => inbox[status] !== undefined)
-      ? rows.reduce((sum, { inbox }) => sum + (inbox[status] ?? 0), 0)
+    rows.every((inbox) => inbox[status] !== undefined)
+      ? rows.reduce((sum, inbox) => sum + (inbox[status] ?? 0), 0)
       : undefined;
   const figures = [
     ["Waiting", total("waiting")],
@@ -55,15 +54,14 @@ function Totals({ rows, workers }: { rows: readonly Diagnosed[]; workers: number
   );
 }
 
-export function HomePage(props: PageProps): VNode {
-  const { overview, status, throughput, now } = props;
-  const rows = useDiagnoses(props);
+export function HomePage({ overview, status, throughput, now }: PageProps): VNode {
+  const rows = worstFirst(overview.data?.inboxes);
   const troubled = rows.filter(({ faults }) => faults.length > 0);
   const workers = status.data?.connected_workers;
   const isUnused =
-    workers === 0 && troubled.length === 0 && rows.every(({ inbox }) => !depthOf(inbox) && !inbox.attempts.done);
+    workers === 0 && troubled.length === 0 && rows.every((inbox) => !depthOf(inbox) && !inbox.attempts.done);
   const isCurrent = overview.data && !overview.error && !status.error && status.data?.ready;
-  const isCounted = !status.data?.backends.some(({ lacks }) => lacks.includes("counts"));
+  const isCounted = rows.every(({ state }) => state !== "unknown");
   return (
     <>
       <h1>{troubled.length > 0 ? "Needs attention" : "Overview"}</h1>

@@ -1,9 +1,10 @@
+import type { Fault } from "@iii-ts/jobs";
 import type { ComponentChildren, VNode } from "preact";
 import { useQuery } from "../client/query.ts";
 import { counted, span } from "../parts/format.ts";
 import { Notice } from "../parts/notice.tsx";
+import { isWorkerAway, toneOf } from "./badges.ts";
 import { PauseOrResume, Redrive, RemoveBinding } from "./commands.tsx";
-import { FAULTS, type Fault } from "./diagnosis.ts";
 import { addressOf, depthOf, describe, type Inbox, linkTo, titleOf } from "./inbox.ts";
 
 interface Explanation {
@@ -15,54 +16,61 @@ interface Explanation {
   status: "waiting" | "delayed" | "dead";
 }
 
-function AnError({ inbox, status }: { inbox: Inbox; status: "dead" | "delayed" }): VNode | null {
-  const request = { ...addressOf(inbox), status, limit: status === "dead" ? 1 : 10 };
-  const { data } = useQuery("jobs", request, { isLive: false, revision: inbox[status] });
-  const error = data?.jobs.find((job) => job.error)?.error;
+/** The overview leaves it out, because a broker has to read its dead letters to list them. */
+function LatestError({ inbox }: { inbox: Inbox }): VNode | null {
+  const request = { ...addressOf(inbox), status: "dead", limit: 1 } as const;
+  const error = useQuery("jobs", request, { isLive: false, revision: inbox.dead }).data?.jobs[0]?.error;
   return error ? <p class="quote">{error}</p> : null;
 }
 
+function backlogOf(jobs: Pick<Inbox, "waiting" | "delayed" | "oldest_at">, now: number): string {
+  return counted(depthOf(jobs), "job") + (jobs.oldest_at ? `, the oldest ${span(now - jobs.oldest_at)} old,` : "");
+}
+
 function explain(fault: Fault, inbox: Inbox, now: number): Explanation {
-  const { dead = 0, delayed = 0, waiting = 0, running, oldest_at, idle_ms, kind } = inbox;
-  const needed = <code>{inbox.missing_function ?? inbox.function_id}</code>;
-  const backlog = counted(depthOf(inbox), "job") + (oldest_at ? `, the oldest ${span(now - oldest_at)} old,` : "");
-  const away = idle_ms === undefined ? "" : ` for ${span(idle_ms)}`;
-  switch (fault) {
-    case "unserved":
-      return {
-        what: `${backlog} with no worker`,
-        fix:
-          inbox.missing_function === undefined ? (
-            <>
-              The worker that bound {needed} has been away{away}. Start it to run them, or remove the binding if it is
-              gone for good.
-            </>
-          ) : (
-            <>No worker on this engine has {needed}. Start one, or check the id's spelling. Waiting uses no attempts.</>
-          ),
-        actions: <RemoveBinding inbox={inbox} />,
-        status: waiting > 0 ? "waiting" : "delayed",
+  const { dead = 0, running, idle_ms, kind } = inbox;
+  switch (fault.code) {
+    case "no_worker":
+    case "stopped": {
+      const needed = <code>{fault.function_id}</code>;
+      const away = idle_ms === undefined ? "" : ` for ${span(idle_ms)}`;
+      const orRemove = "or remove the binding if it is gone for good.";
+      const fixes = {
+        no_function: [
+          "No worker on this engine has ",
+          needed,
+          ". Start one, or check the id's spelling. Waiting uses no attempts.",
+        ],
+        not_held: ["The worker that bound ", needed, ` has been away${away}. Start it, ${orRemove}`],
+        replaced: ["A worker has ", needed, `, but not this trigger. Register the trigger again, ${orRemove}`],
       };
-    case "dead":
+      const jobs = `${fault.is_sampled ? "at least " : ""}${backlogOf(fault, now)}`;
+      return {
+        what: isWorkerAway(fault) ? `no worker${away}` : `${jobs} with no worker`,
+        fix: fixes[fault.reason],
+        actions: <RemoveBinding inbox={inbox} />,
+        status: fault.delayed && !fault.waiting ? "delayed" : "waiting",
+      };
+    }
+    case "dead_letters":
       return {
         what: counted(dead, "dead letter"),
-        why: <AnError inbox={inbox} status="dead" />,
+        why: <LatestError inbox={inbox} />,
         fix: `Fix the cause, then redrive to run ${dead === 1 ? "it" : "them"} again.${
-          inbox.served && waiting > 0 && running === 0 && !inbox.paused
-            ? " With on_dead: block, a dead letter also holds up its group."
-            : ""
+          fault.may_block ? " With on_dead: block, a dead letter also holds up its group." : ""
         }`,
         actions: <Redrive inbox={inbox} label="Redrive all" />,
         status: "dead",
       };
-    case "failing":
+    case "retrying":
+      if (fault.error === undefined) {
+        return { what: "attempts have failed lately", fix: "The engine's log has the errors.", status: "dead" };
+      }
       return {
-        what: `most attempts fail${delayed ? `, and ${counted(delayed, "job")} will run later` : ""}`,
-        why: <AnError inbox={inbox} status="delayed" />,
-        fix: delayed
-          ? "Pause it while you fix the cause, so that jobs keep their remaining attempts."
-          : "The worker's log has the errors. Jobs that run out of attempts become dead letters.",
-        actions: delayed > 0 && !inbox.paused && <PauseOrResume inbox={inbox} />,
+        what: "jobs have failed, and wait to be retried",
+        why: <p class="quote">{fault.error}</p>,
+        fix: "Pause it while you fix the cause, so that jobs keep their remaining attempts.",
+        actions: !inbox.paused && <PauseOrResume inbox={inbox} />,
         status: "delayed",
       };
     case "paused":
@@ -72,26 +80,19 @@ function explain(fault: Fault, inbox: Inbox, now: number): Explanation {
         actions: <PauseOrResume inbox={inbox} />,
         status: "waiting",
       };
-    case "stalled":
+    case "backlog":
       return {
-        what: `${backlog} waiting, and none has finished on this engine lately`,
+        what: `${backlogOf(inbox, now)} waiting, and none has finished on this engine lately`,
         fix: "This backend cannot tell why. Check that a worker has their function, and that its handler does not hang.",
         status: "waiting",
       };
     case "behind":
       return {
-        what: `${backlog} still to run`,
+        what: `${backlogOf(inbox, now)} still to run`,
         fix:
           running === 0
             ? "Nothing is running. Look for a rate limit, or a FIFO group whose first job is delayed or dead."
             : `Add workers or raise ${kind === "queue" ? "its concurrency" : "concurrency in its queue_config"}, and look for a handler that hangs.`,
-        status: "waiting",
-      };
-    case "abandoned":
-      return {
-        what: `no worker${away}`,
-        fix: <>Nothing is waiting yet, but it keeps collecting for {needed}. Start a worker that has it.</>,
-        actions: <RemoveBinding inbox={inbox} />,
         status: "waiting",
       };
   }
@@ -121,7 +122,7 @@ export function Advice({ inbox, fault, now, isBrief }: AdviceProps): VNode {
   );
   return (
     <Notice
-      tone={FAULTS[fault].tone}
+      tone={toneOf(fault)}
       title={
         <>
           {!isBrief && subject}

@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import { count, rate, span } from "../parts/format.ts";
 import { Badge } from "../parts/notice.tsx";
 import type { PageProps } from "../shell/page.ts";
+import { badgeOf } from "./badges.ts";
 import { Bars } from "./chart.tsx";
-import { type Diagnosed, stateOf } from "./diagnosis.ts";
-import { describe, idOf, linkTo, titleOf } from "./inbox.ts";
+import { describe, type Inbox, idOf, linkTo, titleOf } from "./inbox.ts";
 
 type Context = Pick<PageProps, "throughput" | "now">;
 
@@ -18,11 +18,9 @@ export function Count({ of: amount, isBad }: { of: number | undefined; isBad?: b
   return <span class={amount === 0 ? "muted" : isBad ? "bad-text" : undefined}>{count(amount)}</span>;
 }
 
-function Row({ row, throughput, now }: Context & { row: Diagnosed }): VNode {
-  const { inbox } = row;
-  const recent = throughput.recent(inbox);
-  const { tone, label } = stateOf(row, recent);
-  const done = recent?.done;
+function Row({ inbox, throughput, now }: Context & { inbox: Inbox }): VNode {
+  const { tone, label } = badgeOf(inbox);
+  const done = throughput.recent(inbox)?.done;
   return (
     <tr>
       <th scope="row">
@@ -55,7 +53,7 @@ function Row({ row, throughput, now }: Context & { row: Diagnosed }): VNode {
   );
 }
 
-export function InboxTable({ rows, throughput, now }: Context & { rows: readonly Diagnosed[] }): VNode {
+export function InboxTable({ rows, throughput, now }: Context & { rows: readonly Inbox[] }): VNode {
   return (
     <table>
       <thead>
@@ -71,8 +69,8 @@ export function InboxTable({ rows, throughput, now }: Context & { rows: readonly
         </tr>
       </thead>
       <tbody>
-        {rows.map((row) => (
-          <Row key={idOf(row.inbox)} row={row} throughput={throughput} now={now} />
+        {rows.map((inbox) => (
+          <Row key={idOf(inbox)} inbox={inbox} throughput={throughput} now={now} />
         ))}
       </tbody>
     </table>

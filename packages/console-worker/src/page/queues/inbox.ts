@@ -43,6 +43,6 @@ export function describe(inbox: Inbox): string {
     .join(" · ");
 }
 
-export function depthOf({ waiting = 0, delayed = 0 }: Inbox): number {
+export function depthOf({ waiting = 0, delayed = 0 }: Pick<Inbox, "waiting" | "delayed">): number {
   return waiting + delayed;
 }

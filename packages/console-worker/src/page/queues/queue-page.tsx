@@ -6,17 +6,15 @@ import { Tab } from "../parts/lists.tsx";
 import { Badge, Empty, Loaded } from "../parts/notice.tsx";
 import type { PageProps } from "../shell/page.ts";
 import { Advice } from "./advice.tsx";
+import { badgeOf } from "./badges.ts";
 import { Chart } from "./chart.tsx";
 import { PauseOrResume, Purge, RemoveBinding } from "./commands.tsx";
-import { faultsOf, stateOf } from "./diagnosis.ts";
 import { depthOf, describe, type Inbox, idOf, titleOf } from "./inbox.ts";
 import { Count } from "./inbox-table.tsx";
 import { JobList, STATUSES, type Status } from "./job-list.tsx";
 
 function Details({ inbox, params, status: engine, throughput, now }: PageProps & { inbox: Inbox }): VNode {
-  const recent = throughput.recent(inbox);
-  const faults = faultsOf(inbox, recent);
-  const { tone, label } = stateOf({ inbox, faults }, recent);
+  const { tone, label } = badgeOf(inbox);
   const [firstStatus] = useState<Status>(inbox.dead ? "dead" : "waiting");
   const statuses = Object.keys(STATUSES) as Status[];
   const status = statuses.find((each) => each === params.status) ?? firstStatus;
@@ -39,8 +37,8 @@ function Details({ inbox, params, status: engine, throughput, now }: PageProps &
         </div>
       </header>
       <div class="stack">
-        {faults.map((fault) => (
-          <Advice key={fault} inbox={inbox} fault={fault} now={now} isBrief />
+        {inbox.faults.map((fault, index) => (
+          <Advice key={index} inbox={inbox} fault={fault} now={now} isBrief />
         ))}
       </div>
       <Chart throughput={throughput} inbox={inbox} />

@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
 import { hrefWith } from "../client/route.ts";
 import { count, includes } from "../parts/format.ts";
 import { pageOf, Search, Tab } from "../parts/lists.tsx";
 import { Empty, Loaded } from "../parts/notice.tsx";
 import type { PageProps } from "../shell/page.ts";
-import { type Diagnosed, diagnose } from "./diagnosis.ts";
+import { worstFirst } from "./badges.ts";
 import { describe, type Inbox, KIND_LABELS } from "./inbox.ts";
 import { InboxTable } from "./inbox-table.tsx";
 
@@ -17,18 +16,13 @@ function viewsOf(inboxes: readonly Inbox[] = []): View[] {
   return [[undefined, "All"], ["attention", "Needs attention"], ...labels];
 }
 
-function isIn(show: string | undefined, { inbox, faults }: Diagnosed): boolean {
-  return show === undefined || show === inbox.kind || (show === "attention" && faults.length > 0);
+function isIn(show: string | undefined, { kind, faults }: Inbox): boolean {
+  return show === undefined || show === kind || (show === "attention" && faults.length > 0);
 }
 
-export function useDiagnoses({ overview: { data }, throughput }: PageProps): Diagnosed[] {
-  return useMemo(() => (data ? diagnose(data, throughput) : []), [data]);
-}
-
-export function QueuesPage(props: PageProps): VNode {
-  const { params, overview, throughput, now } = props;
-  const found = useDiagnoses(props).filter(
-    ({ inbox }) => !params.search || includes(`${inbox.name} ${describe(inbox)}`, params.search),
+export function QueuesPage({ params, overview, throughput, now }: PageProps): VNode {
+  const found = worstFirst(overview.data?.inboxes).filter(
+    (inbox) => !params.search || includes(`${inbox.name} ${describe(inbox)}`, params.search),
   );
   const [rows, pager] = pageOf(
     found.filter((row) => isIn(params.show, row)),

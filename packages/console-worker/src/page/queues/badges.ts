@@ -1,0 +1,41 @@
+import type { Fault } from "@iii-ts/jobs";
+import type { Tone } from "../parts/notice.tsx";
+import type { Inbox } from "./inbox.ts";
+
+const LABELS: Record<Fault["code"] | Inbox["state"], string> = {
+  no_worker: "No worker",
+  dead_letters: "Dead letters",
+  paused: "Paused",
+  retrying: "Failing",
+  backlog: "Not moving",
+  behind: "Behind",
+  faulty: "Faulty",
+  stopped: "Stopped",
+  served: "Served",
+  idle: "Idle",
+  unknown: "Unknown",
+};
+
+export function toneOf({ severity }: Fault): Tone {
+  return severity === "error" ? "bad" : "warning";
+}
+
+/** Whether a binding lacks its worker before any job does. */
+export function isWorkerAway(fault: Fault): boolean {
+  return fault.code === "no_worker" && !fault.waiting && !fault.delayed;
+}
+
+export function badgeOf({ state, faults: [worst] }: Inbox): { label: string; tone: Tone } {
+  if (!worst) return { label: LABELS[state], tone: state === "served" ? "good" : "quiet" };
+  return { label: isWorkerAway(worst) ? "Worker away" : LABELS[worst.code], tone: toneOf(worst) };
+}
+
+function rankOf({ kind, attempts, waiting, faults: [worst] }: Inbox): number {
+  if (worst) return worst.severity === "error" ? 0 : 1;
+  return kind === "queue" && !waiting && !attempts.done ? 3 : 2;
+}
+
+/** What needs attention first and unused queues last. Otherwise the engine's order, so that rows stay put. */
+export function worstFirst(inboxes: readonly Inbox[] = []): Inbox[] {
+  return inboxes.toSorted((a, b) => rankOf(a) - rankOf(b));
+}

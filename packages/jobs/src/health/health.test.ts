@@ -1,0 +1,104 @@
+import "@iii-ts/adapter-redis";
+import { deferred } from "@iii-ts/core/worker";
+import { expect, onTestFinished, test } from "vitest";
+import { engineWith, enqueue } from "../../../../test-support/embedded-engine.ts";
+import "../../../../test-support/limited-adapters.ts";
+import { hasRedis, startRedis } from "../../../../test-support/redis.ts";
+import { fail, hang, testEngine } from "../../../../test-support/test-engine.ts";
+
+const inboxOf = async (engine, wanted = "q") =>
+  (await engine.call("engine::queue::overview", {})).inboxes.find(({ name }) => name === wanted);
+const times = (count, work) => Promise.all(Array.from({ length: count }, (_, n) => work(n)));
+const withQueue = (q, more) => testEngine({ queue: { queue_configs: { q }, ...more } });
+
+test("each absent function has its own count, behind served jobs and while its jobs are delayed", async () => {
+  const t = await withQueue({ concurrency: 1 });
+  t.record("slow", hang);
+  await times(100, (n) => t.enqueue("q", "slow", n));
+  await times(50, (n) => t.enqueue("q", "absent", n));
+  await t.enqueue("q", "later", 1, { delay_ms: 86_400_000 });
+  expect(await inboxOf(t)).toMatchObject({
+    served: true,
+    lacks_worker: true,
+    faults: [
+      { code: "no_worker", severity: "error", function_id: "absent", waiting: 50, is_sampled: false },
+      { code: "no_worker", severity: "warning", function_id: "later", waiting: 0, delayed: 1 },
+    ],
+  });
+  await times(200, (n) => t.enqueue("q", "absent", n));
+  expect((await inboxOf(t)).faults[0]).toMatchObject({ waiting: 151, is_sampled: true });
+});
+
+test("a queue is failing for as long as jobs await a retry, however many succeeded", async () => {
+  const t = await testEngine();
+  const runs = t.record("f", (n) => n === 20 && runs.length === 21 && fail("RETRY_AFTER 300000: busy"));
+  await times(21, (n) => t.enqueue("q", "f", n));
+  await t.clock.advance("4m");
+  expect((await inboxOf(t)).faults).toMatchObject([{ code: "retrying", error: expect.stringContaining("busy") }]);
+  await t.clock.advance("61s");
+  expect(await inboxOf(t)).toMatchObject({ state: "served", faults: [] });
+  await t.clock.advance("30s");
+  expect(await inboxOf(t)).toMatchObject({ state: "idle" });
+});
+
+test("old dead letters are not behind until they have waited long since their redrive", async () => {
+  const t = await withQueue({ concurrency: 1, max_retries: 1, timeout_ms: 3_600_000 });
+  const runs = t.record("f", () => (runs.length <= 3 ? fail() : hang()));
+  await times(3, (n) => t.enqueue("q", "f", n));
+  await t.clock.advance("6m");
+  expect((await inboxOf(t)).faults).toMatchObject([{ code: "dead_letters", may_block: false }]);
+  await t.call("iii::queue::redrive", { queue: "q" });
+  expect(await inboxOf(t)).toMatchObject({ waiting: 2, behind: false, faults: [] });
+  await t.clock.advance("6m");
+  expect(await inboxOf(t)).toMatchObject({ behind: true, faults: [{ code: "behind" }] });
+});
+
+test("a binding without a worker is a warning, then an error, and tells when only its trigger is gone", async () => {
+  const t = await testEngine();
+  const holder = t.worker();
+  holder.record("audit");
+  holder.bind("durable:subscriber", "audit", { topic: "q" });
+  await t.settle();
+  t.crash(holder.iii);
+  await t.settle();
+  expect((await inboxOf(t)).faults).toMatchObject([{ code: "no_worker", severity: "warning", reason: "not_held" }]);
+  t.record("audit");
+  await t.publish("q", 1);
+  expect((await inboxOf(t)).faults).toMatchObject([{ severity: "error", reason: "replaced", waiting: 1 }]);
+});
+
+test("where jobs cannot be listed, the latest attempts tell a failing queue from one that stands still", async () => {
+  const t = await withQueue({ backoff_ms: 600_000 }, { adapter: "limited" });
+  t.record("f", () => fail());
+  await Promise.all([t.enqueue("q", "f", 1), t.enqueue("q", "absent", 2)]);
+  await t.settle();
+  expect((await inboxOf(t)).faults).toMatchObject([{ code: "retrying" }]);
+  await t.clock.advance("31s");
+  expect((await inboxOf(t)).faults).toMatchObject([{ code: "backlog" }]);
+});
+
+test("a backend without counts is never called healthy", async () => {
+  const t = await testEngine();
+  t.record("f");
+  await t.enqueue("q", "f", 1);
+  Object.defineProperty(t.engine.backends.find(({ kind }) => kind === "queue").adapter, "inspect", {
+    value: undefined,
+  });
+  expect(await inboxOf(t)).toMatchObject({ state: "unknown", faults: [] });
+});
+
+test.skipIf(!hasRedis)("an engine without workers judges a shared queue as the one that runs it does", async () => {
+  const redis = await startRedis();
+  onTestFinished(() => redis.stop());
+  const workers = { "iii-queue": { adapter: { name: "redis", config: { redis_url: redis.url } } } };
+  const [busy, bare] = [await engineWith(workers), await engineWith(workers)];
+  const gate = deferred();
+  busy.registerFunction("f", () => gate.promise.then(() => fail("RETRY_AFTER 300000: busy")));
+  await times(30, (n) => enqueue(bare, "q", "f", n));
+  const bothSee = async (health) => {
+    for (const engine of [busy, bare]) await expect.poll(() => inboxOf(engine)).toMatchObject(health);
+  };
+  await bothSee({ running: 10, state: "served", faults: [] });
+  gate.resolve();
+  await bothSee({ delayed: 30, faults: [{ code: "retrying" }] });
+});
