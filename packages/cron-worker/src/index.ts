@@ -17,6 +17,7 @@ function needsRecords(): ConfigError {
 
 export const cronWorker: WorkerDefinition<CronWorkerConfig> = {
   name: NAME,
+  role: NAME,
   aliases: ["cron", "modules::cron::CronModule"],
   package: "@iii-ts/cron-worker",
   schema: settings({ offline_retention: offlineRetention }),

@@ -16,6 +16,8 @@ const routerOf = oncePerEngine((engine) => {
 
 export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   name: WORKER_NAME,
+  role: WORKER_NAME,
+  adapterKind: "queue",
   aliases: ["queue", "modules::queue::QueueModule"],
   package: "@iii-ts/queue-worker",
   schema: queueWorkerConfig,

@@ -31,6 +31,8 @@ async function settleEntries(engine: Engine, entries: readonly Home[]): Promise<
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   name: WORKER_NAME,
+  role: WORKER_NAME,
+  adapterKind: "state",
   aliases: ["state", "modules::state::StateModule"],
   package: "@iii-ts/state-worker",
   schema: stateWorkerConfig,

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
+import type { AdapterKind } from "./adapters.ts";
 import { type Named, Registry } from "./registry.ts";
 
 /** A part of the engine. Each phase runs for all workers before the next begins. */
@@ -17,6 +18,13 @@ export interface Worker {
 }
 
 export interface WorkerDefinition<Config = unknown> extends Named {
+  /**
+   * The first-party worker whose part it plays, so that a config treats a copy under another name as it treats the
+   * original. Default: `name`.
+   */
+  role?: string;
+  /** What its `adapter` setting selects, if it has one. */
+  adapterKind?: AdapterKind;
   /** Checks the entry's `config`, which is `{}` when absent or null. Without a schema, no settings are allowed. */
   schema?: z.ZodType<Config>;
   /** Checks what the schema cannot, and opens nothing, so that a config can be checked without side effects. */

@@ -26,5 +26,5 @@ function kindOf({ code, reason }: InvocationError): FailureKind {
 
 /** For the errors of a connection and of the engine's own functions. */
 export function failureOfCall(error: InvocationError): Failure {
-  return new Failure(printable(bareMessage(error).replace(" This client keeps trying.", "")), kindOf(error));
+  return new Failure(printable(bareMessage(error)), kindOf(error));
 }

@@ -14,10 +14,10 @@ function adapterNameOf({ settings: { adapter } }: WorkerEntry): unknown {
  * So one is added if none is listed, and the cron adapter is dropped where state is at least as widely shared.
  */
 export async function settleCron(entries: WorkerEntry[], baseDir: string, unneeded: Set<string>): Promise<void> {
-  for (const cron of entries.filter((entry) => entry.is("iii-cron"))) {
+  for (const cron of entries.filter((entry) => entry.role === "iii-cron")) {
     const name = adapterNameOf(cron);
     const isLocal = !name || name === "kv";
-    const state = entries.find((entry) => entry.is("iii-state"));
+    const state = entries.find((entry) => entry.role === "iii-state");
     if (!state) {
       const added = new WorkerEntry(
         await loadWorker("iii-state", baseDir),

@@ -13,6 +13,12 @@ export const HOUSEKEEPING_WORKERS: ReadonlySet<string> = new Set([
   "modules::telemetry::TelemetryModule",
 ]);
 
+/** By worker, the paths of the settings that only iii needs. `*` stands for any key. */
+export const SKIPPED_SETTINGS: Readonly<Record<string, string[][]>> = {
+  "iii-state": [["save_interval_ms"]],
+  "iii-queue": [["queue_configs", "*", "poll_interval_ms"]],
+};
+
 /** From the key in iii's adapter config to the key in `subscriber_defaults`. */
 const LOCAL_TOPIC_KEYS = {
   max_attempts: "max_retries",
@@ -70,18 +76,21 @@ function moveTopicDefaults(entry: WorkerEntry, { name, config }: JsonObject, pat
   }
 }
 
+function skip(block: unknown, [key = "", ...rest]: string[], unneeded: Set<string>): void {
+  if (!isJsonObject(block)) return;
+  if (rest.length > 0) {
+    for (const inner of key === "*" ? Object.values(block) : [block[key]]) skip(inner, rest, unneeded);
+  } else if (key in block) {
+    delete block[key];
+    unneeded.add(key);
+  }
+}
+
 /** Rewrites what iii spells differently in a worker's settings. Adapters' names are translated as they are opened. */
 export function translateWorkerSettings(entry: WorkerEntry, unneeded: Set<string>): void {
   for (const [adapter, path] of adapterChain(entry.settings.adapter, ["adapter"])) {
     renameClass(entry, adapter, path);
-    if (entry.is("iii-queue")) moveTopicDefaults(entry, adapter, path);
+    if (entry.role === "iii-queue") moveTopicDefaults(entry, adapter, path);
   }
-  const skip = (block: unknown, key: string): void => {
-    if (!isJsonObject(block) || !(key in block)) return;
-    delete block[key];
-    unneeded.add(key);
-  };
-  if (entry.is("iii-state")) skip(entry.settings, "save_interval_ms");
-  if (entry.is("iii-queue"))
-    for (const queue of Object.values(entry.settings.queue_configs ?? {})) skip(queue, "poll_interval_ms");
+  for (const path of SKIPPED_SETTINGS[entry.role] ?? []) skip(entry.settings, path, unneeded);
 }

@@ -41,10 +41,10 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
   await settleCron(entries, baseDir, unneeded);
 
   const unlisted = outline.workers ? [] : [...DEFAULT_WORKERS];
-  if (!entries.some((entry) => entry.is(LISTENER))) unlisted.push(LISTENER);
+  if (!entries.some((entry) => entry.role === LISTENER)) unlisted.push(LISTENER);
   for (const name of unlisted) entries.push(new WorkerEntry(await loadWorker(name, baseDir), {}));
 
-  const listeners = entries.filter((entry) => entry.is(LISTENER));
+  const listeners = entries.filter((entry) => entry.role === LISTENER);
   applyListenerDefaults(listeners, outline.port, env, log);
   if (listeners.length === entries.length) {
     log.warn({}, "Only listed workers run, so there is no state and no queue. List iii-state and iii-queue");

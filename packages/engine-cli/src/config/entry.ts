@@ -1,5 +1,5 @@
 import type { JsonObject, WorkerDefinition } from "@iii-ts/core";
-import { type ConfigPath, findWorker, isJsonObject } from "@iii-ts/core/worker";
+import { type ConfigPath, isJsonObject } from "@iii-ts/core/worker";
 
 /** Where the user wrote a setting: a path in the file, or the name of an environment variable. */
 export type Origin = ConfigPath | string;
@@ -29,10 +29,9 @@ export class WorkerEntry {
     return isJsonObject(this.config) ? this.config : {};
   }
 
-  /** Whether this is the first-party worker `name`, whatever name it was registered under. */
-  is(name: string): boolean {
-    const original = findWorker(name);
-    return original !== undefined && original.schema === this.definition.schema;
+  /** The name of the worker whose part it plays, whatever name it was registered under. */
+  get role(): string {
+    return this.definition.role ?? this.definition.name;
   }
 
   /** The path in the file of `path` in the settings. */

@@ -1,7 +1,7 @@
 import type { AdapterKind, WorkerDefinition, z } from "@iii-ts/core";
 import { findAdapter, registeredAdapters, registeredWorkers } from "@iii-ts/core/worker";
 import { LOCAL_ADAPTERS, OBSOLETE_KEYS, oldClassesOf, STORE_METHODS } from "../compat/adapter-names.ts";
-import { topicKeysOf } from "../compat/worker-settings.ts";
+import { SKIPPED_SETTINGS, topicKeysOf } from "../compat/worker-settings.ts";
 import { topLevel } from "../config/outline.ts";
 import { blockOf, type JsonSchema, LEFT_OPEN, setting } from "./blocks.ts";
 
@@ -12,13 +12,6 @@ interface Choice {
 }
 
 const SKIPPED: JsonSchema = { description: "Only iii needs this. It is skipped." };
-
-/** The keys that `translateWorkerSettings` removes, and the adapters that each worker opens. */
-const WORKER_KEYS: Record<string, Record<string, JsonSchema>> = {
-  "iii-state": { adapter: { $ref: "#/definitions/stateAdapter" }, save_interval_ms: SKIPPED },
-  "iii-queue": { adapter: { $ref: "#/definitions/queueAdapter" } },
-  "iii-cron": { adapter: SKIPPED },
-};
 
 /** Editors offer the known names, and any other may be a third party's. */
 function nameAmong(choices: readonly Choice[], description: string): JsonSchema {
@@ -78,16 +71,16 @@ function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
-/** Each block under `queue_configs` may also hold what `translateWorkerSettings` skips there. */
-function allowPollInterval(config: JsonSchema): void {
-  const queues = (config.properties?.queue_configs as JsonSchema | undefined)?.anyOf?.[0];
-  const queue = (queues?.additionalProperties as JsonSchema | undefined)?.anyOf?.[0];
-  if (queue?.properties) queue.properties.poll_interval_ms = SKIPPED;
+function allowSkipped(block: JsonSchema | undefined, [key = "", ...rest]: string[]): void {
+  const inner = (key === "*" ? block?.additionalProperties : block?.properties?.[key]) as JsonSchema | undefined;
+  if (rest.length > 0) allowSkipped(inner?.anyOf?.[0], rest);
+  else if (block?.properties) block.properties[key] = SKIPPED;
 }
 
-function workerChoice({ name, aliases = [], schema }: WorkerDefinition): Choice {
-  const config = blockOf(schema, WORKER_KEYS[name]);
-  if (name === "iii-queue") allowPollInterval(config);
+function workerChoice({ name, role = name, aliases = [], schema, adapterKind }: WorkerDefinition): Choice {
+  const config = blockOf(schema, adapterKind && { adapter: { $ref: `#/definitions/${adapterKind}Adapter` } });
+  // `settleCron` deals with the adapter of iii's cron worker.
+  for (const path of role === "iii-cron" ? [["adapter"]] : (SKIPPED_SETTINGS[role] ?? [])) allowSkipped(config, path);
   return { names: [name, ...aliases], config };
 }
 

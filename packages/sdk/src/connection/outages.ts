@@ -56,6 +56,8 @@ export class Outages {
   #reportOnce(code: string, problem: string): void {
     if (this.#reported.has(code)) return;
     this.#reported.add(code);
-    this.#report(new InvocationError({ code, message: `${problem} This client keeps trying.` }));
+    // A program that asks to hear of the first miss decides for itself whether to go on.
+    const message = this.#backoff.maxRetries === 0 ? problem : `${problem} This client keeps trying.`;
+    this.#report(new InvocationError({ code, message }));
   }
 }
