@@ -1,5 +1,5 @@
 import type { JsonObject, WorkerDefinition } from "@iii-ts/core";
-import { type ConfigPath, isJsonObject } from "@iii-ts/core/worker";
+import { type ConfigPath, isJsonObject, registeredWorkers } from "@iii-ts/core/worker";
 
 /** Where the user wrote a setting: a path in the file, or the name of an environment variable. */
 export type Origin = ConfigPath | string;
@@ -29,9 +29,13 @@ export class WorkerEntry {
     return isJsonObject(this.config) ? this.config : {};
   }
 
-  /** The name of the worker whose part it plays, whatever name it was registered under. */
+  /**
+   * The name of the worker whose part it plays. A user may register that worker's `schema` and `create` under another
+   * name, and nothing else comes along, so the schema is what tells.
+   */
   get role(): string {
-    return this.definition.role ?? this.definition.name;
+    const { name, schema } = this.definition;
+    return registeredWorkers().find((original) => schema && original.schema === schema)?.name ?? name;
   }
 
   /** The path in the file of `path` in the settings. */

@@ -77,10 +77,10 @@ function allowSkipped(block: JsonSchema | undefined, [key = "", ...rest]: string
   else if (block?.properties) block.properties[key] = SKIPPED;
 }
 
-function workerChoice({ name, role = name, aliases = [], schema, adapterKind }: WorkerDefinition): Choice {
+function workerChoice({ name, aliases = [], schema, adapterKind }: WorkerDefinition): Choice {
   const config = blockOf(schema, adapterKind && { adapter: { $ref: `#/definitions/${adapterKind}Adapter` } });
   // `settleCron` deals with the adapter of iii's cron worker.
-  for (const path of role === "iii-cron" ? [["adapter"]] : (SKIPPED_SETTINGS[role] ?? [])) allowSkipped(config, path);
+  for (const path of name === "iii-cron" ? [["adapter"]] : (SKIPPED_SETTINGS[name] ?? [])) allowSkipped(config, path);
   return { names: [name, ...aliases], config };
 }
 
