@@ -275,6 +275,9 @@ importers:
       '@iii-ts/state-worker':
         specifier: workspace:^
         version: link:../packages/state-worker
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../packages/store
       '@iii-ts/testing':
         specifier: workspace:^
         version: link:../packages/testing
@@ -484,6 +487,9 @@ importers:
       '@iii-ts/jobs':
         specifier: workspace:^
         version: link:../jobs
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../store
       croner:
         specifier: ^11.2.0
         version: 11.2.0
@@ -608,6 +614,9 @@ importers:
       '@iii-ts/maintenance':
         specifier: workspace:^
         version: link:../maintenance
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../store
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^
@@ -643,6 +652,19 @@ importers:
       '@iii-ts/maintenance':
         specifier: workspace:^
         version: link:../maintenance
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../store
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/store:
+    dependencies:
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^

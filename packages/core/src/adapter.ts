@@ -25,7 +25,7 @@ export { digest, newJobId } from "./ids.ts";
 export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
 export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
 export { bodiesToShare, LARGE_BODY_LENGTH } from "./queue/large-bodies.ts";
-export { keyId } from "./state/draft.ts";
+export { keyId } from "./state/key-id.ts";
 export type { ScannedEntry } from "./state/scan.ts";
 export { isUpdateStored } from "./state/write.ts";
 export { Outstanding } from "./timing/outstanding.ts";

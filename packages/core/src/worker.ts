@@ -63,7 +63,7 @@ export { covers, NameClaims, namePattern, namePatterns } from "./config/claims.t
 export { type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
 export { maxValueBytes, parseConfig } from "./config/schema.ts";
 export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
-export type { Backend, Holding, PlannedBackend } from "./engine/backends.ts";
+export type { Backend, PlannedBackend } from "./engine/backends.ts";
 export { type CallKind, CallOrder } from "./engine/call-order.ts";
 export { dispatch, ENQUEUE_FUNCTION, logVoidFailure } from "./engine/dispatch.ts";
 export { Engine } from "./engine/engine.ts";
@@ -93,16 +93,8 @@ export {
 export { isHalfMigrated, MIGRATION_MARK, queueOf } from "./queue/transfer.ts";
 export { findAdapter, registeredAdapters } from "./registry/adapters.ts";
 export { findWorker, registeredWorkers } from "./registry/workers.ts";
-export {
-  type Applied,
-  type ChangeObserver,
-  type Draft,
-  type KeyChange,
-  keyId,
-  type Mutation,
-  type Origin,
-} from "./state/draft.ts";
-export { RESERVED_SCOPE_PREFIX, type RecordStore, retractRecord } from "./state/records.ts";
+export { keyId } from "./state/key-id.ts";
+export { RESERVED_SCOPE_PREFIX } from "./state/records.ts";
 export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
 export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";
 export { type BackendReport, describeBackend } from "./status/backend-report.ts";

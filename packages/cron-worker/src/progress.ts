@@ -1,6 +1,9 @@
 import type { Key, Subscription } from "@iii-ts/core";
-import { type Draft, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+import { type Draft, scopeOf } from "@iii-ts/store";
 import { covers, reachedBy, type Span, withSpan } from "./covered-time.ts";
+
+/** A schedule has a record, and an inbox of this kind. */
+export const DECLARED = { worker: "iii-cron", records: "schedules", kind: "cron" } as const;
 
 /** How far the clocks of two engines may differ before one counts as having jumped. */
 export const CLOCK_SKEW_MS = 60_000;
@@ -21,7 +24,7 @@ export interface Progress {
 type StoredProgress = Omit<Progress, "spans"> & { spans?: Span[]; until: number };
 
 export function progressKey({ subscription }: Pick<Subscription, "subscription">): Key {
-  return { scope: `${RESERVED_SCOPE_PREFIX}schedules`, key: subscription };
+  return { scope: scopeOf(DECLARED), key: subscription };
 }
 
 export function progressIn(draft: Draft, key: Key): Progress | undefined {

@@ -1,13 +1,11 @@
-import { type Trigger, type TriggerEnd, z } from "@iii-ts/core";
-import { type Engine, optional, type RecordStore, retractRecord } from "@iii-ts/core/worker";
-import { Bindings, DEFAULT_POLICY, type JobPolicy, jobsOf, parseDurableTrigger, subscriptionFor } from "@iii-ts/jobs";
-import { progressIn, progressKey } from "./progress.ts";
+import { type Trigger, type TriggerEnd, type Worker, z } from "@iii-ts/core";
+import { type Engine, optional } from "@iii-ts/core/worker";
+import { DEFAULT_POLICY, type JobPolicy, parseDurableTrigger } from "@iii-ts/jobs";
+import { DurableStore, retractRecord } from "@iii-ts/store";
+import { DECLARED, progressIn, progressKey } from "./progress.ts";
 import { Schedule } from "./schedule.ts";
 import { Succession } from "./succession.ts";
 import { Ticker } from "./ticker.ts";
-
-/** A schedule's jobs, and so its dead letters, go by this and its function's id. */
-const TOPIC_PREFIX = "cron:";
 
 /** As in iii, the runs of one schedule do not overlap. */
 const CRON_POLICY: JobPolicy = { ...DEFAULT_POLICY, type: "fifo" };
@@ -15,38 +13,34 @@ const CRON_POLICY: JobPolicy = { ...DEFAULT_POLICY, type: "fifo" };
 const cronKeys = z.object({ expression: z.string(), timezone: optional(z.string()) });
 
 /** Holds a durable binding for each cron trigger, and ticks while the trigger's worker is connected. */
-export class Scheduler {
+export class Scheduler implements Worker {
   readonly #engine: Engine;
-  readonly #records: RecordStore;
-  readonly #bindings: Bindings;
+  readonly #store: DurableStore;
   readonly #held = new Map<Trigger, { subscription: string; ticker: Ticker }>();
-  readonly #stopWatchingClock: (() => void) | undefined;
+  #stopWatchingClock: (() => void) | undefined;
 
-  constructor(engine: Engine, records: RecordStore, offlineRetentionMs: number) {
-    const backend = { name: records.adapterName, adapter: records.outbox };
-    const owns = (topic: string): boolean => topic.startsWith(TOPIC_PREFIX);
+  constructor(engine: Engine, offlineRetentionMs: number) {
     this.#engine = engine;
-    this.#records = records;
-    this.#bindings = new Bindings({
-      engine,
-      backend,
+    this.#store = new DurableStore(engine, {
+      ...DECLARED,
       offlineRetentionMs,
-      owns,
-      retract: (inbox) => retractRecord(records, inbox, progressKey(inbox)),
-    });
-    this.#bindings.serve();
-    this.#stopWatchingClock = engine.clock.onJump?.(() => {
-      for (const { ticker } of this.#held.values()) void ticker.run();
-    });
-    jobsOf(engine).add({
-      backend,
-      bindings: this.#bindings,
-      bindingKind: "cron",
-      async filterOf(inbox) {
+      retract: (inbox) => retractRecord(this.#store, inbox, progressKey(inbox)),
+      filterOf: async (inbox) => {
         const key = progressKey(inbox);
-        const { value: progress } = await records.submit({ keys: [key], apply: (draft) => progressIn(draft, key) });
+        const { value: progress } = await this.#store.submit({ keys: [key], apply: (draft) => progressIn(draft, key) });
         return progress && { expression: progress.expression, timezone: progress.timezone };
       },
+    });
+  }
+
+  check(): void {
+    this.#store.check();
+  }
+
+  serve(): void {
+    this.#store.serve();
+    this.#stopWatchingClock = this.#engine.clock.onJump?.(() => {
+      for (const { ticker } of this.#held.values()) void ticker.run();
     });
   }
 
@@ -63,17 +57,17 @@ export class Scheduler {
         "Weekday 1 is Monday here, as in crontab, but Sunday in iii; names such as MON mean the same in both",
       );
     }
-    const inbox = subscriptionFor(TOPIC_PREFIX + functionId, functionId, [schedule.expression, timezone, conditionId]);
-    const site = { records: this.#records, inbox, schedule };
+    const inbox = this.#store.inboxOf(functionId, [schedule.expression, timezone, conditionId]);
+    const common = { store: this.#store, inbox, schedule };
     const succession = new Succession({
-      ...site,
+      ...common,
       clock: engine.clock,
       isHeldBeside: (subscription) => this.#holdersOf(subscription).some(([{ owner }]) => owner === trigger.owner),
       isTickingHere: () => this.#holdersOf(inbox.subscription).some(([, { ticker }]) => ticker.isTicking),
     });
-    const ticker = new Ticker({ ...site, engine, succession, triggerId, isSerial: policy.type === "fifo" });
+    const ticker = new Ticker({ ...common, engine, succession, triggerId, isSerial: policy.type === "fifo" });
     this.#held.set(trigger, { subscription: inbox.subscription, ticker });
-    await this.#bindings.hold(trigger, {
+    await this.#store.bindings.hold(trigger, {
       inbox,
       policy,
       target: { functionId, conditionId, metadata },
@@ -85,13 +79,13 @@ export class Scheduler {
   unregister(trigger: Trigger, end: TriggerEnd): void {
     this.#held.get(trigger)?.ticker.stop();
     this.#held.delete(trigger);
-    this.#bindings.release(trigger, end);
+    this.#store.bindings.release(trigger, end);
   }
 
   drain(deadline: Promise<void>): Promise<void> {
     this.#stopWatchingClock?.();
     for (const { ticker } of this.#held.values()) ticker.stop();
-    return this.#bindings.drain(deadline);
+    return this.#store.drain(deadline);
   }
 
   #holdersOf(subscription: string): [Trigger, { ticker: Ticker }][] {

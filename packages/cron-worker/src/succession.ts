@@ -1,5 +1,5 @@
 import type { Clock, Subscription } from "@iii-ts/core";
-import type { Draft, RecordStore } from "@iii-ts/core/worker";
+import type { Draft, DurableStore } from "@iii-ts/store";
 import { covers, reachedBy, withSpan } from "./covered-time.ts";
 import { type Progress, progressIn, progressKey, putProgress } from "./progress.ts";
 import type { Schedule } from "./schedule.ts";
@@ -10,7 +10,7 @@ const OVERLAP_MS = 10 * 60_000;
 const CLAIM_MS = 5000;
 
 export interface SuccessionOptions {
-  records: RecordStore;
+  store: DurableStore;
   clock: Clock;
   inbox: Subscription;
   schedule: Schedule;
@@ -33,9 +33,9 @@ export class Succession {
 
   /** Starts a new or replaced schedule from now, and leaves any other where it was. */
   async takeUp(): Promise<void> {
-    const { records, clock, inbox, schedule, isHeldBeside, isTickingHere } = this.#options;
+    const { store, clock, inbox, schedule, isHeldBeside, isTickingHere } = this.#options;
     const key = progressKey(inbox);
-    const { value: isInForce } = await records.submit({
+    const { value: isInForce } = await store.submit({
       keys: [key],
       apply(draft) {
         const progress = progressIn(draft, key);
@@ -47,10 +47,10 @@ export class Succession {
     });
     if (isInForce) return;
     const isShared = isTickingHere() || (await this.#consumersOf(inbox)) > 1;
-    const others = (await records.outbox.inspect.inboxes()).flatMap((other) =>
+    const others = (await store.outbox.inspect.inboxes()).flatMap((other) =>
       "topic" in other && other.topic === inbox.topic && other.subscription !== inbox.subscription ? [other] : [],
     );
-    await records.submit({
+    await store.submit({
       keys: [key, ...others.map(progressKey)],
       apply: (draft) => {
         const now = clock.now();
@@ -71,12 +71,12 @@ export class Succession {
    * If the one that marked it has gone again, that was rolled back.
    */
   async review({ replaced }: Progress): Promise<void> {
-    const { records, clock, inbox } = this.#options;
+    const { store, clock, inbox } = this.#options;
     if (!replaced || clock.now() - replaced.at < OVERLAP_MS) return;
     const rival = { topic: inbox.topic, subscription: replaced.by };
     const isRolledBack = (await this.#consumersOf(rival)) === 0;
     const key = progressKey(inbox);
-    await records.submit({
+    await store.submit({
       keys: [key, progressKey(rival)],
       apply: (draft) => {
         const progress = progressIn(draft, key);
@@ -100,6 +100,6 @@ export class Succession {
   }
 
   async #consumersOf(inbox: Subscription): Promise<number> {
-    return (await this.#options.records.outbox.inspect.stats(inbox))?.consumers ?? 0;
+    return (await this.#options.store.outbox.inspect.stats(inbox))?.consumers ?? 0;
   }
 }

@@ -1,13 +1,6 @@
 import { SERIAL_GROUP, type Subscription } from "@iii-ts/core";
-import {
-  type Draft,
-  type Engine,
-  ignore,
-  keepTrying,
-  messageOf,
-  newJobId,
-  type RecordStore,
-} from "@iii-ts/core/worker";
+import { type Engine, ignore, keepTrying, messageOf } from "@iii-ts/core/worker";
+import type { Draft, DurableStore } from "@iii-ts/store";
 import { covers, reachedBy, reopenedAt, withSpan } from "./covered-time.ts";
 import { CLOCK_SKEW_MS, type Progress, progressIn, progressKey, putProgress } from "./progress.ts";
 import type { Schedule } from "./schedule.ts";
@@ -24,7 +17,7 @@ function rfc3339(time: number): string {
 
 export interface TickerOptions {
   engine: Engine;
-  records: RecordStore;
+  store: DurableStore;
   inbox: Subscription;
   schedule: Schedule;
   succession: Succession;
@@ -55,13 +48,13 @@ export class Ticker {
 
   /** Looks at the time now, in place of the wait in hand. */
   async run(): Promise<void> {
-    const { engine, records, inbox, schedule, succession } = this.#options;
+    const { engine, store, inbox, schedule, succession } = this.#options;
     const isWanted = (): boolean => this.isTicking && !engine.lifecycle.isShuttingDown;
     let now = engine.clock.now();
     await keepTrying(
       async () => {
         now = engine.clock.now();
-        const { value: progress } = await records.submit({
+        const { value: progress } = await store.submit({
           keys: [progressKey(inbox)],
           apply: (draft) => this.#claim(draft, now),
         });
@@ -87,7 +80,7 @@ export class Ticker {
 
   /** Gives the progress as it was found. */
   #claim(draft: Draft, now: number): Progress | undefined {
-    const { inbox, schedule, triggerId, isSerial } = this.#options;
+    const { store, inbox, schedule, triggerId, isSerial } = this.#options;
     const key = progressKey(inbox);
     const progress = progressIn(draft, key);
     if (!progress) return undefined;
@@ -99,13 +92,8 @@ export class Ticker {
       if (reachedBy(spans, now) === undefined) spans = withSpan(spans, [now, now]);
     } else if (!covers(spans, tick)) {
       spans = withSpan(spans, [schedule.after(reached) === tick ? reached : tick, tick]);
-      const body = JSON.stringify({
-        trigger: "cron",
-        job_id: triggerId,
-        scheduled_time: rfc3339(tick),
-        actual_time: rfc3339(now),
-      });
-      draft.enqueue({ to: inbox, id: newJobId(), body, enqueuedAt: now, group: isSerial ? SERIAL_GROUP : undefined });
+      const event = { trigger: "cron", job_id: triggerId, scheduled_time: rfc3339(tick), actual_time: rfc3339(now) };
+      draft.enqueue(store.ownJob(inbox, event, { group: isSerial ? SERIAL_GROUP : undefined }));
     }
     if (String(spans) !== String(progress.spans)) putProgress(draft, key, { ...progress, spans }, now);
     return progress;

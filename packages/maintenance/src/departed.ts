@@ -1,29 +1,28 @@
 import type { Logger } from "@iii-ts/core";
-import { endsWithEngine, queueOf } from "@iii-ts/core/worker";
-import { type Home, labelOf } from "./strays.ts";
+import type { OpenEntry } from "./entries.ts";
 
 /** A backend's record of the worker's other backends at the last start, as pairs of a store's id and its label. */
 const NEIGHBOURS = "placement/neighbours";
 
 /** Warns of the backends that the last start had and this one lacks. They cannot be opened, and may well be empty. */
-export async function warnOfDeparted(homes: readonly Home[], log: Logger): Promise<void> {
-  const lasting = homes.filter(({ backend }) => !endsWithEngine(backend.adapter.guarantees));
+export async function warnOfDeparted(entries: readonly OpenEntry[], log: Logger): Promise<void> {
+  const lasting = entries.filter(({ outlastsEngine }) => outlastsEngine);
   const departed = new Set<string>();
-  for (const home of lasting) {
-    const { adapter } = home.backend;
-    const records = queueOf(adapter)?.records;
-    if (!records || home.allowsOtherData) continue;
+  for (const entry of lasting) {
+    const { adapter } = entry.backend;
+    const records = entry.queue?.records;
+    if (!records || entry.allowsOtherData) continue;
     const stored = (await records.list(NEIGHBOURS)).get(NEIGHBOURS);
     for (const [id, label] of JSON.parse(stored ?? "[]") as [string, string][]) {
-      if (!homes.some(({ storeId }) => storeId === id)) departed.add(label);
+      if (!entries.some(({ storeId }) => storeId === id)) departed.add(label);
     }
     // Engines that share a backend each have their own files.
     const neighbours = lasting
       .filter(
         ({ storeId, backend }) =>
-          storeId !== home.storeId && (backend.adapter.guarantees?.shared || !adapter.guarantees?.shared),
+          storeId !== entry.storeId && (backend.adapter.guarantees?.shared || !adapter.guarantees?.shared),
       )
-      .map(({ storeId, backend }) => [storeId, labelOf(backend)]);
+      .map(({ storeId, label }) => [storeId, label]);
     const current = neighbours.length > 0 ? JSON.stringify(neighbours) : undefined;
     if (current !== stored) await records.put(NEIGHBOURS, current);
   }

@@ -1,14 +1,7 @@
 export { Backup, type BackupContents } from "./backup.ts";
 export { serveBackups } from "./backup-functions.ts";
-export { allowOtherData, checkPlacement, describeStray, extendBinding } from "./placement.ts";
-export {
-  describeHolding,
-  findStrays,
-  forgetCopies,
-  type Home,
-  homeOf,
-  homesOf,
-  labelOf,
-  markCopied,
-  type Stray,
-} from "./strays.ts";
+export { type EntryTerms, type OpenEntry, openEntry, prepareEntry, termsOf } from "./entries.ts";
+export { mostDurable, withKeeper } from "./keeper.ts";
+export { describeHolding, type Holding, isKept, type Layout, type Place } from "./layout.ts";
+export { allowOtherData, checkPlacement, describeStray, extendBinding, isAboutPlacement } from "./placement.ts";
+export { findStrays, forgetCopies, markCopied, type Stray } from "./strays.ts";

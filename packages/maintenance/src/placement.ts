@@ -1,7 +1,10 @@
-import { EngineError, flag, type Inbox, type Logger, type QueueAdapter, type z } from "@iii-ts/core";
-import { queueOf } from "@iii-ts/core/worker";
+import { type AdapterKind, EngineError, flag, type Inbox, type QueueAdapter, type z } from "@iii-ts/core";
+import type { Engine } from "@iii-ts/core/worker";
 import { warnOfDeparted } from "./departed.ts";
-import { describeHolding, findStrays, forgetCopies, type Home, labelOf, type Stray } from "./strays.ts";
+import { type OpenEntry, openEntriesOf } from "./entries.ts";
+import { withKeeper } from "./keeper.ts";
+import { describeHolding } from "./layout.ts";
+import { findStrays, forgetCopies, type Stray } from "./strays.ts";
 
 const MOST_NAMED = 10;
 
@@ -9,11 +12,16 @@ export const allowOtherData: z.ZodType<boolean> = flag()
   .default(false)
   .describe("Starts although the backend holds names that are not this entry's, as when other engines serve them.");
 
+/** Such a record is about the backend that holds it, and so never goes to another. */
+export function isAboutPlacement(name: string): boolean {
+  return name.startsWith("placement/");
+}
+
 /** One sentence on what is where, and where the config wants it. */
 export function describeStray({ holding, from, to, isOutdated }: Stray): string {
-  const holds = `${labelOf(from.backend)} holds`;
+  const holds = `${from.label} holds`;
   if (isOutdated) return `${holds} an outdated copy of ${describeHolding(holding)}, which a migration left there.`;
-  const taker = to ? labelOf(to.backend) : "no entry";
+  const taker = to ? to.label : "no entry";
   return `${holds} data of ${describeHolding(holding)}, which this config gives to ${taker}.`;
 }
 
@@ -34,22 +42,22 @@ function refusalOf(strays: readonly Stray[]): EngineError {
 }
 
 /** Has `to` collect for a binding that is collecting in `from`, so that it misses nothing until its worker is back. */
-export async function extendBinding(from: Home, to: Home, inbox: Inbox): Promise<void> {
-  const [source, target] = [queueOf(from.backend.adapter), queueOf(to.backend.adapter)];
+export async function extendBinding(from: OpenEntry, to: OpenEntry, inbox: Inbox): Promise<void> {
+  const [source, target] = [from.queue, to.queue];
   if (!target?.inspect || !(await source?.inspect?.stats(inbox))?.collecting) return;
   if ((await target.inspect.stats(inbox))?.collecting) return;
   const serial = (await source?.transfer?.dump?.switches(inbox))?.serial;
   await (await target.subscribe(inbox, async () => ({ type: "release", interrupted: false }), { serial })).close();
-  await from.share?.(inbox, to);
+  await from.layout.share?.(inbox, from, to);
 }
 
 /** An inbox with no job holds up no start, but its pause and its subscription follow its name. */
 async function carryOver({ from, to, inbox, isOutdated }: Stray): Promise<void> {
   if (!to || !inbox || isOutdated) return;
-  const source = queueOf(from.backend.adapter) as QueueAdapter;
+  const source = from.queue as QueueAdapter;
   if ("topic" in inbox) await extendBinding(from, to, inbox);
   const isPaused = (await source.inspect?.stats(inbox))?.paused;
-  if (isPaused) await queueOf(to.backend.adapter)?.control?.setPaused(inbox, true);
+  if (isPaused) await to.queue?.control?.setPaused(inbox, true);
   // Engines that still have the old config may need it as it is.
   if (await source.transfer?.isOpenElsewhere()) return;
   if (isPaused) await source.control?.setPaused(inbox, false);
@@ -58,13 +66,15 @@ async function carryOver({ from, to, inbox, isOutdated }: Stray): Promise<void> 
 
 /**
  * Refuses a start that would hide data, because the config gives its name to another entry or to none.
- * `homes` are all the entries of one worker.
+ * Each entry calls it once it is open. The last one's call checks them all, and gives them.
  */
-export async function checkPlacement(homes: readonly Home[], log: Logger): Promise<void> {
-  const strays = await findStrays(homes);
+export async function checkPlacement(engine: Engine, kind: AdapterKind): Promise<OpenEntry[]> {
+  const entries = await withKeeper(openEntriesOf(engine, kind));
+  const strays = await findStrays(entries);
   const withData = strays.filter(({ isEmpty }) => !isEmpty);
   if (withData.length > 0) throw refusalOf(withData);
   for (const stray of strays) await carryOver(stray);
-  for (const home of homes) await forgetCopies(home);
-  await warnOfDeparted(homes, log);
+  for (const entry of entries) await forgetCopies(entry);
+  await warnOfDeparted(entries, engine.log);
+  return entries;
 }

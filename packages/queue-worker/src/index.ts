@@ -2,7 +2,6 @@ import { registerWorker } from "@iii-ts/core";
 import { queueWorker } from "./worker.ts";
 
 export type { QueueSettings, QueueWorkerConfig } from "./config.ts";
-export { queueOfRecord } from "./settings/queue-records.ts";
 export { queueWorker };
 
 registerWorker(queueWorker);

@@ -1,14 +1,25 @@
 import type { WorkerDefinition } from "@iii-ts/core";
-import { oncePerEngine, promisedBy, type QueueBackend } from "@iii-ts/core/worker";
+import { DEAD_TWIN_SUFFIX, oncePerEngine, promisedBy, type QueueBackend } from "@iii-ts/core/worker";
 import { jobsOf, originOf } from "@iii-ts/jobs";
-import { checkPlacement, homesOf } from "@iii-ts/maintenance";
+import { checkPlacement, type Layout, prepareEntry } from "@iii-ts/maintenance";
+import { declareRecords } from "@iii-ts/store";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
 import { checkSupport, Partition } from "./partition.ts";
 import { type Entry, Router } from "./router.ts";
+import { holdingOfRecord, RECORDS_IN_STATE } from "./settings/queue-records.ts";
+
+const layout: Layout = {
+  placeOfInbox(inbox, { queue }) {
+    if ("topic" in inbox) return { topic: inbox.topic };
+    return !queue?.deadLetters && inbox.queue.endsWith(DEAD_TWIN_SUFFIX) ? "any" : inbox;
+  },
+  holdingOfRecord,
+};
 
 const routerOf = oncePerEngine((engine) => {
   const router = new Router();
+  declareRecords(engine, { worker: WORKER_NAME, records: RECORDS_IN_STATE });
   registerProducers(engine, router);
   registerSubscriberTrigger(engine, router);
   return router;
@@ -24,13 +35,12 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   async create(engine, config) {
     const entry: Entry = {};
     const share = routerOf(engine).claim(entry, config);
-    const openBackend = await engine.prepareBackend(
-      "queue",
-      config.adapter,
-      (held) =>
+    const openBackend = await prepareEntry(engine, "queue", config.adapter, {
+      layout,
+      owns: (held) =>
         "queue" in held ? share.ownsQueue(held.queue) : "topic" in held && share.ownsTopic(originOf(held).topic),
-      config.allow_other_data,
-    );
+      allowsOtherData: config.allow_other_data,
+    });
     const promised = promisedBy(engine.plannedBackends.at(-1));
     if (promised) checkSupport(promised, config);
     let backend: QueueBackend | undefined;
@@ -39,8 +49,7 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
         backend = await openBackend();
         entry.partition = new Partition(engine, backend, config, share);
         jobsOf(engine).add(entry.partition.asSource());
-        const homes = homesOf(engine, "queue");
-        if (homes) await checkPlacement(homes, engine.log);
+        await checkPlacement(engine, "queue");
         // Records in the state store can be reached only once every worker has started.
         if (backend.adapter.records) await entry.partition.upkeep.declare();
       },

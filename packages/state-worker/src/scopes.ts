@@ -1,14 +1,13 @@
 import { EngineError } from "@iii-ts/core";
 import { checkName, LIMITS, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 
-/** Changes in these fire no trigger. */
+/** This worker's own scopes, of which every shard has its own. Changes in these fire no trigger. */
 export const RESERVED = {
-  rules: `${RESERVED_SCOPE_PREFIX}triggers`,
+  triggers: `${RESERVED_SCOPE_PREFIX}triggers`,
   epochs: `${RESERVED_SCOPE_PREFIX}epochs`,
   trails: `${RESERVED_SCOPE_PREFIX}trails`,
   idempotency: `${RESERVED_SCOPE_PREFIX}idempotency`,
-  schedules: `${RESERVED_SCOPE_PREFIX}schedules`,
-  queues: `${RESERVED_SCOPE_PREFIX}queues`,
+  turns: `${RESERVED_SCOPE_PREFIX}turns`,
 } as const;
 
 export function isReserved(scope: string): boolean {

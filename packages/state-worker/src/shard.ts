@@ -1,7 +1,9 @@
 import { type CallContext, type Logger, type NewJob, unsupported } from "@iii-ts/core";
-import { type Applied, type Backend, type Engine, endsWithEngine, type Origin, Turnstile } from "@iii-ts/core/worker";
+import { type Backend, type Engine, endsWithEngine, Turnstile } from "@iii-ts/core/worker";
 import { Bindings, bindingIdOf, encodeHeaders, type JobSource } from "@iii-ts/jobs";
+import type { Applied } from "@iii-ts/store";
 import type { StateWorkerConfig } from "./config.ts";
+import type { Origin } from "./pipeline/submission.ts";
 import { showingParcels } from "./relay/shown.ts";
 import { reportUndelivered, untilDelivered } from "./stores/last-events.ts";
 import { PlainStore } from "./stores/plain-store.ts";

@@ -1,10 +1,12 @@
 import type { WorkerDefinition } from "@iii-ts/core";
 import { type Backend, type Engine, oncePerEngine, settlesWithin } from "@iii-ts/core/worker";
 import { jobsOf } from "@iii-ts/jobs";
-import { checkPlacement, type Home, homesOf } from "@iii-ts/maintenance";
+import { checkPlacement, prepareEntry } from "@iii-ts/maintenance";
+import { declareRecords, storeServiceOf } from "@iii-ts/store";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
-import { extendTriggers, stateHomes } from "./homes.ts";
+import { extendTriggers, stateLayout } from "./layout.ts";
+import { isReserved, RESERVED } from "./scopes.ts";
 import { Shard } from "./shard.ts";
 import { ShardTable } from "./shard-table.ts";
 import { registerStateTrigger } from "./triggers/state-trigger.ts";
@@ -14,19 +16,22 @@ const CLOSE_WAIT_MS = 500;
 
 const shardTableOf = oncePerEngine((engine) => {
   const shards = new ShardTable();
+  for (const records of Object.keys(RESERVED)) {
+    declareRecords(engine, { worker: WORKER_NAME, records, kind: records === "triggers" ? "state" : undefined });
+  }
+  storeServiceOf(engine).holds = (scope) => !isReserved(scope) && shards.ownerOf(scope) === shards.keeper;
   registerStateFunctions(engine, shards);
   registerStateTrigger(engine, shards);
   return shards;
 });
 
-/** Runs once all entries have started, and before anything is served. */
-async function settleEntries(engine: Engine, entries: readonly Home[]): Promise<void> {
+/** Does its work once all entries have started, and before anything is served. */
+async function settleEntries(engine: Engine): Promise<void> {
   const shards = shardTableOf(engine);
-  const { homes, keeper } = await stateHomes(entries);
-  await checkPlacement(homes, engine.log);
-  await extendTriggers(homes);
-  shards.keeper = shards.all().find(({ backend }) => backend === keeper?.backend);
-  engine.records = shards.keeper?.transactional("records");
+  const entries = await checkPlacement(engine, "state");
+  await extendTriggers(entries);
+  shards.keeper = shards.all().find(({ backend }) => backend === entries.find(({ isKeeper }) => isKeeper)?.backend);
+  storeServiceOf(engine).store = shards.keeper?.transactional("records");
 }
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
@@ -39,12 +44,11 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   async create(engine, config) {
     const own: Shard[] = [];
     const ownsScope = shardTableOf(engine).claim(own, config.scopes);
-    const openBackend = await engine.prepareBackend(
-      "state",
-      config.adapter,
-      (held) => "scope" in held && ownsScope(held.scope),
-      config.allow_other_data,
-    );
+    const openBackend = await prepareEntry(engine, "state", config.adapter, {
+      layout: stateLayout(engine),
+      owns: (held) => "scope" in held && ownsScope(held.scope),
+      allowsOtherData: config.allow_other_data,
+    });
     let backend: Backend<"state"> | undefined;
     const onEach = async (step: (shard: Shard) => Promise<void>): Promise<void> =>
       void (await Promise.all(own.map(step)));
@@ -54,8 +58,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
         const shard = new Shard(engine, backend, config);
         own.push(shard);
         jobsOf(engine).add(shard.asSource());
-        const entries = homesOf(engine, "state");
-        if (entries) await settleEntries(engine, entries);
+        await settleEntries(engine);
       },
       serve: () => onEach((shard) => shard.serve()),
       drain: (deadline) => onEach((shard) => shard.drain(deadline)),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ConfigError, type ConfigPath, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
-import type { NewJob, QueueAdapter } from "../queue/adapter.ts";
+import type { QueueAdapter } from "../queue/adapter.ts";
 import { refuseHalfMigrated } from "../queue/transfer.ts";
 import { liftTransport } from "../queue/transport/lift.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
@@ -45,22 +45,12 @@ export interface Backend<Kind extends AdapterKind = AdapterKind> {
   adapter: Adapters[Kind];
 }
 
-/** What a worker's entry keeps in its backend: scopes, or queues and topics. */
-export type Holding = { scope: string } | NewJob["to"];
-
 /** A backend that a config selects, checked and not yet open. */
 export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
   kind: Kind;
   selection: AdapterSelection;
   /** Absent if the adapter does not say. */
   lacks: readonly Lack[] | undefined;
-  /** Whether it is one of the entries that share out the scopes, or the queues and topics. */
-  sharesNames: boolean;
-  /** Set once its worker has started. */
-  opened?: Backend<Kind>;
-  owns(holding: Holding): boolean;
-  /** Whether it may hold names that are not the entry's. */
-  allowsOtherData: boolean;
   open(): Promise<Backend<Kind>>;
 }
 
@@ -125,7 +115,7 @@ export async function prepareBackend<Kind extends AdapterKind>(
   resolve: AdapterResolver | undefined,
   kind: Kind,
   requested: AdapterSelection,
-): Promise<Omit<PlannedBackend<Kind>, "sharesNames" | "owns" | "allowsOtherData">> {
+): Promise<PlannedBackend<Kind>> {
   const { selection, lacks, open } = await prepare(engine, resolve, kind, requested, ["adapter"]);
   return {
     kind,

@@ -4,7 +4,6 @@ import { parseConfig, settings } from "../config/schema.ts";
 import { registerDiscovery } from "../discovery/register.ts";
 import { consoleLogger } from "../logger.ts";
 import { findWorker, registeredWorkers, type WorkerDefinition } from "../registry/workers.ts";
-import type { PlannedBackend } from "./backends.ts";
 import { Engine, type EngineOptions } from "./engine.ts";
 
 const checkOptions = optionsCheck<Partial<EngineOptions>>("EngineBuilder", {
@@ -55,9 +54,9 @@ export class EngineBuilder {
     await this.#assemble();
   }
 
-  /** As `check`, and gives the backends, for a tool that works on them while no engine runs. */
-  async plan(): Promise<PlannedBackend[]> {
-    return (await this.#assemble()).plannedBackends;
+  /** As `check`, and gives the engine unstarted, for a tool that works on its backends while none runs. */
+  plan(): Promise<Engine> {
+    return this.#assemble();
   }
 
   /** Resolves with a running engine. */

@@ -15,7 +15,6 @@ import type { Tracer } from "../observe/tracer.ts";
 import { refuseHalfMigrated } from "../queue/transfer.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { AdapterKind, Adapters } from "../registry/adapters.ts";
-import type { RecordStore } from "../state/records.ts";
 import {
   type AdapterResolver,
   type AdapterSelection,
@@ -92,8 +91,6 @@ export class Engine {
   readonly backends: Backend[] = [];
   /** The URLs that workers serve. Each adds its own. */
   readonly addresses: string[] = [];
-  /** Set by the state worker once all its entries have started, if any has a transactional adapter. */
-  records: RecordStore | undefined;
   readonly #resolveAdapter: AdapterResolver | undefined;
   readonly #privateFunctions = new Map<string, (payload: unknown) => Promise<unknown>>();
 
@@ -165,22 +162,13 @@ export class Engine {
   async prepareBackend<Kind extends AdapterKind>(
     kind: Kind,
     selection = DEFAULT_ADAPTER,
-    owns?: PlannedBackend["owns"],
-    allowsOtherData = false,
   ): Promise<() => Promise<Backend<Kind>>> {
-    const prepared = await prepareBackend(this, this.#resolveAdapter, kind, selection);
-    const planned: PlannedBackend<Kind> = {
-      ...prepared,
-      sharesNames: !!owns,
-      owns: owns ?? (() => false),
-      allowsOtherData: allowsOtherData || !owns,
-    };
+    const planned = await prepareBackend(this, this.#resolveAdapter, kind, selection);
     this.plannedBackends.push(planned);
     return async () => {
       const backend = await planned.open();
       await refuseHalfMigrated(backend.adapter);
       this.backends.push(backend);
-      planned.opened = backend;
       return backend;
     };
   }

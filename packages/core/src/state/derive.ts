@@ -4,7 +4,7 @@ import { KeyedTurns } from "../timing/keyed-turns.ts";
 import { Outstanding } from "../timing/outstanding.ts";
 import { markFinished } from "../wrapping/members.ts";
 import type { Key, StateAdapter, Transactional } from "./adapter.ts";
-import { keyId } from "./draft.ts";
+import { keyId } from "./key-id.ts";
 import { scanAll } from "./scan.ts";
 import { applyWrite, type KeyDraft, type Write } from "./write.ts";
 

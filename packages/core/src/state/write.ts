@@ -1,6 +1,5 @@
 import { applyUpdateOps, type JsonText, type UpdateOp, type UpdateOptions, type UpdateResult } from "@iii-ts/protocol";
-import type { Key } from "./adapter.ts";
-import type { Draft } from "./draft.ts";
+import type { Entry, Key } from "./adapter.ts";
 
 /** A set without `ttlMs` clears the key's lifetime; an update keeps it. */
 export type Write = Key &
@@ -14,7 +13,13 @@ export function isUpdateStored({ errors }: UpdateResult, { skipFailed }: UpdateO
   return skipFailed || errors.length === 0;
 }
 
-export type KeyDraft = Pick<Draft, "now" | "get" | "put" | "delete">;
+/** What a write needs of a store. `get` hides an expired entry. */
+export interface KeyDraft {
+  readonly now: number;
+  get(key: Key): Entry | undefined;
+  put(key: Key, value: JsonText, expiresAt?: number): Entry;
+  delete(key: Key): void;
+}
 
 export function applyWrite(draft: KeyDraft, write: Write): UpdateResult {
   const entry = draft.get(write);

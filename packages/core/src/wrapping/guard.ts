@@ -1,7 +1,7 @@
 import { applyUpdateOps, EngineError } from "@iii-ts/protocol";
 import type { StateAdapter } from "../state/adapter.ts";
 import { deriveStateAdapter } from "../state/derive.ts";
-import { keyId } from "../state/draft.ts";
+import { keyId } from "../state/key-id.ts";
 import { isUpdateStored } from "../state/write.ts";
 import { KeyedTurns } from "../timing/keyed-turns.ts";
 import { forwardTo } from "./members.ts";

@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import type { Logger } from "@iii-ts/core";
 import { ignore } from "@iii-ts/core/worker";
 import { describeFailure, Failure } from "../failure.ts";
-import { type Site, sitesOf } from "../maintenance/deployment.ts";
+import { type PlannedEntry, plannedEntriesOf } from "../maintenance/deployment.ts";
 import { note, type OutputOptions, report } from "../terminal/output.ts";
 import { json } from "../terminal/text.ts";
 import { checkWhole } from "./faults.ts";
 import { findConfigFile } from "./find.ts";
 import { readSource } from "./load.ts";
 
-function checkSites(sites: readonly Site[], log: Logger): void {
-  const twin = sites.find(({ file }, index) => file && sites.findIndex((other) => other.file === file) < index);
+function checkBackends(entries: readonly PlannedEntry[], log: Logger): void {
+  const twin = entries.find(({ file }, index) => file && entries.findIndex((other) => other.file === file) < index);
   if (twin) throw new Failure(`Two entries keep their data in ${twin.file}. Give each a file_path of its own.`);
-  for (const { kind, selection, lacks } of sites) {
+  for (const { kind, selection, lacks } of entries) {
     if (lacks) continue;
     const needs = kind === "state" ? "iii-cron" : "a queue's settings";
     log.info(
@@ -38,7 +38,7 @@ export async function checkConfig(named: string | undefined, options: OutputOpti
   try {
     const context = { cwd, env: process.env, log };
     await checkWhole(await readSource(file, context), context);
-    checkSites(await sitesOf(file), log);
+    checkBackends(await plannedEntriesOf(file), log);
   } catch (error) {
     await report(options, { file, valid: false, error: describeFailure(error), notes });
     throw error;

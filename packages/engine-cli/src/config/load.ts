@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { EngineBuilder, type Logger, type Tracer } from "@iii-ts/core";
-import { type ConfigPath, type Engine, isConfigError, type PlannedBackend } from "@iii-ts/core/worker";
+import { type ConfigPath, type Engine, isConfigError } from "@iii-ts/core/worker";
 import { translateAdapter } from "../compat/adapter-names.ts";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
@@ -17,7 +17,7 @@ export interface LoadedConfig {
   shutdownTimeoutMs: number;
   /** Opens no backend and no port. */
   check(): Promise<void>;
-  plan(): Promise<PlannedBackend[]>;
+  plan(): Promise<Engine>;
   build(): Promise<Engine>;
 }
 

@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import type * as Maintenance from "@iii-ts/adapter-file/maintenance";
 import { type AdapterSelection, adapterSelection, silentLogger } from "@iii-ts/core";
 import { type Backend, isConfigError, isJsonObject, messageOf, type PlannedBackend } from "@iii-ts/core/worker";
+import { type EntryTerms, type OpenEntry, openEntry, termsOf, withKeeper } from "@iii-ts/maintenance";
 import { translateAdapter } from "../compat/adapter-names.ts";
 import { loadConfig } from "../config/load.ts";
 import { Failure } from "../failure.ts";
@@ -9,11 +11,22 @@ import { locateBesideCli, locateInProject, notInstalled } from "../packages/impo
 import { rememberOwner } from "./owner.ts";
 
 /** A backend of a config, for a command that works on it while no engine does. */
-export interface Site extends PlannedBackend {
+export interface PlannedEntry extends PlannedBackend {
   /** Set where the data is in a file, which may not exist yet. */
   file: string | undefined;
   isWrapped: boolean;
+  terms: EntryTerms;
 }
+
+/** For the backend of a worker that says nothing about its data, which can therefore only be backed up. */
+export const UNDECLARED: EntryTerms = {
+  layout: { placeOfInbox: () => "any" },
+  owns: () => false,
+  allowsOtherData: true,
+};
+
+/** How long a backend gets to notice that a connection has closed. */
+const CLOSE_NOTICE_MS = 2000;
 
 const MAINTENANCE = "@iii-ts/adapter-file/maintenance";
 
@@ -30,41 +43,65 @@ function innermost(selection: AdapterSelection): AdapterSelection {
 }
 
 /** Reads a config, and opens nothing. */
-export async function sitesOf(config: string | undefined): Promise<Site[]> {
+export async function plannedEntriesOf(config: string | undefined): Promise<PlannedEntry[]> {
   const loaded = await loadConfig({ config }, { cwd: process.cwd(), env: process.env, log: silentLogger });
   const { baseDir } = loaded;
-  const sites: Site[] = [];
-  for (const planned of await loaded.plan()) {
+  const engine = await loaded.plan();
+  const entries: PlannedEntry[] = [];
+  for (const planned of engine.plannedBackends) {
     const store = innermost(planned.selection);
     const { file_path: folder } = Object(store.config) as { file_path?: string };
     const file =
       store.name === "file" ? (await loadFileTools(baseDir)).pathOf(planned.kind, baseDir, folder) : undefined;
     const isWrapped = store !== planned.selection;
-    sites.push({ ...planned, file: file && existsSync(file) ? realpathSync(file) : file, isWrapped });
+    const terms = termsOf(engine, planned) ?? UNDECLARED;
+    entries.push({ ...planned, terms, file: file && existsSync(file) ? realpathSync(file) : file, isWrapped });
   }
-  return sites;
+  return entries;
 }
 
 /** Opening a missing file would make an empty one, and a wrong path would then pass for an empty engine. */
-export function requireFiles(sites: readonly Site[]): void {
-  const missing = sites.find(({ file }) => file !== undefined && !existsSync(file));
+export function requireFiles(entries: readonly PlannedEntry[]): void {
+  const missing = entries.find(({ file }) => file !== undefined && !existsSync(file));
   if (!missing) return;
   throw new Failure(`There is no ${missing.file}, so no engine has run with this config. Check its path.`, "notFound");
 }
 
+export function refusal(problem: string): Failure {
+  return new Failure(`${problem} Nothing was copied.`, "refused");
+}
+
+export async function isInUse({ transfer }: OpenEntry): Promise<boolean> {
+  const deadline = performance.now() + CLOSE_NOTICE_MS;
+  while (await transfer?.isOpenElsewhere()) {
+    if (performance.now() > deadline) return true;
+    await sleep(100);
+  }
+  return false;
+}
+
+/** The entries of each worker, as an engine with their config would see them. */
+export function byWorker(entries: readonly OpenEntry[]): Promise<OpenEntry[][]> {
+  return Promise.all(
+    ["state", "queue"].map((kind) => withKeeper(entries.filter(({ backend }) => backend.kind === kind))),
+  );
+}
+
 /** The backends that a command has open. */
-export class OpenSites {
+export class OpenBackends {
   readonly #backends = new Set<Backend>();
 
-  async open(site: Site): Promise<Backend> {
-    const { file = "" } = site;
+  async open(planned: PlannedEntry): Promise<OpenEntry> {
+    const { file = "" } = planned;
     const handOver = file && !existsSync(file) ? rememberOwner(file) : undefined;
-    const backend = await site.open().catch((error) => {
+    const backend = await planned.open().catch((error) => {
       throw isConfigError(error) ? new Failure(error.problem, "refused") : new Failure(messageOf(error), "notReady");
     });
     this.#backends.add(backend);
     handOver?.(file);
-    return backend;
+    const entry = openEntry(planned, planned.terms, backend);
+    // A wrapper may change jobs on their way, which a transfer would bypass.
+    return planned.isWrapped ? { ...entry, transfer: undefined } : entry;
   }
 
   async close(backend: Backend): Promise<void> {

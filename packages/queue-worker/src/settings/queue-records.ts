@@ -1,19 +1,23 @@
 import type { JsonText, Records } from "@iii-ts/core";
-import { type Engine, KeyedTurns, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+import { type Engine, KeyedTurns } from "@iii-ts/core/worker";
+import type { Holding } from "@iii-ts/maintenance";
+import { scopeOf, storeServiceOf } from "@iii-ts/store";
 
-const STATE_SCOPE = `${RESERVED_SCOPE_PREFIX}queues`;
+export const RECORDS_IN_STATE = "queues";
+const STATE_SCOPE = scopeOf({ records: RECORDS_IN_STATE });
 
 /** For a queue adapter that has no records of its own. Without a state store either, nothing is kept. */
 export function recordsInState(engine: Engine): Records {
+  const service = storeServiceOf(engine);
   return {
     async list(prefix) {
       const records = new Map<string, JsonText>();
-      for await (const { key, value } of engine.records?.list(STATE_SCOPE, prefix) ?? []) records.set(key, value);
+      for await (const { key, value } of service.store?.list(STATE_SCOPE, prefix) ?? []) records.set(key, value);
       return records;
     },
     async put(name, value) {
       const key = { scope: STATE_SCOPE, key: name };
-      await engine.records?.submit({
+      await service.store?.submit({
         keys: [key],
         apply: (draft) => (value === undefined ? draft.delete(key) : draft.put(key, value)),
       });
@@ -27,11 +31,11 @@ export type RecordKind = "settings/" | "subscribers/" | "in-use/";
 const PREFIX = "queue-worker/";
 
 /** The name or pattern of the queues that a record is about, if it is about any. */
-export function queueOfRecord(key: string): string | undefined {
+export function holdingOfRecord(key: string): Holding | undefined {
   const start = (["settings/", "in-use/"] satisfies RecordKind[])
     .map((kind) => PREFIX + kind)
     .find((each) => key.startsWith(each));
-  return start && key.slice(start.length);
+  return start === undefined ? undefined : { queue: key.slice(start.length) };
 }
 
 /** This engine's copy of the worker's records: what it last read, with its own later changes. */

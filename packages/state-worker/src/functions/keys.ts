@@ -1,18 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { type CallContext, type JsonText, type UpdateResult, z } from "@iii-ts/core";
 import {
-  type Applied,
   applyWrite,
   checkValue,
-  type Draft,
   encodeValue,
-  type Origin,
   parseJson,
   parseRequest,
   type RawJson,
   rawJson,
   stringifyJson,
 } from "@iii-ts/core/worker";
+import type { Applied, Draft } from "@iii-ts/store";
+import type { Origin } from "../pipeline/submission.ts";
 import type { ShardTable } from "../shard-table.ts";
 import { checkWrite, keyRequest, locate, requireVersion, type WriteType } from "./requests.ts";
 

@@ -1,16 +1,8 @@
 import { type CallContext, EngineError, type JsonText, type Key } from "@iii-ts/core";
-import {
-  type Applied,
-  applyWrite,
-  type Draft,
-  type Engine,
-  ignore,
-  isUpdateStored,
-  LIMITS,
-  type Origin,
-  rawJson,
-} from "@iii-ts/core/worker";
+import { applyWrite, type Engine, ignore, isUpdateStored, LIMITS, rawJson } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
+import type { Applied, Draft } from "@iii-ts/store";
+import type { Origin } from "../pipeline/submission.ts";
 import { parcelGroupOf } from "../relay/parcel.ts";
 import type { Relay } from "../relay/relay.ts";
 import { RESERVED } from "../scopes.ts";
@@ -113,7 +105,7 @@ export async function transaction(
   const sent = "refusal" in outgoing ? [] : [...outgoing.jobs, ...outgoing.messages];
 
   const start = async (origin: Origin): Promise<Applied<ReturnType<typeof apply>>> => {
-    const applied = await store.submit({ keys, lanes: sent.map(parcelGroupOf), origin, apply });
+    const applied = await store.submit({ keys, groups: sent.map(parcelGroupOf), origin, apply });
     // Part of the write, so that an enqueue sent right behind it cannot overtake its jobs.
     await store.relay.arrival(applied.jobs);
     return applied;

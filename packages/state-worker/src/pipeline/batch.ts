@@ -1,10 +1,12 @@
 import type { Commit, NewJob } from "@iii-ts/core";
-import { type Applied, type ChangeObserver, keyId, type Mutation } from "@iii-ts/core/worker";
+import { keyId } from "@iii-ts/core/worker";
+import type { Applied } from "@iii-ts/store";
 import { type Cell, StagedDraft } from "./staged-draft.ts";
+import type { ChangeObserver, Submission } from "./submission.ts";
 
 export interface Pending {
-  mutation: Mutation<unknown>;
-  /** The ids of its keys, then its lanes. */
+  mutation: Submission<unknown>;
+  /** The ids of its keys, then its parcel groups. */
   links: readonly string[];
   /** Its place among all submissions. */
   sequence: number;
@@ -17,10 +19,10 @@ export interface Pending {
   reject(error: unknown): void;
 }
 
-export function linksOf({ keys, lanes }: Mutation<unknown>): string[] {
+export function linksOf({ keys, groups }: Submission<unknown>): string[] {
   const links = keys.map(keyId);
-  // A key id starts with its scope, which holds no NUL, so two NULs set a lane apart.
-  if (lanes) for (const lane of lanes) links.push(`\0\0${lane}`);
+  // A key id starts with its scope, which holds no NUL, so two NULs set a group apart.
+  if (groups) for (const group of groups) links.push(`\0\0${group}`);
   return links;
 }
 
@@ -32,9 +34,9 @@ export interface Member {
   answer(): void;
 }
 
-/** Mutations linked by keys or lanes. They commit together or not at all. */
+/** Mutations linked by keys or parcel groups. They commit together or not at all. */
 export interface Unit {
-  /** Key ids and lanes. */
+  /** Key ids and parcel groups. */
   links: string[];
   members: Member[];
 }
@@ -123,7 +125,7 @@ export class Batch {
     return unit;
   }
 
-  /** The two share no key and no lane, so the order between their members is free. */
+  /** The two share no key and no parcel group, so the order between their members is free. */
   #merge(first: Unit, second: Unit): Unit {
     const [larger, smaller] = first.links.length >= second.links.length ? [first, second] : [second, first];
     for (const link of smaller.links) this.#link(larger, link);

@@ -1,7 +1,8 @@
 import { type Commit, EngineError, type Entry, type Key, type Transactional } from "@iii-ts/core";
-import { type ChangeObserver, keyId, LIMITS } from "@iii-ts/core/worker";
+import { keyId, LIMITS } from "@iii-ts/core/worker";
 import type { Pending } from "./batch.ts";
 import type { Cell } from "./staged-draft.ts";
+import type { ChangeObserver } from "./submission.ts";
 
 export const ROUND_BYTES: number = LIMITS.valueBytes;
 /** How much a round may read when its first mutation has several keys. */

@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { addsData, type Entry, type JsonText, type Key, type NewJob, type Version } from "@iii-ts/core";
-import { type ChangeObserver, type Draft, keyId } from "@iii-ts/core/worker";
+import { keyId } from "@iii-ts/core/worker";
+import type { Draft } from "@iii-ts/store";
 import type { Pending } from "./batch.ts";
+import type { ChangeObserver } from "./submission.ts";
 
 /** One key during a batch. */
 export interface Cell {

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Commit, Entry, Key, Transactional, Version } from "@iii-ts/core";
-import { ignore, RESERVED_SCOPE_PREFIX, scanAll } from "@iii-ts/core/worker";
+import { ignore, scanAll } from "@iii-ts/core/worker";
+import { RESERVED } from "../scopes.ts";
 import { newVersion } from "./staged-draft.ts";
 
-export const TURNS_SCOPE = `${RESERVED_SCOPE_PREFIX}turns`;
 const CLAIM_PREFIX = "claim/";
 /** A claim lasts for several rounds of its engine, within these bounds. They limit what a dead engine holds up. */
 const CLAIM_MS = { least: 1000, most: 10_000 };
@@ -23,8 +23,8 @@ export interface Claim {
  */
 export class Turns {
   /** Changes with every claim. Each round reads it, so that claims are read only when there are some. */
-  readonly bellKey: Key = { scope: TURNS_SCOPE, key: "bell" };
-  readonly #ownKey: Key = { scope: TURNS_SCOPE, key: CLAIM_PREFIX + randomUUID() };
+  readonly bellKey: Key = { scope: RESERVED.turns, key: "bell" };
+  readonly #ownKey: Key = { scope: RESERVED.turns, key: CLAIM_PREFIX + randomUUID() };
   readonly #store: Pick<Transactional, "scan" | "commit">;
   #rivals: { since: number; keyIds: Set<string>; until: number }[] = [];
   #heard: Version | undefined;
@@ -84,7 +84,7 @@ export class Turns {
 
   async #readClaims(bell: Entry | undefined, now: number): Promise<void> {
     const rivals = [];
-    for await (const { key, value, expiresAt = 0 } of scanAll(this.#store, TURNS_SCOPE, CLAIM_PREFIX)) {
+    for await (const { key, value, expiresAt = 0 } of scanAll(this.#store, RESERVED.turns, CLAIM_PREFIX)) {
       // A claim that ends too late was made before the store's clock was set back.
       if (key === this.#ownKey.key || expiresAt > now + 2 * CLAIM_MS.most) continue;
       const { since, keyIds }: Claim = JSON.parse(value);

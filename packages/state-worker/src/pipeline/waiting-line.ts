@@ -1,5 +1,5 @@
-import type { Origin } from "@iii-ts/core/worker";
 import type { Pending } from "./batch.ts";
+import type { Origin } from "./submission.ts";
 
 /** The mutations that have yet to run. Each caller's stay in the order submitted, also while they are set aside. */
 export class WaitingLine {

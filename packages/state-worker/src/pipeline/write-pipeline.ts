@@ -1,10 +1,12 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { notApplied, type Transactional } from "@iii-ts/core";
-import { type Applied, type ChangeObserver, type Mutation, messageOf } from "@iii-ts/core/worker";
+import { messageOf } from "@iii-ts/core/worker";
+import type { Applied } from "@iii-ts/store";
 import { Batch, linksOf, type Pending, type Unit } from "./batch.ts";
 import { commitEach, survivorsOf, type Verdict } from "./commit-each.ts";
 import { Contention } from "./contention.ts";
 import { ROUND_BYTES, readSnapshot, type Snapshot, tooMuchToRead } from "./snapshot.ts";
+import type { ChangeObserver, Submission } from "./submission.ts";
 import { Turns } from "./turns.ts";
 import { WaitingLine } from "./waiting-line.ts";
 
@@ -36,7 +38,7 @@ export class WritePipeline {
   }
 
   /** Settles, with a result or with the mutation's own error, only once all that it saw is committed. */
-  submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
+  submit<T>(mutation: Submission<T>): Promise<Applied<T>> {
     return new Promise<Applied<T>>((resolve, reject) => {
       this.#line.add({
         mutation,

@@ -9,16 +9,16 @@ import {
   type UpdateResult,
 } from "@iii-ts/core";
 import {
-  type Applied,
   type Backend,
   type CommitTimer,
   type Engine,
   isUpdateStored,
   KeyedTurns,
   keyId,
-  type Origin,
   type Write,
 } from "@iii-ts/core/worker";
+import type { Applied } from "@iii-ts/store";
+import type { Origin } from "../pipeline/submission.ts";
 import type { Rule } from "../triggers/rule.ts";
 import { Rules } from "../triggers/rules.ts";
 import { EventBudget } from "./event-budget.ts";

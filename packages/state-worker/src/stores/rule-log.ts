@@ -1,5 +1,5 @@
 import type { Entry, JsonText, Key, Transactional, Version } from "@iii-ts/core";
-import type { Draft } from "@iii-ts/core/worker";
+import type { Draft } from "@iii-ts/store";
 import { RESERVED } from "../scopes.ts";
 
 // The latest changes of the trigger rules, in a ring, so that an engine can follow them without reading all rules.

@@ -1,5 +1,7 @@
 import type { FullQueueAdapter, JsonText, Key, Subscription, UpdateResult } from "@iii-ts/core";
-import type { Applied, Origin, Write } from "@iii-ts/core/worker";
+import type { Write } from "@iii-ts/core/worker";
+import type { Applied } from "@iii-ts/store";
+import type { Origin } from "../pipeline/submission.ts";
 import type { Rule } from "../triggers/rule.ts";
 import type { Rules } from "../triggers/rules.ts";
 

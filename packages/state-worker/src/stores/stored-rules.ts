@@ -1,5 +1,7 @@
 import type { Clock, Entry, JsonText, Key, NewJob, Subscription, Transactional } from "@iii-ts/core";
-import { type ChangeObserver, type KeyChange, type RecordStore, retractRecord, scanAll } from "@iii-ts/core/worker";
+import { scanAll } from "@iii-ts/core/worker";
+import { type KeptStore, retractRecord } from "@iii-ts/store";
+import type { ChangeObserver, KeyChange } from "../pipeline/submission.ts";
 import { RESERVED } from "../scopes.ts";
 import type { Rule } from "../triggers/rule.ts";
 import { Rules } from "../triggers/rules.ts";
@@ -7,7 +9,7 @@ import { EPOCH_KEY, logRuleChange, ruleChangesBetween } from "./rule-log.ts";
 import { ruleKey } from "./store.ts";
 
 export function storedRuleKey(inbox: Subscription): Key {
-  return { scope: RESERVED.rules, key: ruleKey(inbox) };
+  return { scope: RESERVED.triggers, key: ruleKey(inbox) };
 }
 
 /** The trigger rules that all engines on a store share: an entry each, and an epoch that changes with any of them. */
@@ -32,7 +34,7 @@ export class StoredRules implements ChangeObserver {
     return this.current.jobsFor(change, headers);
   }
 
-  async announce(store: RecordStore, rule: Rule): Promise<void> {
+  async announce(store: KeptStore, rule: Rule): Promise<void> {
     const key = storedRuleKey(rule.inbox);
     const text = JSON.stringify(rule);
     await store.submit({
@@ -45,7 +47,7 @@ export class StoredRules implements ChangeObserver {
     });
   }
 
-  retract(store: RecordStore, inbox: Subscription, retired?: Rule): Promise<void> {
+  retract(store: KeptStore, inbox: Subscription, retired?: Rule): Promise<void> {
     const key = storedRuleKey(retired?.inbox ?? inbox);
     const text = retired && JSON.stringify(retired);
     return retractRecord(store, inbox, key, [this.epochKey], (draft) => {
@@ -63,7 +65,7 @@ export class StoredRules implements ChangeObserver {
 
   async #readAll(): Promise<Rules> {
     const rules = new Rules(this.#clock);
-    for await (const { key, value } of scanAll(this.#store, RESERVED.rules, "")) rules.set(key, JSON.parse(value));
+    for await (const { key, value } of scanAll(this.#store, RESERVED.triggers, "")) rules.set(key, JSON.parse(value));
     return rules;
   }
 }

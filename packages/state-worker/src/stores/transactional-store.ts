@@ -2,23 +2,16 @@ import type {
   FullQueueAdapter,
   JsonText,
   Key,
+  NewJob,
   StateAdapter,
   Subscription,
   Transactional,
   UpdateResult,
 } from "@iii-ts/core";
-import {
-  type Applied,
-  applyWrite,
-  type Backend,
-  type Engine,
-  type Mutation,
-  type Origin,
-  type RecordStore,
-  scanAll,
-  type Write,
-} from "@iii-ts/core/worker";
+import { applyWrite, type Backend, type Engine, scanAll, type Write } from "@iii-ts/core/worker";
+import type { Applied, KeptStore } from "@iii-ts/store";
 import type { StateWorkerConfig } from "../config.ts";
+import type { Origin, Submission } from "../pipeline/submission.ts";
 import { WritePipeline } from "../pipeline/write-pipeline.ts";
 import { Relay } from "../relay/relay.ts";
 import type { Rule } from "../triggers/rule.ts";
@@ -28,7 +21,7 @@ import type { Store } from "./store.ts";
 import { StoredRules, storedRuleKey } from "./stored-rules.ts";
 
 /** Serves an adapter with a transactional part. Events and jobs commit with the writes that cause them. */
-export class TransactionalStore implements Store, RecordStore {
+export class TransactionalStore implements Store, KeptStore {
   readonly adapterName: string;
   readonly backend: Transactional;
   readonly outbox: FullQueueAdapter;
@@ -76,8 +69,12 @@ export class TransactionalStore implements Store, RecordStore {
     await this.relay.serve();
   }
 
-  submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
+  submit<T>(mutation: Submission<T>): Promise<Applied<T>> {
     return this.#pipeline.submit(mutation);
+  }
+
+  outgoing(job: NewJob): NewJob {
+    return this.relay.parcel(job);
   }
 
   async get(key: Key, origin?: Origin): Promise<JsonText | undefined> {

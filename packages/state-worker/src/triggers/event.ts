@@ -1,5 +1,5 @@
 import type { Job, JsonText } from "@iii-ts/core";
-import type { KeyChange } from "@iii-ts/core/worker";
+import type { KeyChange } from "../pipeline/submission.ts";
 import { covers, type EventType, type Rule, wants } from "./rule.ts";
 
 /** Follows an event's subject. No JSON string holds this, so the subject can be read without the values. */

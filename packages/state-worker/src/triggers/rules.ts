@@ -1,6 +1,7 @@
 import { type Clock, inboxKey, type JsonText, type NewJob, SERIAL_GROUP, type Subscription } from "@iii-ts/core";
-import { type KeyChange, newJobId } from "@iii-ts/core/worker";
+import { newJobId } from "@iii-ts/core/worker";
 import { encodeHeaders, groupName, headersOf, isEphemeral } from "@iii-ts/jobs";
+import type { KeyChange } from "../pipeline/submission.ts";
 import { isReserved } from "../scopes.ts";
 import { eventOf, eventTypeOf } from "./event.ts";
 import { inboxesFor } from "./inbox-choice.ts";

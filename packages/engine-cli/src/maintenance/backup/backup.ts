@@ -9,7 +9,7 @@ import { Failure } from "../../failure.ts";
 import { type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { counted } from "../../terminal/text.ts";
-import { loadFileTools, OpenSites, requireFiles, sitesOf } from "../deployment.ts";
+import { loadFileTools, OpenBackends, plannedEntriesOf, requireFiles } from "../deployment.ts";
 import { contentsSchema, faultOf, type Manifest, pathIn, writeManifest } from "./manifest.ts";
 
 type Options = ConnectionOptions & OutputOptions & { stopped?: boolean; config?: string; filesOnly?: boolean };
@@ -33,13 +33,13 @@ async function fromRunningEngine(options: Options, save: Save): Promise<Manifest
 }
 
 async function fromStoppedEngine({ config, filesOnly = false }: Options, save: Save): Promise<Manifest> {
-  const sites = await sitesOf(config);
-  requireFiles(sites);
-  const opened = new OpenSites();
+  const entries = await plannedEntriesOf(config);
+  requireFiles(entries);
+  const opened = new OpenBackends();
   let taken: Backup | undefined;
   try {
     const backends: Backend[] = [];
-    for (const site of sites) if (site.file || !filesOnly) backends.push(await opened.open(site));
+    for (const entry of entries) if (entry.file || !filesOnly) backends.push((await opened.open(entry)).backend);
     taken = await Backup.take(backends, filesOnly).catch((error) => {
       throw codeOf(error) === "UNSUPPORTED" ? new Failure(messageOf(error), "refused") : error;
     });

@@ -7,7 +7,7 @@ import { Failure } from "../../failure.ts";
 import { type ConfirmOptions, confirm } from "../../terminal/confirm.ts";
 import { type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
-import { loadFileTools, type Site, sitesOf } from "../deployment.ts";
+import { loadFileTools, type PlannedEntry, plannedEntriesOf } from "../deployment.ts";
 import { rememberOwner } from "../owner.ts";
 import { faultOf, type Manifest, pathIn, readManifest, unusableBackup } from "./manifest.ts";
 
@@ -21,8 +21,8 @@ function kindsOf(items: readonly { kind: string }[]): string {
 }
 
 /** The files of each kind go to the config's entries of that kind, in order. */
-function replacementsFor(folder: string, { files }: Manifest, sites: readonly Site[]): Replacement[] {
-  const free = sites.filter(({ file }) => file !== undefined);
+function replacementsFor(folder: string, { files }: Manifest, entries: readonly PlannedEntry[]): Replacement[] {
+  const free = entries.filter(({ file }) => file !== undefined);
   if (kindsOf(free) !== kindsOf(files)) {
     throw unusableBackup(
       folder,
@@ -32,11 +32,11 @@ function replacementsFor(folder: string, { files }: Manifest, sites: readonly Si
   return files.map((file, index) => {
     const source = pathIn(folder, file, index);
     if (!existsSync(source)) throw unusableBackup(folder, `${basename(source)} is missing`);
-    const [site] = free.splice(
+    const [entry] = free.splice(
       free.findIndex(({ kind }) => kind === file.kind),
       1,
     );
-    const path = site?.file as string;
+    const path = entry?.file as string;
     const handOver = rememberOwner(path);
     const write = (draft: string): Promise<void> =>
       withProgress(`Copying and verifying ${basename(source)}`, async () => {
@@ -56,7 +56,7 @@ export async function restore(
 ): Promise<void> {
   const folder = resolve(named);
   const manifest = await readManifest(folder);
-  const replacements = replacementsFor(folder, manifest, await sitesOf(options.config));
+  const replacements = replacementsFor(folder, manifest, await plannedEntriesOf(options.config));
   const { replaceFiles } = await loadFileTools();
   const { taken_at, omitted } = manifest;
   const approve = (existing: string[]): Promise<void> =>

@@ -1,9 +1,9 @@
 import { inboxKey, type MovedJob, type NewJob, type QueueAdapter, type QueueFeature, SERIAL_GROUP } from "@iii-ts/core";
 import { exceedsBytes } from "@iii-ts/core/worker";
 import { describeHolding } from "@iii-ts/maintenance";
-import { RELAY_INBOX } from "@iii-ts/state-worker";
+import { refusal } from "../deployment.ts";
 import type { Shipment } from "./shipments.ts";
-import { refusal, type Store, type Stores } from "./stores.ts";
+import type { Store, Stores } from "./stores.ts";
 
 type Need = [what: string, remedy: string, isUnmet: (job: MovedJob, queue: QueueAdapter) => boolean | undefined];
 
@@ -52,18 +52,14 @@ export class Misfits {
     }
   }
 
-  /** The jobs of transactions that are still on their way will arrive in the new queues, even if state stays. */
-  async checkRelayed({ sources, targets }: Stores): Promise<void> {
-    for (const { kind, transfer } of sources) {
-      if (kind !== "state" || !transfer?.dump) continue;
-      for await (const parcels of transfer.dump.jobs(RELAY_INBOX)) {
-        const jobs = parcels.flatMap(({ status, body }): NewJob[] => (status === "pending" ? JSON.parse(body) : []));
-        for (const { to, ...job } of jobs) {
-          const target = targets.find((store) => store.to?.owns(to));
-          if (!target) throw refusal(`No entry of --to takes ${describeHolding(to)}. Add one that does.`);
-          const holdsKey = job.dedupKey !== undefined;
-          this.#checkJob(target, to, { ...job, status: "pending", attempts: 0, interruptions: 0, holdsKey });
-        }
+  /** Jobs that are still on their way will arrive in the new queues, even if their source stays. */
+  async checkOutgoing({ sources, targets }: Stores): Promise<void> {
+    for (const { layout, transfer } of sources) {
+      for await (const { to, ...job } of (transfer?.dump && layout.outgoingJobs?.(transfer.dump)) ?? []) {
+        const target = targets.find((store) => store.to?.terms.owns(to));
+        if (!target) throw refusal(`No entry of --to takes ${describeHolding(to)}. Add one that does.`);
+        const holdsKey = job.dedupKey !== undefined;
+        this.#checkJob(target, to, { ...job, status: "pending", attempts: 0, interruptions: 0, holdsKey });
       }
     }
   }

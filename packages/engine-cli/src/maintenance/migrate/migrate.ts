@@ -1,13 +1,12 @@
-import { findStrays, homeOf, markCopied } from "@iii-ts/maintenance";
+import { findStrays, markCopied, openEntry } from "@iii-ts/maintenance";
 import { describeFailure, Failure } from "../../failure.ts";
 import { note, type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { type Column, Table } from "../../terminal/table.ts";
-import { OpenSites, type Site, sitesOf } from "../deployment.ts";
-import { homesByWorker } from "../move/entries.ts";
+import { byWorker, isInUse, OpenBackends, plannedEntriesOf } from "../deployment.ts";
 import { Misfits } from "./capacity.ts";
 import { type Cargo, shipments } from "./shipments.ts";
-import { isFillable, isInUse, openStores, type Stores } from "./stores.ts";
+import { isFillable, openStores, type Stores } from "./stores.ts";
 import { Target } from "./target.ts";
 
 type Update = (text: string) => void;
@@ -43,7 +42,7 @@ async function survey(stores: Stores, targets: readonly Target[], update: Update
     total += sizeOf(shipment);
     update(`Checking: ${total.toLocaleString("en-US")} keys and jobs so far`);
   }
-  await misfits.checkRelayed(stores);
+  await misfits.checkOutgoing(stores);
   misfits.refuseAny();
   for (const target of targets) await target.refuseOtherData();
   return total;
@@ -71,26 +70,33 @@ async function copy(stores: Stores, targets: readonly Target[], total: number, u
   for (const target of targets.toSorted((left, right) => byCounts(left) - byCounts(right))) await target.unmark();
 }
 
-/** A verified copy reads as safe, and its source may be deleted before an engine reports what the target survives. */
-function warningsOf({ store: { label, guarantees } }: Target): string[] {
-  if (guarantees?.survives !== "nothing") return [];
-  return [[`Warning: ${label} may lose the copy when it restarts.`, ...(guarantees.notes ?? [])].join(" ")];
+async function warningsOf({ store: { label, backend, state, layout } }: Target): Promise<string[]> {
+  const orphaned = (await state?.listGroups())?.filter((scope) => layout.isOrphaned?.(scope)) ?? [];
+  const warnings = orphaned.map(
+    (scope) => `Warning: no worker of --to uses the records in ${scope}. They were copied to ${label}, and wait there.`,
+  );
+  // A verified copy reads as safe, and its source may be deleted before an engine reports what the target survives.
+  const { survives, notes = [] } = backend.adapter.guarantees ?? {};
+  if (survives === "nothing")
+    warnings.push([`Warning: ${label} may lose the copy when it restarts.`, ...notes].join(" "));
+  return warnings;
 }
 
 /** A backend that stays keeps what was copied out of it, as the way back. No engine must take that for hidden data. */
 async function markCopies({ targets }: Stores): Promise<void> {
-  for (const homes of await homesByWorker(targets.map(({ to, backend }) => homeOf(to as Site, backend)))) {
-    for (const stray of await findStrays(homes)) {
+  const underNewConfig = targets.flatMap(({ to, backend }) => (to ? openEntry(to, to.terms, backend) : []));
+  for (const entries of await byWorker(underNewConfig)) {
+    for (const stray of await findStrays(entries)) {
       const source = targets.find(({ backend }) => backend === stray.from.backend);
-      if (source?.from?.owns(stray.holding)) await markCopied(stray);
+      if (source?.from?.terms.owns(stray.holding)) await markCopied(stray);
     }
   }
 }
 
 /** `iii migrate`. */
 export async function migrate(options: OutputOptions & { from: string; to: string }): Promise<void> {
-  const [from, to] = [await sitesOf(options.from), await sitesOf(options.to)];
-  const opened = new OpenSites();
+  const [from, to] = [await plannedEntriesOf(options.from), await plannedEntriesOf(options.to)];
+  const opened = new OpenBackends();
   const { rows, unchanged, warnings } = await withProgress("Opening the backends", async (update) => {
     const stores = await openStores(opened, from, to);
     const targets = stores.targets.filter(isFillable).map((store) => new Target(store));
@@ -107,7 +113,7 @@ export async function migrate(options: OutputOptions & { from: string; to: strin
     return {
       rows: targets.map(rowOf),
       unchanged: stores.sources.filter(({ to }) => to).map(({ label }) => label),
-      warnings: targets.flatMap(warningsOf),
+      warnings: (await Promise.all(targets.map(warningsOf))).flat(),
     };
   }).finally(() => opened.closeAll());
   await report(

@@ -1,8 +1,10 @@
-import type { Dump, Inbox, InboxSwitches, JsonText, MovedJob, Transactional } from "@iii-ts/core";
-import { MIB, RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/worker";
+import type { Dump, Inbox, InboxSwitches, JsonText, MovedJob } from "@iii-ts/core";
+import { RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/worker";
 import { describeHolding } from "@iii-ts/maintenance";
+import { refusal } from "../deployment.ts";
+import { StoredScope } from "../stored-scope.ts";
 import { Routes } from "./routes.ts";
-import { inboxesOf, refusal, type Store, type Stores } from "./stores.ts";
+import { inboxesOf, type Store, type Stores } from "./stores.ts";
 
 /** A page of data, of bounded size. */
 export type Contents =
@@ -17,18 +19,6 @@ interface QueueRecord {
 
 export type Shipment = Cargo & { target: Store };
 
-const PAGE = { prefix: "", limit: 1000, maxBytes: 4 * MIB };
-
-/** Includes expired entries: the new engine will delete them, and fire their events. */
-export async function* pagesOf(store: Transactional, scope: string): AsyncGenerator<ScannedEntry[]> {
-  for (let after: string | undefined, more = true; more; ) {
-    const page = await store.scan(scope, { ...PAGE, after });
-    if (page.entries.length > 0) yield page.entries;
-    more = page.more;
-    after = page.entries.at(-1)?.key;
-  }
-}
-
 export async function recordsOf({ queue }: Store): Promise<QueueRecord[]> {
   return Array.from((await queue?.records?.list("")) ?? [], ([record, value]) => ({ record, value }));
 }
@@ -36,7 +26,7 @@ export async function recordsOf({ queue }: Store): Promise<QueueRecord[]> {
 /** All that a store holds, but its records. */
 export async function* contentsOf(store: Store, dump: Dump): AsyncGenerator<Contents> {
   for (const scope of (await store.state?.listGroups()) ?? []) {
-    for await (const entries of pagesOf(store.state?.transactional as Transactional, scope)) yield { scope, entries };
+    for await (const entries of new StoredScope(store, scope).pages()) yield { scope, entries };
   }
   for (const inbox of await inboxesOf(store)) {
     const switches = await dump.switches(inbox);
@@ -73,7 +63,7 @@ async function* entriesFrom(source: Store, routes: Routes, earlier: readonly Sto
     const targetsOf = routes.forScope(scope);
     if (!targetsOf) continue;
     const rivals = scope.startsWith(RESERVED_SCOPE_PREFIX) ? earlier : [];
-    for await (const page of pagesOf(source.state?.transactional as Transactional, scope)) {
+    for await (const page of new StoredScope(source, scope).pages()) {
       const shares = byTarget(await withoutRepeats(scope, page, rivals), targetsOf);
       for (const [target, entries] of shares) yield { target, scope, entries };
     }
@@ -85,11 +75,11 @@ async function* jobsFrom(source: Store, dump: Dump, routes: Routes): AsyncGenera
     const switches = await dump.switches(inbox);
     const isBinding = "topic" in inbox && switches.collecting;
     const hasJobs = async (): Promise<boolean> => !(await dump.jobs(inbox)[Symbol.asyncIterator]().next()).done;
-    const { homes, homeOf } = await routes.forInbox(inbox, isBinding || switches.paused || (await hasJobs()));
-    if (homes.length === 0) continue;
-    for (const target of homes) yield { target, inbox, switches, jobs: [] };
+    const route = await routes.forInbox(inbox, isBinding || switches.paused || (await hasJobs()));
+    if (!route?.targets.length) continue;
+    for (const target of route.targets) yield { target, inbox, switches, jobs: [] };
     for await (const page of dump.jobs(inbox)) {
-      const shares = byTarget(page, (job) => [homeOf(job) ?? []].flat());
+      const shares = byTarget(page, (job) => [route.targetOf(job) ?? []].flat());
       for (const [target, jobs] of shares) yield { target, inbox, switches, jobs };
     }
   }
@@ -99,7 +89,7 @@ async function* jobsFrom(source: Store, dump: Dump, routes: Routes): AsyncGenera
 async function refuseRerouting(source: Store): Promise<void> {
   const scopes = (await source.state?.listGroups())?.filter((scope) => !scope.startsWith(RESERVED_SCOPE_PREFIX));
   const holdings = scopes?.map((scope) => ({ scope })) ?? (await inboxesOf(source));
-  const leaving = holdings.find((holding) => source.from?.owns(holding) && !source.to?.owns(holding));
+  const leaving = holdings.find((holding) => source.owns(holding) && !source.to?.terms.owns(holding));
   if (!leaving) return;
   throw refusal(
     `--to takes ${describeHolding(leaving)} away from ${source.label}, which cannot be a source. Leave it there.`,

@@ -1,47 +1,20 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import {
-  type AdapterKind,
-  type Guarantees,
-  type Inbox,
-  inboxKey,
-  type QueueAdapter,
-  type StateAdapter,
-  type Transfer,
-} from "@iii-ts/core";
-import { type Backend, endsWithEngine, isHalfMigrated, MIGRATION_MARK, queueOf } from "@iii-ts/core/worker";
-import { labelOf } from "@iii-ts/maintenance";
+import { type Inbox, inboxKey } from "@iii-ts/core";
+import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
+import type { OpenEntry } from "@iii-ts/maintenance";
 import { Failure } from "../../failure.ts";
-import { type OpenSites, requireFiles, type Site } from "../deployment.ts";
+import { isInUse, type OpenBackends, type PlannedEntry, refusal, requireFiles, UNDECLARED } from "../deployment.ts";
 
-/** An open backend. One that both configs select is one store, with an entry in each. */
-export interface Store {
-  kind: AdapterKind;
-  backend: Backend;
-  /** As `redis (state) at redis://host:6379`. */
-  label: string;
-  /** The queue adapter, or the outbox. */
-  queue: QueueAdapter | undefined;
-  state: StateAdapter | undefined;
-  /** Absent for a backend that cannot take part. */
-  transfer: Transfer | undefined;
-  outlastsEngine: boolean;
-  guarantees: Guarantees | undefined;
-  from?: Site;
-  to?: Site;
+/** An open backend. One that both configs select is one store, with an entry in each, and the terms of `from`. */
+export interface Store extends OpenEntry {
+  from?: PlannedEntry;
+  to?: PlannedEntry;
 }
 
 export interface Stores {
   /** Both are in the order of their configs. */
   sources: Store[];
   targets: Store[];
-}
-
-/** How long a backend gets to notice that a connection has closed. */
-const CLOSE_NOTICE_MS = 2000;
-
-export function refusal(problem: string): Failure {
-  return new Failure(`${problem} Nothing was copied.`, "refused");
 }
 
 /** A target that the old config does not use. No other is ever written to. */
@@ -58,33 +31,8 @@ export async function inboxesOf({ queue }: Store): Promise<Inbox[]> {
   return all.filter((inbox) => inboxKey(inbox) !== inboxKey(MIGRATION_MARK));
 }
 
-export async function isInUse({ transfer }: Store): Promise<boolean> {
-  const deadline = performance.now() + CLOSE_NOTICE_MS;
-  while (await transfer?.isOpenElsewhere()) {
-    if (performance.now() > deadline) return true;
-    await sleep(100);
-  }
-  return false;
-}
-
-export function storeOf(backend: Backend, site: Site): Store {
-  const { kind, adapter } = backend;
-  const queue = queueOf(adapter);
-  return {
-    kind,
-    backend,
-    label: labelOf(backend),
-    queue,
-    state: "enqueue" in adapter ? undefined : adapter,
-    // A wrapper may change jobs on their way, which a transfer would bypass.
-    transfer: site.isWrapped ? undefined : queue?.transfer,
-    outlastsEngine: !endsWithEngine(adapter.guarantees),
-    guarantees: adapter.guarantees,
-  };
-}
-
 /** Whether two entries are known to mean the same data before the second is opened. A file cannot be opened twice. */
-function isSameSite(left: Site, right: Site): boolean {
+function isSameData(left: PlannedEntry, right: PlannedEntry): boolean {
   if (left.kind !== right.kind) return false;
   return left.file || right.file ? left.file === right.file : isDeepStrictEqual(left.selection, right.selection);
 }
@@ -100,32 +48,37 @@ async function refuseUnused(leaving: readonly Store[]): Promise<void> {
 }
 
 /** Opens the backends of both configs, and refuses those that are in use or that cannot be read. */
-export async function openStores(opened: OpenSites, from: Site[], to: Site[]): Promise<Stores> {
+export async function openStores(opened: OpenBackends, from: PlannedEntry[], to: PlannedEntry[]): Promise<Stores> {
   requireFiles(from);
   const all: Store[] = [];
-  const open = async (site: Site, side: "from" | "to"): Promise<Store> => {
-    let store = all.find((known) => known.outlastsEngine && isSameSite(known.from ?? (known.to as Site), site));
+  const open = async (entry: PlannedEntry, side: "from" | "to"): Promise<Store> => {
+    let store = all.find(
+      (known) => known.outlastsEngine && isSameData(known.from ?? (known.to as PlannedEntry), entry),
+    );
     if (!store) {
       // A new file asks the others of its config about itself, so that config opens the ones that stay.
-      const backend = await opened.open(
-        to.find((twin) => twin.file && isSameSite(twin, site) && twin.isWrapped === site.isWrapped) ?? site,
-      );
-      const fresh = storeOf(backend, site);
+      const opener = to.find((twin) => twin.file && isSameData(twin, entry) && twin.isWrapped === entry.isWrapped);
+      const fresh = await opened.open({ ...(opener ?? entry), terms: entry.terms });
       store = fresh.transfer && all.find(({ transfer }) => transfer?.storeId === fresh.transfer?.storeId);
-      if (store) await opened.close(backend);
-      else if (side === "from" && (await isHalfMigrated(backend.adapter))) {
+      if (store) await opened.close(fresh.backend);
+      else if (side === "from" && (await isHalfMigrated(fresh.backend.adapter))) {
         throw refusal(`${fresh.label} is itself the target of a migration that has not finished.`);
       } else all.push(fresh);
       store ??= fresh;
     }
     if (store[side]) throw refusal(`Two entries of --${side} use ${store.label}. Give each a backend of its own.`);
-    store[side] = site;
+    store[side] = entry;
     return store;
   };
 
   const stores: Stores = { sources: [], targets: [] };
-  for (const site of from) stores.sources.push(await open(site, "from"));
-  for (const site of to) stores.targets.push(await open(site, "to"));
+  for (const entry of from) {
+    if (entry.terms !== UNDECLARED) stores.sources.push(await open(entry, "from"));
+    else if (!to.some((other) => isSameData(other, entry))) {
+      throw refusal(`A worker does not say how to move its ${entry.selection.name} backend. Keep that one in --to.`);
+    }
+  }
+  for (const entry of to) if (entry.terms !== UNDECLARED) stores.targets.push(await open(entry, "to"));
   if (!stores.targets.some(isFillable)) {
     throw refusal("--to selects no file, Redis or RabbitMQ backend that --from does not use already.");
   }

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Dump, Inspect, QueueAdapter, Transactional, Transfer } from "@iii-ts/core";
+import type { Dump, Inspect, QueueAdapter, Transfer } from "@iii-ts/core";
 import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
-import { describeHolding } from "@iii-ts/maintenance";
-import { isAboutPlacement } from "../move/records.ts";
+import { describeHolding, isAboutPlacement } from "@iii-ts/maintenance";
+import { refusal } from "../deployment.ts";
+import { StoredScope } from "../stored-scope.ts";
 import { Inventory } from "./inventory.ts";
-import { type Cargo, contentsOf, pagesOf, recordsOf } from "./shipments.ts";
-import { inboxesOf, refusal, type Store } from "./stores.ts";
+import { type Cargo, contentsOf, recordsOf } from "./shipments.ts";
+import { inboxesOf, type Store } from "./stores.ts";
 
 /**
  * A backend that a migration fills. It is marked first and unmarked last, and no engine starts on a marked one.
@@ -19,13 +20,11 @@ export class Target {
   isDone = false;
   readonly #transfer: Transfer;
   readonly #inspect: Inspect;
-  readonly #state: Transactional | undefined;
 
   constructor(store: Store) {
     this.store = store;
     this.#transfer = store.transfer as Transfer;
     this.#inspect = store.queue?.inspect as Inspect;
-    this.#state = store.state?.transactional;
   }
 
   get verifiedBy(): "content" | "counts" {
@@ -46,18 +45,13 @@ export class Target {
     await this.#transfer.load(MIGRATION_MARK, { collecting: false, serial: false, paused: false }, []);
     for (const inbox of await inboxesOf(this.store)) await this.#inspect.remove(inbox);
     for (const { record } of await recordsOf(this.store)) await this.store.queue?.records?.put(record, undefined);
-    for (const scope of (await this.store.state?.listGroups()) ?? []) {
-      for await (const page of pagesOf(this.#state as Transactional, scope)) {
-        await this.#state?.commit([{ checks: [], writes: page.map(({ key }) => ({ scope, key })), jobs: [] }]);
-      }
-    }
+    for (const scope of (await this.store.state?.listGroups()) ?? []) await new StoredScope(this.store, scope).clear();
   }
 
   async write(cargo: Cargo): Promise<void> {
     if ("record" in cargo) return this.store.queue?.records?.put(cargo.record, cargo.value);
     if ("inbox" in cargo) return this.#transfer.load(cargo.inbox, cargo.switches, cargo.jobs);
-    const writes = cargo.entries.map(({ key, ...entry }) => ({ scope: cargo.scope, key, entry }));
-    await this.#state?.commit([{ checks: [], writes, jobs: [] }]);
+    return new StoredScope(this.store, cargo.scope).put(cargo.entries);
   }
 
   /** Reads the backend back, and names the first thing that is not as expected, if there is one. */

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dump, Inbox, InboxSwitches, MovedJob, QueueAdapter, Transfer } from "@iii-ts/core";
 import { fitTo, LIMITS } from "@iii-ts/core/worker";
+import type { OpenEntry } from "@iii-ts/maintenance";
+import { refusal } from "../deployment.ts";
 import type { Misfits } from "../migrate/capacity.ts";
-import { refusal, type Store } from "../migrate/stores.ts";
 
 /** How long a backend that has stopped delivering gets to go on. */
 const QUIET_MS = 1000;
 const PAGE = { limit: 1000, maxBytes: LIMITS.valueBytes };
 
 /** Makes the refusals that can be foreseen. */
-export async function checkJobs(inbox: Inbox, source: Store, target: Store, misfits: Misfits): Promise<void> {
+export async function checkJobs(inbox: Inbox, source: OpenEntry, target: OpenEntry, misfits: Misfits): Promise<void> {
   const dump = source.transfer?.dump;
   const hasDead = (await source.queue?.inspect?.stats(inbox))?.dead;
   if (!target.queue || (hasDead && !target.transfer)) {
@@ -47,7 +48,7 @@ async function copyWhole(inbox: Inbox, dump: Dump, queue: QueueAdapter, transfer
 }
 
 /** Takes each job as a consumer would, and acknowledges it once the target has it. */
-async function passOnWaiting(inbox: Inbox, source: QueueAdapter, target: Store): Promise<number> {
+async function passOnWaiting(inbox: Inbox, source: QueueAdapter, target: OpenEntry): Promise<number> {
   const adapter = target.queue as QueueAdapter;
   let [count, underWay] = [0, 0];
   let failure: unknown;
@@ -72,7 +73,11 @@ async function passOnWaiting(inbox: Inbox, source: QueueAdapter, target: Store):
   return count;
 }
 
-async function passOnDead(inbox: Inbox, { deadLetters }: QueueAdapter, { queue, transfer }: Store): Promise<number> {
+async function passOnDead(
+  inbox: Inbox,
+  { deadLetters }: QueueAdapter,
+  { queue, transfer }: OpenEntry,
+): Promise<number> {
   for (let count = 0; ; ) {
     const { items = [] } = (await deadLetters?.list(inbox, PAGE)) ?? {};
     if (items.length === 0 || !transfer) return count;
@@ -92,7 +97,7 @@ async function passOnDead(inbox: Inbox, { deadLetters }: QueueAdapter, { queue, 
 }
 
 /** Gives how many jobs moved. The source lets go of a job only once the target has it. */
-export async function moveJobs(inbox: Inbox, source: Store, target: Store): Promise<number> {
+export async function moveJobs(inbox: Inbox, source: OpenEntry, target: OpenEntry): Promise<number> {
   const from = source.queue as QueueAdapter;
   const dump = source.transfer?.dump;
   if (dump && target.transfer) {

@@ -1,0 +1,37 @@
+import type { Guarantees } from "@iii-ts/core";
+import { holdsKeys, type OpenEntry } from "./entries.ts";
+import { isKept } from "./layout.ts";
+
+// Of several state entries, one has the records of all other workers, listed in the config or not. It is the keeper.
+
+const SURVIVAL: readonly Guarantees["survives"][] = ["nothing", "unknown", "process-kill", "power-loss"];
+
+/** A shared store comes first, because engines that each kept a timer would each run it. Ties go to the first. */
+export function mostDurable<Entry extends OpenEntry>(entries: readonly Entry[]): Entry | undefined {
+  const rankOf = ({ backend }: Entry): number => {
+    const { survives = "unknown", shared } = backend.adapter.guarantees ?? {};
+    return SURVIVAL.indexOf(survives) + (shared ? SURVIVAL.length : 0);
+  };
+  return entries.filter(({ state }) => state?.transactional).sort((left, right) => rankOf(right) - rankOf(left))[0];
+}
+
+/** The records stay where they are, so that no change of the config's order starts a worker afresh. */
+async function keeperAmong(entries: readonly OpenEntry[]): Promise<OpenEntry | undefined> {
+  for (const entry of entries.length > 1 ? entries : []) {
+    if (!entry.state?.transactional || !entry.outlastsEngine) continue;
+    for (const scope of await entry.state.listGroups()) {
+      if (isKept(entry.layout.placeOfScope?.(scope) ?? { scope }) && (await holdsKeys(entry, scope))) return entry;
+    }
+  }
+  return mostDurable(entries);
+}
+
+/** Gives the workers' records to one of a worker's entries. */
+export async function withKeeper(entries: readonly OpenEntry[]): Promise<OpenEntry[]> {
+  const keeper = await keeperAmong(entries);
+  return entries.map((entry) => ({
+    ...entry,
+    isKeeper: entry === keeper,
+    owns: (holding) => (isKept(holding) ? entry === keeper : entry.owns(holding)),
+  }));
+}

@@ -1,0 +1,79 @@
+import type { JsonText, Subscription } from "@iii-ts/core";
+import { type Engine, scanAll } from "@iii-ts/core/worker";
+import { isEphemeral, originOf } from "@iii-ts/jobs";
+import { extendBinding, type Holding, type Layout, type OpenEntry } from "@iii-ts/maintenance";
+import { declarationsOf, scopeOf } from "@iii-ts/store";
+import { WritePipeline } from "./pipeline/write-pipeline.ts";
+import { jobsIn, RELAY_INBOX } from "./relay/parcel.ts";
+import { isReserved, RESERVED } from "./scopes.ts";
+import { EPOCH_KEY, logRuleChange } from "./stores/rule-log.ts";
+import { storedRuleKey } from "./stores/stored-rules.ts";
+import type { Rule } from "./triggers/rule.ts";
+import { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
+
+const OWN_SCOPES: readonly string[] = Object.values(RESERVED);
+
+/** The scope that a rule or an event names. A rule on all scopes names none. */
+function scopeIn(text: JsonText): Holding | undefined {
+  const { scope }: Partial<Rule> = JSON.parse(text);
+  return scope === undefined ? undefined : { scope };
+}
+
+async function ruleIn({ state }: OpenEntry, inbox: Subscription): Promise<JsonText | undefined> {
+  return (await state?.transactional?.read([storedRuleKey(originOf(inbox))], Infinity))?.entries[0]?.value;
+}
+
+async function shareRule(inbox: Subscription, from: OpenEntry, to: OpenEntry): Promise<void> {
+  const [rule, store] = [await ruleIn(from, inbox), to.state?.transactional];
+  if (rule === undefined || !store) return;
+  const key = storedRuleKey(originOf(inbox));
+  await new WritePipeline(store, false).submit({
+    keys: [key, EPOCH_KEY],
+    apply(draft) {
+      if (draft.get(key)) return;
+      draft.put(key, rule);
+      logRuleChange(draft, key.key, rule);
+    },
+  });
+}
+
+/** Which of several entries has what. A reserved scope or an inbox that is not this worker's own is another worker's. */
+export function stateLayout(engine: Engine): Layout {
+  const declarations = declarationsOf(engine);
+  return {
+    placeOfScope: (scope) => (OWN_SCOPES.includes(scope) ? "every" : { scope }),
+    holdingOfValue: (scope, value) => (scope === RESERVED.triggers ? scopeIn(value) : undefined),
+    async placeOfInbox(inbox, entry) {
+      // Parcels, and events whose rule has ended, are delivered from any store.
+      if ("queue" in inbox) return "any";
+      if (inbox.topic.startsWith(TOPIC_PREFIX)) {
+        const rule = await ruleIn(entry, inbox);
+        return rule === undefined ? "any" : (scopeIn(rule) ?? "every");
+      }
+      const [kind = ""] = inbox.topic.split(":");
+      return { scope: scopeOf(declarations.find((declared) => declared.kind === kind) ?? { records: kind }) };
+    },
+    holdingOfJob: (inbox, { body }) => ("topic" in inbox ? scopeIn(body) : undefined),
+    // An idempotency record does not say which scopes its transaction wrote.
+    companionScopes: [RESERVED.idempotency],
+    share: async (inbox, from, to) => ("topic" in inbox ? shareRule(inbox, from, to) : undefined),
+    async *outgoingJobs(dump) {
+      for await (const parcels of dump.jobs(RELAY_INBOX))
+        yield* parcels.filter(({ status }) => status === "pending").flatMap(jobsIn);
+    },
+    isOrphaned: (scope) => isReserved(scope) && !declarations.some((declared) => scopeOf(declared) === scope),
+  };
+}
+
+/** A trigger on all scopes also collects the changes of an entry that was added while its worker was away. */
+export async function extendTriggers(entries: readonly OpenEntry[]): Promise<void> {
+  for (const from of entries) {
+    const store = from.state?.transactional;
+    const others = entries.filter(({ storeId }) => storeId !== from.storeId);
+    if (!store || others.length === 0) continue;
+    for await (const { value } of scanAll(store, RESERVED.triggers, "")) {
+      const { scope, inbox }: Rule = JSON.parse(value);
+      if (scope === undefined && !isEphemeral(inbox)) for (const to of others) await extendBinding(from, to, inbox);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { ConfigError } from "@iii-ts/core";
+import { type Engine, oncePerEngine, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+
+/** What a worker keeps in the durable store. Both names are stored, so they cannot change later. */
+export interface Declaration {
+  worker: string;
+  /** Its records are in the scope `__iii__/<records>`. */
+  records: string;
+  /** Its inboxes are named `<kind>:<function id>`. They stay in one backend with its records. */
+  kind?: string;
+}
+
+const NAME = /^[a-z][a-z\d-]*$/;
+const QUEUE_KINDS = ["queue", "topic"];
+
+export const declarationsOf: (engine: Engine) => Declaration[] = oncePerEngine(() => []);
+
+export function scopeOf({ records }: Pick<Declaration, "records">): string {
+  return RESERVED_SCOPE_PREFIX + records;
+}
+
+/** For a worker's `create`. Throws a `ConfigError` if a name is malformed or taken. */
+export function declareRecords(engine: Engine, declaration: Declaration): void {
+  const { worker, records, kind } = declaration;
+  const rival = declarationsOf(engine).find((other) => other.records === records || (kind && other.kind === kind));
+  if (rival?.worker === worker) throw new ConfigError([], `${worker} is listed twice. Remove one entry.`);
+  if (rival || (kind && QUEUE_KINDS.includes(kind))) {
+    throw new ConfigError(
+      [],
+      `${worker} and ${rival?.worker ?? "iii-queue"} use one name for their records or their kind. Change one.`,
+    );
+  }
+  if (![records, kind ?? records].every((name) => typeof name === "string" && NAME.test(name))) {
+    throw new ConfigError(
+      [],
+      `${worker} must name its records and its kind in lower-case letters, digits and hyphens.`,
+    );
+  }
+  declarationsOf(engine).push(declaration);
+}

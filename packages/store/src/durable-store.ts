@@ -1,0 +1,151 @@
+import {
+  ConfigError,
+  EngineError,
+  type FullQueueAdapter,
+  type JsonText,
+  type Key,
+  type NewJob,
+  type Subscription,
+  type TraceContext,
+} from "@iii-ts/core";
+import { type Engine, NO_TRACE, newJobId, notConfigured, stringifyJson } from "@iii-ts/core/worker";
+import {
+  Bindings,
+  DEFAULT_POLICY,
+  type JobPolicy,
+  type JobProducer,
+  type JobSource,
+  jobsOf,
+  offlineRetention,
+  subscriptionFor,
+} from "@iii-ts/jobs";
+import { type Declaration, declareRecords, scopeOf } from "./declarations.ts";
+import type { Applied, Mutation } from "./mutation.ts";
+import { type KeptStore, storeServiceOf } from "./service.ts";
+
+export interface DurableStoreOptions extends Required<Declaration>, Pick<JobSource, "filterOf"> {
+  /** How long an inbox collects while no trigger holds it. The default is that of `offline_retention`. */
+  offlineRetentionMs?: number;
+  /** Runs when an inbox has stopped collecting, to remove what the worker keeps about it. */
+  retract?(inbox: Subscription): Promise<void>;
+}
+
+/**
+ * One worker's records, inboxes and outgoing jobs, which a mutation commits together. A timer is a job with `runAt`.
+ * Make it in the worker's `create`, and use it from `serve` on.
+ */
+export class DurableStore {
+  readonly #engine: Engine;
+  readonly #options: DurableStoreOptions;
+  #bindings: Bindings | undefined;
+
+  constructor(engine: Engine, options: DurableStoreOptions) {
+    declareRecords(engine, options);
+    this.#engine = engine;
+    this.#options = options;
+  }
+
+  /** For the worker's `check`: refuses a config that cannot have such a store. */
+  check(): void {
+    const backends = this.#engine.plannedBackends.filter(({ kind }) => kind === "state");
+    if (backends.every(({ lacks }) => lacks?.includes("transactional"))) throw this.#missing();
+  }
+
+  keyOf(id: string): Key {
+    return { scope: scopeOf(this.#options), key: id };
+  }
+
+  /** Resolves once the mutation is durable. It may also touch the users' state, whose triggers then fire. */
+  async submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
+    const store = this.#store;
+    for (const { scope } of mutation.keys) {
+      if (scope === scopeOf(this.#options) || storeServiceOf(this.#engine).holds(scope)) continue;
+      throw new EngineError(
+        "UNSUPPORTED",
+        `The scope ${JSON.stringify(scope)} cannot commit with the records of ${this.#options.worker}. Use a scope of the iii-state entry that has them.`,
+      );
+    }
+    return store.submit(mutation);
+  }
+
+  /** In key order. */
+  list(prefix = ""): AsyncIterable<{ key: string; value: JsonText }> {
+    return this.#store.list(scopeOf(this.#options), prefix);
+  }
+
+  /** Holds the inboxes. */
+  get outbox(): FullQueueAdapter {
+    return this.#store.outbox;
+  }
+
+  /** The same function and `filter` name the same inbox on every engine. */
+  inboxOf(functionId: string, filter: readonly unknown[] = []): Subscription {
+    return subscriptionFor(`${this.#options.kind}:${functionId}`, functionId, filter);
+  }
+
+  /** For the worker's `serve`, unless it calls `run`: shows the stored inboxes to operators. */
+  serve(): void {
+    void this.bindings;
+  }
+
+  /** Runs the inboxes of a worker that has a trigger type. A trigger may arrive before that worker's `serve`. */
+  get bindings(): Bindings {
+    if (this.#bindings) return this.#bindings;
+    const { kind, filterOf, retract, offlineRetentionMs = offlineRetention.parse(undefined) } = this.#options;
+    const backend = { name: this.#store.adapterName, adapter: this.outbox };
+    const owns = (topic: string): boolean => topic.startsWith(`${kind}:`);
+    const bindings = new Bindings({ engine: this.#engine, backend, offlineRetentionMs, owns, retract });
+    bindings.serve();
+    jobsOf(this.#engine).add({ backend, bindings, bindingKind: kind, filterOf });
+    this.#bindings = bindings;
+    return bindings;
+  }
+
+  /** Calls a function with each job of `inboxOf(functionId)`, with retries and dead letters, while the engine runs. */
+  run(functionId: string, policy: Partial<JobPolicy> = {}): Promise<void> {
+    const inbox = this.inboxOf(functionId);
+    const holder = { id: inbox.subscription, trigger_type: this.#options.kind, function_id: functionId, config: {} };
+    const plan = { inbox, policy: { ...DEFAULT_POLICY, ...policy }, target: { functionId } };
+    return this.bindings.hold({ ...holder, owner: this.#engine.local }, plan);
+  }
+
+  /** For `draft.enqueue`: a job for one of the worker's own inboxes. */
+  ownJob(to: Subscription, payload: unknown, more: Pick<NewJob, "runAt" | "group" | "priority"> = {}): NewJob {
+    return { to, id: newJobId(), body: stringifyJson(payload), enqueuedAt: this.#engine.clock.now(), ...more };
+  }
+
+  /** For `draft.enqueue`: a job for a named queue, from a request as `engine::queue::enqueue` takes it. */
+  queueJob(request: unknown, trace: TraceContext = NO_TRACE): NewJob {
+    return this.#store.outgoing(this.#producer.prepareJob(request, trace));
+  }
+
+  /** For `draft.enqueue`: a message for a topic, from a request as `iii::durable::publish` takes it. */
+  message(request: unknown, trace: TraceContext = NO_TRACE): NewJob {
+    return this.#store.outgoing(this.#producer.prepareMessage(request, trace));
+  }
+
+  /** For the worker's `drain`. */
+  async drain(deadline: Promise<void>): Promise<void> {
+    await this.#bindings?.drain(deadline);
+  }
+
+  get #store(): KeptStore {
+    const store = storeServiceOf(this.#engine).store;
+    if (store) return store;
+    throw this.#missing();
+  }
+
+  get #producer(): JobProducer {
+    const { producer } = jobsOf(this.#engine);
+    if (producer) return producer;
+    throw new EngineError("enqueue_error", notConfigured("iii-queue"));
+  }
+
+  #missing(): ConfigError {
+    const { worker, records } = this.#options;
+    return new ConfigError(
+      [],
+      `UNSUPPORTED: ${worker} keeps its ${records} with state. List an iii-state whose adapter has transactions, such as file.`,
+    );
+  }
+}

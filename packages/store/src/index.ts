@@ -1,0 +1,4 @@
+export { type Declaration, declarationsOf, declareRecords, scopeOf } from "./declarations.ts";
+export { DurableStore, type DurableStoreOptions } from "./durable-store.ts";
+export { type Applied, type Draft, type Mutation, retractRecord } from "./mutation.ts";
+export { type KeptStore, storeServiceOf } from "./service.ts";
