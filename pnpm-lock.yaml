@@ -468,9 +468,9 @@ importers:
       '@iii-ts/protocol':
         specifier: workspace:^
         version: link:../protocol
-      '@js-sdsl/ordered-map':
-        specifier: ^4.4.2
-        version: 4.4.2
+      '@iii-ts/queue-rules':
+        specifier: workspace:^
+        version: link:../queue-rules
       ms:
         specifier: ^2.1.3
         version: 2.1.3
@@ -605,6 +605,15 @@ importers:
       leven:
         specifier: ^4.1.0
         version: 4.1.0
+
+  packages/queue-rules:
+    dependencies:
+      '@iii-ts/protocol':
+        specifier: workspace:^
+        version: link:../protocol
+      '@js-sdsl/ordered-map':
+        specifier: ^4.4.2
+        version: 4.4.2
 
   packages/queue-worker:
     dependencies:

@@ -18,6 +18,31 @@ export {
   settlesWithin,
   stringifyJson,
 } from "@iii-ts/protocol";
+export {
+  type Access,
+  type Admission,
+  CHUNK_JOBS,
+  type Changes,
+  compareTurns,
+  type Eventually,
+  InboxMap,
+  type InboxRow,
+  type InboxTable,
+  type JobRow,
+  KEYS,
+  type KeyName,
+  lengthOf,
+  NO_FUNCTION,
+  type Notes,
+  type Order,
+  positionIn,
+  type Range,
+  type RowStore,
+  type Stage,
+  type Tables,
+  type Texts,
+  type Update,
+} from "@iii-ts/queue-rules";
 export { isConfigError } from "./config/config-error.ts";
 export { Engine } from "./engine/engine.ts";
 export { parseRequest } from "./engine/request.ts";
@@ -25,6 +50,7 @@ export { digest, newJobId } from "./ids.ts";
 export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
 export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
 export { bodiesToShare, LARGE_BODY_LENGTH } from "./queue/large-bodies.ts";
+export { deriveJobStore, type RowBackend, type RowJobStore } from "./queue/rows/derive.ts";
 export { keyId } from "./state/key-id.ts";
 export type { ScannedEntry } from "./state/scan.ts";
 export { isUpdateStored } from "./state/write.ts";

@@ -1,14 +1,43 @@
 import type { JobStatus, JsonText } from "@iii-ts/protocol";
+import type {
+  DeadJob,
+  Demand,
+  Inbox,
+  InboxStats,
+  Job,
+  NewJob,
+  Outcome,
+  Page,
+  PageRequest,
+  Queue,
+  RateLimit,
+  Receipt,
+  StoredJob,
+  Subscription,
+} from "@iii-ts/queue-rules";
 import type { Allowance } from "../flow/byte-budget.ts";
 import type { Guarantees } from "../guarantees.ts";
 import type { TakeSnapshot } from "../snapshot.ts";
 import type { Transfer } from "./transfer.ts";
 
-/** Queues and topics are separate name spaces. Names are up to 256 bytes of any Unicode except NUL. */
-export type Queue = { queue: string };
-export type Subscription = { topic: string; subscription: string };
-/** Where jobs wait. It exists from its first job or consumer. */
-export type Inbox = Queue | Subscription;
+export {
+  type DeadJob,
+  type Demand,
+  type Inbox,
+  type InboxStats,
+  inboxKey,
+  type Job,
+  type NewJob,
+  type Outcome,
+  type Page,
+  type PageRequest,
+  type Queue,
+  type RateLimit,
+  type Receipt,
+  SERIAL_GROUP,
+  type StoredJob,
+  type Subscription,
+} from "@iii-ts/queue-rules";
 
 /** What an adapter may go without. The engine sends it only to adapters that list it in `honours`. */
 export type QueueFeature =
@@ -26,47 +55,6 @@ export type QueueFeature =
   /** `Demand.functions`. Without it, a job for an absent function holds a slot. */
   | "routing";
 
-interface JobContent {
-  /** Unique in its inbox; up to 200 bytes. */
-  id: string;
-  body: JsonText;
-  /** The engine's own notes, such as trace context. */
-  headers?: JsonText;
-  /** Times are milliseconds since the Unix epoch. */
-  enqueuedAt: number;
-  /** Set on the jobs of a queue, and not on those of a subscription. */
-  functionId?: string;
-  /** Up to 200 bytes. One job of a group runs at a time, in enqueue order, whatever its priority or delay. */
-  group?: string;
-  /** Not delivered before this time. */
-  runAt?: number;
-  /** 0 (the default) to 255. Among jobs that are ready, higher runs first, then older. */
-  priority?: number;
-  /** Held in its inbox until the job is done, dead, cancelled or purged. */
-  dedupKey?: string;
-}
-
-export interface NewJob extends JobContent {
-  /** An inbox gets the only copy. A bare topic gives a copy, with the same id, to each collecting subscription. */
-  to: Inbox | { topic: string };
-}
-
-export interface Job extends JobContent {
-  /** Failed attempts so far. */
-  attempts: number;
-  /** Runs that ended with an interrupted release or a lost engine. */
-  interruptions: number;
-}
-
-/** A retried or released job stays at the head of its group. Only `retry` and `dead` add to `attempts`. */
-export type Outcome =
-  /** `keep` is sent only to an adapter with `control`. Without it, nothing of the job remains. */
-  | { type: "done"; keep?: { result: JsonText; until: number } }
-  | { type: "retry"; at: number; error: JsonText }
-  /** With `blockGroup`, the rest of the group waits until this job is redriven, in place, or discarded. */
-  | { type: "dead"; error: JsonText; blockGroup?: boolean }
-  | { type: "release"; interrupted: boolean };
-
 export interface Lease {
   /** Sets the one listener for the moment the outcome is known not to count: the job was cancelled or taken over. */
   onLost(listener: () => void): void;
@@ -75,28 +63,11 @@ export interface Lease {
 /** Never rejects. The job is this engine's until the promise settles, however long that takes. */
 export type Deliver = (job: Job, lease: Lease) => Promise<Outcome>;
 
-/** Bounds on the deliveries that are unanswered at any moment. */
-export interface Demand {
-  jobs: number;
-  /** On the length of their bodies. A soft bound: the job that reaches it is still delivered. */
-  bytes: number;
-  /**
-   * When set, jobs for other functions are left alone and hold up nothing outside their own groups.
-   * A set never changes: a change comes as a new one.
-   */
-  functions?: ReadonlySet<string>;
-}
-
 export interface Consumer {
   /** Replaces the demand, which starts at nothing. */
   want(demand: Demand): void;
   /** Delivers no more, and resolves once every delivery is answered and stored. The inbox keeps collecting. */
   close(): Promise<void>;
-}
-
-export interface RateLimit {
-  max: number;
-  perMs: number;
 }
 
 export interface SubscribeOptions {
@@ -123,12 +94,6 @@ export type Receipts = string[] & {
   /** The positions of the jobs that were not stored. It may leave out those that got another job's id. */
   readonly duplicates?: ReadonlySet<number>;
 };
-
-/** What became of one job. */
-export interface Receipt {
-  id: string;
-  isDuplicate: boolean;
-}
 
 export function receipts(all: readonly Receipt[]): Receipts {
   const ids = all.map(({ id }) => id);
@@ -188,46 +153,12 @@ export interface Records {
 export type FullQueueAdapter = QueueAdapter &
   Required<Pick<QueueAdapter, "honours" | "deadLetters" | "inspect" | "control">>;
 
-/** `maxBytes` is a soft bound, as in `Demand`. A page has a `cursor` unless it is known to be the last. */
-export interface PageRequest {
-  cursor?: string;
-  limit: number;
-  maxBytes: number;
-}
-
-export interface Page<T> {
-  items: T[];
-  cursor?: string;
-}
-
-export interface DeadJob extends Job {
-  error: JsonText;
-  failedAt: number;
-}
-
 export interface DeadLetters {
   /** Newest first. */
   list(inbox: Inbox, page: PageRequest): Promise<Page<DeadJob>>;
   /** Puts jobs at the back, oldest death first, with their ids and with both counts at zero. Gives how many. */
   redrive(inbox: Inbox, ids: readonly string[] | "all"): Promise<number>;
   discard(inbox: Inbox, ids: readonly string[] | "all"): Promise<number>;
-}
-
-export interface InboxStats {
-  /** For a subscription: whether it gets copies. */
-  collecting: boolean;
-  paused: boolean;
-  /** Open consumers on all engines. */
-  consumers: number;
-  /** With no consumers: how long ago the last one closed or vanished, where that is known. */
-  idleMs?: number;
-  /** Includes jobs behind the head of a group. A count that the backend cannot give is absent. */
-  waiting: number;
-  delayed?: number;
-  running?: number;
-  dead: number;
-  /** When the oldest waiting job was enqueued. It may overlook jobs behind the head of a group. */
-  oldestAt?: number;
 }
 
 export interface Inspect {
@@ -241,16 +172,6 @@ export interface Inspect {
   removeIfUnused?(queue: Queue): Promise<void>;
   /** Tells when the backend is reachable again, perhaps without some inboxes. The function returned stops that. */
   onReconnect?(listener: () => void): () => void;
-}
-
-/** A job in backoff is `delayed`, with its next attempt in `runAt`. */
-export interface StoredJob extends Job {
-  status: JobStatus;
-  /** Of the latest failed attempt. */
-  error?: JsonText;
-  failedAt?: number;
-  progress?: JsonText;
-  result?: JsonText;
 }
 
 /** An adapter with this part also skips an enqueued job whose id its inbox still holds, whoever has its dedup key. */
@@ -276,14 +197,6 @@ export interface JobControl {
    */
   regroup?(inbox: Inbox, groups: ReadonlyMap<string, string>): Promise<void>;
 }
-
-/** One string per inbox, for use as a map key. */
-export function inboxKey(inbox: Inbox): string {
-  return "queue" in inbox ? inbox.queue : `${inbox.topic}\0${inbox.subscription}`;
-}
-
-/** The group of every copy in a `serial` subscription. */
-export const SERIAL_GROUP = "*";
 
 /** An adapter that cannot decode its own record of a job gives it these, and the engine makes it a dead letter. */
 export const UNREADABLE_HEADERS: JsonText = "null";

@@ -1,27 +1,9 @@
-import { EngineError, type JsonText } from "@iii-ts/protocol";
+import { EngineError } from "@iii-ts/protocol";
+import type { InboxSwitches, MovedJob } from "@iii-ts/queue-rules";
 import type { StateAdapter } from "../state/adapter.ts";
-import type { Inbox, Job, QueueAdapter, Subscription } from "./adapter.ts";
+import type { Inbox, QueueAdapter, Subscription } from "./adapter.ts";
 
-export interface InboxSwitches {
-  collecting: boolean;
-  serial: boolean;
-  paused: boolean;
-}
-
-/** All that is kept about a job. Nothing in it depends on the time at which it is read. */
-export interface MovedJob extends Job {
-  /** A pending job waits for its `runAt`. One that was running is pending, with one more interruption. */
-  status: "pending" | "dead" | "done";
-  /** Whether a pending job holds its `dedupKey`. A redriven one does not. */
-  holdsKey?: boolean;
-  /** Whether the rest of a dead job's group waits for it. */
-  blocksGroup?: boolean;
-  error?: JsonText;
-  failedAt?: number;
-  progress?: JsonText;
-  result?: JsonText;
-  keptUntil?: number;
-}
+export type { InboxSwitches, MovedJob };
 
 /** Moves inboxes between backends that no engine is using. An adapter with this part also has `inspect`. */
 export interface Transfer {

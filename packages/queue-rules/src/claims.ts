@@ -1,0 +1,43 @@
+import type { Demand, Inbox, Job, Outcome, RateLimit } from "./jobs.ts";
+
+export interface Claim {
+  job: Job;
+  /** Names this run of this job. Never issued twice, and opaque to the pump. */
+  lease: string;
+}
+
+export interface Settlement {
+  lease: string;
+  outcome: Outcome;
+}
+
+export interface Exchange {
+  consumerId: string;
+  /** One whose lease is no longer held changes nothing, so sending it twice is safe. */
+  settle: readonly Settlement[];
+  /** Leases to extend. */
+  renew: readonly string[];
+  /** The most to claim. */
+  demand: Demand;
+  /** A hard bound on the length of the claimed bodies. A store that ignores it can overrun the engine's budget. */
+  maxBytes?: number;
+  rateLimit?: RateLimit;
+}
+
+export interface Exchanged {
+  claims: Claim[];
+  /** Those of `renew` that are no longer held. */
+  lost: string[];
+  /** When time alone will next matter here: a delay, a rate limit, a kept result or another engine's lease ends. */
+  dueInMs?: number;
+  /** The length of the body at which the claim stopped, because it would have passed `maxBytes`. */
+  nextBytes?: number;
+}
+
+/** How a store tells the pump to look again. A signal too many is harmless, and one may precede its commit. */
+export interface StoreSignals {
+  /** A job may have become claimable, or the next due time sooner. */
+  ready(inbox: Inbox): void;
+  /** A running job may have been cancelled. */
+  revoked(inbox: Inbox): void;
+}

@@ -1,0 +1,111 @@
+import { type Inbox, inboxKey, type Job, type NewJob, type Receipt, SERIAL_GROUP } from "./jobs.ts";
+import { Lines, schedule } from "./lines.ts";
+import { type Client, openRound, type Round } from "./round.ts";
+import type { Tables } from "./row-store.ts";
+import { type JobRow, NO_FUNCTION } from "./rows.ts";
+import { type Steps, wait } from "./steps.ts";
+import { hasExpired } from "./views.ts";
+
+/** The jobs of one call that are meant for one inbox, by their positions in the call. */
+interface Share {
+  address: Inbox;
+  positions: number[];
+}
+
+export function isForTopic({ to }: NewJob): boolean {
+  return !("queue" in to || "subscription" in to);
+}
+
+/** Adds each job to its inbox, or a copy to each collecting subscription of its topic. */
+export function* enqueue(tables: Tables, client: Client, jobs: readonly NewJob[]): Steps<Receipt[]> {
+  const receipts: Receipt[] = [];
+  for (const { address, positions } of yield* sharesOf(tables, jobs)) {
+    const round = yield* openRound(tables, address, client);
+    const taken = round.inbox.collecting ? positions : positions.filter((at) => !isForTopic(jobs[at] as NewJob));
+    const given = yield* admit(
+      round,
+      taken.map((at) => jobs[at] as NewJob),
+    );
+    // A topic's job keeps its id if any subscription has it under that id.
+    for (const [index, at] of taken.entries()) {
+      if (receipts[at]?.id !== jobs[at]?.id) receipts[at] = given[index] as Receipt;
+    }
+    yield* round.save();
+  }
+  return jobs.map(({ id }, at) => receipts[at] ?? { id, isDuplicate: false });
+}
+
+/** Sorted by inbox, which is the order that `Tables.open` promises. */
+function* sharesOf(tables: Tables, jobs: readonly NewJob[]): Steps<Share[]> {
+  const shares = new Map<string, Share>();
+  let topics: Map<string, Inbox[]> | undefined;
+  for (const [position, job] of jobs.entries()) {
+    let addresses = [job.to as Inbox];
+    if (isForTopic(job)) {
+      const { topic } = job.to as { topic: string };
+      topics ??= new Map();
+      addresses = topics.get(topic) ?? (yield* wait(tables.list(topic)));
+      topics.set(topic, addresses);
+    }
+    for (const address of addresses) {
+      const key = inboxKey(address);
+      if (!shares.get(key)?.positions.push(position)) shares.set(key, { address, positions: [position] });
+    }
+  }
+  return [...shares.keys()].sort().map((key) => shares.get(key) as Share);
+}
+
+/** Skips a job whose id the inbox holds, and then one whose dedup key it holds. */
+function* admit(round: Round, jobs: readonly NewJob[]): Steps<Receipt[]> {
+  const ids = jobs.map(({ id }) => id);
+  const heldIds = new Set<string>();
+  for (const row of yield* round.find("id", [...new Set(ids)])) {
+    if (hasExpired(row, round.now)) round.delete(row);
+    else heldIds.add(row.id);
+  }
+  const keys = jobs.map(({ dedupKey }) => dedupKey).filter((key) => key !== undefined);
+  const holders = new Map<string | undefined, string>();
+  for (const { dedupKey, id } of yield* round.find("heldKey", keys)) holders.set(dedupKey, id);
+  const groups = jobs.map((job) => (round.inbox.serial && isForTopic(job) ? SERIAL_GROUP : job.group));
+  const lines = yield* Lines.read(round, [], groups);
+
+  return jobs.map((job, index) => {
+    const { id, dedupKey } = job;
+    const holder = heldIds.has(id) ? id : holders.get(dedupKey);
+    if (holder !== undefined) return { id: holder, isDuplicate: true };
+    heldIds.add(id);
+    if (dedupKey !== undefined) holders.set(dedupKey, id);
+    const row = newRow(round, job, groups[index]);
+    lines.join(row);
+    schedule(row, round.now, job.runAt);
+    round.add(row, { body: job.body, headers: job.headers });
+    return { id, isDuplicate: false };
+  });
+}
+
+export function newRow(round: Round, job: NewJob | Job, group: string | undefined): JobRow {
+  if (job.id === undefined || job.body === undefined || job.enqueuedAt === undefined) {
+    throw new TypeError(`The job ${JSON.stringify(job.id)} lacks an id, a body or an enqueue time`);
+  }
+  return {
+    seq: ++round.inbox.lastSeq,
+    id: job.id,
+    stage: "ready",
+    functionId: job.functionId ?? NO_FUNCTION,
+    priority: job.priority ?? 0,
+    group,
+    holdsPlace: false,
+    follows: undefined,
+    dedupKey: job.dedupKey,
+    holdsKey: job.dedupKey !== undefined,
+    enqueuedAt: job.enqueuedAt,
+    runAt: job.runAt,
+    dueAt: undefined,
+    attempts: 0,
+    interruptions: 0,
+    death: undefined,
+    failedAt: undefined,
+    lease: undefined,
+    bytes: job.body.length,
+  };
+}

@@ -1,0 +1,16 @@
+export type * from "./claims.ts";
+export { attach, liveConsumers, remove, removeIfUnused, setPaused, takeOver, unsubscribe } from "./consumers.ts";
+export { cancel, discard, forAllDead, forDead, purge, redrive, setProgress } from "./control.ts";
+export { enqueue } from "./enqueue.ts";
+export { exchange } from "./exchange.ts";
+export { InboxMap } from "./inbox-map.ts";
+export * from "./jobs.ts";
+export { memoryTables } from "./memory/memory-tables.ts";
+export { regroup } from "./regroup.ts";
+export { CHUNK_JOBS } from "./round.ts";
+export type * from "./row-store.ts";
+export * from "./rows.ts";
+export { run } from "./steps.ts";
+export { Transactions } from "./transactions.ts";
+export { dump, load, switchesOf } from "./transfer.ts";
+export { get, lengthOf, list, listDead, stats } from "./views.ts";

@@ -1,0 +1,162 @@
+import { randomBytes } from "node:crypto";
+import type { Inbox } from "./jobs.ts";
+import type { Changes, InboxTable, RowStore, Tables, Update } from "./row-store.ts";
+import { type InboxRow, type JobRow, type KeyName, type Notes, type Order, statusOf, type Texts } from "./rows.ts";
+import { type Steps, wait } from "./steps.ts";
+
+/** How much of a sweep or a bulk operation one transaction does, so that other work goes on in between. */
+export const CHUNK_JOBS = 500;
+const CHUNK_BYTES_PER_JOB = 16 * 1024;
+
+/** One engine's use of one store. */
+export class Client {
+  readonly id: string = randomBytes(9).toString("base64url");
+  /** Its open consumers by id, each with whether it is `serial`. */
+  readonly consumers: Map<string, boolean> = new Map();
+  readonly leaseMs: number | undefined;
+  readonly chunkJobs: number;
+  readonly chunkBytes: number;
+  #claims = 0;
+
+  constructor({ leaseMs, chunkJobs = CHUNK_JOBS }: RowStore) {
+    this.leaseMs = leaseMs;
+    this.chunkJobs = chunkJobs;
+    this.chunkBytes = chunkJobs * CHUNK_BYTES_PER_JOB;
+  }
+
+  /** No engine ever makes the same one again. */
+  newClaimId(): string {
+    return `${this.id}${++this.#claims}`;
+  }
+}
+
+/** Reads rows through the round, and records on it what should change. It has no other effect, so it may run twice. */
+export type Rule<T> = (round: Round) => Steps<T>;
+
+export function blankInbox(given: Inbox): InboxRow {
+  const isQueue = "queue" in given;
+  return {
+    address: isQueue ? { queue: given.queue } : { topic: given.topic, subscription: given.subscription },
+    collecting: isQueue,
+    serial: false,
+    paused: false,
+    consumers: [],
+    idleSince: undefined,
+    lastSeq: 0,
+    deaths: 0,
+    admitted: 0,
+    waiting: 0,
+    delayed: 0,
+    running: 0,
+    dead: 0,
+    done: 0,
+  };
+}
+
+export function* openRound(tables: Tables, address: Inbox, client: Client): Steps<Round> {
+  return new Round(yield* wait(tables.open(address)), address, client);
+}
+
+/** One rule's visit to one inbox. It gathers the changes, and `save` writes them with the counts that follow. */
+export class Round {
+  readonly table: InboxTable;
+  readonly client: Client;
+  readonly now: number;
+  /** Rules change it in place. An inbox that does not exist is blank here, and any change creates it. */
+  readonly inbox: InboxRow;
+  readonly tails: Map<string, number | undefined> = new Map();
+  readonly admissions: Changes["admissions"] = [];
+  signal: Changes["signal"];
+  readonly #stored: InboxRow;
+  /** These two are by the `seq` that the store has. */
+  readonly #deleted = new Map<number, JobRow>();
+  readonly #updated = new Map<number, Update>();
+  readonly #added: Changes["added"] = [];
+  #isCleared = false;
+
+  constructor(table: InboxTable, address: Inbox, client: Client) {
+    this.table = table;
+    this.client = client;
+    this.now = table.now;
+    this.#stored = table.inbox ?? blankInbox(address);
+    this.inbox = { ...this.#stored };
+  }
+
+  /** Like `range`, it gives rows as the store has them. `current` adds this round's changes. */
+  find(key: KeyName, values: readonly (string | number)[]): Steps<JobRow[]> {
+    return wait(values.length === 0 ? [] : this.table.find(key, values));
+  }
+
+  range(order: Order, limit: number, after = -Infinity, upTo = Infinity): Steps<JobRow[]> {
+    return wait(this.table.range(order, { after, upTo, limit }));
+  }
+
+  texts(rows: readonly JobRow[], maxBytes = Infinity): Steps<Texts[]> {
+    return wait(rows.length === 0 ? [] : this.table.texts(rows, maxBytes));
+  }
+
+  current(row: JobRow): JobRow {
+    return this.#updated.get(row.seq)?.after ?? row;
+  }
+
+  hasChanged({ seq }: JobRow): boolean {
+    return this.#updated.has(seq) || this.#deleted.has(seq);
+  }
+
+  /** The jobs that this round has changed and not deleted. */
+  edited(): JobRow[] {
+    return Array.from(this.#updated.values(), ({ after }) => after);
+  }
+
+  /** Gives the copy of a stored row on which to make changes. */
+  edit(row: JobRow, notes?: Notes): JobRow {
+    let update = this.#updated.get(row.seq);
+    if (!update) {
+      update = { before: row, after: { ...row }, notes };
+      this.#updated.set(row.seq, update);
+    } else if (notes) update.notes = { ...update.notes, ...notes };
+    return update.after;
+  }
+
+  add(row: JobRow, texts: Texts): void {
+    this.#added.push({ row, texts });
+  }
+
+  delete(row: JobRow): void {
+    this.#deleted.set(row.seq, this.#updated.get(row.seq)?.before ?? row);
+    this.#updated.delete(row.seq);
+  }
+
+  /** Takes the place of `save`. */
+  clear(inbox: InboxRow | undefined): Steps<void> {
+    this.#isCleared = true;
+    return wait(this.table.clear(inbox));
+  }
+
+  /** Writes nothing if nothing changed. */
+  *save(): Steps<void> {
+    if (this.#isCleared) return;
+    const { inbox, tails, admissions } = this;
+    const deleted = [...this.#deleted.values()];
+    const updated = [...this.#updated.values()];
+    const added = this.#added;
+    for (const row of deleted) this.#count(row, undefined);
+    for (const { before, after } of updated) this.#count(before, after);
+    for (const { row } of added) this.#count(undefined, row);
+    const rowCount = deleted.length + updated.length + added.length + admissions.length;
+    if (rowCount === 0 && !this.signal && !this.#isInboxChanged()) return;
+    yield* wait(this.table.write({ inbox, deleted, updated, added, tails, admissions, signal: this.signal }));
+  }
+
+  #count(before: JobRow | undefined, after: JobRow | undefined): void {
+    if (before) this.inbox[statusOf(before.stage)]--;
+    if (after) this.inbox[statusOf(after.stage)]++;
+    if (after?.stage === "ready" || after?.stage === "delayed") this.signal ??= "ready";
+  }
+
+  #isInboxChanged(): boolean {
+    let field: keyof InboxRow;
+    for (field in this.inbox) if (this.inbox[field] !== this.#stored[field]) return true;
+    return false;
+  }
+}

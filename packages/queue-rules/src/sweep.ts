@@ -1,0 +1,48 @@
+import { schedule } from "./lines.ts";
+import type { Round } from "./round.ts";
+import type { JobRow } from "./rows.ts";
+import type { Steps } from "./steps.ts";
+
+/** As many from the front as one transaction should handle, and at least one. */
+export function firstChunk({ client }: Round, rows: readonly JobRow[]): JobRow[] {
+  let bytes = 0;
+  const last = rows.findIndex((row) => {
+    bytes += row.bytes;
+    return bytes >= client.chunkBytes;
+  });
+  return rows.slice(0, Math.min(last < 0 ? rows.length : last + 1, client.chunkJobs));
+}
+
+/** A job whose run was cut short is still the head of its group, and has used no attempt. */
+export function interrupt(job: JobRow, now: number): void {
+  job.interruptions++;
+  schedule(job, now);
+}
+
+/** The soonest due time that the store has, among those after a given time. */
+export function* nextDueAt(round: Round, after?: number): Steps<number> {
+  const { delayed, done, running } = round.inbox;
+  if (delayed + done + (round.client.leaseMs === undefined ? 0 : running) === 0) return Infinity;
+  return (yield* round.range("dueAt", 1, after))[0]?.dueAt ?? Infinity;
+}
+
+/**
+ * Does a chunk of what time alone brings about: it ends delays, takes back jobs whose leases have run out, and drops
+ * expired results. It gives the next due time, which has passed if more is left.
+ */
+export function* sweep(round: Round): Steps<number> {
+  const { now, client } = round;
+  let soonest = yield* nextDueAt(round);
+  if (soonest <= now) {
+    const due = yield* round.range("dueAt", client.chunkJobs, -Infinity, now);
+    const chunk = firstChunk(round, due);
+    for (const row of chunk) {
+      // This round may have settled or renewed the job just in time.
+      if (row.stage === "running" && round.hasChanged(row)) continue;
+      if (row.stage === "done") round.delete(row);
+      else (row.stage === "running" ? interrupt : schedule)(round.edit(row), now);
+    }
+    if (chunk.length === due.length && due.length < client.chunkJobs) soonest = yield* nextDueAt(round, now);
+  }
+  return round.edited().reduce((least, { dueAt = Infinity }) => Math.min(least, dueAt), soonest);
+}
