@@ -14,6 +14,7 @@ export {
   type Deferred,
   decodeWorkerFrame,
   deferred,
+  ENQUEUE_FUNCTION,
   ENVELOPE_NESTING,
   type EngineMessage,
   type ErrorBody,
@@ -39,6 +40,7 @@ export {
   LINK_HEADER,
   MIB,
   messageOf,
+  notConfigured,
   optionsCheck,
   PACKING_HEADER,
   Packer,
@@ -65,14 +67,15 @@ export { maxValueBytes, parseConfig } from "./config/schema.ts";
 export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export type { Backend, PlannedBackend } from "./engine/backends.ts";
 export { type CallKind, CallOrder } from "./engine/call-order.ts";
-export { dispatch, ENQUEUE_FUNCTION, logVoidFailure } from "./engine/dispatch.ts";
+export { dispatch, logVoidFailure } from "./engine/dispatch.ts";
 export { Engine } from "./engine/engine.ts";
 export { FunctionTable, takesJobs } from "./engine/function-table.ts";
 export { Listeners } from "./engine/listeners.ts";
-export { notConfigured, watchForProvider } from "./engine/missing.ts";
-export { oncePerEngine } from "./engine/once-per-engine.ts";
+export { watchForProvider } from "./engine/missing.ts";
+export { oncePerEngine, sharedService } from "./engine/once-per-engine.ts";
 export { type Invocation, NO_TRACE, type Peer, type RunningCall, type WorkerProfile } from "./engine/peer.ts";
 export { inItem, noFields, optional, parseFrame, parseRequest } from "./engine/request.ts";
+export type { Service } from "./engine/services.ts";
 export { ByteBudget, HEADROOM_BYTES, type Share } from "./flow/byte-budget.ts";
 export { endsWithEngine } from "./guarantees.ts";
 export { digest, newJobId } from "./ids.ts";

@@ -3,14 +3,11 @@ import {
   type InboxStats,
   inboxKey,
   type JsonObject,
-  type NewJob,
   type Outcome,
   type Queue,
-  type Receipts,
   type Subscription,
-  type TraceContext,
 } from "@iii-ts/core";
-import { type Engine, Histogram, Listeners, oncePerEngine, type QueueBackend } from "@iii-ts/core/worker";
+import { type Engine, Histogram, Listeners, type QueueBackend, sharedService } from "@iii-ts/core/worker";
 import type { Bindings } from "./bindings/bindings.ts";
 import { registerCounts } from "./operations/counts.ts";
 import { registerDeadLetters } from "./operations/dead-letters.ts";
@@ -52,15 +49,6 @@ function owns({ bindings, queues }: JobSource, inbox: Inbox): boolean {
   return "queue" in inbox ? (queues?.owns(inbox.queue) ?? false) : bindings.owns(nameOf(inbox));
 }
 
-/** What the queue worker offers to workers that commit a job first and hand it over later. */
-export interface JobProducer {
-  /** Checks a request as `engine::queue::enqueue` would, and stores nothing. */
-  prepareJob(request: unknown, trace: TraceContext): NewJob;
-  /** Checks a request as `iii::durable::publish` would, and stores nothing. */
-  prepareMessage(request: unknown, trace: TraceContext): NewJob;
-  submit(jobs: readonly NewJob[]): Promise<Receipts>;
-}
-
 export interface Located {
   source: JobSource;
   inbox: Inbox;
@@ -72,7 +60,6 @@ export function kindOf({ source, inbox }: Located): InboxKind {
 
 /** Finds inboxes by name across workers, so that one set of functions serves every kind. */
 export class JobDirectory {
-  producer: JobProducer | undefined;
   /** Fires with the last totals of an inbox that this engine no longer runs. */
   readonly forgotten = new Listeners<[inbox: Inbox, totals: AttemptTotals]>();
   /** From the moment a job was due to its first delivery, for each kind that this engine's workers have. */
@@ -170,4 +157,4 @@ export async function inboxesOf(source: JobSource): Promise<Located[]> {
   return [...unique.values()].filter((inbox) => owns(source, inbox)).map((inbox) => ({ source, inbox }));
 }
 
-export const jobsOf: (engine: Engine) => JobDirectory = oncePerEngine((engine) => new JobDirectory(engine));
+export const jobsOf: (engine: Engine) => JobDirectory = sharedService("jobs", (engine) => new JobDirectory(engine));

@@ -4,10 +4,10 @@ import {
   digest,
   type Engine,
   endsWithEngine,
-  oncePerEngine,
   type PlannedBackend,
   queueOf,
   scanAll,
+  sharedService,
 } from "@iii-ts/core/worker";
 import type { Holding, Layout } from "./layout.ts";
 
@@ -35,7 +35,7 @@ export interface OpenEntry extends EntryTerms {
   isKeeper?: boolean;
 }
 
-const declaredIn = oncePerEngine(() => new Map<PlannedBackend, { terms: EntryTerms; opened?: OpenEntry }>());
+const declaredIn = sharedService("entries", () => new Map<PlannedBackend, { terms: EntryTerms; opened?: OpenEntry }>());
 
 export function openEntry({ selection }: PlannedBackend, terms: EntryTerms, backend: Backend): OpenEntry {
   const { kind, name, adapter } = backend;

@@ -75,3 +75,4 @@ export {
 } from "./wire/messages.ts";
 export { PACKING_HEADER, Packer, unpack } from "./wire/packing.ts";
 export { SOCKET_OPTIONS, TOKEN_PATTERN, watchSilence } from "./wire/socket-rules.ts";
+export { CANNOT_ENQUEUE, ENQUEUE_FUNCTION, notConfigured, STANDARD_WORKERS } from "./wire/standard-names.ts";

@@ -9,7 +9,7 @@ import {
   parseRequest,
   receiptOf,
 } from "@iii-ts/core/worker";
-import { checkPolicy, jobsOf, parseDurableTrigger, publicReceipt, subscriptionFor } from "@iii-ts/jobs";
+import { checkPolicy, JOB_PRODUCER, parseDurableTrigger, publicReceipt, subscriptionFor } from "@iii-ts/jobs";
 import type { Partition } from "./partition.ts";
 import { Preparer } from "./prepare.ts";
 import type { Router } from "./router.ts";
@@ -27,11 +27,11 @@ export function registerProducers(engine: Engine, router: Router): void {
   });
   const asEnqueueError = backendFailureAs("enqueue_error");
 
-  jobsOf(engine).producer = {
+  engine.services.provide(JOB_PRODUCER, {
     prepareJob: (request, trace) => prepare.job(request, trace).job,
     prepareMessage: (request, trace) => prepare.message(request, trace).job,
     submit: (jobs) => router.submit(jobs.map((job) => router.refitted(job, engine.clock.now()))),
-  };
+  });
 
   engine.registerFunction(
     ENQUEUE_FUNCTION,

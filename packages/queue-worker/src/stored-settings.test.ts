@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { jobsOf } from "@iii-ts/jobs";
+import { producerOf } from "@iii-ts/jobs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fail, hang, restartableEngine, START, testEngine } from "../../../test-support/test-engine.ts";
 
@@ -148,9 +148,9 @@ describe("a backlog joins the groups of new settings", () => {
   test("as do jobs that were committed with state under the old ones", async () => {
     const [before, after] = [await withQueues({ q: {} }), await withQueues({ q: fifo("user") })];
     const request = { queue: "q", function_id: "run", data: { user: 1, name: "relayed" } };
-    const relayed = jobsOf(before.engine).producer.prepareJob({ ...request, delay_ms: 1000 }, {});
+    const relayed = producerOf(before.engine).prepareJob({ ...request, delay_ms: 1000 }, {});
     const finished = runInGroups(after, "user");
-    await jobsOf(after.engine).producer.submit([relayed]);
+    await producerOf(after.engine).submit([relayed]);
     await after.enqueue("q", "run", { user: 1, name: "new" });
     await after.clock.advance(1000);
     await expect.poll(() => finished).toEqual(["relayed", "new"]);

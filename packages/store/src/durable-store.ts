@@ -8,15 +8,15 @@ import {
   type Subscription,
   type TraceContext,
 } from "@iii-ts/core";
-import { type Engine, NO_TRACE, newJobId, notConfigured, stringifyJson } from "@iii-ts/core/worker";
+import { type Engine, NO_TRACE, newJobId, stringifyJson } from "@iii-ts/core/worker";
 import {
   Bindings,
   DEFAULT_POLICY,
   type JobPolicy,
-  type JobProducer,
   type JobSource,
   jobsOf,
   offlineRetention,
+  producerOf,
   subscriptionFor,
 } from "@iii-ts/jobs";
 import { type Declaration, declareRecords, scopeOf } from "./declarations.ts";
@@ -116,12 +116,12 @@ export class DurableStore {
 
   /** For `draft.enqueue`: a job for a named queue, from a request as `engine::queue::enqueue` takes it. */
   queueJob(request: unknown, trace: TraceContext = NO_TRACE): NewJob {
-    return this.#store.outgoing(this.#producer.prepareJob(request, trace));
+    return this.#store.outgoing(producerOf(this.#engine).prepareJob(request, trace));
   }
 
   /** For `draft.enqueue`: a message for a topic, from a request as `iii::durable::publish` takes it. */
   message(request: unknown, trace: TraceContext = NO_TRACE): NewJob {
-    return this.#store.outgoing(this.#producer.prepareMessage(request, trace));
+    return this.#store.outgoing(producerOf(this.#engine).prepareMessage(request, trace));
   }
 
   /** For the worker's `drain`. */
@@ -133,12 +133,6 @@ export class DurableStore {
     const store = storeServiceOf(this.#engine).store;
     if (store) return store;
     throw this.#missing();
-  }
-
-  get #producer(): JobProducer {
-    const { producer } = jobsOf(this.#engine);
-    if (producer) return producer;
-    throw new EngineError("enqueue_error", notConfigured("iii-queue"));
   }
 
   #missing(): ConfigError {

@@ -5,6 +5,7 @@ import { registerDiscovery } from "../discovery/register.ts";
 import { consoleLogger } from "../logger.ts";
 import { findWorker, registeredWorkers, type WorkerDefinition } from "../registry/workers.ts";
 import { Engine, type EngineOptions } from "./engine.ts";
+import type { Service } from "./services.ts";
 
 const checkOptions = optionsCheck<Partial<EngineOptions>>("EngineBuilder", {
   log: true,
@@ -69,6 +70,7 @@ export class EngineBuilder {
   async #assemble(): Promise<Engine> {
     const engine = new Engine(this.#options);
     registerDiscovery(engine);
+    const required: (readonly Service[])[] = [];
     for (const [index, { name, config }] of this.#entries.entries()) {
       const definition = this.#definitions.get(name) ?? findWorker(name);
       if (!definition) throw this.#unknownWorker(index, name);
@@ -76,6 +78,10 @@ export class EngineBuilder {
         definition.create(engine, parseConfig(definition.schema ?? settings({}), config)),
       );
       engine.lifecycle.workers.push({ name: definition.name, worker });
+      required.push(definition.requires ?? []);
+    }
+    for (const [index, services] of required.entries()) {
+      await underPath(["workers", index, "name"], () => services.map((service) => engine.services.get(service)));
     }
     for (const [index, { worker }] of engine.lifecycle.workers.entries()) {
       await underPath(["workers", index, "config"], () => worker.check?.());

@@ -1,10 +1,18 @@
-import { type CallAction, checkAction, codeOf, EngineError, explain, recode, turnedAway } from "@iii-ts/protocol";
+import {
+  CANNOT_ENQUEUE,
+  type CallAction,
+  checkAction,
+  codeOf,
+  ENQUEUE_FUNCTION,
+  EngineError,
+  explain,
+  recode,
+  turnedAway,
+} from "@iii-ts/protocol";
 import type { Span } from "../observe/tracer.ts";
 import type { Engine } from "./engine.ts";
-import { functionNotFound, notConfigured } from "./missing.ts";
+import { functionNotFound } from "./missing.ts";
 import type { Invocation, Peer } from "./peer.ts";
-
-export const ENQUEUE_FUNCTION = "engine::queue::enqueue";
 
 /** Past this, a worker is not keeping up, and holding more of its calls would only use memory. */
 const MOST_CALLS_PER_WORKER = 100_000;
@@ -35,7 +43,7 @@ function sendWithin(span: Span | undefined, engine: Engine, invocation: Invocati
 function asEnqueueError(error: unknown): never {
   const code = codeOf(error);
   if (code === "function_not_found") {
-    throw new EngineError("enqueue_error", notConfigured("iii-queue"));
+    throw new EngineError("enqueue_error", CANNOT_ENQUEUE);
   }
   throw code === "UNSUPPORTED" || code === "enqueue_error" ? error : recode(error, "enqueue_error");
 }

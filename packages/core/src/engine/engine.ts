@@ -31,6 +31,7 @@ import { Listeners } from "./listeners.ts";
 import { type FunctionHandler, LocalPeer } from "./local-peer.ts";
 import { watchForProvider } from "./missing.ts";
 import { NO_TRACE } from "./peer.ts";
+import { Services } from "./services.ts";
 import { TriggerTable, type TriggerType } from "./trigger-table.ts";
 
 export interface EngineOptions {
@@ -76,6 +77,7 @@ export class Engine {
   readonly clock: Clock;
   readonly baseDir: string;
   readonly tracer: Tracer | undefined;
+  readonly services = new Services();
   readonly meters = new Meters();
   readonly startedAt: number = Date.now();
   readonly functions = new FunctionTable();

@@ -1,4 +1,4 @@
-import { EngineError, nearestName, type TriggerDetails } from "@iii-ts/protocol";
+import { EngineError, nearestName, notConfigured, STANDARD_WORKERS, type TriggerDetails } from "@iii-ts/protocol";
 import type { Engine } from "./engine.ts";
 import type { Peer } from "./peer.ts";
 
@@ -7,23 +7,8 @@ import type { Peer } from "./peer.ts";
 /** Workers start in any order, so a trigger's provider may come this much later without a word. */
 const PROVIDER_WAIT_MS = 10_000;
 
-/** An engine runs one of these workers exactly if its trigger type is provided. */
-const BUILT_IN_WORKERS = [
-  { name: "iii-state", triggerType: "state", prefixes: ["state::"] },
-  {
-    name: "iii-queue",
-    triggerType: "durable:subscriber",
-    prefixes: ["engine::queue::", "iii::queue::", "iii::durable::"],
-  },
-  { name: "iii-cron", triggerType: "cron", prefixes: [] },
-];
-
-export function notConfigured(workerName: string): string {
-  return `This engine does not run ${workerName}. Add "- name: ${workerName}" under "workers" in its config.`;
-}
-
 export function functionNotFound(engine: Engine, functionId: string): EngineError {
-  const owner = BUILT_IN_WORKERS.find(({ prefixes }) => prefixes.some((prefix) => functionId.startsWith(prefix)));
+  const owner = STANDARD_WORKERS.find(({ prefixes }) => prefixes.some((prefix) => functionId.startsWith(prefix)));
   const nearest = owner && nearestName(functionId, engine.local.handlers.keys());
   const remedy =
     owner && !engine.triggers.providerOf(owner.triggerType)
@@ -46,7 +31,7 @@ export function watchForProvider(
 ): void {
   const { triggers, lifecycle } = engine;
   if (triggers.providerOf(trigger_type) || lifecycle.phase === "draining" || lifecycle.phase === "stopped") return;
-  const builtIn = BUILT_IN_WORKERS.find(({ triggerType }) => triggerType === trigger_type);
+  const builtIn = STANDARD_WORKERS.find(({ triggerType }) => triggerType === trigger_type);
   const complain = (): void => {
     const isWaiting = triggers.all().some((trigger) => trigger.id === id && trigger.owner === owner);
     if (!isWaiting || triggers.providerOf(trigger_type)) return;

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Engine } from "../engine/engine.ts";
+import type { Service } from "../engine/services.ts";
 import type { AdapterKind } from "./adapters.ts";
 import { type Named, Registry } from "./registry.ts";
 
@@ -25,6 +26,8 @@ export interface WorkerDefinition<Config = unknown> extends Named {
   role?: string;
   /** What its `adapter` setting selects, if it has one. */
   adapterKind?: AdapterKind;
+  /** The services that other entries must provide. A config that lacks one is refused before anything is opened. */
+  requires?: readonly Service[];
   /** Checks the entry's `config`, which is `{}` when absent or null. Without a schema, no settings are allowed. */
   schema?: z.ZodType<Config>;
   /** Checks what the schema cannot, and opens nothing, so that a config can be checked without side effects. */

@@ -1,6 +1,6 @@
 import { notApplied } from "@iii-ts/core";
 import { deferred } from "@iii-ts/core/worker";
-import { jobsOf } from "@iii-ts/jobs";
+import { producerOf } from "@iii-ts/jobs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { cli, servedEngine, values } from "../../test-support/served-engine.ts";
@@ -26,7 +26,7 @@ test("jobs that wait long behind a handler that hangs are stuck, unless a pause 
   const runs = record("hang", () => hang.promise);
   const enqueuedAt = Date.now() - 6 * 60_000;
   const job = (id) => ({ to: { queue: "q" }, id, body: "1", functionId: "hang", group: "g", enqueuedAt });
-  await jobsOf(engine).producer.submit([job("first"), job("second")]);
+  await producerOf(engine).submit([job("first"), job("second")]);
   await expect.poll(() => runs.length).toBe(1);
   expect((await cli("status")).stdout).toMatch(/Behind: 1 job waiting, the oldest for 6m.*hangs: iii queue jobs q/s);
   await cli("queue pause q");

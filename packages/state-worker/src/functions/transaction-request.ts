@@ -1,6 +1,6 @@
 import { EngineError, type JsonObject, type Key, type NewJob, type TraceContext, type Version, z } from "@iii-ts/core";
-import { type Engine, inItem, LIMITS, notConfigured, optional, parseRequest } from "@iii-ts/core/worker";
-import { jobsOf } from "@iii-ts/jobs";
+import { type Engine, inItem, LIMITS, optional, parseRequest } from "@iii-ts/core/worker";
+import { producerOf } from "@iii-ts/jobs";
 import { checkKey } from "../scopes.ts";
 import type { Shard } from "../shard.ts";
 import type { ShardTable } from "../shard-table.ts";
@@ -30,13 +30,9 @@ function prepareOutgoing(
   publish: unknown[],
   trace: TraceContext,
 ): Transaction["outgoing"] {
-  const { producer } = jobsOf(engine);
   if (enqueue.length + publish.length === 0) return { jobs: [], messages: [] };
-  if (!producer)
-    return {
-      refusal: new EngineError("enqueue_error", notConfigured("iii-queue")),
-    };
   try {
+    const producer = producerOf(engine);
     return {
       jobs: enqueue.map((item, index) => inItem(`enqueue.${index}`, () => producer.prepareJob(item, trace))),
       givenIds: new Set(enqueue.map((item) => (item as JsonObject).messageReceiptId)),

@@ -1,6 +1,6 @@
 import type { Commit, Consumer, FullQueueAdapter, InboxStats, NewJob } from "@iii-ts/core";
 import { type Engine, LIMITS, MIB, newJobId, settlesWithin } from "@iii-ts/core/worker";
-import { Inflow, jobsOf, waitForJob } from "@iii-ts/jobs";
+import { Inflow, JOB_PRODUCER, waitForJob } from "@iii-ts/jobs";
 import { handOver } from "./hand-over.ts";
 import { Outages } from "./outages.ts";
 import { destinationOf, parcelOf, RELAY_INBOX } from "./parcel.ts";
@@ -33,7 +33,7 @@ export class Relay {
 
   /** An engine with no queue worker leaves the parcels to those that have one. */
   async serve(): Promise<void> {
-    const { producer } = jobsOf(this.#engine);
+    const producer = this.#engine.services.find(JOB_PRODUCER);
     if (!producer) return;
     const options = {
       engine: this.#engine,
