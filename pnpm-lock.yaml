@@ -434,15 +434,12 @@ importers:
 
   packages/console-worker:
     dependencies:
-      '@hono/node-server':
-        specifier: ~2.1.13
-        version: 2.1.13(hono@4.13.28)
+      '@iii-ts/http-host':
+        specifier: workspace:^
+        version: link:../http-host
       '@iii-ts/jobs':
         specifier: workspace:^
         version: link:../jobs
-      '@iii-ts/worker-manager':
-        specifier: workspace:^
-        version: link:../worker-manager
       hono:
         specifier: ^4.13.28
         version: 4.13.28
@@ -453,6 +450,9 @@ importers:
       '@iii-ts/protocol':
         specifier: workspace:^
         version: link:../protocol
+      '@iii-ts/worker-manager':
+        specifier: workspace:^
+        version: link:../worker-manager
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7
@@ -512,12 +512,18 @@ importers:
       '@iii-ts/cron-worker':
         specifier: workspace:^
         version: link:../cron-worker
+      '@iii-ts/http-host':
+        specifier: workspace:^
+        version: link:../http-host
       '@iii-ts/jobs':
         specifier: workspace:^
         version: link:../jobs
       '@iii-ts/maintenance':
         specifier: workspace:^
         version: link:../maintenance
+      '@iii-ts/protocol':
+        specifier: workspace:^
+        version: link:../protocol
       '@iii-ts/queue-worker':
         specifier: workspace:^
         version: link:../queue-worker
@@ -584,6 +590,19 @@ importers:
         specifier: workspace:^
         version: link:../adapter-file
 
+  packages/http-host:
+    dependencies:
+      '@hono/node-server':
+        specifier: ~2.1.13
+        version: 2.1.13(hono@4.13.28)
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/jobs:
     devDependencies:
       '@iii-ts/core':
@@ -599,6 +618,28 @@ importers:
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core
+
+  packages/observability:
+    dependencies:
+      '@iii-ts/http-host':
+        specifier: workspace:^
+        version: link:../http-host
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
 
   packages/protocol:
     dependencies:
@@ -733,18 +774,18 @@ importers:
 
   packages/worker-manager:
     dependencies:
-      '@iii-ts/jobs':
+      '@iii-ts/http-host':
         specifier: workspace:^
-        version: link:../jobs
+        version: link:../http-host
       '@iii-ts/maintenance':
         specifier: workspace:^
         version: link:../maintenance
+      '@iii-ts/observability':
+        specifier: workspace:^
+        version: link:../observability
       '@iii-ts/session':
         specifier: workspace:^
         version: link:../session
-      prom-client:
-        specifier: ^15.1.3
-        version: 15.1.3
       ws:
         specifier: ^8.23.4
         version: 8.23.4

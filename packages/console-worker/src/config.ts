@@ -1,5 +1,5 @@
 import { integer, settings, type z } from "@iii-ts/core";
-import { type AccessConfig, accessSettings } from "@iii-ts/worker-manager/http";
+import { type AccessConfig, accessSettings } from "@iii-ts/http-host";
 
 export const USUAL_PORT = 3113;
 

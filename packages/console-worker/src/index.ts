@@ -1,6 +1,6 @@
 import { registerWorker, type WorkerDefinition } from "@iii-ts/core";
 import { type ConsoleConfig, consoleConfig } from "./config.ts";
-import { ConsoleServer } from "./server/console-server.ts";
+import { consoleServer } from "./server/console-server.ts";
 
 export type { ConsoleConfig } from "./config.ts";
 
@@ -8,7 +8,7 @@ export const consoleWorker: WorkerDefinition<ConsoleConfig> = {
   name: "iii-console",
   package: "@iii-ts/console-worker",
   schema: consoleConfig,
-  create: (engine, config) => new ConsoleServer(engine, config),
+  create: consoleServer,
 };
 
 registerWorker(consoleWorker);

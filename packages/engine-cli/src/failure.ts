@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@iii-ts/core/worker";
+import { codeOf, messageOf } from "@iii-ts/protocol";
 
 export const EXIT = {
   ok: 0,

@@ -1,6 +1,6 @@
 import { integer, settings, type z } from "@iii-ts/core";
 import { DEFAULT_PORT, DEFAULT_SILENCE_MS } from "@iii-ts/core/worker";
-import { type AccessConfig, accessSettings } from "./access.ts";
+import { type AccessConfig, accessSettings } from "@iii-ts/http-host";
 
 export interface ListenerConfig extends AccessConfig {
   /** 0 picks a free one. */

@@ -12,11 +12,11 @@ import {
   unpack,
   watchSilence,
 } from "@iii-ts/core/worker";
+import { GOING_AWAY, goAway } from "@iii-ts/http-host";
+import { TelemetryIntake } from "@iii-ts/observability";
 import { Session, type Transport } from "@iii-ts/session";
 import type { WebSocket } from "ws";
-import { GOING_AWAY, goAway } from "./go-away.ts";
 import { messageSender } from "./message-sender.ts";
-import type { TelemetryIntake } from "./telemetry/intake.ts";
 
 /** Normal closure, going away, and a close frame without a code. */
 const CLEAN_CLOSE_CODES = [1000, GOING_AWAY, 1005];
@@ -35,17 +35,11 @@ export class WorkerSocket implements Transport {
   #lifelinePings = 0;
   #turnCount: string | undefined;
 
-  constructor(
-    engine: Engine,
-    socket: WebSocket,
-    request: IncomingMessage,
-    telemetry: TelemetryIntake,
-    maxSilenceMs: number,
-  ) {
+  constructor(engine: Engine, socket: WebSocket, request: IncomingMessage, maxSilenceMs: number) {
     const { socket: stream, headers } = request;
     const send = messageSender(socket);
     this.#packer = headers[PACKING_HEADER] ? new Packer(send) : undefined;
-    this.#telemetry = telemetry;
+    this.#telemetry = new TelemetryIntake(engine, stream.remoteAddress);
     this.remoteAddress = stream.remoteAddress;
     this.send = this.#packer?.write ?? corkedWriter(stream, send);
     this.#socket = socket;

@@ -1,5 +1,6 @@
 import { z } from "@iii-ts/core";
 import type { EngineStatus, FunctionRow, WorkerRow } from "@iii-ts/core/worker";
+import { LISTENER_LABEL, labelsOf } from "@iii-ts/http-host";
 import type { InboxOverview } from "@iii-ts/jobs";
 import { clip, ROOM } from "./excerpt.ts";
 import { operation } from "./operation.ts";
@@ -19,6 +20,7 @@ export const engineOperations = {
   // The engine's time goes along, so that ages are right on a machine whose clock is not.
   status: operation(nothing, async (engine) => ({
     ...(await engine.call<EngineStatus>("engine::status")),
+    listener: engine.addresses.find((address) => labelsOf(engine).get(address) === LISTENER_LABEL),
     now: engine.clock.now(),
   })),
 

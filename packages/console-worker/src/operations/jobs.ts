@@ -1,7 +1,7 @@
 import { EngineError, z } from "@iii-ts/core";
-import { type JobView, stringifyJson } from "@iii-ts/core/worker";
+import { type Engine, type JobView, stringifyJson } from "@iii-ts/core/worker";
 import { clip, type Excerpt, excerptOf, ROOM } from "./excerpt.ts";
-import { type Caller, type Operation, operation } from "./operation.ts";
+import { type Operation, operation } from "./operation.ts";
 
 export interface JobRow extends Omit<JobView, "message_id" | "data" | "error"> {
   id: string;
@@ -36,13 +36,13 @@ function rowOf({ message_id, data, error, progress, result, ...rest }: JobView):
   };
 }
 
-function listJobs(engine: Caller, request: Listing): Promise<{ jobs: JobView[]; cursor?: string }> {
+function listJobs(engine: Engine, request: Listing): Promise<{ jobs: JobView[]; cursor?: string }> {
   return engine.call("iii::queue::list_jobs", request);
 }
 
 /** Tries the page that showed the job first, because a broker can list dead letters but not look one up. */
 async function wholePayload(
-  engine: Caller,
+  engine: Engine,
   { message_id, ...page }: Listing & { message_id: string },
 ): Promise<string> {
   const job =

@@ -1,18 +1,15 @@
 import type { z } from "@iii-ts/core";
 import { type Engine, parseRequest } from "@iii-ts/core/worker";
 
-/** All that an operation sees of the engine. */
-export type Caller = Pick<Engine, "call" | "clock">;
-
 export interface Operation<Request, Result> {
   /** A request with a key that it does not name is refused. */
   schema: z.ZodType<unknown, Request>;
-  answer(engine: Caller, request: unknown): Promise<Result>;
+  answer(engine: Engine, request: unknown): Promise<Result>;
 }
 
 export function operation<Parsed, Request, Result>(
   schema: z.ZodType<Parsed, Request>,
-  run: (engine: Caller, request: Parsed) => Promise<Result>,
+  run: (engine: Engine, request: Parsed) => Promise<Result>,
 ): Operation<Request, Result> {
   return { schema, answer: (engine, request) => run(engine, parseRequest(schema, request)) };
 }

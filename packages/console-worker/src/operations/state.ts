@@ -1,7 +1,7 @@
 import { EngineError, z } from "@iii-ts/core";
-import { isEngineError, messageOf, parseJson, stringifyJson } from "@iii-ts/core/worker";
+import { type Engine, isEngineError, messageOf, parseJson, stringifyJson } from "@iii-ts/core/worker";
 import { type Excerpt, excerptOf, ROOM } from "./excerpt.ts";
-import { type Caller, operation } from "./operation.ts";
+import { operation } from "./operation.ts";
 
 /** `version` is null, and `value` absent, for a missing key. */
 export interface Entry {
@@ -31,12 +31,12 @@ function parseValue(text: string): unknown {
   }
 }
 
-async function readEntry(engine: Caller, { scope, key: name }: z.output<typeof key>): Promise<Entry> {
+async function readEntry(engine: Engine, { scope, key: name }: z.output<typeof key>): Promise<Entry> {
   const { value, ...entry } = await engine.call<StoredEntry>("state::get_entry", { scope, key: name });
   return entry.version === null ? entry : { ...entry, value: excerptOf(value, ROOM.page) };
 }
 
-async function save(engine: Caller, { text, ...target }: z.output<typeof saving>): Promise<Entry> {
+async function save(engine: Engine, { text, ...target }: z.output<typeof saving>): Promise<Entry> {
   const value = parseValue(text);
   if (target.if_version === null) await engine.call("state::set", { ...target, value });
   // Unlike a set, an update keeps the key's lifetime.

@@ -1,57 +1,33 @@
-import { createServer, type Server } from "node:http";
-import { getRequestListener } from "@hono/node-server";
 import type { Worker } from "@iii-ts/core";
 import { type Engine, messageOf } from "@iii-ts/core/worker";
-import { AccessRule, listen, listenerAccess } from "@iii-ts/worker-manager/http";
+import { HttpHost, listenerAccess } from "@iii-ts/http-host";
 import { type ConsoleConfig, followListeners, USUAL_PORT } from "../config.ts";
-import { createApp } from "./app.ts";
+import { refuse } from "./refuse.ts";
 
-export class ConsoleServer implements Worker {
-  readonly #engine: Engine;
-  readonly #config: ConsoleConfig;
-  readonly #server: Server = createServer();
-
-  constructor(engine: Engine, config: ConsoleConfig) {
-    this.#engine = engine;
-    this.#config = config;
+/** Nobody asked for a particular port, so the lack of one must not stop the engine. */
+async function listenAnywhere(listenOn: (port: number) => Promise<void>, { log }: Engine): Promise<void> {
+  try {
+    await listenOn(USUAL_PORT).catch(async () => {
+      await listenOn(0);
+      log.info({ usual_port: USUAL_PORT }, "The console's usual port is taken, so it uses a free one");
+    });
+  } catch (error) {
+    log.warn({ error: messageOf(error) }, "The engine runs without its console");
   }
+}
 
-  check(): void {
-    const access = new AccessRule(followListeners(this.#config, listenerAccess(this.#engine)));
-    const app = createApp(this.#engine, access);
-    this.#server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  }
-
-  async serve(): Promise<void> {
-    const { port } = this.#config;
-    const address = await (port === undefined ? this.#listenAnywhere() : this.#listenOn(port));
-    if (address) this.#engine.addresses.push(`http://${address}`);
-  }
-
-  drain(): void {
-    this.#server.close();
-  }
-
-  stop(): void {
-    this.#server.close().closeAllConnections();
-  }
-
-  #listenOn(port: number): Promise<string> {
-    return listen(this.#server, { host: this.#config.host, port }, this.#engine.log);
-  }
-
-  /** Nobody asked for a particular port, so the lack of one must not stop the engine. */
-  async #listenAnywhere(): Promise<string | undefined> {
-    const { log } = this.#engine;
-    try {
-      return await this.#listenOn(USUAL_PORT).catch(async () => {
-        const address = await this.#listenOn(0);
-        log.info({ usual_port: USUAL_PORT }, "The console's usual port is taken, so it uses a free one");
-        return address;
-      });
-    } catch (error) {
-      log.warn({ error: messageOf(error) }, "The engine runs without its console");
-      return undefined;
-    }
-  }
+export function consoleServer(engine: Engine, config: ConsoleConfig): Worker {
+  // Made once all listeners exist, because its access rule follows theirs.
+  let host: HttpHost | undefined;
+  const listenOn = async (port: number): Promise<void> => host?.listen(port, "http", "Console");
+  return {
+    check() {
+      host = new HttpHost(engine, followListeners(config, listenerAccess(engine)), { refuse });
+      const { access } = host;
+      host.mount(async (app) => (await import("./routes.ts")).addRoutes(app, engine, access));
+    },
+    serve: () => (config.port === undefined ? listenAnywhere(listenOn, engine) : listenOn(config.port)),
+    drain: () => host?.drain(),
+    stop: () => host?.stop(),
+  };
 }

@@ -1,5 +1,5 @@
 import { isIPv6 } from "node:net";
-import { DEFAULT_PORT } from "@iii-ts/core/worker";
+import { DEFAULT_PORT } from "@iii-ts/protocol";
 import { type Command, Option } from "commander";
 import { type Environment, readVariable } from "../environment.ts";
 import { Failure } from "../failure.ts";

@@ -1,4 +1,4 @@
-import { isJsonObject, parseJson } from "@iii-ts/core/worker";
+import { isJsonObject, parseJson } from "@iii-ts/protocol";
 import { Failure } from "../failure.ts";
 
 /** The rest of the parser's message quotes the input, which may be a secret. */

@@ -1,4 +1,4 @@
-import { deferred, settlesWithin } from "@iii-ts/core/worker";
+import { deferred, settlesWithin } from "@iii-ts/protocol";
 import { type IIIClient, InvocationError, registerWorker } from "@iii-ts/sdk";
 import { Failure } from "../failure.ts";
 import { failureOfCall } from "./call-failure.ts";

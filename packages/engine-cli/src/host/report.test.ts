@@ -15,6 +15,7 @@ test("the report gives the address, then what each backend guarantees and lacks"
         { kind: "queue", name: "some", adapter: { guarantees, honours, deadLetters: {}, inspect: {} } },
       ],
     },
+    new Map([["http://127.0.0.1:2", "Console"]]),
   );
   expect(lines).toEqual([
     "Listening on ws://127.0.0.1:1",

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { codeOf, messageOf, settlesWithin } from "@iii-ts/core/worker";
+import { labelsOf } from "@iii-ts/http-host";
 import { startTracing } from "@iii-ts/tracing";
 import { commandLine } from "../client/command-line.ts";
 import type { ConfigChoice } from "../config/find.ts";
@@ -42,7 +43,7 @@ export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJ
   }
 
   // People and scripts wait for the report, so only `silent` holds it back.
-  reportStart(log.level === "silent" ? log : log.child({}, { level: "info" }), engine);
+  reportStart(log.level === "silent" ? log : log.child({}, { level: "info" }), engine, labelsOf(engine));
   await stopped;
   const deadline = performance.now() + config.shutdownTimeoutMs;
   if (!(await settlesWithin(engine.shutdown(), config.shutdownTimeoutMs + CLOSING_MS))) {

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@iii-ts/core/worker";
+import { codeOf, messageOf } from "@iii-ts/protocol";
 import { Failure } from "../failure.ts";
 import { json, printable } from "./text.ts";
 

@@ -1,4 +1,4 @@
-import { stringifyJson } from "@iii-ts/core/worker";
+import { stringifyJson } from "@iii-ts/protocol";
 
 /** What moves the cursor, starts an escape sequence or a line, or reorders the text around it. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;

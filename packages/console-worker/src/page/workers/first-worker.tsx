@@ -2,8 +2,7 @@ import type { VNode } from "preact";
 import type { PageProps } from "../shell/page.ts";
 
 export function FirstWorker({ status }: Pick<PageProps, "status">): VNode {
-  const address = status.data?.addresses.find((each) => each.startsWith("ws:"));
-  const reachable = address?.replace(/\/\/(0\.0\.0\.0|\[::\])/, `//${location.hostname}`);
+  const reachable = status.data?.listener?.replace(/\/\/(0\.0\.0\.0|\[::\])/, `//${location.hostname}`);
   return (
     <>
       <p>Run this, and its worker, queue and job appear here.</p>

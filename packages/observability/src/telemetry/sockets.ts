@@ -1,10 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import { ignore } from "@iii-ts/core/worker";
-import type { WebSocket } from "ws";
-import { goAway } from "../go-away.ts";
+import { type Engine, ignore, SOCKET_OPTIONS } from "@iii-ts/core/worker";
+import { goAway, type Upgrade } from "@iii-ts/http-host";
+import { WebSocketServer } from "ws";
 import { acceptAndDiscard } from "./frame-sink.ts";
-import type { TelemetryIntake } from "./intake.ts";
+import { TelemetryIntake } from "./intake.ts";
 
 const KEEP_ALIVE_MS = 30_000;
 
@@ -12,24 +12,34 @@ const KEEP_ALIVE_MS = 30_000;
  * The `/otel` sockets of iii's clients, which retry for ever when refused. Those clients send no headers here, so a
  * socket without a token is let in too. It can do nothing, and it stays only while a worker accounts for it.
  */
-export class TelemetrySockets {
+export class TelemetrySockets implements Upgrade {
+  readonly #upgrader = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true, clientTracking: false });
   /** How to close each open socket. */
   readonly #closers = new Set<() => unknown>();
   /** How many sockets without a token each address has open. */
   readonly #anonymous = new Map<string | undefined, number>();
+  readonly #engine: Engine;
   readonly #graceMs: number;
   readonly #countWorkersAt: (address: string | undefined) => number;
 
-  constructor(graceMs: number, countWorkersAt: (address: string | undefined) => number) {
+  constructor(engine: Engine, graceMs: number, countWorkersAt: (address: string | undefined) => number) {
+    this.#engine = engine;
     this.#graceMs = graceMs;
     this.#countWorkersAt = countWorkersAt;
   }
 
-  /** For a socket that passed the access rule. */
-  accept(socket: WebSocket, stream: Socket, intake: TelemetryIntake): void {
-    const closed = new Promise<void>((resolve) => socket.on("close", () => resolve()));
-    socket.on("error", ignore).on("message", (frame: Buffer) => intake.receive(frame));
-    this.#track(stream, () => goAway(socket, closed));
+  matches(path: string): boolean {
+    return /\/otel\/?$/.test(path);
+  }
+
+  accept(request: IncomingMessage, head: Buffer): undefined {
+    const { socket: stream } = request;
+    this.#upgrader.handleUpgrade(request, stream, head, (socket) => {
+      const intake = new TelemetryIntake(this.#engine, stream.remoteAddress);
+      const closed = new Promise<void>((resolve) => socket.on("close", () => resolve()));
+      socket.on("error", ignore).on("message", (frame: Buffer) => intake.receive(frame));
+      this.#track(stream, () => goAway(socket, closed));
+    });
   }
 
   acceptAnonymous({ socket: stream, headers }: IncomingMessage, head: Buffer): void {

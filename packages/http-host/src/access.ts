@@ -25,6 +25,8 @@ export interface Refusal {
   status: number;
   code: string;
   message: string;
+  /** Whether it is part of normal operation, and so is not logged. */
+  isRoutine?: boolean;
 }
 
 function listOf(canonical: (text: string) => string | undefined, error: string): z.ZodType<string[]> {

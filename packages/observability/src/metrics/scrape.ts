@@ -1,4 +1,5 @@
 import { type Engine, statusOf } from "@iii-ts/core/worker";
+import type { Answer } from "@iii-ts/http-host";
 import { collectDefaultMetrics, Registry } from "prom-client";
 import { Family, registryOf } from "./families.ts";
 import { JobMetrics } from "./job-metrics.ts";
@@ -30,10 +31,10 @@ async function engineMetrics(engine: Engine): Promise<Family[]> {
 }
 
 /** Answers whatever the backends do. What they fail to tell is left out, never reported as zero. */
-export async function scrape(engine: Engine): Promise<{ contentType: string; text: string }> {
+export async function scrape(engine: Engine): Promise<Answer> {
   const jobs = jobMetrics.get(engine) ?? new JobMetrics(engine);
   jobMetrics.set(engine, jobs);
   const families = await Promise.all([engineMetrics(engine), jobs.collect()]);
   const registry = Registry.merge([registryOf(families.flat()), processMetrics]);
-  return { contentType: registry.contentType, text: await registry.metrics() };
+  return { status: 200, contentType: registry.contentType, message: await registry.metrics() };
 }

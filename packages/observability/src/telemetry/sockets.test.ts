@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Sender } from "ws";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
-import { rawClient } from "../../test-support/raw-client.ts";
+import { rawClient } from "../../../worker-manager/test-support/raw-client.ts";
 import { acceptAndDiscard } from "./frame-sink.ts";
 
 async function isAlive({ socket, closed }) {

@@ -1,16 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import type { HttpBindings } from "@hono/node-server";
 import { EngineError } from "@iii-ts/core";
 import { type Engine, LIMITS, toErrorBody } from "@iii-ts/core/worker";
-import type { AccessRule, Refusal } from "@iii-ts/worker-manager/http";
-import { type Context, Hono } from "hono";
+import type { AccessRule, App, Refusal } from "@iii-ts/http-host";
+import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { OPERATIONS } from "../operations/operations.ts";
 import { Passes } from "./passes.ts";
+import { refuse } from "./refuse.ts";
 
 /** The built page lies beside the built entry, wherever this module runs from. */
 const PAGE_FOLDER = join(dirname(createRequire(import.meta.url).resolve("@iii-ts/console-worker")), "page");
@@ -48,10 +47,6 @@ const TOO_LARGE: Refusal = {
   message: `The request is over the message limit of ${LIMITS.messageBytes} bytes.`,
 };
 
-function refuse(context: Context, { status, code, message }: Refusal): Response {
-  return context.json({ error: { code, message } }, status as ContentfulStatusCode);
-}
-
 async function requestOf(context: Context): Promise<unknown> {
   try {
     return await context.req.json();
@@ -61,17 +56,11 @@ async function requestOf(context: Context): Promise<unknown> {
 }
 
 /** The page holds no data and needs no token. Everything under `/api` is a POST that passes the whole rule. */
-export function createApp(engine: Engine, access: AccessRule): Hono<{ Bindings: HttpBindings }> {
-  const app = new Hono<{ Bindings: HttpBindings }>();
+export function addRoutes(app: App, engine: Engine, access: AccessRule): void {
   const passes = new Passes(engine.clock);
-  /** Leaves the URL out, so that a token in one never works and nobody has a reason to put it there. */
-  const checkToken = ({ incoming: { headers, socket } }: HttpBindings): Refusal | undefined =>
-    access.check({ headers, socket });
-
-  app.use(HEADERS, async (context, next) => {
+  app.use(HEADERS, (context, next) => {
     context.header("Cache-Control", "no-store");
-    const refusal = access.checkSource(context.env.incoming);
-    return refusal ? refuse(context, refusal) : next();
+    return next();
   });
 
   for (const [path, file, type] of PAGE_FILES) {
@@ -82,13 +71,15 @@ export function createApp(engine: Engine, access: AccessRule): Hono<{ Bindings: 
 
   app.post("/api/*", async (context, next) => {
     // Another site's page can send this type only after a preflight, which is never granted.
-    if (context.req.header("Content-Type")?.split(";")[0] !== "application/json") return refuse(context, NOT_JSON);
+    if (context.req.header("Content-Type")?.split(";")[0] !== "application/json") return refuse(NOT_JSON);
     const mayUsePass = context.req.path !== "/api/pass";
     const hasPass = mayUsePass && passes.isValid(context.req.header("Console-Pass"));
-    const refusal = hasPass ? undefined : checkToken(context.env);
-    return refusal ? refuse(context, refusal) : next();
+    // The URL is left out, so that a token in one never works and nobody has a reason to put it there.
+    const { headers, socket } = context.env.incoming;
+    const refusal = hasPass ? undefined : access.check({ headers, socket });
+    return refusal ? refuse(refusal) : next();
   });
-  app.post("/api/*", bodyLimit({ maxSize: LIMITS.messageBytes, onError: (context) => refuse(context, TOO_LARGE) }));
+  app.post("/api/*", bodyLimit({ maxSize: LIMITS.messageBytes, onError: () => refuse(TOO_LARGE) }));
 
   app.post("/api/pass", (context) => context.json({ result: passes.issue() }));
   for (const [name, operation] of Object.entries(OPERATIONS)) {
@@ -98,7 +89,7 @@ export function createApp(engine: Engine, access: AccessRule): Hono<{ Bindings: 
   }
 
   // The engine's refusals are answers that the page expects, so they are not failures of HTTP.
-  return app.onError((error, context) => {
+  app.onError((error, context) => {
     const { code, message } = toErrorBody(error);
     return context.json({ error: { code, message } }, context.req.method === "POST" ? 200 : 500);
   });

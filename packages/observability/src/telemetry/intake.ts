@@ -1,5 +1,5 @@
 import type { Logger } from "@iii-ts/core";
-import { type Engine, MIB, type Warn } from "@iii-ts/core/worker";
+import { type Engine, MIB, oncePerEngine, throttledWarnings, type Warn } from "@iii-ts/core/worker";
 import { readLogs } from "./otlp-logs.ts";
 import { readSpans } from "./otlp-spans.ts";
 
@@ -7,6 +7,8 @@ const PREFIX_BYTES = 4;
 const LARGEST_FRAME_BYTES = 8 * MIB;
 /** For each level apart, so that a flood of debug records cannot crowd out an error. */
 const RECORDS_PER_SECOND = 1000;
+
+const warningsOf = oncePerEngine(({ log }) => throttledWarnings(log));
 
 /** The telemetry of one connection that passed the access rule. A frame is four letters, then OTLP/JSON. */
 export class TelemetryIntake {
@@ -16,9 +18,9 @@ export class TelemetryIntake {
   readonly #recordsThisSecond = new Map<keyof Logger, number>();
   #secondBeganAt = 0;
 
-  constructor(engine: Engine, warn: Warn, address: string | undefined) {
+  constructor(engine: Engine, address: string | undefined) {
     this.#engine = engine;
-    this.#warn = warn;
+    this.#warn = warningsOf(engine);
     this.#address = address;
   }
 

@@ -3,7 +3,7 @@ import { systemClock } from "@iii-ts/core";
 import { MIB } from "@iii-ts/core/worker";
 import { expect, test } from "vitest";
 import { engineWith } from "../../../../test-support/embedded-engine.ts";
-import { rawClient } from "../../test-support/raw-client.ts";
+import { rawClient } from "../../../worker-manager/test-support/raw-client.ts";
 
 const TRACE_ID = "ab".repeat(16);
 const SPAN_ID = "cd".repeat(8);

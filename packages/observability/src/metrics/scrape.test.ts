@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../test-support/embedded-engine.ts";
 import { hasRedis, startRedis } from "../../../../test-support/redis.ts";
 import { httpGet, scrape } from "../../../../test-support/scrape.ts";
-import { rawClient } from "../../test-support/raw-client.ts";
+import { rawClient } from "../../../worker-manager/test-support/raw-client.ts";
 
 /** Its clock tells the time that the test sets. */
 async function scrapedEngine(queue = {}) {

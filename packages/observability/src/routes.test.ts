@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { engineWith } from "../../../test-support/embedded-engine.ts";
 import { listeningEngine } from "../../../test-support/listening-engine.ts";
 import { httpGet } from "../../../test-support/scrape.ts";
-import { upgradeStatus } from "../test-support/raw-client.ts";
+import { upgradeStatus } from "../../worker-manager/test-support/raw-client.ts";
 
 const OK = { status: 200, body: "ok\n" };
 
