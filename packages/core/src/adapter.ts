@@ -43,12 +43,12 @@ export {
   type Texts,
   type Update,
 } from "@iii-ts/queue-rules";
+export { parseRequest } from "./calls/request.ts";
 export { isConfigError } from "./config/config-error.ts";
 export { Engine } from "./engine/engine.ts";
-export { parseRequest } from "./engine/request.ts";
-export { digest, newJobId } from "./ids.ts";
 export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
 export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
+export { digest, newJobId } from "./queue/ids.ts";
 export { bodiesToShare, LARGE_BODY_LENGTH } from "./queue/large-bodies.ts";
 export { deriveJobStore, type RowBackend, type RowJobStore } from "./queue/rows/derive.ts";
 export { keyId } from "./state/key-id.ts";

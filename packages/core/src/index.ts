@@ -19,16 +19,20 @@ export {
   unsupported,
 } from "@iii-ts/protocol";
 export { z } from "zod";
+export type { AdapterHost } from "./adapters/host.ts";
+export type { AdapterKind, AdapterSelection, Adapters } from "./adapters/kinds.ts";
+export { wrapAdapter } from "./adapters/wrap.ts";
+export { EngineBuilder } from "./builder/builder.ts";
+export type { FunctionHandler } from "./calls/local-peer.ts";
+export type { CallContext } from "./calls/peer.ts";
+export type { Trigger, TriggerEnd, TriggerType } from "./calls/trigger-table.ts";
 export { ConfigError } from "./config/config-error.ts";
 export { duration, flag, integer, settings } from "./config/schema.ts";
-export { type AdapterSelection, adapterSelection } from "./engine/backends.ts";
-export { EngineBuilder } from "./engine/builder.ts";
+export { type AdapterDefinition, registerAdapter } from "./engine/adapter-registry.ts";
+export { adapterSelection } from "./engine/backends.ts";
 export type { CallOptions, Engine, EngineOptions, TriggerRequest } from "./engine/engine.ts";
-export type { FunctionHandler } from "./engine/local-peer.ts";
-export type { CallContext } from "./engine/peer.ts";
-export type { Trigger, TriggerEnd, TriggerType } from "./engine/trigger-table.ts";
+export { registerWorker, type Worker, type WorkerDefinition } from "./engine/worker-registry.ts";
 export type { Allowance } from "./flow/byte-budget.ts";
-export type { Guarantees } from "./guarantees.ts";
 export { consoleLogger, type Logger, silentLogger } from "./logger.ts";
 export type { Tracer } from "./observe/tracer.ts";
 export {
@@ -70,11 +74,9 @@ export type { Dump, InboxSwitches, MovedJob, Transfer } from "./queue/transfer.t
 export { liftTransport } from "./queue/transport/lift.ts";
 export type { TransportMessage } from "./queue/transport/message.ts";
 export type { QueueTransport } from "./queue/transport/transport.ts";
-export { type AdapterDefinition, type AdapterKind, type Adapters, registerAdapter } from "./registry/adapters.ts";
-export { registerWorker, type Worker, type WorkerDefinition } from "./registry/workers.ts";
-export type { Snapshot, TakeSnapshot } from "./snapshot.ts";
 export type { Commit, Entry, Key, ScanRequest, StateAdapter, Transactional, Version } from "./state/adapter.ts";
 export { deriveStateAdapter, type TransactionalBackend } from "./state/derive.ts";
 export { compareKeys } from "./state/key-order.ts";
 export { addsData } from "./state/records.ts";
-export { wrapAdapter } from "./wrapping/wrap.ts";
+export type { Guarantees } from "./storage/guarantees.ts";
+export type { Snapshot, TakeSnapshot } from "./storage/snapshot.ts";

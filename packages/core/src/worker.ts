@@ -61,24 +61,25 @@ export {
   unpack,
   watchSilence,
 } from "@iii-ts/protocol";
+export type { Backend, PlannedBackend } from "./adapters/kinds.ts";
+export { isHalfMigrated, MIGRATION_MARK, queueOf } from "./adapters/migration-mark.ts";
+export { type CallKind, CallOrder } from "./calls/call-order.ts";
+export { FunctionTable, takesJobs } from "./calls/function-table.ts";
+export { type Invocation, NO_TRACE, type Peer, type RunningCall, type WorkerProfile } from "./calls/peer.ts";
+export { inItem, noFields, optional, parseFrame, parseRequest } from "./calls/request.ts";
 export { covers, NameClaims, namePattern, namePatterns } from "./config/claims.ts";
 export { type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
 export { maxValueBytes, parseConfig } from "./config/schema.ts";
 export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
-export type { Backend, PlannedBackend } from "./engine/backends.ts";
-export { type CallKind, CallOrder } from "./engine/call-order.ts";
+export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
 export { dispatch, logVoidFailure } from "./engine/dispatch.ts";
 export { Engine } from "./engine/engine.ts";
-export { FunctionTable, takesJobs } from "./engine/function-table.ts";
-export { Listeners } from "./engine/listeners.ts";
 export { watchForProvider } from "./engine/missing.ts";
 export { oncePerEngine, sharedService } from "./engine/once-per-engine.ts";
-export { type Invocation, NO_TRACE, type Peer, type RunningCall, type WorkerProfile } from "./engine/peer.ts";
-export { inItem, noFields, optional, parseFrame, parseRequest } from "./engine/request.ts";
 export type { Service } from "./engine/services.ts";
+export { findWorker, registeredWorkers } from "./engine/worker-registry.ts";
 export { ByteBudget, HEADROOM_BYTES, type Share } from "./flow/byte-budget.ts";
-export { endsWithEngine } from "./guarantees.ts";
-export { digest, newJobId } from "./ids.ts";
+export { Listeners } from "./flow/listeners.ts";
 export { BUCKET_BOUNDS_MS, Histogram } from "./observe/histogram.ts";
 export { CommitTimer } from "./observe/meters.ts";
 export { logFailure, throttledWarnings, type Warn, warningsOf } from "./observe/throttled-warnings.ts";
@@ -93,15 +94,14 @@ export {
   requireFeature,
   requirePart,
 } from "./queue/features.ts";
-export { isHalfMigrated, MIGRATION_MARK, queueOf } from "./queue/transfer.ts";
-export { findAdapter, registeredAdapters } from "./registry/adapters.ts";
-export { findWorker, registeredWorkers } from "./registry/workers.ts";
+export { digest, newJobId } from "./queue/ids.ts";
 export { keyId } from "./state/key-id.ts";
 export { RESERVED_SCOPE_PREFIX } from "./state/records.ts";
 export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
 export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";
 export { type BackendReport, describeBackend } from "./status/backend-report.ts";
 export { type EngineStatus, statusOf } from "./status/status.ts";
+export { endsWithEngine } from "./storage/guarantees.ts";
 export { KeyedTurns } from "./timing/keyed-turns.ts";
 export { Outstanding } from "./timing/outstanding.ts";
 export { repeat } from "./timing/repeat.ts";

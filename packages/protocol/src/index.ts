@@ -1,6 +1,6 @@
 // What both ends of a connection share. Importing it loads neither the engine nor zod.
 
-export { ChurnMap } from "./churn-map.ts";
+export { ChurnMap } from "./collections/churn-map.ts";
 export type { ErrorLink } from "./errors/error-chain.ts";
 export {
   backendFailureAs,
@@ -19,7 +19,6 @@ export {
   turnedAway,
   unsupported,
 } from "./errors/errors.ts";
-export { describeUnknown, findUnknownField, nearestName, optionsCheck } from "./fields.ts";
 export {
   checkValue,
   ENVELOPE_NESTING,
@@ -30,8 +29,9 @@ export {
   parseJson,
   stringifyJson,
 } from "./json/codec.ts";
+export { describeUnknown, findUnknownField, nearestName, optionsCheck } from "./json/fields.ts";
 export { type RawJson, rawJson, toJsonText, toValue } from "./json/raw.ts";
-export { checkName, exceedsBytes, LIMITS, MIB } from "./limits.ts";
+export { checkName, exceedsBytes, LIMITS, MIB } from "./limits/limits.ts";
 export { type Clock, systemClock } from "./timing/clock.ts";
 export { type Deferred, deferred, ignore, keepTrying, recoveryDelayMs, settlesWithin } from "./timing/promises.ts";
 export { type ClockJump, PROBATION_MS } from "./timing/steady-time.ts";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { noFields, parseRequest } from "../calls/request.ts";
+import type { Trigger } from "../calls/trigger-table.ts";
 import { logVoidFailure } from "../engine/dispatch.ts";
 import type { Engine } from "../engine/engine.ts";
-import { noFields, parseRequest } from "../engine/request.ts";
-import type { Trigger } from "../engine/trigger-table.ts";
 import { listFunctions } from "./lists.ts";
 
 /** Gathers a worker's registrations into one event. */

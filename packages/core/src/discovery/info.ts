@@ -1,9 +1,9 @@
 import { EngineError } from "@iii-ts/protocol";
 import { z } from "zod";
+import type { FunctionRecord } from "../calls/function-table.ts";
+import { optional, parseRequest } from "../calls/request.ts";
+import type { Provider } from "../calls/trigger-table.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { FunctionRecord } from "../engine/function-table.ts";
-import { optional, parseRequest } from "../engine/request.ts";
-import type { Provider } from "../engine/trigger-table.ts";
 import { functionRow, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
 
 const byId = z.object({ id: z.string() });

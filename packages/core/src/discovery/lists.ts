@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { FunctionRecord } from "../calls/function-table.ts";
+import { optional } from "../calls/request.ts";
+import type { Provider, Trigger } from "../calls/trigger-table.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { FunctionRecord } from "../engine/function-table.ts";
-import { optional } from "../engine/request.ts";
-import type { Provider, Trigger } from "../engine/trigger-table.ts";
 import { compareKeys } from "../state/key-order.ts";
 import { functionRow, isInternalFunction, isInternalId, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
 

@@ -1,9 +1,9 @@
 import { settlesWithin } from "@iii-ts/protocol";
 import { z } from "zod";
+import type { FunctionHandler } from "../calls/local-peer.ts";
+import type { Peer } from "../calls/peer.ts";
+import { noFields, optional, parseFrame, parseRequest } from "../calls/request.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { FunctionHandler } from "../engine/local-peer.ts";
-import type { Peer } from "../engine/peer.ts";
-import { noFields, optional, parseFrame, parseRequest } from "../engine/request.ts";
 import { statusOf } from "../status/status.ts";
 import { registerAvailabilityTriggers } from "./availability.ts";
 import { functionInfo, triggerInfo, triggerTypeInfo, workerInfo } from "./info.ts";

@@ -1,8 +1,8 @@
 import { isJsonObject, stringifyJson } from "@iii-ts/protocol";
+import type { FunctionRecord } from "../calls/function-table.ts";
+import type { Peer } from "../calls/peer.ts";
+import type { Provider, Trigger } from "../calls/trigger-table.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { FunctionRecord } from "../engine/function-table.ts";
-import type { Peer } from "../engine/peer.ts";
-import type { Provider, Trigger } from "../engine/trigger-table.ts";
 
 // The rows of the discovery functions, in the shapes of iii 0.19.
 

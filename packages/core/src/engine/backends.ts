@@ -1,30 +1,19 @@
 import { z } from "zod";
+import type { AdapterKind, AdapterSelection, Adapters, PlannedBackend } from "../adapters/kinds.ts";
+import { refuseHalfMigrated } from "../adapters/migration-mark.ts";
+import { Opening } from "../adapters/opening.ts";
+import { queueShapeOf } from "../adapters/queue-shape.ts";
+import { checkShape, invalidAdapter } from "../adapters/shape.ts";
 import { ConfigError, type ConfigPath, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
-import { refuseHalfMigrated } from "../queue/transfer.ts";
 import { liftTransport } from "../queue/transport/lift.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
-import {
-  type AdapterDefinition,
-  type AdapterKind,
-  type Adapters,
-  findAdapter,
-  type Lack,
-  registeredAdapters,
-} from "../registry/adapters.ts";
-import { queueShapeOf } from "../registry/queue-shape.ts";
-import { checkShape, invalidAdapter } from "../registry/shape.ts";
 import type { StateAdapter } from "../state/adapter.ts";
-import { guardOverrides } from "../wrapping/guard.ts";
+import { guardOverrides } from "../state/overrides/guard.ts";
 import { finishedCopy } from "../wrapping/members.ts";
-import { Opening } from "../wrapping/opening.ts";
+import { type AdapterDefinition, findAdapter, registeredAdapters } from "./adapter-registry.ts";
 import type { Engine } from "./engine.ts";
-
-export interface AdapterSelection {
-  name: string;
-  config?: unknown;
-}
 
 /** The schema of an `adapter` or `inner_adapter` setting: `{ name, config }`, or just the name. */
 export const adapterSelection: z.ZodType<AdapterSelection> = z.preprocess(
@@ -37,22 +26,6 @@ export const adapterSelection: z.ZodType<AdapterSelection> = z.preprocess(
 
 /** Lets a host translate a selection and load the package behind it, before the registry is asked. */
 export type AdapterResolver = (kind: AdapterKind, selection: AdapterSelection) => Promise<AdapterSelection>;
-
-/** An open adapter, with the name that selected it. */
-export interface Backend<Kind extends AdapterKind = AdapterKind> {
-  kind: Kind;
-  name: string;
-  adapter: Adapters[Kind];
-}
-
-/** A backend that a config selects, checked and not yet open. */
-export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
-  kind: Kind;
-  selection: AdapterSelection;
-  /** Absent if the adapter does not say. */
-  lacks: readonly Lack[] | undefined;
-  open(): Promise<Backend<Kind>>;
-}
 
 interface Made {
   name: string;

@@ -9,10 +9,10 @@ import {
   recode,
   turnedAway,
 } from "@iii-ts/protocol";
+import type { Invocation, Peer } from "../calls/peer.ts";
 import type { Span } from "../observe/tracer.ts";
 import type { Engine } from "./engine.ts";
 import { functionNotFound } from "./missing.ts";
-import type { Invocation, Peer } from "./peer.ts";
 
 /** Past this, a worker is not keeping up, and holding more of its calls would only use memory. */
 const MOST_CALLS_PER_WORKER = 100_000;

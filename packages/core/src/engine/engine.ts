@@ -9,30 +9,24 @@ import {
   type TraceContext,
   toValue,
 } from "@iii-ts/protocol";
+import type { AdapterHost } from "../adapters/host.ts";
+import type { AdapterKind, AdapterSelection, Adapters, Backend, PlannedBackend } from "../adapters/kinds.ts";
+import { refuseHalfMigrated } from "../adapters/migration-mark.ts";
+import type { Connection } from "../calls/connection.ts";
+import { FunctionTable } from "../calls/function-table.ts";
+import { type FunctionHandler, LocalPeer } from "../calls/local-peer.ts";
+import { NO_TRACE } from "../calls/peer.ts";
+import { TriggerTable, type TriggerType } from "../calls/trigger-table.ts";
+import { Listeners } from "../flow/listeners.ts";
 import type { Logger } from "../logger.ts";
 import { Meters } from "../observe/meters.ts";
 import type { Tracer } from "../observe/tracer.ts";
-import { refuseHalfMigrated } from "../queue/transfer.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
-import type { AdapterKind, Adapters } from "../registry/adapters.ts";
-import {
-  type AdapterResolver,
-  type AdapterSelection,
-  type Backend,
-  openInner,
-  type PlannedBackend,
-  prepareBackend,
-} from "./backends.ts";
-import type { Connection } from "./connection.ts";
+import { type AdapterResolver, openInner, prepareBackend } from "./backends.ts";
 import { dispatch } from "./dispatch.ts";
-import { FunctionTable } from "./function-table.ts";
 import { Lifecycle } from "./lifecycle.ts";
-import { Listeners } from "./listeners.ts";
-import { type FunctionHandler, LocalPeer } from "./local-peer.ts";
 import { watchForProvider } from "./missing.ts";
-import { NO_TRACE } from "./peer.ts";
 import { Services } from "./services.ts";
-import { TriggerTable, type TriggerType } from "./trigger-table.ts";
 
 export interface EngineOptions {
   log: Logger;
@@ -72,7 +66,7 @@ const DEFAULT_ADAPTER: AdapterSelection = { name: "file" };
 const OWN_WORKER_NAME = "iii-engine-functions";
 
 /** Routes calls and triggers between workers, in this process or connected to it. `EngineBuilder` makes one. */
-export class Engine {
+export class Engine implements AdapterHost {
   readonly log: Logger;
   readonly clock: Clock;
   readonly baseDir: string;
@@ -87,12 +81,10 @@ export class Engine {
   readonly sessions = new Map<string, Connection>();
   readonly workerEvents = new Listeners<[event: WorkerEvent, workerId: string]>();
   readonly lifecycle: Lifecycle;
-  /** The backends that workers have prepared, in the order of the config. */
-  readonly plannedBackends: PlannedBackend[] = [];
-  /** The adapters that workers have opened. */
-  readonly backends: Backend[] = [];
   /** The URLs that workers serve. Each adds its own. */
   readonly addresses: string[] = [];
+  readonly #planned: PlannedBackend[] = [];
+  readonly #opened: Backend[] = [];
   readonly #resolveAdapter: AdapterResolver | undefined;
   readonly #privateFunctions = new Map<string, (payload: unknown) => Promise<unknown>>();
 
@@ -104,6 +96,15 @@ export class Engine {
     this.triggers = new TriggerTable(log);
     this.lifecycle = new Lifecycle(log, clock, shutdownTimeoutMs, () => this.#isBusy());
     this.#resolveAdapter = resolveAdapter;
+  }
+
+  get plannedBackends(): readonly PlannedBackend[] {
+    return this.#planned;
+  }
+
+  /** Those that workers have opened. */
+  get backends(): readonly Backend[] {
+    return this.#opened;
   }
 
   /** Calls any function, built in or on a connected worker. It has no timeout. */
@@ -135,7 +136,6 @@ export class Engine {
     };
   }
 
-  /** Gives the id of a function that only `call` reaches: workers can neither list it nor call it. */
   registerPrivateFunction(handler: (payload: unknown) => Promise<unknown>): string {
     const id = `engine::private::${randomUUID()}`;
     this.#privateFunctions.set(id, handler);
@@ -166,21 +166,19 @@ export class Engine {
     selection = DEFAULT_ADAPTER,
   ): Promise<() => Promise<Backend<Kind>>> {
     const planned = await prepareBackend(this, this.#resolveAdapter, kind, selection);
-    this.plannedBackends.push(planned);
+    this.#planned.push(planned);
     return async () => {
       const backend = await planned.open();
       await refuseHalfMigrated(backend.adapter);
-      this.backends.push(backend);
+      this.#opened.push(backend);
       return backend;
     };
   }
 
-  /** For a wrapping adapter: opens the one named by its `inner_adapter` setting. The wrapper destroys it. */
   openAdapter<Kind extends AdapterKind>(kind: Kind, selection: AdapterSelection | string): Promise<Adapters[Kind]> {
     return openInner(this, this.#resolveAdapter, kind, selection) as Promise<Adapters[Kind]>;
   }
 
-  /** As `openAdapter`, for a wrapper in the three-method shape around an adapter in that shape. */
   openTransport(selection: AdapterSelection | string): Promise<QueueTransport> {
     return openInner(this, this.#resolveAdapter, "transport", selection);
   }

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Clock, deferred, messageOf, settlesWithin } from "@iii-ts/protocol";
 import { underPath } from "../config/config-error.ts";
+import { Listeners } from "../flow/listeners.ts";
 import type { Logger } from "../logger.ts";
-import type { Worker } from "../registry/workers.ts";
 import { logJumps } from "../timing/log-jumps.ts";
-import { Listeners } from "./listeners.ts";
+import type { Worker } from "./worker-registry.ts";
 
 /** After the deadline, for storing the releases of the jobs that were cut short. */
 const RELEASE_GRACE_MS = 1000;

@@ -1,6 +1,6 @@
 import { EngineError, nearestName, notConfigured, STANDARD_WORKERS, type TriggerDetails } from "@iii-ts/protocol";
+import type { Peer } from "../calls/peer.ts";
 import type { Engine } from "./engine.ts";
-import type { Peer } from "./peer.ts";
 
 // What a caller is told about a function or a trigger type that nobody provides.
 

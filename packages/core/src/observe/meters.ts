@@ -1,14 +1,13 @@
-import type { AdapterKind } from "../registry/adapters.ts";
 import { Histogram } from "./histogram.ts";
 
 /** Times a backend's commits, one at a time. Writes that overlap the timed one, as in a batch, pay nothing. */
 export class CommitTimer {
-  readonly kind: AdapterKind;
+  readonly kind: string;
   readonly adapter: string;
   readonly durations = new Histogram();
   #isTiming = false;
 
-  constructor(kind: AdapterKind, adapter: string) {
+  constructor(kind: string, adapter: string) {
     this.kind = kind;
     this.adapter = adapter;
   }
@@ -31,7 +30,7 @@ export class CommitTimer {
 export class Meters {
   readonly commits: CommitTimer[] = [];
 
-  commitTimer(kind: AdapterKind, adapter: string): CommitTimer {
+  commitTimer(kind: string, adapter: string): CommitTimer {
     const known = this.commits.find((timer) => timer.kind === kind && timer.adapter === adapter);
     const timer = known ?? new CommitTimer(kind, adapter);
     if (!known) this.commits.push(timer);

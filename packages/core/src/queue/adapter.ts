@@ -16,8 +16,8 @@ import type {
   Subscription,
 } from "@iii-ts/queue-rules";
 import type { Allowance } from "../flow/byte-budget.ts";
-import type { Guarantees } from "../guarantees.ts";
-import type { TakeSnapshot } from "../snapshot.ts";
+import type { Guarantees } from "../storage/guarantees.ts";
+import type { TakeSnapshot } from "../storage/snapshot.ts";
 import type { Transfer } from "./transfer.ts";
 
 export {

@@ -1,5 +1,4 @@
 import { EngineError, exceedsBytes, unsupported } from "@iii-ts/protocol";
-import type { PlannedBackend } from "../engine/backends.ts";
 import type { NewJob, QueueAdapter, QueueFeature } from "./adapter.ts";
 
 /** A queue adapter, or a state adapter's outbox, with the name that selected it. */
@@ -28,7 +27,9 @@ export function featuresLackedBy(adapter: QueueAdapter): string[] {
 }
 
 /** A stand-in for an adapter that is not open, to check settings against, if it has said what it lacks. */
-export function promisedBy(planned: PlannedBackend | undefined): QueueBackend | undefined {
+export function promisedBy(
+  planned: { selection: { name: string }; lacks?: readonly string[] } | undefined,
+): QueueBackend | undefined {
   if (!planned?.lacks) return undefined;
   const features = (Object.keys(FEATURES) as QueueFeature[]).filter((feature) => !planned.lacks?.includes(feature));
   return {

@@ -1,7 +1,7 @@
 import type { Change, JsonText, UpdateOp, UpdateOptions, UpdateResult } from "@iii-ts/protocol";
-import type { Guarantees } from "../guarantees.ts";
 import type { FullQueueAdapter, NewJob } from "../queue/adapter.ts";
-import type { TakeSnapshot } from "../snapshot.ts";
+import type { Guarantees } from "../storage/guarantees.ts";
+import type { TakeSnapshot } from "../storage/snapshot.ts";
 
 /**
  * JSON text under a scope and a key. A write resolves only once it is as durable as `guarantees` says.

@@ -1,9 +1,8 @@
-import type { Backend } from "../engine/backends.ts";
-import type { Guarantees } from "../guarantees.ts";
+import type { AdapterKind, Backend } from "../adapters/kinds.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
 import { DEAD_TWIN_SUFFIX, featuresLackedBy } from "../queue/features.ts";
-import type { AdapterKind } from "../registry/adapters.ts";
 import type { StateAdapter } from "../state/adapter.ts";
+import type { Guarantees } from "../storage/guarantees.ts";
 
 export interface BackendReport extends Partial<Pick<Guarantees, "shared" | "location" | "notes">> {
   kind: AdapterKind;

@@ -1,5 +1,5 @@
 import { messageOf, settlesWithin } from "@iii-ts/protocol";
-import type { Backend } from "../engine/backends.ts";
+import type { Backend } from "../adapters/kinds.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
 import type { StateAdapter } from "../state/adapter.ts";

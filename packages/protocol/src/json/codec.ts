@@ -1,5 +1,5 @@
 import { EngineError } from "../errors/errors.ts";
-import { exceedsBytes, LIMITS } from "../limits.ts";
+import { exceedsBytes, LIMITS } from "../limits/limits.ts";
 import { restoreLongIntegers, stringifyLongIntegers } from "./long-integers.ts";
 import { survey } from "./survey.ts";
 

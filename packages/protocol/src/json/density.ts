@@ -1,5 +1,5 @@
 import { EngineError } from "../errors/errors.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../limits/limits.ts";
 
 /** The index of the quote that ends the string which starts at `start`. */
 function endOfString(text: string, start: number): number {

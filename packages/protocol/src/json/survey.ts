@@ -1,5 +1,5 @@
 import { EngineError } from "../errors/errors.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../limits/limits.ts";
 
 export interface Survey {
   hasLongNumber: boolean;

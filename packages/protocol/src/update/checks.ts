@@ -1,5 +1,5 @@
 import { isJsonObject } from "../json/codec.ts";
-import { exceedsBytes } from "../limits.ts";
+import { exceedsBytes } from "../limits/limits.ts";
 import type { Fault } from "./ops.ts";
 
 const MOST_PATH_NAMES = 32;

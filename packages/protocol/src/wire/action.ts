@@ -1,6 +1,6 @@
 import { EngineError } from "../errors/errors.ts";
-import { findUnknownField } from "../fields.ts";
 import { isJsonObject } from "../json/codec.ts";
+import { findUnknownField } from "../json/fields.ts";
 
 const VOID_FIELDS: ReadonlySet<string> = new Set(["type"]);
 

@@ -2,7 +2,7 @@ import { EngineError, type ErrorBody, messageOf } from "../errors/errors.ts";
 import { isJsonObject, type JsonObject, refineJson, stringifyJson } from "../json/codec.ts";
 import { refusalOfDense } from "../json/density.ts";
 import { toJsonText } from "../json/raw.ts";
-import { exceedsBytes, LIMITS } from "../limits.ts";
+import { exceedsBytes, LIMITS } from "../limits/limits.ts";
 import type { EngineMessage, InvokeFunction, WorkerMessage } from "./messages.ts";
 
 /** With a `problem`, `fields` serves only to tell which call has to fail. */

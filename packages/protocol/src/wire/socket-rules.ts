@@ -1,4 +1,4 @@
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../limits/limits.ts";
 import { DEFAULT_SILENCE_MS } from "./messages.ts";
 
 /** For ws, at both ends. A frame between the message limit and this one fails its call and spares its socket. */

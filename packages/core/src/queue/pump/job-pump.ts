@@ -1,5 +1,5 @@
 import type { Clock } from "@iii-ts/protocol";
-import { Listeners } from "../../engine/listeners.ts";
+import { Listeners } from "../../flow/listeners.ts";
 import type { Logger } from "../../logger.ts";
 import {
   type Consumer,

@@ -1,5 +1,5 @@
 import type { Exchange, Exchanged } from "@iii-ts/queue-rules";
-import type { Guarantees } from "../../guarantees.ts";
+import type { Guarantees } from "../../storage/guarantees.ts";
 import type { DeadLetters, Inbox, Inspect, JobControl, QueueAdapter } from "../adapter.ts";
 
 export type { Claim, Exchange, Exchanged, Settlement, StoreSignals } from "@iii-ts/queue-rules";

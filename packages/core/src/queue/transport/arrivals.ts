@@ -1,7 +1,6 @@
 import { type Deferred, deferred, ignore, notApplied } from "@iii-ts/protocol";
-import type { Engine } from "../../engine/engine.ts";
-import type { Guarantees } from "../../guarantees.ts";
 import { logFailure } from "../../observe/throttled-warnings.ts";
+import type { Guarantees } from "../../storage/guarantees.ts";
 import {
   type Consumer,
   type Deliver,
@@ -13,6 +12,7 @@ import {
 } from "../adapter.ts";
 import { openMemoryQueue } from "../memory/memory-queue.ts";
 import { type Arrival, HandBacks, notNow, refuseSoon } from "./hand-backs.ts";
+import type { TransportHost } from "./transport.ts";
 import { WaitingRoom } from "./waiting-room.ts";
 
 const STOPPED = "The engine stopped before this job ended. Deliver it again.";
@@ -27,7 +27,7 @@ interface Held extends Arrival {
  * A transport pushes, so this can only push back: a durable one is refused, and any other is kept waiting.
  */
 export class Arrivals {
-  readonly #engine: Engine;
+  readonly #engine: TransportHost;
   readonly #queue: FullQueueAdapter;
   readonly #room = new WaitingRoom();
   readonly #isDurable: boolean;
@@ -40,7 +40,7 @@ export class Arrivals {
 
   /** `resend` gives `undefined` for a job that the transport would drop. */
   constructor(
-    engine: Engine,
+    engine: TransportHost,
     { survives, shared }: Guarantees,
     resend: (job: Held["job"]) => Promise<unknown> | undefined,
   ) {

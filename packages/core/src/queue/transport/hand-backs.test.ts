@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { deferred, MIB } from "@iii-ts/protocol";
 import { describe, expect, it } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
-import { registerAdapter } from "../../registry/adapters.ts";
+import { registerAdapter } from "../../engine/adapter-registry.ts";
 
 /** Subscriptions to a topic take turns. A durable one calls side by side, and keeps a message until a call resolves. */
 function broker(guarantees) {

@@ -5,7 +5,7 @@ import { deferred } from "@iii-ts/protocol";
 import { registerWorker } from "@iii-ts/sdk";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
-import { registerAdapter } from "../../registry/adapters.ts";
+import { registerAdapter } from "../../engine/adapter-registry.ts";
 import { liftTransport } from "./lift.ts";
 
 /** Keys subscriptions by id alone, and drops what nobody subscribes to. `carry` decides how a message travels. */

@@ -1,12 +1,11 @@
 import { isEngineError, messageOf, notApplied, outcomeUnknown } from "@iii-ts/protocol";
-import type { Engine } from "../../engine/engine.ts";
-import type { Guarantees } from "../../guarantees.ts";
+import type { Guarantees } from "../../storage/guarantees.ts";
 import { Turnstile } from "../../timing/turnstile.ts";
 import { type Inbox, inboxKey, type NewJob, type QueueAdapter, type QueueFeature } from "../adapter.ts";
 import { Arrivals } from "./arrivals.ts";
 import { toMessage } from "./message.ts";
 import { Tap } from "./tap.ts";
-import type { QueueTransport } from "./transport.ts";
+import type { QueueTransport, TransportHost } from "./transport.ts";
 
 const IN_MEMORY: Guarantees = {
   survives: "nothing",
@@ -17,7 +16,7 @@ const IN_MEMORY: Guarantees = {
 };
 
 /** Makes a queue adapter of a transport. The engine does this to a factory's result by itself. */
-export function liftTransport(engine: Engine, transport: QueueTransport): QueueAdapter {
+export function liftTransport(engine: TransportHost, transport: QueueTransport): QueueAdapter {
   const guarantees = transport.guarantees ?? IN_MEMORY;
   const arrivals = new Arrivals(engine, guarantees, (job) => (tapOf(job.to).isOpen ? send(job) : undefined));
   const taps = new Map<string, Tap>();

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonText, stringifyJson } from "@iii-ts/protocol";
-import { newJobId } from "../../ids.ts";
 import { type Inbox, type NewJob, UNREADABLE_HEADERS } from "../adapter.ts";
+import { newJobId } from "../ids.ts";
 import { topicOf } from "./transport.ts";
 
 /** What a transport carries. It survives `JSON.stringify` and `JSON.parse`. */

@@ -1,8 +1,8 @@
 import { ignore } from "@iii-ts/protocol";
-import type { Engine } from "../../engine/engine.ts";
-import { digest } from "../../ids.ts";
 import { type Inbox, inboxKey, type NewJob } from "../adapter.ts";
+import { digest } from "../ids.ts";
 import { fromMessage } from "./message.ts";
+import type { TransportHost } from "./transport.ts";
 import { type QueueTransport, topicOf } from "./transport.ts";
 
 /** One inbox's subscription to the transport. It takes, of all that is sent under its name, what is meant for it. */
@@ -16,7 +16,7 @@ export class Tap {
   #closed: Promise<void> = Promise.resolve();
 
   constructor(
-    engine: Engine,
+    engine: TransportHost,
     transport: QueueTransport,
     inbox: Inbox,
     take: (job: NewJob) => Promise<void> | undefined,

@@ -1,4 +1,6 @@
-import type { Guarantees } from "../../guarantees.ts";
+import type { Clock } from "@iii-ts/protocol";
+import type { Logger } from "../../logger.ts";
+import type { Guarantees } from "../../storage/guarantees.ts";
 import type { Inbox } from "../adapter.ts";
 
 /**
@@ -26,4 +28,12 @@ export interface QueueTransport {
 /** Queues and topics both reach a transport as topics. */
 export function topicOf(inbox: Inbox): string {
   return "queue" in inbox ? inbox.queue : inbox.topic;
+}
+
+/** What it takes to make a queue adapter of a transport. */
+export interface TransportHost {
+  readonly log: Logger;
+  readonly clock: Clock;
+  /** Gives the id of a function that only `call` reaches: workers can neither list it nor call it. */
+  registerPrivateFunction(handler: (payload: unknown) => Promise<unknown>): string;
 }

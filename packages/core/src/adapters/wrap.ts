@@ -1,7 +1,7 @@
 import type { QueueAdapter } from "../queue/adapter.ts";
 import type { StateAdapter } from "../state/adapter.ts";
-import { guardOverrides } from "./guard.ts";
-import { finishedCopy, forwardTo, isFinished } from "./members.ts";
+import { guardOverrides } from "../state/overrides/guard.ts";
+import { finishedCopy, forwardTo, isFinished } from "../wrapping/members.ts";
 
 /**
  * `inner` with some members replaced, and all others kept. A state wrapper that replaces `get`, `list`, `set`,

@@ -1,10 +1,10 @@
 import { applyUpdateOps, EngineError } from "@iii-ts/protocol";
-import type { StateAdapter } from "../state/adapter.ts";
-import { deriveStateAdapter } from "../state/derive.ts";
-import { keyId } from "../state/key-id.ts";
-import { isUpdateStored } from "../state/write.ts";
-import { KeyedTurns } from "../timing/keyed-turns.ts";
-import { forwardTo } from "./members.ts";
+import { KeyedTurns } from "../../timing/keyed-turns.ts";
+import { forwardTo } from "../../wrapping/members.ts";
+import type { StateAdapter } from "../adapter.ts";
+import { deriveStateAdapter } from "../derive.ts";
+import { keyId } from "../key-id.ts";
+import { isUpdateStored } from "../write.ts";
 import { ownMethodsOf, refuseHiddenOverrides, type ValueMethod } from "./overrides.ts";
 
 type Mend = Partial<StateAdapter>;

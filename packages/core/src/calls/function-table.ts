@@ -1,5 +1,5 @@
 import { checkName, EngineError, type FunctionDetails } from "@iii-ts/protocol";
-import { Listeners } from "./listeners.ts";
+import { Listeners } from "../flow/listeners.ts";
 import type { Peer } from "./peer.ts";
 
 export interface FunctionRecord {

@@ -1,4 +1,4 @@
-import { EngineError } from "./errors/errors.ts";
+import { EngineError } from "../errors/errors.ts";
 
 export const MIB = 1024 * 1024;
 

@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import type { Engine } from "../engine/engine.ts";
-import type { Service } from "../engine/services.ts";
-import type { AdapterKind } from "./adapters.ts";
+import type { AdapterKind } from "../adapters/kinds.ts";
+import type { Engine } from "./engine.ts";
 import { type Named, Registry } from "./registry.ts";
+import type { Service } from "./services.ts";
 
 /** A part of the engine. Each phase runs for all workers before the next begins. */
 export interface Worker {

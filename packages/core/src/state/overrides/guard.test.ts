@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { openMemoryState } from "@iii-ts/adapter-memory";
 import { describeStateAdapter } from "@iii-ts/adapter-testkit";
 import { describe, expect, it } from "vitest";
-import { engineWith, recorded } from "../../../../test-support/embedded-engine.ts";
-import { registerAdapter } from "../registry/adapters.ts";
-import { deriveStateAdapter } from "../state/derive.ts";
-import { wrapAdapter } from "./wrap.ts";
+import { engineWith, recorded } from "../../../../../test-support/embedded-engine.ts";
+import { wrapAdapter } from "../../adapters/wrap.ts";
+import { registerAdapter } from "../../engine/adapter-registry.ts";
+import { deriveStateAdapter } from "../derive.ts";
 
 const seal = (text) => text && JSON.stringify(`sealed:${Buffer.from(text).toString("base64")}`);
 const unseal = (text) => text && Buffer.from(JSON.parse(text).slice("sealed:".length), "base64").toString();

@@ -2,10 +2,10 @@ import { optionsCheck, systemClock } from "@iii-ts/protocol";
 import { ConfigError, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
 import { registerDiscovery } from "../discovery/register.ts";
+import { Engine, type EngineOptions } from "../engine/engine.ts";
+import type { Service } from "../engine/services.ts";
+import { findWorker, registeredWorkers, type WorkerDefinition } from "../engine/worker-registry.ts";
 import { consoleLogger } from "../logger.ts";
-import { findWorker, registeredWorkers, type WorkerDefinition } from "../registry/workers.ts";
-import { Engine, type EngineOptions } from "./engine.ts";
-import type { Service } from "./services.ts";
 
 const checkOptions = optionsCheck<Partial<EngineOptions>>("EngineBuilder", {
   log: true,

@@ -1,18 +1,10 @@
 import type { z } from "zod";
-import type { Engine } from "../engine/engine.ts";
-import type { QueueAdapter, QueueFeature } from "../queue/adapter.ts";
+import type { AdapterKind, Lack } from "../adapters/kinds.ts";
+import type { QueueAdapter } from "../queue/adapter.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { StateAdapter } from "../state/adapter.ts";
+import type { Engine } from "./engine.ts";
 import { type Named, Registry } from "./registry.ts";
-
-export interface Adapters {
-  state: StateAdapter;
-  queue: QueueAdapter;
-}
-
-export type AdapterKind = keyof Adapters;
-
-export type Lack = "transactional" | QueueFeature;
 
 /** What a factory may return. */
 interface Creatable {
@@ -26,7 +18,7 @@ export interface AdapterDefinition<Kind extends AdapterKind = AdapterKind, Confi
   schema?: z.ZodType<Config>;
   /** What the adapter goes without, so that a config which needs it is refused before anything is opened. */
   lacks?: readonly Lack[];
-  /** Resolves once the backend is usable, and otherwise rejects after a bounded wait. */
+  /** Resolves once the backend is usable, or rejects after a bounded wait. It should need only an `AdapterHost`. */
   create(engine: Engine, config: Config): Creatable[Kind] | Promise<Creatable[Kind]>;
 }
 

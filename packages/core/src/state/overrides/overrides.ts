@@ -1,6 +1,6 @@
 import { EngineError } from "@iii-ts/protocol";
-import type { StateAdapter } from "../state/adapter.ts";
-import { isFinished, layersOf } from "./members.ts";
+import { isFinished, layersOf } from "../../wrapping/members.ts";
+import type { StateAdapter } from "../adapter.ts";
 
 const DATA_METHODS = ["get", "list", "set", "delete", "update"] as const;
 const TRANSACTIONAL_METHODS = ["read", "scan", "commit"] as const;

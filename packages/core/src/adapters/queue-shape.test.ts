@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { expect, it } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../test-support/embedded-engine.ts";
+import { registerAdapter } from "../engine/adapter-registry.ts";
 import { openMemoryQueue } from "../queue/memory/memory-queue.ts";
 import { liftTransport } from "../queue/transport/lift.ts";
-import { wrapAdapter } from "../wrapping/wrap.ts";
-import { registerAdapter } from "./adapters.ts";
+import { wrapAdapter } from "./wrap.ts";
 
 function named(create) {
   const name = randomUUID();

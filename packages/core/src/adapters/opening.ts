@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { isDeepStrictEqual } from "node:util";
 import { ConfigError } from "../config/config-error.ts";
-import type { AdapterKind } from "../registry/adapters.ts";
+import type { AdapterKind } from "./kinds.ts";
 
 /** Ends a recursion whose config changes at each level. */
 const MOST_LAYERS = 16;

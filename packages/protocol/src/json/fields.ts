@@ -1,6 +1,6 @@
 import leven from "leven";
-import { EngineError } from "./errors/errors.ts";
-import { isJsonObject } from "./json/codec.ts";
+import { EngineError } from "../errors/errors.ts";
+import { isJsonObject } from "./codec.ts";
 
 const LONGEST_SHOWN_NAME = 100;
 

@@ -3,9 +3,9 @@ import { z } from "@iii-ts/core";
 import { expect, it } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../test-support/embedded-engine.ts";
 import { settings } from "../config/schema.ts";
+import { registerAdapter } from "../engine/adapter-registry.ts";
 import { adapterSelection } from "../engine/backends.ts";
 import { openMemoryQueue } from "../queue/memory/memory-queue.ts";
-import { registerAdapter } from "../registry/adapters.ts";
 import { wrapAdapter } from "./wrap.ts";
 
 function named(create, { kind = "queue", schema = undefined } = {}) {

@@ -1,0 +1,32 @@
+import type { QueueAdapter, QueueFeature } from "../queue/adapter.ts";
+import type { StateAdapter } from "../state/adapter.ts";
+
+export interface Adapters {
+  state: StateAdapter;
+  queue: QueueAdapter;
+}
+
+export type AdapterKind = keyof Adapters;
+
+export type Lack = "transactional" | QueueFeature;
+
+export interface AdapterSelection {
+  name: string;
+  config?: unknown;
+}
+
+/** An open adapter, with the name that selected it. */
+export interface Backend<Kind extends AdapterKind = AdapterKind> {
+  kind: Kind;
+  name: string;
+  adapter: Adapters[Kind];
+}
+
+/** A backend that a config selects, checked and not yet open. */
+export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
+  kind: Kind;
+  selection: AdapterSelection;
+  /** Absent if the adapter does not say. */
+  lacks: readonly Lack[] | undefined;
+  open(): Promise<Backend<Kind>>;
+}
