@@ -3,7 +3,7 @@ import { type Draft, scopeOf } from "@iii-ts/store";
 import { covers, reachedBy, type Span, withSpan } from "./covered-time.ts";
 
 /** A schedule has a record, and an inbox of this kind. */
-export const DECLARED = { worker: "iii-cron", records: "schedules", kind: "cron" } as const;
+export const DECLARED = { worker: "iii-cron", records: "schedules", kind: "cron", prefersTarget: true } as const;
 
 /** How far the clocks of two engines may differ before one counts as having jumped. */
 export const CLOCK_SKEW_MS = 60_000;

@@ -10,11 +10,6 @@ const readRequest = z.object({ file: z.int().min(0), offset: z.int().min(0), len
  * There is one backup at a time, and it ends with the connection that began it.
  */
 export const serveBackups: (engine: Engine) => object = oncePerEngine((engine) => {
-  registerBackupFunctions(engine);
-  return {};
-});
-
-function registerBackupFunctions(engine: Engine): void {
   let current: { callerId: string; backup: Promise<Backup> } | undefined;
 
   const end = async (callerId: string): Promise<void> => {
@@ -57,4 +52,5 @@ function registerBackupFunctions(engine: Engine): void {
     parseRequest(noFields, payload);
     return end(caller.id);
   });
-}
+  return {};
+});

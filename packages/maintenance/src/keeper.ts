@@ -1,6 +1,7 @@
 import type { Guarantees } from "@iii-ts/core";
-import { holdsKeys, type OpenEntry } from "./entries.ts";
+import type { OpenEntry } from "./entries.ts";
 import { isKept } from "./layout.ts";
+import { holdingsIn } from "./strays.ts";
 
 // Of several state entries, one has the records of all other workers, listed in the config or not. It is the keeper.
 
@@ -15,13 +16,11 @@ export function mostDurable<Entry extends OpenEntry>(entries: readonly Entry[]):
   return entries.filter(({ state }) => state?.transactional).sort((left, right) => rankOf(right) - rankOf(left))[0];
 }
 
-/** The records stay where they are, so that no change of the config's order starts a worker afresh. */
+/** Records and timers stay where they are, so that no change of the config's order starts a worker afresh. */
 async function keeperAmong(entries: readonly OpenEntry[]): Promise<OpenEntry | undefined> {
   for (const entry of entries.length > 1 ? entries : []) {
     if (!entry.state?.transactional || !entry.outlastsEngine) continue;
-    for (const scope of await entry.state.listGroups()) {
-      if (isKept(entry.layout.placeOfScope?.(scope) ?? { scope }) && (await holdsKeys(entry, scope))) return entry;
-    }
+    for await (const { holding, isEmpty } of holdingsIn(entry)) if (isKept(holding) && !(await isEmpty())) return entry;
   }
   return mostDurable(entries);
 }

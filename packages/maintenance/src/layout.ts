@@ -28,13 +28,15 @@ export interface Layout {
   share?(inbox: Inbox, from: OpenEntry, to: OpenEntry): Promise<void>;
   /** The jobs in a backend that are on their way to another worker's queues. */
   outgoingJobs?(dump: Dump): AsyncIterable<NewJob>;
+  /** Whether a key that two entries have may keep the value of the one that it moves to, without asking. */
+  prefersTarget?(scope: string): boolean;
   /** Whether a scope has the records of a worker that the config does not list. */
   isOrphaned?(scope: string): boolean;
 }
 
 /** Such a holding has a worker's records. No list of names takes it: it is the keeper's. */
-export function isKept(place: Place): place is { scope: string } {
-  return typeof place === "object" && "scope" in place && place.scope.startsWith(RESERVED_SCOPE_PREFIX);
+export function isKept(holding: Holding): boolean {
+  return "scope" in holding && holding.scope.startsWith(RESERVED_SCOPE_PREFIX);
 }
 
 export function describeHolding(holding: Holding): string {

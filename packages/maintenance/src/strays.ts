@@ -1,8 +1,8 @@
-import type { Inbox, QueueAdapter } from "@iii-ts/core";
+import type { Inbox } from "@iii-ts/core";
 import { digest, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
-import { isEphemeral, originOf } from "@iii-ts/jobs";
+import { isEphemeral, originOf, unfinishedIn } from "@iii-ts/jobs";
 import { holdsKeys, type OpenEntry } from "./entries.ts";
-import { describeHolding, type Holding, type Place } from "./layout.ts";
+import { describeHolding, type Holding } from "./layout.ts";
 
 /** A scope, or an inbox, that is in a backend where the engine will not look for it. */
 export interface Stray {
@@ -27,10 +27,8 @@ export async function markCopied({ from, to, holding }: Stray): Promise<void> {
   await from.queue?.records?.put(COPIED + digest(describeHolding(holding)), mark);
 }
 
-async function copiesIn({
-  queue,
-}: OpenEntry): Promise<{ name: string; holding: Holding; from: string; to?: string }[]> {
-  const marks = (await queue?.records?.list(COPIED)) ?? [];
+async function copiesIn(entry: OpenEntry): Promise<{ name: string; holding: Holding; from: string; to?: string }[]> {
+  const marks = (await entry.queue?.records?.list(COPIED)) ?? [];
   return [...marks].map(([name, mark]) => ({ name, ...JSON.parse(mark) }));
 }
 
@@ -41,38 +39,41 @@ export async function forgetCopies(entry: OpenEntry): Promise<void> {
   }
 }
 
-/** An inbox that ends with its connection, or that marks the backend itself, is right wherever it is. */
-function placeOf(inbox: Inbox, entry: OpenEntry): Place | Promise<Place> {
-  const isLocal = "topic" in inbox && (isEphemeral(inbox) || inbox.topic.startsWith(RESERVED_SCOPE_PREFIX));
-  return isLocal ? "any" : entry.layout.placeOfInbox(inbox, entry);
+/** Dead letters and kept results count too. */
+export async function holdsJobs({ queue }: OpenEntry, inbox: Inbox): Promise<boolean> {
+  const stats = await queue?.inspect?.stats(inbox);
+  if (unfinishedIn(stats) > 0 || stats?.dead) return true;
+  return Boolean((await queue?.control?.list(inbox, "done", { limit: 1, maxBytes: 1 }))?.items.length);
 }
 
-async function holdsJobs({ inspect, control }: QueueAdapter, inbox: Inbox): Promise<boolean> {
-  const { waiting, delayed, running, dead } = (await inspect?.stats(inbox)) ?? {};
-  if (waiting || delayed || running || dead) return true;
-  return Boolean((await control?.list(inbox, "done", { limit: 1, maxBytes: 1 }))?.items.length);
+/** The scopes and the inboxes in a backend that go with a holding. `isEmpty` asks the backend. */
+export async function* holdingsIn(
+  entry: OpenEntry,
+): AsyncGenerator<Pick<Stray, "holding" | "inbox"> & { isEmpty(): Promise<boolean> }> {
+  const { state, queue, layout } = entry;
+  for (const scope of (await state?.listGroups()) ?? []) {
+    const holding = layout.placeOfScope?.(scope) ?? { scope };
+    if (holding !== "every") yield { holding, isEmpty: async () => !(await holdsKeys(entry, scope)) };
+  }
+  for (const inbox of (await queue?.inspect?.inboxes()) ?? []) {
+    // An inbox that ends with its connection, or that marks the backend itself, is right wherever it is.
+    if ("topic" in inbox && (isEphemeral(inbox) || inbox.topic.startsWith(RESERVED_SCOPE_PREFIX))) continue;
+    const holding = await layout.placeOfInbox(originOf(inbox), entry);
+    if (typeof holding === "object") yield { holding, inbox, isEmpty: async () => !(await holdsJobs(entry, inbox)) };
+  }
 }
 
 async function* straysIn(from: OpenEntry, entries: readonly OpenEntry[]): AsyncGenerator<Stray> {
-  const { state, queue, layout } = from;
   const copies = new Map((await copiesIn(from)).map((copy) => [describeHolding(copy.holding), copy]));
-  const judge = (holding: Place): Omit<Stray, "isEmpty"> | undefined => {
-    if (typeof holding === "string") return undefined;
+  for await (const { holding, inbox, isEmpty } of holdingsIn(from)) {
     const to = entries.find((entry) => entry.owns(holding));
     const copy = copies.get(describeHolding(holding));
     const isHere = from.owns(holding) || to?.storeId === from.storeId;
     // A config without the migration's target is the way back to before the migration.
     const isOutdated = isHere && copy?.from === from.storeId && entries.some(({ storeId }) => storeId === copy.to);
-    return (isHere ? isOutdated : !copy) ? { holding, from, to, isOutdated } : undefined;
-  };
-  for (const scope of (await state?.listGroups()) ?? []) {
-    const stray = judge(layout.placeOfScope?.(scope) ?? { scope });
-    if (stray && (await holdsKeys(from, scope))) yield { ...stray, isEmpty: false };
-  }
-  if (!queue?.inspect) return;
-  for (const inbox of await queue.inspect.inboxes()) {
-    const stray = judge(await placeOf(originOf(inbox), from));
-    if (stray) yield { ...stray, inbox, isEmpty: !(await holdsJobs(queue, inbox)) };
+    if (isHere ? !isOutdated : copy) continue;
+    const stray = { holding, inbox, from, to, isOutdated, isEmpty: await isEmpty() };
+    if (inbox || !stray.isEmpty) yield stray;
   }
 }
 

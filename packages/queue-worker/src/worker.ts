@@ -19,7 +19,7 @@ const layout: Layout = {
 
 const routerOf = oncePerEngine((engine) => {
   const router = new Router();
-  declareRecords(engine, { worker: WORKER_NAME, records: RECORDS_IN_STATE });
+  declareRecords(engine, { worker: WORKER_NAME, records: RECORDS_IN_STATE, prefersTarget: true });
   registerProducers(engine, router);
   registerSubscriberTrigger(engine, router);
   return router;

@@ -2,7 +2,7 @@ import type { JsonText, Subscription } from "@iii-ts/core";
 import { type Engine, scanAll } from "@iii-ts/core/worker";
 import { isEphemeral, originOf } from "@iii-ts/jobs";
 import { extendBinding, type Holding, type Layout, type OpenEntry } from "@iii-ts/maintenance";
-import { declarationsOf, scopeOf } from "@iii-ts/store";
+import { type Declaration, declarationsOf, scopeOf } from "@iii-ts/store";
 import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { jobsIn, RELAY_INBOX } from "./relay/parcel.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
@@ -40,6 +40,8 @@ async function shareRule(inbox: Subscription, from: OpenEntry, to: OpenEntry): P
 /** Which of several entries has what. A reserved scope or an inbox that is not this worker's own is another worker's. */
 export function stateLayout(engine: Engine): Layout {
   const declarations = declarationsOf(engine);
+  const declarationOf = (scope: string): Declaration | undefined =>
+    declarations.find((each) => scopeOf(each) === scope);
   return {
     placeOfScope: (scope) => (OWN_SCOPES.includes(scope) ? "every" : { scope }),
     holdingOfValue: (scope, value) => (scope === RESERVED.triggers ? scopeIn(value) : undefined),
@@ -61,7 +63,8 @@ export function stateLayout(engine: Engine): Layout {
       for await (const parcels of dump.jobs(RELAY_INBOX))
         yield* parcels.filter(({ status }) => status === "pending").flatMap(jobsIn);
     },
-    isOrphaned: (scope) => isReserved(scope) && !declarations.some((declared) => scopeOf(declared) === scope),
+    prefersTarget: (scope) => declarationOf(scope)?.prefersTarget ?? false,
+    isOrphaned: (scope) => isReserved(scope) && !declarationOf(scope),
   };
 }
 

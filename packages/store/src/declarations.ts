@@ -1,13 +1,15 @@
 import { ConfigError } from "@iii-ts/core";
 import { type Engine, oncePerEngine, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 
-/** What a worker keeps in the durable store. Both names are stored, so they cannot change later. */
+/** What a worker keeps in the durable store. The names of its records and kind are stored, so they cannot change later. */
 export interface Declaration {
   worker: string;
   /** Its records are in the scope `__iii__/<records>`. */
   records: string;
   /** Its inboxes are named `<kind>:<function id>`. They stay in one backend with its records. */
   kind?: string;
+  /** Lets `iii move` keep the record that is in use, where two backends have one. Otherwise it asks for `--prefer`. */
+  prefersTarget?: boolean;
 }
 
 const NAME = /^[a-z][a-z\d-]*$/;

@@ -3,7 +3,7 @@ import "@iii-ts/cron-worker";
 import { registerWorker } from "@iii-ts/core";
 import { expect, test } from "vitest";
 import { recorded } from "../../../test-support/embedded-engine.ts";
-import { deployment, get, onFile, queuesOn, stateOn } from "../../engine-cli/test-support/deployments.ts";
+import { deployment, get, migrate, onFile, queuesOn, stateOn } from "../../engine-cli/test-support/deployments.ts";
 import { run } from "../../engine-cli/test-support/in-process.ts";
 import { project } from "../../engine-cli/test-support/project.ts";
 import { DurableStore } from "./index.ts";
@@ -94,6 +94,29 @@ test("records stay in their entry when another is listed first, and iii move joi
   await expect(both.start()).rejects.toMatchObject({ code: "DATA_ELSEWHERE" });
   expect(await run(["move", "--config", both.config])).toMatchObject({ code: 0 });
   expect(await both.during(() => Promise.all([has("a"), has("b")]))).toMatchObject([{ value: true }, { value: true }]);
+});
+
+test("iii move asks which of two records with one key to keep", async () => {
+  const [notes, first, second] = [worker(), onFile(), onFile()];
+  const put = (value) => () => commit([store.keyOf("a")], (draft) => draft.put(store.keyOf("a"), value));
+  await deployment(notes, stateOn(first)).during(put("1"));
+  await deployment(notes, stateOn(second)).during(put("2"));
+  const { config } = deployment(notes, stateOn(first, { scopes: ["new"] }), stateOn(second));
+  expect(await run(["move", "--config", config])).toMatchObject({
+    code: 4,
+    stderr: expect.stringContaining("--prefer"),
+  });
+});
+
+test("timers without a record stay in use when a migration adds an entry before theirs", async () => {
+  const [notes, file] = [worker(), onFile()];
+  const from = deployment(notes, stateOn(file));
+  await from.during(() => commit([], (draft) => draft.enqueue(store.ownJob(store.inboxOf("work"), 1))));
+  const to = deployment(notes, stateOn(onFile(), { scopes: ["new"] }), stateOn(file));
+  expect(await migrate(from, to)).toMatchObject({ code: 0 });
+  const calls = recorded(await to.start(), "work");
+  await store.run("work");
+  await expect.poll(() => calls).toEqual([1]);
 });
 
 test("a migration does not leave behind the backend of a worker that declares no layout", async () => {

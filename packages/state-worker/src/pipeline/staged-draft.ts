@@ -49,6 +49,10 @@ export class StagedDraft implements Draft {
   }
 
   put(key: Key, value: JsonText, expiresAt?: number): Entry {
+    // A backend would fail the whole batch for these, with the mutations of other callers.
+    if (typeof value !== "string" || !Number.isFinite(expiresAt ?? 0)) {
+      throw new TypeError("draft.put takes JSON text, and an expiry in milliseconds since the Unix epoch.");
+    }
     const entry = { value, version: newVersion(), expiresAt };
     this.#write(key, entry);
     this.bytes += value.length;

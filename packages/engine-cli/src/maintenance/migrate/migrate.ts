@@ -1,4 +1,4 @@
-import { findStrays, markCopied, openEntry } from "@iii-ts/maintenance";
+import { findStrays, isKept, markCopied, openEntry } from "@iii-ts/maintenance";
 import { describeFailure, Failure } from "../../failure.ts";
 import { note, type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
@@ -88,7 +88,8 @@ async function markCopies({ targets }: Stores): Promise<void> {
   for (const entries of await byWorker(underNewConfig)) {
     for (const stray of await findStrays(entries)) {
       const source = targets.find(({ backend }) => backend === stray.from.backend);
-      if (source?.from?.terms.owns(stray.holding)) await markCopied(stray);
+      // The workers' records are never copied out of a backend that stays.
+      if (source?.from?.terms.owns(stray.holding) && !isKept(stray.holding)) await markCopied(stray);
     }
   }
 }

@@ -5,6 +5,8 @@ import { describeHolding, type Holding, isAboutPlacement, isKept, mostDurable } 
 import { refusal } from "../deployment.ts";
 import { isFillable, isNew, type Store } from "./stores.ts";
 
+const UNDELIVERED = "the undelivered events and jobs of transactions";
+
 /** Where an inbox has to exist, and which of those gets each job. No store means that the job stays where it is. */
 export interface InboxRoute {
   targets: Store[];
@@ -48,10 +50,7 @@ export class Routes {
     const targets = place === "any" ? [] : this.#targetsOf(place);
     if (typeof place === "object") return { targets, targetOf: () => targets[0] };
     if (source.to) return { targets, targetOf: () => undefined };
-    if (targets.length === 0)
-      targets.push(
-        ...this.#moveTo(this.#fresh[0] ?? this.#targets[0], "the undelivered events and jobs of transactions"),
-      );
+    if (targets.length === 0) targets.push(...this.#moveTo(this.#fresh[0] ?? this.#targets[0], UNDELIVERED));
     // A job goes where its holding does, so that later jobs about the same key queue up behind it.
     const targetOf = (job: MovedJob): Store | undefined => {
       const holding = targets.length > 1 && source.layout.holdingOfJob?.(inbox, job);
@@ -62,19 +61,13 @@ export class Routes {
 
   #targetsOf(place: Holding | "every"): Store[] {
     if (place === "every") return [...this.#fresh];
-    const what = describeHolding(place);
-    if (isKept(place)) {
-      // The workers' records stay in a store that stays, and otherwise go where an engine would start them.
-      return this.#source.to
-        ? []
-        : this.#moveTo(mostDurable(this.#fresh) ?? this.#targets.find(({ queue }) => queue), what);
-    }
+    // The workers' records stay in a store that stays, and otherwise go where an engine would start them.
     // What the old config gave to another entry is a leftover, and must not overwrite the real thing.
-    if (!this.#source.owns(place)) return [];
-    return this.#moveTo(
-      this.#targets.find(({ to }) => to?.terms.owns(place)),
-      what,
-    );
+    if (isKept(place) ? this.#source.to : !this.#source.owns(place)) return [];
+    const target = isKept(place)
+      ? (mostDurable(this.#fresh) ?? this.#targets.find(({ queue }) => queue))
+      : this.#targets.find(({ to }) => to?.terms.owns(place));
+    return this.#moveTo(target, describeHolding(place));
   }
 
   #moveTo(target: Store | undefined, what: string): Store[] {

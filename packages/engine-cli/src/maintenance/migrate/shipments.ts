@@ -7,32 +7,15 @@ import { Routes } from "./routes.ts";
 import { inboxesOf, type Store, type Stores } from "./stores.ts";
 
 /** A page of data, of bounded size. */
-export type Contents =
-  { scope: string; entries: ScannedEntry[] } | { inbox: Inbox; switches: InboxSwitches; jobs: MovedJob[] };
-
-export type Cargo = Contents | QueueRecord;
-
-interface QueueRecord {
-  record: string;
-  value: JsonText;
-}
+export type Cargo =
+  | { scope: string; entries: ScannedEntry[] }
+  | { inbox: Inbox; switches: InboxSwitches; jobs: MovedJob[] }
+  | { record: string; value: JsonText };
 
 export type Shipment = Cargo & { target: Store };
 
-export async function recordsOf({ queue }: Store): Promise<QueueRecord[]> {
-  return Array.from((await queue?.records?.list("")) ?? [], ([record, value]) => ({ record, value }));
-}
-
-/** All that a store holds, but its records. */
-export async function* contentsOf(store: Store, dump: Dump): AsyncGenerator<Contents> {
-  for (const scope of (await store.state?.listGroups()) ?? []) {
-    for await (const entries of new StoredScope(store, scope).pages()) yield { scope, entries };
-  }
-  for (const inbox of await inboxesOf(store)) {
-    const switches = await dump.switches(inbox);
-    yield { inbox, switches, jobs: [] };
-    for await (const jobs of dump.jobs(inbox)) yield { inbox, switches, jobs };
-  }
+export async function recordsOf({ queue }: Store): Promise<Map<string, JsonText>> {
+  return new Map(await queue?.records?.list(""));
 }
 
 function byTarget<Item>(items: readonly Item[], targetsOf: (item: Item) => readonly Store[]): Map<Store, Item[]> {
@@ -108,8 +91,8 @@ export async function* shipments({ sources, targets }: Stores): AsyncGenerator<S
     const routes = new Routes(source, targets);
     yield* entriesFrom(source, routes, earlier);
     yield* jobsFrom(source, dump, routes);
-    for (const cargo of await recordsOf(source)) {
-      for (const target of routes.forRecord(cargo.record)) yield { target, ...cargo };
+    for (const [record, value] of await recordsOf(source)) {
+      for (const target of routes.forRecord(record)) yield { target, record, value };
     }
     earlier.push(source);
   }

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Dump, Inspect, QueueAdapter, Transfer } from "@iii-ts/core";
+import type { Inspect, QueueAdapter, Transfer } from "@iii-ts/core";
 import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
-import { describeHolding, isAboutPlacement } from "@iii-ts/maintenance";
+import { describeHolding, holdsJobs, isAboutPlacement } from "@iii-ts/maintenance";
 import { refusal } from "../deployment.ts";
 import { StoredScope } from "../stored-scope.ts";
 import { Inventory } from "./inventory.ts";
-import { type Cargo, contentsOf, recordsOf } from "./shipments.ts";
+import { type Cargo, recordsOf } from "./shipments.ts";
 import { inboxesOf, type Store } from "./stores.ts";
 
 /**
@@ -44,7 +44,7 @@ export class Target {
   async markAndClear(): Promise<void> {
     await this.#transfer.load(MIGRATION_MARK, { collecting: false, serial: false, paused: false }, []);
     for (const inbox of await inboxesOf(this.store)) await this.#inspect.remove(inbox);
-    for (const { record } of await recordsOf(this.store)) await this.store.queue?.records?.put(record, undefined);
+    for (const [record] of await recordsOf(this.store)) await this.store.queue?.records?.put(record, undefined);
     for (const scope of (await this.store.state?.listGroups()) ?? []) await new StoredScope(this.store, scope).clear();
   }
 
@@ -57,12 +57,19 @@ export class Target {
   /** Reads the backend back, and names the first thing that is not as expected, if there is one. */
   async difference(): Promise<string | undefined> {
     const { dump } = this.#transfer;
-    const records = (await this.store.queue?.records?.list("")) ?? new Map();
+    const records = await recordsOf(this.store);
     for (const name of records.keys()) if (isAboutPlacement(name)) records.delete(name);
     if (!isDeepStrictEqual(records, this.expected.records)) return "the queues' settings";
     if (!dump) return this.#miscounted();
     const found = new Inventory();
-    for await (const cargo of contentsOf(this.store, dump)) found.add(cargo);
+    for (const scope of (await this.store.state?.listGroups()) ?? []) {
+      for await (const entries of new StoredScope(this.store, scope).pages()) found.add({ scope, entries });
+    }
+    for (const inbox of await inboxesOf(this.store)) {
+      const switches = await dump.switches(inbox);
+      found.add({ inbox, switches, jobs: [] });
+      for await (const jobs of dump.jobs(inbox)) found.add({ inbox, switches, jobs });
+    }
     return found.differenceFrom(this.expected);
   }
 
@@ -72,21 +79,12 @@ export class Target {
 
   /** An engine that was started on it and got no work leaves only empty inboxes. */
   async #isEmpty(): Promise<boolean> {
-    const { dump } = this.#transfer;
-    if (dump) return !(await this.#holdsAnything(dump));
+    if ((await this.store.state?.listGroups())?.length) return false;
     for (const inbox of await inboxesOf(this.store)) {
-      const { waiting = 0, delayed = 0, dead = 0, collecting = false } = (await this.#inspect.stats(inbox)) ?? {};
-      if (waiting + delayed + dead > 0 || ("topic" in inbox && collecting)) return false;
+      const isBinding = "topic" in inbox && (await this.#inspect.stats(inbox))?.collecting;
+      if (isBinding || (await holdsJobs(this.store, inbox))) return false;
     }
     return !(await this.#transfer.holdsUncounted?.());
-  }
-
-  async #holdsAnything(dump: Dump): Promise<boolean> {
-    for await (const cargo of contentsOf(this.store, dump)) {
-      if ("scope" in cargo || cargo.jobs.length > 0 || ("topic" in cargo.inbox && cargo.switches.collecting))
-        return true;
-    }
-    return false;
   }
 
   async #miscounted(): Promise<string | undefined> {

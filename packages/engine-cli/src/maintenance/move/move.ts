@@ -1,4 +1,3 @@
-import { RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import {
   describeHolding,
   describeStray,
@@ -35,9 +34,8 @@ async function straysOf(workers: OpenEntry[][]): Promise<Stray[]> {
   return (await Promise.all(workers.map(findStrays))).flat();
 }
 
-/** The engine's records in the target are the ones that it has been using. */
-function preferenceFor(scope: string, { prefer }: Options): Preference | undefined {
-  return scope.startsWith(RESERVED_SCOPE_PREFIX) ? "target" : prefer;
+function preferenceFor(scope: string, { layout }: OpenEntry, { prefer }: Options): Preference | undefined {
+  return layout.prefersTarget?.(scope) ? "target" : prefer;
 }
 
 async function discard({ holding, inbox, from }: Stray): Promise<Step> {
@@ -55,7 +53,7 @@ async function check(strays: readonly Stray[], options: Options): Promise<Move[]
     if (!to) throw refusal(`${describeStray(stray)} Give it to one, or delete it with --discard.`);
     if (!to.outlastsEngine) throw refusal(`${describeStray(stray)} That keeps nothing once this command ends.`);
     if (inbox) await checkJobs(inbox, from, to, misfits);
-    else if ("scope" in holding) await checkKeys(holding.scope, from, to, preferenceFor(holding.scope, options));
+    else if ("scope" in holding) await checkKeys(holding.scope, from, to, preferenceFor(holding.scope, from, options));
   }
   misfits.refuseAny();
   return strays as Move[];
@@ -89,7 +87,7 @@ async function moveAll(moves: readonly Move[], options: Options): Promise<Step[]
       await from.layout.share?.(inbox, from, to);
       steps.push({ ...step, jobs: await moveJobs(inbox, from, to) });
     } else if ("scope" in holding) {
-      await copyKeys(holding.scope, from, to, preferenceFor(holding.scope, options));
+      await copyKeys(holding.scope, from, to, preferenceFor(holding.scope, from, options));
       steps.push({ ...step, keys: await new StoredScope(from, holding.scope).clear() });
     }
   }
