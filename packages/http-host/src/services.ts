@@ -1,14 +1,6 @@
-import type { Engine } from "@iii-ts/core/worker";
+import type { Engine } from "@iii-ts/core";
+import { sharedService } from "@iii-ts/core/worker";
 import type { AccessConfig } from "./access.ts";
-
-/** Kept on the engine by name, because this package may be loaded twice. */
-function sharedService<T>(name: string, create: () => T): (engine: Engine) => T {
-  return (engine) => {
-    const holder = engine as unknown as Record<symbol, T>;
-    holder[Symbol.for(name)] ??= create();
-    return holder[Symbol.for(name)] as T;
-  };
-}
 
 /** The label of an address that workers connect to. */
 export const LISTENER_LABEL = "Listening";
