@@ -2,7 +2,7 @@ import type { WorkerDefinition } from "@iii-ts/core";
 import { type Backend, type Engine, oncePerEngine, settlesWithin } from "@iii-ts/core/worker";
 import { jobsOf } from "@iii-ts/jobs";
 import { checkPlacement, prepareEntry } from "@iii-ts/maintenance";
-import { declareRecords, storeServiceOf } from "@iii-ts/store";
+import { declareRecords, STORE_SERVICE } from "@iii-ts/store";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
 import { extendTriggers, stateLayout } from "./layout.ts";
@@ -19,7 +19,10 @@ const shardTableOf = oncePerEngine((engine) => {
   for (const records of Object.keys(RESERVED)) {
     declareRecords(engine, { worker: WORKER_NAME, records, kind: records === "triggers" ? "state" : undefined });
   }
-  storeServiceOf(engine).holds = (scope) => !isReserved(scope) && shards.ownerOf(scope) === shards.keeper;
+  engine.services.provide(STORE_SERVICE, {
+    store: () => shards.keeper?.transactional("records"),
+    holds: (scope) => !isReserved(scope) && shards.ownerOf(scope) === shards.keeper,
+  });
   registerStateFunctions(engine, shards);
   registerStateTrigger(engine, shards);
   return shards;
@@ -31,7 +34,6 @@ async function settleEntries(engine: Engine): Promise<void> {
   const entries = await checkPlacement(engine, "state");
   await extendTriggers(entries);
   shards.keeper = shards.all().find(({ backend }) => backend === entries.find(({ isKeeper }) => isKeeper)?.backend);
-  storeServiceOf(engine).store = shards.keeper?.transactional("records");
 }
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
@@ -50,7 +52,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       allowsOtherData: config.allow_other_data,
     });
     let backend: Backend<"state"> | undefined;
-    const onEach = async (step: (shard: Shard) => Promise<void>): Promise<void> =>
+    const onEach = async (step: (shard: Shard) => Promise<unknown>): Promise<void> =>
       void (await Promise.all(own.map(step)));
     return {
       async start() {
@@ -63,10 +65,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       serve: () => onEach((shard) => shard.serve()),
       drain: (deadline) => onEach((shard) => shard.drain(deadline)),
       async stop() {
-        await settlesWithin(
-          onEach((shard) => shard.close()),
-          CLOSE_WAIT_MS,
-        );
+        await onEach((shard) => settlesWithin(shard.close(), CLOSE_WAIT_MS));
         await backend?.adapter.destroy();
       },
     };

@@ -1,5 +1,5 @@
 import { ConfigError } from "@iii-ts/core";
-import { type Engine, oncePerEngine, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+import { type Engine, RESERVED_SCOPE_PREFIX, sharedService } from "@iii-ts/core/worker";
 
 /** What a worker keeps in the durable store. The names of its records and kind are stored, so they cannot change later. */
 export interface Declaration {
@@ -15,7 +15,7 @@ export interface Declaration {
 const NAME = /^[a-z][a-z\d-]*$/;
 const QUEUE_KINDS = ["queue", "topic"];
 
-export const declarationsOf: (engine: Engine) => Declaration[] = oncePerEngine(() => []);
+export const declarationsOf: (engine: Engine) => Declaration[] = sharedService("declared records", () => []);
 
 export function scopeOf({ records }: Pick<Declaration, "records">): string {
   return RESERVED_SCOPE_PREFIX + records;

@@ -58,6 +58,15 @@ test("a job that keeps failing is a dead letter of the worker's kind, and can be
   await expect.poll(() => calls).toEqual([{ n: 1 }, { n: 1 }]);
 });
 
+test("what no backend could store is refused before it reaches one", async () => {
+  await inMemory();
+  const [key, inbox] = [store.keyOf("a"), store.inboxOf("work")];
+  expect(() => store.keyOf("a\0")).toThrow("NUL");
+  expect(() => store.ownJob(inbox, 1, { runAt: new Date() })).toThrow("runAt");
+  expect(() => store.run("work", { retries: 1 })).toThrow("retries");
+  await expect(commit([key], (draft) => draft.put(key, { n: 1 }))).rejects.toThrow("JSON text");
+});
+
 test("a record with a lifetime is removed from the backend", async () => {
   const engine = await inMemory();
   const key = store.keyOf("a");

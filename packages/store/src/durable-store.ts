@@ -7,23 +7,37 @@ import {
   type NewJob,
   type Subscription,
   type TraceContext,
+  z,
 } from "@iii-ts/core";
-import { type Engine, NO_TRACE, newJobId, stringifyJson } from "@iii-ts/core/worker";
+import {
+  checkName,
+  type Engine,
+  encodeValue,
+  LIMITS,
+  NO_TRACE,
+  newJobId,
+  optional,
+  parseRequest,
+} from "@iii-ts/core/worker";
 import {
   Bindings,
-  DEFAULT_POLICY,
   type JobPolicy,
   type JobSource,
   jobsOf,
   offlineRetention,
+  policySettings,
   producerOf,
   subscriptionFor,
 } from "@iii-ts/jobs";
 import { type Declaration, declareRecords, scopeOf } from "./declarations.ts";
 import type { Applied, Mutation } from "./mutation.ts";
-import { type KeptStore, storeServiceOf } from "./service.ts";
+import { type KeptStore, STORE_SERVICE } from "./service.ts";
 
-export interface DurableStoreOptions extends Required<Declaration>, Pick<JobSource, "filterOf"> {
+const policySchema = z.object(policySettings);
+const jobOptions = z.object({ runAt: optional(z.int().min(0)), group: optional(z.string()) });
+
+export interface DurableStoreOptions extends Declaration, Pick<JobSource, "filterOf"> {
+  kind: string;
   /** How long an inbox collects while no trigger holds it. The default is that of `offline_retention`. */
   offlineRetentionMs?: number;
   /** Runs when an inbox has stopped collecting, to remove what the worker keeps about it. */
@@ -52,6 +66,7 @@ export class DurableStore {
   }
 
   keyOf(id: string): Key {
+    checkName("key", id, LIMITS.keyBytes);
     return { scope: scopeOf(this.#options), key: id };
   }
 
@@ -59,7 +74,7 @@ export class DurableStore {
   async submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
     const store = this.#store;
     for (const { scope } of mutation.keys) {
-      if (scope === scopeOf(this.#options) || storeServiceOf(this.#engine).holds(scope)) continue;
+      if (scope === scopeOf(this.#options) || this.#engine.services.get(STORE_SERVICE).holds(scope)) continue;
       throw new EngineError(
         "UNSUPPORTED",
         `The scope ${JSON.stringify(scope)} cannot commit with the records of ${this.#options.worker}. Use a scope of the iii-state entry that has them.`,
@@ -102,26 +117,35 @@ export class DurableStore {
   }
 
   /** Calls a function with each job of `inboxOf(functionId)`, with retries and dead letters, while the engine runs. */
-  run(functionId: string, policy: Partial<JobPolicy> = {}): Promise<void> {
+  run(functionId: string, policy: Partial<Omit<JobPolicy, "rate_limit">> = {}): Promise<void> {
     const inbox = this.inboxOf(functionId);
     const holder = { id: inbox.subscription, trigger_type: this.#options.kind, function_id: functionId, config: {} };
-    const plan = { inbox, policy: { ...DEFAULT_POLICY, ...policy }, target: { functionId } };
+    const plan = { inbox, policy: parseRequest(policySchema, policy), target: { functionId } };
     return this.bindings.hold({ ...holder, owner: this.#engine.local }, plan);
   }
 
   /** For `draft.enqueue`: a job for one of the worker's own inboxes. */
-  ownJob(to: Subscription, payload: unknown, more: Pick<NewJob, "runAt" | "group" | "priority"> = {}): NewJob {
-    return { to, id: newJobId(), body: stringifyJson(payload), enqueuedAt: this.#engine.clock.now(), ...more };
+  ownJob(to: Subscription, payload: unknown, options: Pick<NewJob, "runAt" | "group"> = {}): NewJob {
+    const { runAt, group } = parseRequest(jobOptions, options);
+    checkName("group", group ?? "");
+    return {
+      to,
+      id: newJobId(),
+      body: encodeValue(payload ?? null, LIMITS.valueBytes, "the limit"),
+      enqueuedAt: this.#engine.clock.now(),
+      runAt,
+      group,
+    };
   }
 
   /** For `draft.enqueue`: a job for a named queue, from a request as `engine::queue::enqueue` takes it. */
   queueJob(request: unknown, trace: TraceContext = NO_TRACE): NewJob {
-    return this.#store.outgoing(producerOf(this.#engine).prepareJob(request, trace));
+    return producerOf(this.#engine).prepareJob(request, trace);
   }
 
   /** For `draft.enqueue`: a message for a topic, from a request as `iii::durable::publish` takes it. */
   message(request: unknown, trace: TraceContext = NO_TRACE): NewJob {
-    return this.#store.outgoing(producerOf(this.#engine).prepareMessage(request, trace));
+    return producerOf(this.#engine).prepareMessage(request, trace);
   }
 
   /** For the worker's `drain`. */
@@ -130,7 +154,7 @@ export class DurableStore {
   }
 
   get #store(): KeptStore {
-    const store = storeServiceOf(this.#engine).store;
+    const store = this.#engine.services.find(STORE_SERVICE)?.store();
     if (store) return store;
     throw this.#missing();
   }

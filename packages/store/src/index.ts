@@ -1,4 +1,4 @@
 export { type Declaration, declarationsOf, declareRecords, scopeOf } from "./declarations.ts";
 export { DurableStore, type DurableStoreOptions } from "./durable-store.ts";
 export { type Applied, type Draft, type Mutation, retractRecord } from "./mutation.ts";
-export { type KeptStore, storeServiceOf } from "./service.ts";
+export { type KeptStore, STORE_SERVICE } from "./service.ts";

@@ -1,26 +1,29 @@
 import type { JsonText, Records } from "@iii-ts/core";
 import { type Engine, KeyedTurns } from "@iii-ts/core/worker";
 import type { Holding } from "@iii-ts/maintenance";
-import { scopeOf, storeServiceOf } from "@iii-ts/store";
+import { STORE_SERVICE, scopeOf } from "@iii-ts/store";
 
 export const RECORDS_IN_STATE = "queues";
 const STATE_SCOPE = scopeOf({ records: RECORDS_IN_STATE });
 
 /** For a queue adapter that has no records of its own. Without a state store either, nothing is kept. */
 export function recordsInState(engine: Engine): Records {
-  const service = storeServiceOf(engine);
   return {
     async list(prefix) {
       const records = new Map<string, JsonText>();
-      for await (const { key, value } of service.store?.list(STATE_SCOPE, prefix) ?? []) records.set(key, value);
+      for await (const { key, value } of engine.services.find(STORE_SERVICE)?.store()?.list(STATE_SCOPE, prefix) ?? [])
+        records.set(key, value);
       return records;
     },
     async put(name, value) {
       const key = { scope: STATE_SCOPE, key: name };
-      await service.store?.submit({
-        keys: [key],
-        apply: (draft) => (value === undefined ? draft.delete(key) : draft.put(key, value)),
-      });
+      await engine.services
+        .find(STORE_SERVICE)
+        ?.store()
+        ?.submit({
+          keys: [key],
+          apply: (draft) => (value === undefined ? draft.delete(key) : draft.put(key, value)),
+        });
     },
   };
 }

@@ -9,6 +9,10 @@ const CONCURRENCY = 256;
 const BUNDLE_BYTES = MIB;
 const HANDOVER_WAIT_MS = 2000;
 
+function needsParcel({ to }: NewJob): boolean {
+  return to !== RELAY_INBOX && !("subscription" in to);
+}
+
 /**
  * Carries jobs that were committed with state to the queue worker, under their own ids, for as long as it takes.
  * Each travels in a parcel.
@@ -68,9 +72,14 @@ export class Relay {
     return parcel;
   }
 
-  /** A group moves one parcel at a time, so the neighbours in each commit are merged into one. */
+  /**
+   * Puts each job that is for the queue worker into a parcel, unless it has one.
+   * A group moves one parcel at a time, so the neighbours in each commit are merged into one.
+   */
   bundle(batch: readonly Commit[]): readonly Commit[] {
-    return batch.map((commit) => (commit.jobs.length > 1 ? { ...commit, jobs: this.#pack(commit.jobs) } : commit));
+    return batch.map((commit) =>
+      commit.jobs.length > 1 || commit.jobs.some(needsParcel) ? { ...commit, jobs: this.#pack(commit.jobs) } : commit,
+    );
   }
 
   /** Waits briefly for the parcels among `jobs` to be handed over, except to a queue that is known to be down. */
@@ -112,7 +121,8 @@ export class Relay {
   #pack(jobs: readonly NewJob[]): NewJob[] {
     const packed: { first: NewJob; bodies: string[]; bytes: number }[] = [];
     const openByGroup = new Map<string | undefined, (typeof packed)[number]>();
-    for (const job of jobs) {
+    for (const given of jobs) {
+      const job = needsParcel(given) ? this.parcel(given) : given;
       const mayMerge = this.#storedIds.has(job);
       let merged = mayMerge ? openByGroup.get(job.group) : undefined;
       if (!merged || merged.bytes + job.body.length > BUNDLE_BYTES) {

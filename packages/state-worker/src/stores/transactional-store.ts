@@ -2,7 +2,6 @@ import type {
   FullQueueAdapter,
   JsonText,
   Key,
-  NewJob,
   StateAdapter,
   Subscription,
   Transactional,
@@ -71,10 +70,6 @@ export class TransactionalStore implements Store, KeptStore {
 
   submit<T>(mutation: Submission<T>): Promise<Applied<T>> {
     return this.#pipeline.submit(mutation);
-  }
-
-  outgoing(job: NewJob): NewJob {
-    return this.relay.parcel(job);
   }
 
   async get(key: Key, origin?: Origin): Promise<JsonText | undefined> {
