@@ -59,40 +59,42 @@ export function HomePage({ overview, status, throughput, now }: PageProps): VNod
   const troubled = rows.filter(({ faults }) => faults.length > 0);
   const workers = status.data?.connected_workers;
   const isUnused =
-    workers === 0 && troubled.length === 0 && rows.every((inbox) => !depthOf(inbox) && !inbox.attempts.done);
+    workers === 0 && rows.every(({ state, attempts, ...jobs }) => state === "idle" && !depthOf(jobs) && !attempts.done);
   const isCurrent = overview.data && !overview.error && !status.error && status.data?.ready;
   const isCounted = rows.every(({ state }) => state !== "unknown");
   return (
     <>
       <h1>{troubled.length > 0 ? "Needs attention" : "Overview"}</h1>
       <Loaded query={overview}>
-        {() =>
-          isUnused ? (
-            <section class="card">
-              <Empty title="The engine is running, and waits for its first worker">
-                <FirstWorker status={status} />
-              </Empty>
-            </section>
-          ) : (
-            <>
-              <Problems rows={troubled} now={now} />
-              {troubled.length === 0 && isCurrent && isCounted && (
-                <Notice tone="good" title="Nothing is stuck">
-                  <p>There are no dead letters, and nothing is paused, failing, far behind or without a worker.</p>
-                </Notice>
-              )}
-              <Totals rows={rows} workers={workers} />
-              <Chart throughput={throughput} />
+        {() => (
+          <>
+            {isUnused ? (
               <section class="card">
-                <header>
-                  <h2>Queues and triggers</h2>
-                  <a href={hrefOf("queues")}>See all {count(rows.length)}</a>
-                </header>
-                <InboxTable rows={rows.slice(0, MOST_ROWS)} throughput={throughput} now={now} />
+                <Empty title="The engine is running, and waits for its first worker">
+                  <FirstWorker status={status} />
+                </Empty>
               </section>
-            </>
-          )
-        }
+            ) : (
+              <>
+                <Problems rows={troubled} now={now} />
+                {troubled.length === 0 && isCurrent && isCounted && (
+                  <Notice tone="good" title="Nothing is stuck">
+                    <p>There are no dead letters, and nothing is paused, failing, far behind or without a worker.</p>
+                  </Notice>
+                )}
+                <Totals rows={rows} workers={workers} />
+                <Chart throughput={throughput} />
+              </>
+            )}
+            <section class="card">
+              <header>
+                <h2>Queues and triggers</h2>
+                <a href={hrefOf("queues")}>See all {count(rows.length)}</a>
+              </header>
+              <InboxTable rows={rows.slice(0, MOST_ROWS)} throughput={throughput} now={now} />
+            </section>
+          </>
+        )}
       </Loaded>
       <Backends status={status} />
     </>

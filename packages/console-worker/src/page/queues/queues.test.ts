@@ -16,6 +16,7 @@ describe.skipIf(!hasBrowser)("queues in the browser", () => {
     const { shows, press, confirm, page } = await open(url);
     await shows("waits for its first worker");
     await shows("Nothing survives a restart.");
+    await page.getByRole("link", { name: "pay" }).waitFor();
 
     const { record, enqueue } = worker();
     let isBroken = true;
