@@ -20,3 +20,19 @@ export function findProgram(name, remedy, extraFolders = []) {
   process.stderr.write(`Skipping the suites that need it: ${message}\n`);
   return undefined;
 }
+
+/** Waits for a server to print that it is ready. Rejects with its output if it ends first. */
+export function untilPrinted(child, pattern) {
+  return new Promise((resolve, reject) => {
+    const streams = [child.stdout, child.stderr];
+    let log = "";
+    const read = (text) => {
+      log += text;
+      if (!pattern.test(log)) return;
+      for (const stream of streams) stream.off("data", read).resume();
+      resolve();
+    };
+    for (const stream of streams) stream.on("data", read);
+    child.on("error", reject).on("exit", () => reject(new Error(`${child.spawnfile} did not start:\n${log}`)));
+  });
+}

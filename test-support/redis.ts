@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { reservePort } from "./ports.ts";
-import { findProgram } from "./programs.ts";
+import { findProgram, untilPrinted } from "./programs.ts";
 
 const REMEDY = "apt-get install redis-server";
 const server = findProgram("redis-server", REMEDY);
@@ -16,21 +16,6 @@ export const hasRedis = server !== undefined;
 export async function redisCli(...args) {
   const { stdout } = await promisify(execFile)("redis-cli", ["-h", "127.0.0.1", ...args.map(String)]);
   return stdout.trim();
-}
-
-function untilReady(child) {
-  return new Promise((resolve, reject) => {
-    let log = "";
-    const read = (text) => {
-      log += text;
-      if (!/ready to accept connections|sentinel id is/i.test(log)) return;
-      child.stdout.off("data", read).resume();
-      resolve();
-    };
-    child.stdout.on("data", read);
-    child.stderr.on("data", read);
-    child.on("error", reject).on("exit", () => reject(new Error(`redis-server did not start:\n${log}`)));
-  });
 }
 
 /**
@@ -55,7 +40,7 @@ export async function startRedis({ config = [], sentinel = false } = {}) {
       if (child) return;
       child = spawn(server, sentinel ? [file, "--sentinel"] : [file], { stdio: ["ignore", "pipe", "pipe"] });
       process.once("exit", signal);
-      await untilReady(child);
+      await untilPrinted(child, /ready to accept connections|sentinel id is/i);
     },
     async kill() {
       if (!child) return;

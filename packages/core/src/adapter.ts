@@ -50,9 +50,14 @@ export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-wa
 export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
 export { digest, newJobId } from "./queue/ids.ts";
 export { bodiesToShare, LARGE_BODY_LENGTH } from "./queue/large-bodies.ts";
+export { PumpConsumer } from "./queue/pump/pump-consumer.ts";
 export { deriveJobStore, type RowBackend, type RowJobStore } from "./queue/rows/derive.ts";
+export { inCallOrder } from "./queue/rows/in-call-order.ts";
 export { keyId } from "./state/key-id.ts";
+export { RESERVED_SCOPE_PREFIX } from "./state/records.ts";
 export type { ScannedEntry } from "./state/scan.ts";
 export { isUpdateStored } from "./state/write.ts";
+export { KeyedTurns } from "./timing/keyed-turns.ts";
 export { Outstanding } from "./timing/outstanding.ts";
+export { repeat } from "./timing/repeat.ts";
 export { Turnstile } from "./timing/turnstile.ts";

@@ -9,7 +9,7 @@ import { ClaimSize } from "./claim-size.ts";
 import type { Claim, Exchanged, JobStore, Settlement } from "./job-store.ts";
 
 export interface PumpConsumerOptions {
-  store: JobStore;
+  store: Pick<JobStore, "guarantees" | "heartbeatMs" | "schedule" | "exchange" | "detach">;
   inbox: Inbox;
   deliver: Deliver;
   rateLimit: RateLimit | undefined;

@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import type { StoreSignals } from "@iii-ts/core";
+import { ignore, repeat } from "@iii-ts/core/adapter";
+import type { KeyTable } from "./key-table.ts";
+import { at, type KeyStore, type KeyWrite, put, scanKeys } from "./keys.ts";
+
+/** Four methods cannot notify, so each engine looks this often for the signals of the others. */
+const POLL_MS = 100;
+
+export async function storeIdOf(store: KeyStore): Promise<string> {
+  const [entry] = (await store.read([at("id")], Infinity)).entries;
+  if (entry) return JSON.parse(entry.value);
+  await store.commit([
+    { checks: [{ ...at("id"), version: null }], writes: [put("id", `"${randomUUID()}"`)], jobs: [] },
+  ]);
+  return storeIdOf(store);
+}
+
+/** Shows the other adapters on a shared store that this one is open, and passes their signals on. */
+export async function joinPeers(
+  store: KeyStore,
+  signals: StoreSignals,
+  leaseMs: number,
+): Promise<{ exist(): Promise<boolean>; leave(): Promise<void> }> {
+  const ownKey = `open/${randomUUID()}`;
+  const write = (writes: KeyWrite[]): Promise<unknown> => store.commit([{ checks: [], writes, jobs: [] }]);
+  let seen = new Set<string>();
+  let renewal: Promise<unknown>;
+
+  /** Also removes the marks of adapters that died. Tells whether any other is open. */
+  async function renew(): Promise<boolean> {
+    const { now } = await store.read([at(ownKey)], Infinity);
+    const checked = [];
+    for await (const entry of scanKeys(store, "open/")) if (entry.key !== ownKey) checked.push(entry);
+    const expired = checked.filter(({ value }) => Number(value) <= now);
+    await write([put(ownKey, String(now + leaseMs)), ...expired.map(({ key }) => put(key))]);
+    return checked.length > expired.length;
+  }
+
+  async function listen(): Promise<void> {
+    const current = new Set<string>();
+    for await (const { value, version } of scanKeys(store, "signal/")) {
+      const { kind, address } = JSON.parse(value) as NonNullable<KeyTable["signal"]>;
+      if (!seen.has(version)) signals[kind](address);
+      current.add(version);
+    }
+    seen = current;
+  }
+
+  await renew();
+  // The consumers report a store that is away, and the next run makes up for one that failed.
+  const stops = [repeat(POLL_MS, listen, ignore), repeat(leaseMs / 3, () => (renewal = renew()), ignore)];
+  return {
+    exist: renew,
+    async leave() {
+      for (const stop of stops) stop();
+      await renewal.then(() => write([put(ownKey)])).catch(ignore);
+    },
+  };
+}
