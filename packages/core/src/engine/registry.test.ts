@@ -1,11 +1,14 @@
+import { createRequire } from "node:module";
 import { openMemoryState } from "@iii-ts/adapter-memory";
 import * as core from "@iii-ts/core";
+import { findAdapter, findWorker } from "@iii-ts/core/worker";
 import { queueWorker } from "@iii-ts/queue-worker";
 import { describe, expect, it } from "vitest";
 import { engineWith } from "../../../../test-support/embedded-engine.ts";
 
-// The build is a second copy beside the source.
-const other = await import(new URL("../../dist/index.js", import.meta.url).href);
+// The build is a second copy beside the source. Node loads it, so that it gets its own copy of the protocol too.
+const require = createRequire(import.meta.url);
+const other = { ...require("../../dist/index.js"), ...require("../../dist/worker.js") };
 const startState = (adapter) => engineWith({ "iii-state": { adapter } });
 const KEY = { scope: "s", key: "k" };
 
@@ -14,8 +17,8 @@ describe("with two copies of core", () => {
     expect(other.EngineError).not.toBe(core.EngineError);
     other.registerAdapter({ kind: "queue", name: "theirs", create: other.openMemoryQueue });
     core.registerWorker({ name: "ours", create: () => ({}) });
-    expect(core.findAdapter("queue", "theirs").create).toBe(other.openMemoryQueue);
-    expect(other.findWorker("ours")).toBe(core.findWorker("ours"));
+    expect(findAdapter("queue", "theirs").create).toBe(other.openMemoryQueue);
+    expect(other.findWorker("ours")).toBe(findWorker("ours"));
   });
 
   it("a name registered through both names both packages", () => {
@@ -72,13 +75,13 @@ it("names the files of a clash when no package is given, and registers none of t
   expect(() => core.registerWorker({ name: "second", aliases: ["first"], create })).toThrow(
     /both \S+registry\.test\.ts and \S+registry\.test\.ts/,
   );
-  expect(core.findWorker("second")).toBeUndefined();
+  expect(findWorker("second")).toBeUndefined();
 });
 
 it("takes a copy of a worker under another name, and leaves the original its aliases", () => {
-  const renamed = { ...queueWorker, name: "my::Queue" };
+  const renamed = { ...queueWorker, aliases: [...queueWorker.aliases], name: "my::Queue" };
   core.registerWorker(renamed);
-  expect(core.findWorker("my::Queue").create).toBe(queueWorker.create);
-  expect(core.findWorker("queue")).toBe(queueWorker);
+  expect(findWorker("my::Queue").create).toBe(queueWorker.create);
+  expect(findWorker("queue")).toBe(queueWorker);
   expect(() => core.registerWorker(renamed)).toThrow(/both \S+registry\.test\.ts/);
 });

@@ -33,8 +33,7 @@ export class Registry<Definition extends Named> {
   }
 
   /** `entryPoint` is the public function that was called to register it. */
-  add(given: Definition, entryPoint: (...args: never[]) => unknown): void {
-    const definition = this.#isRenamedCopy(given) ? { ...given, aliases: [], package: undefined } : given;
+  add(definition: Definition, entryPoint: (...args: never[]) => unknown): void {
     const origin = definition.package ?? fileThatCalled(entryPoint);
     const names = [definition.name, ...(definition.aliases ?? [])];
     for (const name of names) {
@@ -54,10 +53,5 @@ export class Registry<Definition extends Named> {
 
   all(): Definition[] {
     return [...new Set([...this.#entries.values()].map(({ definition }) => definition as Definition))];
-  }
-
-  /** `{ ...original, name }` carries along the original's aliases and package, which are not its own. */
-  #isRenamedCopy({ name, aliases }: Named): boolean {
-    return aliases !== undefined && this.all().some((other) => other.aliases === aliases && other.name !== name);
   }
 }

@@ -19,10 +19,7 @@ export interface Worker {
 }
 
 export interface WorkerDefinition<Config = unknown> extends Named {
-  /**
-   * The first-party worker whose part it plays, so that a config treats a copy under another name as it treats the
-   * original. Default: `name`.
-   */
+  /** For a worker that users may copy under another name: its own name, by which a copy is known for one. */
   role?: string;
   /** What its `adapter` setting selects, if it has one. */
   adapterKind?: AdapterKind;
@@ -36,9 +33,17 @@ export interface WorkerDefinition<Config = unknown> extends Named {
 
 const registry = new Registry<WorkerDefinition>("worker");
 
+/** A copy made as `{ ...original, name }` carries along the aliases and the package, which stay the original's. */
+function withoutInherited(given: WorkerDefinition): WorkerDefinition {
+  const original = given.role && given.role !== given.name ? registry.find(given.role) : undefined;
+  if (!original) return given;
+  const aliases = given.aliases?.filter((alias) => !original.aliases?.includes(alias));
+  return { ...given, aliases, package: given.package === original.package ? undefined : given.package };
+}
+
 /** Makes a worker selectable by `name` or `class` in every engine. A package calls this when it is imported. */
 export function registerWorker<Config = Record<string, never>>(definition: WorkerDefinition<Config>): void {
-  registry.add(definition, registerWorker);
+  registry.add(withoutInherited(definition), registerWorker);
 }
 
 export function findWorker(name: string): WorkerDefinition | undefined {
