@@ -72,6 +72,7 @@ export { type ConfigPath, isConfigError, underPath } from "./config/config-error
 export { maxValueBytes, parseConfig } from "./config/schema.ts";
 export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
+export { CALL_ROUTER, type CallRouter, peerElsewhere } from "./engine/call-router.ts";
 export { dispatch, logVoidFailure } from "./engine/dispatch.ts";
 export { Engine } from "./engine/engine.ts";
 export { watchForProvider } from "./engine/missing.ts";

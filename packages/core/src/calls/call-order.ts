@@ -6,7 +6,7 @@ import { OrderedSends } from "./ordered-sends.ts";
 
 /** What a call does, which decides what it waits for among the earlier calls of its connection. */
 export type CallKind =
-  /** Waits for nothing here: the state worker keeps the calls on one key in order. */
+  /** Waits for nothing here: whoever serves a key keeps the calls on it in order. */
   | "key-read"
   /**
    * Waits for trigger registrations, whichever backend keeps them: another engine may publish because of it.

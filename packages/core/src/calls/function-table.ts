@@ -21,7 +21,7 @@ export function takesJobs({ status, isBlocked }: Peer): boolean {
   return status === "live" && !isBlocked;
 }
 
-/** Who can run which function. */
+/** Which of this engine's workers can run which function. That decides which jobs it claims. */
 export class FunctionTable {
   /** Fires once after the changes of a tick to `available` or `ready`. */
   readonly changes = new Listeners();

@@ -11,6 +11,7 @@ import {
 } from "@iii-ts/protocol";
 import type { Invocation, Peer } from "../calls/peer.ts";
 import type { Span } from "../observe/tracer.ts";
+import { peerElsewhere } from "./call-router.ts";
 import type { Engine } from "./engine.ts";
 import { functionNotFound } from "./missing.ts";
 
@@ -24,8 +25,10 @@ export interface Dispatched {
 }
 
 function send(engine: Engine, invocation: Invocation): Dispatched {
-  const executor = engine.functions.choose(invocation.functionId, invocation.context.caller);
-  if (!executor) return { result: Promise.reject(functionNotFound(engine, invocation.functionId)) };
+  const { functionId, context } = invocation;
+  const executor =
+    engine.functions.choose(functionId, context.caller) ?? peerElsewhere(engine, functionId, context.caller);
+  if (!executor) return { result: Promise.reject(functionNotFound(engine, functionId)) };
   if (executor.load >= MOST_CALLS_PER_WORKER) {
     const message = `The function's worker is running ${MOST_CALLS_PER_WORKER} calls, which is the limit. Send fewer at once, or use a queue.`;
     return { result: Promise.reject(turnedAway("OVERLOADED", message)) };

@@ -1,4 +1,5 @@
 import type { Engine } from "./engine.ts";
+import type { ServiceName } from "./services.ts";
 
 /** For what one package keeps to itself, such as the functions of a worker with several entries. */
 export function oncePerEngine<Shared extends object>(create: (engine: Engine) => Shared): (engine: Engine) => Shared {
@@ -15,7 +16,7 @@ export function sharedService<Shared extends object>(
   name: string,
   create: (engine: Engine) => Shared,
 ): (engine: Engine) => Shared {
-  const service: { name: string; value?: Shared } = { name };
+  const service: ServiceName<Shared> = { name };
   return (engine) => {
     if (!engine.services.find(service)) engine.services.provide(service, create(engine));
     return engine.services.find(service) as Shared;

@@ -1,5 +1,5 @@
 import { EngineError, type Job, type Outcome } from "@iii-ts/core";
-import { codeOf, honours, ignore, type Peer, rawJson } from "@iii-ts/core/worker";
+import { codeOf, honours, ignore, type Peer, peerElsewhere, rawJson } from "@iii-ts/core/worker";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import type { HeldPayload } from "../flow/held-payload.ts";
 import { encodeKept, LostResult } from "../kept-result.ts";
@@ -145,7 +145,7 @@ export class Delivery {
     const passes = async (plan: RunPlan): Promise<boolean> => {
       this.#plan = plan;
       const conditionId = plan.target?.conditionId;
-      const verdict = conditionId && (await this.#call(conditionId, undefined, attempt));
+      const verdict = conditionId && (await this.#ask(conditionId, attempt));
       this.executor = undefined;
       return verdict !== false;
     };
@@ -157,6 +157,15 @@ export class Delivery {
     const chosen = await this.#choice.make({ job: this.job, passes, waitFor });
     this.#plan = chosen ?? this.#plan;
     return chosen !== undefined;
+  }
+
+  /** Unlike a handler, a condition may run on another engine. */
+  #ask(conditionId: string, attempt: number): Promise<unknown> {
+    const { engine } = this.#site;
+    const isLocal = this.isWithdrawn || engine.functions.ready.has(conditionId);
+    const peer = isLocal ? undefined : peerElsewhere(engine, conditionId);
+    this.#called = conditionId;
+    return peer ? this.#invoke(peer, conditionId, attempt) : this.#call(conditionId, undefined, attempt);
   }
 
   /** With a worker free, invokes before returning, so that the next job sees that worker as busier. */

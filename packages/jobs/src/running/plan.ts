@@ -1,5 +1,5 @@
 import type { Inbox, Job } from "@iii-ts/core";
-import type { Engine, Peer, QueueBackend } from "@iii-ts/core/worker";
+import { type Engine, type Peer, peerElsewhere, type QueueBackend } from "@iii-ts/core/worker";
 import type { JobPolicy } from "../policy.ts";
 
 /** Where the jobs of a subscription go. */
@@ -38,14 +38,14 @@ export interface RunPlan {
 
 /** Whether the engine has workers for a target's function and its condition. `ready` and `isReady` ask for more. */
 export function canReach(
-  { functions }: Engine,
+  engine: Engine,
   { functionId, conditionId, onlyOn }: JobTarget,
-  ready: ReadonlySet<string> = functions.available,
+  ready: ReadonlySet<string> = engine.functions.available,
   isReady?: (peer: Peer) => boolean,
 ): boolean {
-  if (conditionId && !ready.has(conditionId)) return false;
+  if (conditionId && !ready.has(conditionId) && !peerElsewhere(engine, conditionId)) return false;
   const peer = onlyOn?.();
-  return peer ? functions.canRun(functionId, peer) && (isReady?.(peer) ?? true) : ready.has(functionId);
+  return peer ? engine.functions.canRun(functionId, peer) && (isReady?.(peer) ?? true) : ready.has(functionId);
 }
 
 export interface RunSite {

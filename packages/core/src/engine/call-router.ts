@@ -1,0 +1,20 @@
+import type { Peer } from "../calls/peer.ts";
+import type { Engine } from "./engine.ts";
+import type { ServiceName } from "./services.ts";
+
+/**
+ * Carries calls, void calls and conditions to functions that no worker of this engine has. Jobs are claimed only for
+ * the functions in `engine.functions`, so a router never draws any here. It calls `engine.functions.changed()` when
+ * its answers change, so that the jobs which wait for a condition are looked at again.
+ */
+export interface CallRouter {
+  /** The peer that would carry a call. Asking commits to nothing. `caller` lets it avoid sending a call back. */
+  peerFor(functionId: string, caller?: Peer): Peer | undefined;
+}
+
+export const CALL_ROUTER: ServiceName<CallRouter> = { name: "call router" };
+
+/** Asked only once this engine's own workers have been ruled out, so that their calls pay nothing for it. */
+export function peerElsewhere(engine: Engine, functionId: string, caller?: Peer): Peer | undefined {
+  return engine.services.find(CALL_ROUTER)?.peerFor(functionId, caller);
+}
