@@ -13,6 +13,8 @@ export interface Declaration {
 }
 
 const NAME = /^[a-z][a-z\d-]*$/;
+/** Adapters and health checks keep these scopes for themselves, and a migration would not see them. */
+const ADAPTER_RECORDS = ["anchor", "outbox", "probe"];
 const QUEUE_KINDS = ["queue", "topic"];
 
 export const declarationsOf: (engine: Engine) => Declaration[] = sharedService("declared records", () => []);
@@ -26,10 +28,10 @@ export function declareRecords(engine: Engine, declaration: Declaration): void {
   const { worker, records, kind } = declaration;
   const rival = declarationsOf(engine).find((other) => other.records === records || (kind && other.kind === kind));
   if (rival?.worker === worker) throw new ConfigError([], `${worker} is listed twice. Remove one entry.`);
-  if (rival || (kind && QUEUE_KINDS.includes(kind))) {
+  if (rival || ADAPTER_RECORDS.includes(records) || (kind && QUEUE_KINDS.includes(kind))) {
     throw new ConfigError(
       [],
-      `${worker} and ${rival?.worker ?? "iii-queue"} use one name for their records or their kind. Change one.`,
+      `${worker} and ${rival?.worker ?? "the engine"} use one name for their records or their kind. Change one.`,
     );
   }
   if (![records, kind ?? records].every((name) => typeof name === "string" && NAME.test(name))) {

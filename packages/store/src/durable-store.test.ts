@@ -85,7 +85,8 @@ test.each([
   [{ records: "epochs" }, "and iii-state use one name"],
   [{ records: "schedules" }, "and iii-cron use one name"],
   [{ kind: "state" }, "and iii-state use one name"],
-  [{ kind: "topic" }, "and iii-queue use one name"],
+  [{ kind: "topic" }, "and the engine use one name"],
+  [{ records: "outbox" }, "and the engine use one name"],
   [{ kind: "a:b" }, "lower-case letters"],
 ])("a config is refused for a worker that declares %o", async (names, problem) => {
   await expect(deployment(stateOn("memory"), { name: "iii-cron" }, worker(names)).start()).rejects.toThrow(problem);
