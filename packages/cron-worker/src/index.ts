@@ -11,7 +11,6 @@ export interface CronWorkerConfig {
 
 export const cronWorker: WorkerDefinition<CronWorkerConfig> = {
   name: NAME,
-  role: NAME,
   aliases: ["cron", "modules::cron::CronModule"],
   package: "@iii-ts/cron-worker",
   schema: settings({ offline_retention: offlineRetention }),

@@ -27,7 +27,6 @@ const routerOf = oncePerEngine((engine) => {
 
 export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   name: WORKER_NAME,
-  role: WORKER_NAME,
   adapterKind: "queue",
   aliases: ["queue", "modules::queue::QueueModule"],
   package: "@iii-ts/queue-worker",

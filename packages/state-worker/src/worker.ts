@@ -38,7 +38,6 @@ async function settleEntries(engine: Engine): Promise<void> {
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   name: WORKER_NAME,
-  role: WORKER_NAME,
   adapterKind: "state",
   aliases: ["state", "modules::state::StateModule"],
   package: "@iii-ts/state-worker",

@@ -7,7 +7,6 @@ export type { ListenerConfig } from "./config.ts";
 
 export const workerManager: WorkerDefinition<ListenerConfig> = {
   name: "iii-worker-manager",
-  role: "iii-worker-manager",
   aliases: ["modules::worker::WorkerModule"],
   schema: listenerConfig,
   create(engine, config) {
