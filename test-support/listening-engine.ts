@@ -1,5 +1,5 @@
 import { EngineBuilder } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/worker";
+import { ignore } from "@iii-ts/core/protocol";
 import { workerManager } from "@iii-ts/worker-manager";
 import { onTestFinished } from "vitest";
 

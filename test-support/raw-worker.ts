@@ -1,4 +1,4 @@
-import { ignore, parseJson, stringifyJson } from "@iii-ts/core/worker";
+import { ignore, parseJson, stringifyJson } from "@iii-ts/core/protocol";
 import { Session } from "@iii-ts/session";
 
 /** A worker that a test drives frame by frame, to do what no SDK would. It never answers a ping. */

@@ -1,5 +1,4 @@
-import { type QueueTransport, registerAdapter } from "@iii-ts/core";
-import type { Engine } from "@iii-ts/core/worker";
+import { type Engine, type QueueTransport, registerAdapter } from "@iii-ts/core";
 
 /** Plain publish/subscribe. The engine adds named queues, concurrency, retries and dead-letter queues. */
 export class InMemoryQueueAdapter implements QueueTransport {

@@ -1,7 +1,7 @@
 import { openMemoryState } from "@iii-ts/adapter-memory";
 import { describeStateAdapter } from "@iii-ts/adapter-testkit";
 import { notApplied, outcomeUnknown, registerAdapter } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { buildEngine, engineWith, recorded } from "../../../test-support/embedded-engine.ts";
 import { reservePort } from "../../../test-support/ports.ts";

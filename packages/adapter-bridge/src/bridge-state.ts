@@ -1,5 +1,6 @@
-import { applyUpdateOps, type JsonText, type StateAdapter, type UpdateOpError } from "@iii-ts/core";
-import { type Engine, ignore, isUpdateStored, parseJson, stringifyJson } from "@iii-ts/core/adapter";
+import { applyUpdateOps, type Engine, type JsonText, type StateAdapter, type UpdateOpError } from "@iii-ts/core";
+import { isUpdateStored } from "@iii-ts/core/adapter";
+import { ignore, parseJson, stringifyJson } from "@iii-ts/core/protocol";
 import type { BridgeConfig } from "./config.ts";
 import { listEntries, textOf } from "./listing.ts";
 import { RemoteEngine } from "./remote-engine.ts";

@@ -1,5 +1,5 @@
 import { integer, settings, z } from "@iii-ts/core";
-import { DEFAULT_PORT } from "@iii-ts/core/adapter";
+import { DEFAULT_PORT } from "@iii-ts/core/protocol";
 
 export interface BridgeConfig {
   bridge_url: string;

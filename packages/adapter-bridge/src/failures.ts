@@ -1,5 +1,5 @@
 import { EngineError, notApplied, outcomeUnknown } from "@iii-ts/core";
-import { codeOf, messageOf } from "@iii-ts/core/adapter";
+import { codeOf, messageOf } from "@iii-ts/core/protocol";
 
 /** The other engine found fault with the request itself, so sending it again cannot help. */
 const REFUSALS = new Set([

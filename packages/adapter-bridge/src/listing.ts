@@ -1,5 +1,5 @@
 import { compareKeys, type JsonText } from "@iii-ts/core";
-import { stringifyJson } from "@iii-ts/core/adapter";
+import { stringifyJson } from "@iii-ts/core/protocol";
 import { isAbsent } from "./failures.ts";
 import type { RemoteEngine } from "./remote-engine.ts";
 

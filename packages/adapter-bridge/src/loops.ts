@@ -1,5 +1,6 @@
-import { z } from "@iii-ts/core";
-import { codeOf, type Engine, parseRequest } from "@iii-ts/core/adapter";
+import { type Engine, z } from "@iii-ts/core";
+import { parseRequest } from "@iii-ts/core/adapter";
+import { codeOf } from "@iii-ts/core/protocol";
 import type { IIIClient } from "@iii-ts/sdk";
 
 const FIND_LOOP = "engine::bridge::find_loop";

@@ -1,5 +1,5 @@
-import { ConfigError, notApplied } from "@iii-ts/core";
-import { deferred, type Engine, ignore, messageOf, settlesWithin } from "@iii-ts/core/adapter";
+import { ConfigError, type Engine, notApplied } from "@iii-ts/core";
+import { deferred, ignore, messageOf, settlesWithin } from "@iii-ts/core/protocol";
 import { type IIIClient, registerWorker } from "@iii-ts/sdk";
 import type { BridgeConfig } from "./config.ts";
 import { asAdapterError } from "./failures.ts";

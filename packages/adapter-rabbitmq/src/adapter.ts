@@ -1,4 +1,5 @@
 import {
+  type AdapterHost,
   type Consumer,
   type Deliver,
   EngineError,
@@ -17,7 +18,8 @@ import {
   systemClock,
   type Transfer,
 } from "@iii-ts/core";
-import { type Engine, isEngineError, logFailure } from "@iii-ts/core/adapter";
+import { logFailure } from "@iii-ts/core/adapter";
+import { isEngineError } from "@iii-ts/core/protocol";
 import { Backend } from "./backend.ts";
 import { reasonOf } from "./broker/link.ts";
 import { during, retry } from "./broker/retry.ts";
@@ -48,7 +50,7 @@ export class RabbitMqAdapter implements QueueAdapter {
   /** By `inboxKey`. */
   readonly #consumers = new Map<string, InboxConsumer[]>();
 
-  static async open(engine: Engine, config: Config): Promise<RabbitMqAdapter> {
+  static async open(engine: AdapterHost, config: Config): Promise<RabbitMqAdapter> {
     const backend = new Backend(await resolveEndpoint(config, engine.baseDir), config.prefix, engine.log);
     const adapter = new RabbitMqAdapter(backend, config.ack_timeout_ms);
     let advice = "Check that it is running, and the address, credentials and virtual host in amqp_url.";

@@ -1,5 +1,5 @@
 import { type Logger, notApplied, outcomeUnknown } from "@iii-ts/core";
-import { isEngineError } from "@iii-ts/core/adapter";
+import { isEngineError } from "@iii-ts/core/protocol";
 import type { Endpoint } from "./broker/connection.ts";
 import { Link, reasonOf } from "./broker/link.ts";
 import { Publisher } from "./broker/publisher.ts";

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { ConfigError, duration, settings, z } from "@iii-ts/core";
-import { messageOf } from "@iii-ts/core/adapter";
+import { messageOf } from "@iii-ts/core/protocol";
 import type { Endpoint } from "./broker/connection.ts";
 
 const DEFAULT_URL = "amqp://localhost:5672";

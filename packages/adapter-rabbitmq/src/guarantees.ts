@@ -1,5 +1,5 @@
 import type { Guarantees, QueueAdapter } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import { GROUP_WINDOW } from "./consumer/group-feed.ts";
 
 /** The broker bounds what an engine holds by count only, so the size of a job is what bounds its memory. */

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { type AdapterKind, type Guarantees, type Logger, silentLogger } from "@iii-ts/core";
-import { codeOf, type Engine, ignore, messageOf } from "@iii-ts/core/adapter";
+import { type AdapterHost, type AdapterKind, type Guarantees, type Logger, silentLogger } from "@iii-ts/core";
+import { codeOf, ignore, messageOf } from "@iii-ts/core/protocol";
 import { anchorShard } from "./anchors.ts";
 import type { LaneHost } from "./batch/request.ts";
 import type { RedisConfig } from "./config.ts";
@@ -14,7 +14,7 @@ import { checkServers } from "./connection/server-checks.ts";
 import { Layout, STATE_TAG } from "./layout.ts";
 import { Replication } from "./replication/replication.ts";
 
-export type Host = Pick<Engine, "baseDir" | "clock" | "log">;
+export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log">;
 
 /** One adapter's link to a Redis that has passed the checks at start. */
 export interface Backend extends LaneHost {

@@ -1,4 +1,4 @@
-import type { Engine } from "@iii-ts/core/adapter";
+import type { Engine } from "@iii-ts/core";
 
 /** How the suite reaches the adapter under test. */
 export interface Harness<Adapter> {

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { EngineBuilder, type Guarantees, silentLogger } from "@iii-ts/core";
-import { codeOf, type Engine } from "@iii-ts/core/adapter";
+import { type Engine, EngineBuilder, type Guarantees, silentLogger } from "@iii-ts/core";
+import { codeOf } from "@iii-ts/core/protocol";
 import { DEFAULT_PATIENCE_MS, type Harness } from "./harness.ts";
 
 export interface AnyAdapter {

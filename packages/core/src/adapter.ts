@@ -1,23 +1,6 @@
 // What an adapter may need beyond the package's root.
 
-export {
-  ChurnMap,
-  codeOf,
-  DEFAULT_PORT,
-  type Deferred,
-  deferred,
-  exceedsBytes,
-  ignore,
-  isEngineError,
-  isJsonObject,
-  LIMITS,
-  MIB,
-  messageOf,
-  parseJson,
-  recoveryDelayMs,
-  settlesWithin,
-  stringifyJson,
-} from "@iii-ts/protocol";
+export * from "@iii-ts/protocol";
 export {
   type Access,
   type Admission,
@@ -45,7 +28,7 @@ export {
 } from "@iii-ts/queue-rules";
 export { parseRequest } from "./calls/request.ts";
 export { isConfigError } from "./config/config-error.ts";
-export { Engine } from "./engine/engine.ts";
+export type { Engine } from "./engine/engine.ts";
 export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
 export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
 export { digest, newJobId } from "./queue/ids.ts";

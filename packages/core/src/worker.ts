@@ -1,66 +1,6 @@
 // What a worker, or a program that hosts an engine, may need beyond the package's root.
 
-export {
-  abridge,
-  backendFailureAs,
-  type CallAction,
-  ChurnMap,
-  checkName,
-  checkValue,
-  codeOf,
-  corkedWriter,
-  DEFAULT_PORT,
-  DEFAULT_SILENCE_MS,
-  type Deferred,
-  decodeWorkerFrame,
-  deferred,
-  ENQUEUE_FUNCTION,
-  ENVELOPE_NESTING,
-  type EngineMessage,
-  type ErrorBody,
-  encodeFailure,
-  encodeFrame,
-  encodeInvocation,
-  encodeResult,
-  encodeValue,
-  exceedsBytes,
-  explain,
-  forbidsRetry,
-  fromErrorBody,
-  ignore,
-  isEngineError,
-  isInt64,
-  isJsonObject,
-  isRefusal,
-  type JobMetadata,
-  type JobView,
-  keepTrying,
-  LIFELINE_HEADER,
-  LIMITS,
-  LINK_HEADER,
-  MIB,
-  messageOf,
-  notConfigured,
-  optionsCheck,
-  PACKING_HEADER,
-  Packer,
-  parseJson,
-  type RawJson,
-  rawJson,
-  recoveryDelayMs,
-  requestedDelayMs,
-  SOCKET_OPTIONS,
-  settlesWithin,
-  stringifyJson,
-  TOKEN_PATTERN,
-  type TriggerDetails,
-  type TriggerTypeDetails,
-  toErrorBody,
-  toJsonText,
-  turnedAway,
-  unpack,
-  watchSilence,
-} from "@iii-ts/protocol";
+export * from "@iii-ts/protocol";
 export type { Backend, PlannedBackend } from "./adapters/kinds.ts";
 export { isHalfMigrated, MIGRATION_MARK, queueOf } from "./adapters/migration-mark.ts";
 export { type CallKind, CallOrder } from "./calls/call-order.ts";
@@ -74,7 +14,7 @@ export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
 export { CALL_ROUTER, type CallRouter, peerElsewhere } from "./engine/call-router.ts";
 export { dispatch, logVoidFailure } from "./engine/dispatch.ts";
-export { Engine } from "./engine/engine.ts";
+export type { Engine } from "./engine/engine.ts";
 export { watchForProvider } from "./engine/missing.ts";
 export { oncePerEngine, sharedService } from "./engine/once-per-engine.ts";
 export type { Service } from "./engine/services.ts";

@@ -1,5 +1,5 @@
 import { EngineError } from "@iii-ts/core";
-import { messageOf } from "@iii-ts/core/worker";
+import { messageOf } from "@iii-ts/core/protocol";
 import { Cron } from "croner";
 
 const WEEKDAY_FIELD = 5;

@@ -1,5 +1,5 @@
-import { type Trigger, type TriggerEnd, type Worker, z } from "@iii-ts/core";
-import { type Engine, optional } from "@iii-ts/core/worker";
+import { type Engine, type Trigger, type TriggerEnd, type Worker, z } from "@iii-ts/core";
+import { optional } from "@iii-ts/core/worker";
 import { DEFAULT_POLICY, type JobPolicy, parseDurableTrigger } from "@iii-ts/jobs";
 import { DurableStore, retractRecord } from "@iii-ts/store";
 import { DECLARED, progressIn, progressKey } from "./progress.ts";

@@ -1,5 +1,5 @@
-import { SERIAL_GROUP, type Subscription } from "@iii-ts/core";
-import { type Engine, ignore, keepTrying, messageOf } from "@iii-ts/core/worker";
+import { type Engine, SERIAL_GROUP, type Subscription } from "@iii-ts/core";
+import { ignore, keepTrying, messageOf } from "@iii-ts/core/protocol";
 import type { Draft, DurableStore } from "@iii-ts/store";
 import { covers, reachedBy, reopenedAt, withSpan } from "./covered-time.ts";
 import { CLOCK_SKEW_MS, type Progress, progressIn, progressKey, putProgress } from "./progress.ts";

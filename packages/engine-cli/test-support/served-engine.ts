@@ -1,6 +1,6 @@
 import "@iii-ts/adapter-memory";
 import { EngineBuilder, silentLogger } from "@iii-ts/core";
-import { parseJson } from "@iii-ts/core/worker";
+import { parseJson } from "@iii-ts/protocol";
 import { queueWorker } from "@iii-ts/queue-worker";
 import { registerWorker } from "@iii-ts/sdk";
 import { stateWorker } from "@iii-ts/state-worker";

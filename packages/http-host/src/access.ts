@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { ConfigError, z } from "@iii-ts/core";
-import { TOKEN_PATTERN } from "@iii-ts/core/worker";
+import { TOKEN_PATTERN } from "@iii-ts/core/protocol";
 import { hostnameOf, isLoopback, originOf } from "./addresses.ts";
 
 export interface AccessConfig {

@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import type { Logger } from "@iii-ts/core";
-import { messageOf } from "@iii-ts/core/worker";
+import { messageOf } from "@iii-ts/core/protocol";
 import { Hono } from "hono";
 import type { AccessRule, Refusal } from "./access.ts";
 import { respond } from "./answers.ts";

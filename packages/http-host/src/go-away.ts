@@ -1,4 +1,4 @@
-import { settlesWithin } from "@iii-ts/core/worker";
+import { settlesWithin } from "@iii-ts/core/protocol";
 
 export const GOING_AWAY = 1001;
 const CLOSE_TIMEOUT_MS = 1000;

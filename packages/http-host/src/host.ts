@@ -1,5 +1,7 @@
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerOptions } from "node:http";
-import { type Engine, ignore, messageOf, throttledWarnings, type Warn } from "@iii-ts/core/worker";
+import type { Engine } from "@iii-ts/core";
+import { ignore, messageOf } from "@iii-ts/core/protocol";
+import { throttledWarnings, type Warn } from "@iii-ts/core/worker";
 import { type AccessConfig, AccessRule, type Refusal } from "./access.ts";
 import { lastResponseTo, refuseUpgrade } from "./answers.ts";
 import type { Routes, Routing } from "./app.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { AddressInfo, Server } from "node:net";
 import { ConfigError, type Logger } from "@iii-ts/core";
-import { codeOf, messageOf } from "@iii-ts/core/worker";
+import { codeOf, messageOf } from "@iii-ts/core/protocol";
 import { bracketed } from "./addresses.ts";
 
 interface Endpoint {

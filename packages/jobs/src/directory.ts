@@ -1,4 +1,5 @@
 import {
+  type Engine,
   type Inbox,
   type InboxStats,
   inboxKey,
@@ -7,7 +8,7 @@ import {
   type Queue,
   type Subscription,
 } from "@iii-ts/core";
-import { type Engine, Histogram, Listeners, type QueueBackend, sharedService } from "@iii-ts/core/worker";
+import { Histogram, Listeners, type QueueBackend, sharedService } from "@iii-ts/core/worker";
 import type { Bindings } from "./bindings/bindings.ts";
 import { registerCounts } from "./operations/counts.ts";
 import { registerDeadLetters } from "./operations/dead-letters.ts";

@@ -1,13 +1,6 @@
 import type { Job, JsonObject, JsonText, TraceContext } from "@iii-ts/core";
-import {
-  digest,
-  type ErrorBody,
-  exceedsBytes,
-  fromErrorBody,
-  isJsonObject,
-  LIMITS,
-  toErrorBody,
-} from "@iii-ts/core/worker";
+import { type ErrorBody, exceedsBytes, fromErrorBody, isJsonObject, LIMITS, toErrorBody } from "@iii-ts/core/protocol";
+import { digest } from "@iii-ts/core/worker";
 import { unreadable, valueOrText } from "./unreadable.ts";
 
 /** What the engine stores beside a job's payload. */

@@ -8,7 +8,7 @@ import {
   MIB,
   toErrorBody,
   toJsonText,
-} from "@iii-ts/core/worker";
+} from "@iii-ts/core/protocol";
 
 /** In place of a result that could not be kept, an object with this one field is stored. */
 const ERROR_FIELD = "__iii__/result_error";

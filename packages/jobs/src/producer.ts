@@ -1,5 +1,6 @@
 import { type Engine, EngineError, type NewJob, type Receipts, type TraceContext } from "@iii-ts/core";
-import { notConfigured, type Service } from "@iii-ts/core/worker";
+import { notConfigured } from "@iii-ts/core/protocol";
+import type { Service } from "@iii-ts/core/worker";
 
 /** What the queue worker offers to workers that commit a job first and hand it over later. */
 export interface JobProducer {

@@ -1,5 +1,6 @@
 import { EngineError, type Inbox, type JobControl, type StoredJob } from "@iii-ts/core";
-import { deferred, ignore, keepTrying, type Peer } from "@iii-ts/core/worker";
+import { deferred, ignore, keepTrying } from "@iii-ts/core/protocol";
+import type { Peer } from "@iii-ts/core/worker";
 
 export interface JobWait {
   /** Resolves with the job once `isOver` holds, or with `undefined` once it is gone. Outlasts a failing backend. */

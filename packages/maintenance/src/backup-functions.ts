@@ -1,5 +1,6 @@
-import { EngineError, type FunctionHandler, z } from "@iii-ts/core";
-import { type Engine, ignore, MIB, noFields, oncePerEngine, optional, parseRequest } from "@iii-ts/core/worker";
+import { type Engine, EngineError, type FunctionHandler, z } from "@iii-ts/core";
+import { ignore, MIB } from "@iii-ts/core/protocol";
+import { noFields, oncePerEngine, optional, parseRequest } from "@iii-ts/core/worker";
 import { Backup } from "./backup.ts";
 
 const beginRequest = z.object({ files_only: optional(z.boolean()) });

@@ -1,8 +1,7 @@
-import type { AdapterKind, AdapterSelection, QueueAdapter, StateAdapter, Transfer } from "@iii-ts/core";
+import type { AdapterKind, AdapterSelection, Engine, QueueAdapter, StateAdapter, Transfer } from "@iii-ts/core";
 import {
   type Backend,
   digest,
-  type Engine,
   endsWithEngine,
   type PlannedBackend,
   queueOf,

@@ -1,5 +1,4 @@
-import { type AdapterKind, EngineError, flag, type Inbox, type QueueAdapter, type z } from "@iii-ts/core";
-import type { Engine } from "@iii-ts/core/worker";
+import { type AdapterKind, type Engine, EngineError, flag, type Inbox, type QueueAdapter, type z } from "@iii-ts/core";
 import { warnOfDeparted } from "./departed.ts";
 import { type OpenEntry, openEntriesOf } from "./entries.ts";
 import { withKeeper } from "./keeper.ts";

@@ -1,4 +1,4 @@
-import { deferred } from "@iii-ts/core/worker";
+import { deferred } from "@iii-ts/core/protocol";
 import { expect, test } from "vitest";
 import { engineWith } from "../../../test-support/embedded-engine.ts";
 import { listeningEngine } from "../../../test-support/listening-engine.ts";

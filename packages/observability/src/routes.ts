@@ -1,4 +1,5 @@
-import { type Engine, statusOf } from "@iii-ts/core/worker";
+import type { Engine } from "@iii-ts/core";
+import { statusOf } from "@iii-ts/core/worker";
 import { type Answer, type App, type HttpHost, respond } from "@iii-ts/http-host";
 
 const OK: Answer = { status: 200, message: "ok\n" };

@@ -1,5 +1,6 @@
 import { type AdapterSelection, adapterSelection, duration, integer, settings, z } from "@iii-ts/core";
-import { checkName, maxValueBytes, messageOf, namePattern, namePatterns, parseConfig } from "@iii-ts/core/worker";
+import { checkName, messageOf } from "@iii-ts/core/protocol";
+import { maxValueBytes, namePattern, namePatterns, parseConfig } from "@iii-ts/core/worker";
 import { type JobPolicy, offlineRetention, policySettings } from "@iii-ts/jobs";
 import { allowOtherData } from "@iii-ts/maintenance";
 

@@ -1,14 +1,6 @@
-import { type Trigger, z } from "@iii-ts/core";
-import {
-  backendFailureAs,
-  ENQUEUE_FUNCTION,
-  type Engine,
-  inItem,
-  LIMITS,
-  optional,
-  parseRequest,
-  receiptOf,
-} from "@iii-ts/core/worker";
+import { type Engine, type Trigger, z } from "@iii-ts/core";
+import { backendFailureAs, ENQUEUE_FUNCTION, LIMITS } from "@iii-ts/core/protocol";
+import { inItem, optional, parseRequest, receiptOf } from "@iii-ts/core/worker";
 import { checkPolicy, JOB_PRODUCER, parseDurableTrigger, publicReceipt, subscriptionFor } from "@iii-ts/jobs";
 import type { Partition } from "./partition.ts";
 import { Preparer } from "./prepare.ts";

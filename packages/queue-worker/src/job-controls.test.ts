@@ -1,4 +1,4 @@
-import { deferred } from "@iii-ts/core/worker";
+import { deferred } from "@iii-ts/core/protocol";
 import { describe, expect, test } from "vitest";
 import { fail, hang, restartableEngine, START, testEngine } from "../../../test-support/test-engine.ts";
 

@@ -1,12 +1,6 @@
-import { ConfigError, type NewJob, type Receipts } from "@iii-ts/core";
-import {
-  type CommitTimer,
-  type Engine,
-  messageOf,
-  type QueueBackend,
-  requireFeature,
-  Turnstile,
-} from "@iii-ts/core/worker";
+import { ConfigError, type Engine, type NewJob, type Receipts } from "@iii-ts/core";
+import { messageOf } from "@iii-ts/core/protocol";
+import { type CommitTimer, type QueueBackend, requireFeature, Turnstile } from "@iii-ts/core/worker";
 import { Bindings, checkPolicy, DEFAULT_POLICY, type JobPolicy, type JobSource } from "@iii-ts/jobs";
 import type { QueueSettings, QueueWorkerConfig } from "./config.ts";
 import { isDeadTwin, NamedQueues } from "./serving/named-queues.ts";

@@ -1,14 +1,6 @@
 import { type Clock, EngineError, type NewJob, type TraceContext, z } from "@iii-ts/core";
-import {
-  checkName,
-  encodeValue,
-  LIMITS,
-  newJobId,
-  optional,
-  parseRequest,
-  requireFeature,
-  requirePart,
-} from "@iii-ts/core/worker";
+import { checkName, encodeValue, LIMITS } from "@iii-ts/core/protocol";
+import { newJobId, optional, parseRequest, requireFeature, requirePart } from "@iii-ts/core/worker";
 import { encodeHeaders } from "@iii-ts/jobs";
 import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
 import { fieldOf, groupIn } from "./grouping/group-names.ts";

@@ -1,5 +1,6 @@
 import { EngineError, type NewJob, outcomeUnknown, type Receipt, type Receipts, receipts } from "@iii-ts/core";
-import { checkName, fitTo, messageOf, NameClaims, receiptOf } from "@iii-ts/core/worker";
+import { checkName, messageOf } from "@iii-ts/core/protocol";
+import { fitTo, NameClaims, receiptOf } from "@iii-ts/core/worker";
 import type { QueueWorkerConfig } from "./config.ts";
 import { groupOfAccepted } from "./grouping/group-names.ts";
 import type { Partition, Share } from "./partition.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { EngineBuilder } from "@iii-ts/core";
-import { deferred } from "@iii-ts/core/worker";
+import { deferred } from "@iii-ts/core/protocol";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { hasRabbitMq, startRabbitMq } from "../../../test-support/rabbitmq.ts";
 import { hasRedis, startRedis } from "../../../test-support/redis.ts";

@@ -1,5 +1,5 @@
 import type { Inspect, Subscription } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/worker";
+import { ignore } from "@iii-ts/core/protocol";
 import { functionIdOf, isAside, originOf } from "@iii-ts/jobs";
 
 /** The stored subscriptions of one function to one topic. */

@@ -1,4 +1,5 @@
 import {
+  type Engine,
   type Inspect,
   type NewJob,
   type QueueAdapter,
@@ -7,7 +8,7 @@ import {
   type Trigger,
   type TriggerEnd,
 } from "@iii-ts/core";
-import { type Engine, KeyedTurns, warningsOf } from "@iii-ts/core/worker";
+import { KeyedTurns, warningsOf } from "@iii-ts/core/worker";
 import {
   asideOf,
   type BindingPlan,

@@ -1,22 +1,16 @@
-import { type CallContext, EngineError, type JsonObject, type TraceContext } from "@iii-ts/core";
+import { type CallContext, type Engine, EngineError, type JsonObject, type TraceContext } from "@iii-ts/core";
 import {
   type CallAction,
-  type CallKind,
-  type CallOrder,
   checkName,
   checkValue,
-  dispatch,
   ENVELOPE_NESTING,
-  type Engine,
   encodeFailure,
   encodeResult,
-  logVoidFailure,
   MIB,
-  NO_TRACE,
-  type Peer,
   toErrorBody,
   turnedAway,
-} from "@iii-ts/core/worker";
+} from "@iii-ts/core/protocol";
+import { type CallKind, type CallOrder, dispatch, logVoidFailure, NO_TRACE, type Peer } from "@iii-ts/core/worker";
 import type { Intake } from "./intake.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 

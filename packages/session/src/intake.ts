@@ -1,4 +1,4 @@
-import { LIMITS, MIB } from "@iii-ts/core/worker";
+import { LIMITS, MIB } from "@iii-ts/core/protocol";
 import { Doorway } from "./doorway.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 import type { SharedTotal, Traffic } from "./traffic.ts";

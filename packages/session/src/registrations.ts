@@ -1,18 +1,14 @@
-import { EngineError, type JsonObject, type Trigger, type TriggerType, z } from "@iii-ts/core";
+import { type Engine, EngineError, type JsonObject, type Trigger, type TriggerType, z } from "@iii-ts/core";
 import {
   abridge,
-  type CallOrder,
   type Deferred,
   deferred,
-  type Engine,
   fromErrorBody,
   messageOf,
-  optional,
-  parseFrame,
   type TriggerDetails,
   type TriggerTypeDetails,
-  watchForProvider,
-} from "@iii-ts/core/worker";
+} from "@iii-ts/core/protocol";
+import { type CallOrder, optional, parseFrame, watchForProvider } from "@iii-ts/core/worker";
 import type { RemotePeer } from "./remote-peer.ts";
 
 const anything = optional(z.unknown());

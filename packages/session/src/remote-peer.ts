@@ -8,15 +8,11 @@ import {
   type EngineMessage,
   encodeFrame,
   encodeInvocation,
-  type Invocation,
   ignore,
-  Listeners,
   MIB,
-  type Peer,
-  type RunningCall,
   toErrorBody,
-  type WorkerProfile,
-} from "@iii-ts/core/worker";
+} from "@iii-ts/core/protocol";
+import { type Invocation, Listeners, type Peer, type RunningCall, type WorkerProfile } from "@iii-ts/core/worker";
 import type { SharedTotal } from "./traffic.ts";
 import type { Transport } from "./transport.ts";
 

@@ -1,16 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { EngineError, type JsonObject } from "@iii-ts/core";
+import { type Engine, EngineError, type JsonObject } from "@iii-ts/core";
 import {
   abridge,
-  CallOrder,
   decodeWorkerFrame,
-  type Engine,
   fromErrorBody,
   messageOf,
   stringifyJson,
   toErrorBody,
-  warningsOf,
-} from "@iii-ts/core/worker";
+} from "@iii-ts/core/protocol";
+import { CallOrder, warningsOf } from "@iii-ts/core/worker";
 import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
 import { Registrations } from "./registrations.ts";

@@ -1,4 +1,5 @@
-import { ByteBudget, MIB, oncePerEngine } from "@iii-ts/core/worker";
+import { MIB } from "@iii-ts/core/protocol";
+import { ByteBudget, oncePerEngine } from "@iii-ts/core/worker";
 
 /** A total over connections. While it is over its limit, each connection that adds to it may have an equal part. */
 export class SharedTotal {

@@ -1,5 +1,5 @@
-import type { JsonText, Subscription } from "@iii-ts/core";
-import { type Engine, scanAll } from "@iii-ts/core/worker";
+import type { Engine, JsonText, Subscription } from "@iii-ts/core";
+import { scanAll } from "@iii-ts/core/worker";
 import { isEphemeral, originOf } from "@iii-ts/jobs";
 import { extendBinding, type Holding, type Layout, type OpenEntry } from "@iii-ts/maintenance";
 import { type Declaration, declarationsOf, scopeOf } from "@iii-ts/store";

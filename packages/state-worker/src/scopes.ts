@@ -1,5 +1,6 @@
 import { EngineError } from "@iii-ts/core";
-import { checkName, LIMITS, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+import { checkName, LIMITS } from "@iii-ts/core/protocol";
+import { RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 
 /** This worker's own scopes, of which every shard has its own. Changes in these fire no trigger. */
 export const RESERVED = {

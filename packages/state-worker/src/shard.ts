@@ -1,5 +1,5 @@
-import { type CallContext, type Logger, type NewJob, unsupported } from "@iii-ts/core";
-import { type Backend, type Engine, endsWithEngine, Turnstile } from "@iii-ts/core/worker";
+import { type CallContext, type Engine, type Logger, type NewJob, unsupported } from "@iii-ts/core";
+import { type Backend, endsWithEngine, Turnstile } from "@iii-ts/core/worker";
 import { Bindings, bindingIdOf, encodeHeaders, type JobSource } from "@iii-ts/jobs";
 import type { Applied } from "@iii-ts/store";
 import type { StateWorkerConfig } from "./config.ts";

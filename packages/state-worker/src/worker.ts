@@ -1,5 +1,6 @@
-import type { WorkerDefinition } from "@iii-ts/core";
-import { type Backend, type Engine, oncePerEngine, settlesWithin } from "@iii-ts/core/worker";
+import type { Engine, WorkerDefinition } from "@iii-ts/core";
+import { settlesWithin } from "@iii-ts/core/protocol";
+import { type Backend, oncePerEngine } from "@iii-ts/core/worker";
 import { jobsOf } from "@iii-ts/jobs";
 import { checkPlacement, prepareEntry } from "@iii-ts/maintenance";
 import { declareRecords, STORE_SERVICE } from "@iii-ts/store";

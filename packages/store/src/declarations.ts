@@ -1,5 +1,5 @@
-import { ConfigError } from "@iii-ts/core";
-import { type Engine, RESERVED_SCOPE_PREFIX, sharedService } from "@iii-ts/core/worker";
+import { ConfigError, type Engine } from "@iii-ts/core";
+import { RESERVED_SCOPE_PREFIX, sharedService } from "@iii-ts/core/worker";
 
 /** What a worker keeps in the durable store. The names of its records and kind are stored, so they cannot change later. */
 export interface Declaration {

@@ -1,5 +1,6 @@
 import {
   ConfigError,
+  type Engine,
   EngineError,
   type FullQueueAdapter,
   type JsonText,
@@ -9,16 +10,8 @@ import {
   type TraceContext,
   z,
 } from "@iii-ts/core";
-import {
-  checkName,
-  type Engine,
-  encodeValue,
-  LIMITS,
-  NO_TRACE,
-  newJobId,
-  optional,
-  parseRequest,
-} from "@iii-ts/core/worker";
+import { checkName, encodeValue, LIMITS } from "@iii-ts/core/protocol";
+import { NO_TRACE, newJobId, optional, parseRequest } from "@iii-ts/core/worker";
 import {
   Bindings,
   type JobPolicy,

@@ -1,4 +1,5 @@
-import { type Engine, ignore } from "@iii-ts/core/worker";
+import type { Engine } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Dial, Link } from "@iii-ts/sdk";
 import { Session } from "@iii-ts/session";
 

@@ -1,7 +1,8 @@
 import "@iii-ts/adapter-memory";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { duration, EngineBuilder, type Logger, silentLogger, z } from "@iii-ts/core";
-import { type Engine, optionsCheck, parseConfig } from "@iii-ts/core/worker";
+import { duration, type Engine, EngineBuilder, type Logger, silentLogger, z } from "@iii-ts/core";
+import { optionsCheck } from "@iii-ts/core/protocol";
+import { parseConfig } from "@iii-ts/core/worker";
 import { cronWorker } from "@iii-ts/cron-worker";
 import { queueWorker } from "@iii-ts/queue-worker";
 import { type Client, type InitOptions, registerWorker } from "@iii-ts/sdk";

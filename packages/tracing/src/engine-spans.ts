@@ -1,5 +1,6 @@
 import type { TraceContext, Tracer } from "@iii-ts/core";
-import { LIMITS, type Span, toErrorBody } from "@iii-ts/core/worker";
+import { LIMITS, toErrorBody } from "@iii-ts/core/protocol";
+import type { Span } from "@iii-ts/core/worker";
 import * as otel from "@opentelemetry/api";
 import { parseTraceParent, TraceState } from "@opentelemetry/core";
 

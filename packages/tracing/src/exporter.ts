@@ -1,5 +1,6 @@
 import type { Logger } from "@iii-ts/core";
-import { codeOf, type Warn } from "@iii-ts/core/worker";
+import { codeOf } from "@iii-ts/core/protocol";
+import type { Warn } from "@iii-ts/core/worker";
 import { ExportResultCode, hrTimeToMilliseconds } from "@opentelemetry/core";
 import type { SpanExporter } from "@opentelemetry/sdk-trace-base";
 import type { Protocol } from "./settings.ts";

@@ -1,5 +1,6 @@
 import type { Logger } from "@iii-ts/core";
-import { ignore, settlesWithin, throttledWarnings } from "@iii-ts/core/worker";
+import { ignore, settlesWithin } from "@iii-ts/core/protocol";
+import { throttledWarnings } from "@iii-ts/core/worker";
 import { DiagLogLevel, diag } from "@opentelemetry/api";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { deferred, MIB } from "@iii-ts/core/worker";
+import { deferred, MIB } from "@iii-ts/core/protocol";
 import { expect, test, vi } from "vitest";
 import { listeningEngine } from "../../../test-support/listening-engine.ts";
 import { rawClient } from "../test-support/raw-client.ts";

@@ -1,5 +1,5 @@
 import { integer, settings, type z } from "@iii-ts/core";
-import { DEFAULT_PORT, DEFAULT_SILENCE_MS } from "@iii-ts/core/worker";
+import { DEFAULT_PORT, DEFAULT_SILENCE_MS } from "@iii-ts/core/protocol";
 import { type AccessConfig, accessSettings } from "@iii-ts/http-host";
 
 export interface ListenerConfig extends AccessConfig {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { deferred, LIMITS } from "@iii-ts/core/worker";
+import { deferred, LIMITS } from "@iii-ts/core/protocol";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listeningEngine } from "../../../test-support/listening-engine.ts";
 import { rawClient, upgradeStatus } from "../test-support/raw-client.ts";

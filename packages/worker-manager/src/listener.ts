@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import type { Worker } from "@iii-ts/core";
-import { type Engine, LIFELINE_HEADER, LINK_HEADER, PACKING_HEADER, SOCKET_OPTIONS } from "@iii-ts/core/worker";
+import type { Engine, Worker } from "@iii-ts/core";
+import { LIFELINE_HEADER, LINK_HEADER, PACKING_HEADER, SOCKET_OPTIONS } from "@iii-ts/core/protocol";
 import { HttpHost, LISTENER_LABEL, listenerAccess, type Refusal, respond } from "@iii-ts/http-host";
 import { mountMetrics, mountProbes, TelemetrySockets } from "@iii-ts/observability";
 import { WebSocketServer } from "ws";

@@ -1,17 +1,16 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
-import type { Clock } from "@iii-ts/core";
+import type { Clock, Engine } from "@iii-ts/core";
 import {
   corkedWriter,
   DEFAULT_SILENCE_MS,
-  type Engine,
   ignore,
   LINK_HEADER,
   PACKING_HEADER,
   Packer,
   unpack,
   watchSilence,
-} from "@iii-ts/core/worker";
+} from "@iii-ts/core/protocol";
 import { GOING_AWAY, goAway } from "@iii-ts/http-host";
 import { TelemetryIntake } from "@iii-ts/observability";
 import { Session, type Transport } from "@iii-ts/session";

@@ -1,5 +1,5 @@
 import type { AdapterKind } from "@iii-ts/core";
-import { messageOf } from "@iii-ts/core/adapter";
+import { messageOf } from "@iii-ts/core/protocol";
 import Sqlite from "better-sqlite3";
 import { FIRST_FORMAT, type Format, NEWEST_FORMAT } from "../database/open.ts";
 import { QUEUE_FORMAT } from "../jobs/adapter.ts";

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { MIB } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import { expect, it } from "vitest";
 import { Rig } from "../test-rig.ts";
 import { readChunk } from "./snapshots.ts";

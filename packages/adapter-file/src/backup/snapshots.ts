@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { EngineError, type Snapshot } from "@iii-ts/core";
-import { MIB, messageOf } from "@iii-ts/core/adapter";
+import { MIB, messageOf } from "@iii-ts/core/protocol";
 import type Sqlite from "better-sqlite3";
 import type { DiskSpace } from "../database/disk-space.ts";
 

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { MIB } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import type Sqlite from "better-sqlite3";
 
 /** The size at which the write-ahead log is copied into the file. Scattered pages sync faster when many go at once. */

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:net";
-import { codeOf, ignore } from "@iii-ts/core/adapter";
+import { codeOf, ignore } from "@iii-ts/core/protocol";
 import Sqlite from "better-sqlite3";
 import { failedWith } from "./failures.ts";
 

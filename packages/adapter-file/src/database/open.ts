@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
-import { type AdapterKind, ConfigError } from "@iii-ts/core";
-import { type Engine, isConfigError, isEngineError, MIB } from "@iii-ts/core/adapter";
+import { type AdapterHost, type AdapterKind, ConfigError } from "@iii-ts/core";
+import { isConfigError } from "@iii-ts/core/adapter";
+import { isEngineError, MIB } from "@iii-ts/core/protocol";
 import Sqlite from "better-sqlite3";
 import { COMPANIONS_SCHEMA, recordCompanions, refuseLostCompanion } from "./companions.ts";
 import { Database } from "./database.ts";
@@ -10,7 +11,7 @@ import { ensureFile, hasContent, pathOf, refuseHalfRestored } from "./folder.ts"
 import { isInUse, type Locked, openAlone } from "./lock.ts";
 import { damaged, refusal, unusable } from "./refusals.ts";
 
-export type Host = Pick<Engine, "baseDir" | "clock" | "log"> & Partial<Pick<Engine, "plannedBackends">>;
+export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log"> & Partial<Pick<AdapterHost, "plannedBackends">>;
 
 export interface Format {
   kind: AdapterKind;

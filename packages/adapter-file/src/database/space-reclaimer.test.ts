@@ -1,4 +1,4 @@
-import { MIB } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import { expect, it } from "vitest";
 import { consume, job, Rig, times } from "../test-rig.ts";
 

@@ -1,5 +1,5 @@
 import { notApplied, outcomeUnknown } from "@iii-ts/core";
-import { isEngineError, messageOf } from "@iii-ts/core/adapter";
+import { isEngineError, messageOf } from "@iii-ts/core/protocol";
 import pTimeout from "p-timeout";
 import type { Broker } from "./broker.ts";
 

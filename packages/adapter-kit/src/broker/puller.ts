@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Claim, Exchange, Exchanged, Inbox, Job, Settlement } from "@iii-ts/core";
-import { digest, MIB } from "@iii-ts/core/adapter";
+import { digest } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import type { Broker, PulledMessage } from "./broker.ts";
 import type { Directory } from "./directory.ts";
 import { channelOf, seal, unseal } from "./envelope.ts";

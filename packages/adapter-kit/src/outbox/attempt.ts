@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Commit, type Inbox, inboxKey, type Key, type Version } from "@iii-ts/core";
-import { deferred, digest, type InboxRow, type KeyedTurns, keyId, type Tables } from "@iii-ts/core/adapter";
+import { digest, type InboxRow, type KeyedTurns, keyId, type Tables } from "@iii-ts/core/adapter";
+import { deferred } from "@iii-ts/core/protocol";
 import { KeyTable } from "./key-table.ts";
 import { at, type KeyStore, type KeyWrite, put, readAll, scanKeys } from "./keys.ts";
 

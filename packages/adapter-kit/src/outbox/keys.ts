@@ -1,5 +1,6 @@
 import type { Commit, Entry, Key, Transactional } from "@iii-ts/core";
-import { LIMITS, MIB, newJobId, RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/adapter";
+import { newJobId, RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/adapter";
+import { LIMITS, MIB } from "@iii-ts/core/protocol";
 
 export type KeyStore = Omit<Transactional, "outbox">;
 export type KeyWrite = Commit["writes"][number];

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { StoreSignals } from "@iii-ts/core";
-import { ignore, repeat } from "@iii-ts/core/adapter";
+import { repeat } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { KeyTable } from "./key-table.ts";
 import { at, type KeyStore, type KeyWrite, put, scanKeys } from "./keys.ts";
 

@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from "node:tls";
 import type { Logger } from "@iii-ts/core";
-import { ignore, messageOf, settlesWithin } from "@iii-ts/core/adapter";
+import { ignore, messageOf, settlesWithin } from "@iii-ts/core/protocol";
 import { type ChannelModel, connect, credentials } from "amqplib";
 import { corkEachTick } from "./cork.ts";
 import { withDeadline } from "./deadline.ts";

@@ -1,5 +1,5 @@
 import type { Logger } from "@iii-ts/core";
-import { codeOf, ignore, messageOf } from "@iii-ts/core/adapter";
+import { codeOf, ignore, messageOf } from "@iii-ts/core/protocol";
 import type { Channel, ChannelModel, ConfirmChannel } from "amqplib";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Connection, type Endpoint } from "./connection.ts";

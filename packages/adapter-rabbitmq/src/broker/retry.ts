@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemClock } from "@iii-ts/core";
-import { recoveryDelayMs } from "@iii-ts/core/adapter";
+import { recoveryDelayMs } from "@iii-ts/core/protocol";
 
 /** Tries `work` again after each failure that `mayRetry` accepts. */
 export async function retry<T>(work: () => Promise<T>, mayRetry: (error: unknown) => boolean): Promise<T> {

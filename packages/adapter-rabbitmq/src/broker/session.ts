@@ -1,4 +1,4 @@
-import { deferred, ignore } from "@iii-ts/core/adapter";
+import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { Channel, ConsumeMessage, Replies } from "amqplib";
 import { withDeadline } from "./deadline.ts";
 import { retry } from "./retry.ts";

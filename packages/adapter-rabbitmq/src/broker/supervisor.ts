@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "@iii-ts/core";
-import { deferred, ignore, logFailure, recoveryDelayMs } from "@iii-ts/core/adapter";
+import { logFailure } from "@iii-ts/core/adapter";
+import { deferred, ignore, recoveryDelayMs } from "@iii-ts/core/protocol";
 import { DEADLINE_MS } from "./deadline.ts";
 import { type Link, reasonOf } from "./link.ts";
 import { Session } from "./session.ts";

@@ -1,4 +1,4 @@
-import { ignore } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Session } from "./session.ts";
 
 const CHECK_INTERVAL_MS = 3000;

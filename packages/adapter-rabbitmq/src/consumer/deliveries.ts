@@ -1,5 +1,5 @@
 import type { Deliver, Demand, Lease, Outcome } from "@iii-ts/core";
-import { deferred, ignore } from "@iii-ts/core/adapter";
+import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { Session } from "../broker/session.ts";
 import { toJob } from "../jobs/envelope.ts";
 import type { Claim } from "./feed.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemClock } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import type { Lane } from "../topology/names.ts";

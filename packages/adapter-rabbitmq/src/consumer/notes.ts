@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { systemClock } from "@iii-ts/core";
-import { deferred, ignore } from "@iii-ts/core/adapter";
+import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
 import type { Session } from "../broker/session.ts";
 import { type Head, parseObject } from "../jobs/envelope.ts";

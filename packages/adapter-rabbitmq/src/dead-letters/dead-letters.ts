@@ -7,7 +7,7 @@ import {
   type Page,
   type PageRequest,
 } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
 import { type Envelope, type Head, toJob } from "../jobs/envelope.ts";
 import { scan, type Visit } from "./scan.ts";

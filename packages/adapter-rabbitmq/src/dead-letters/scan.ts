@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Inbox } from "@iii-ts/core";
-import { deferred, ignore } from "@iii-ts/core/adapter";
+import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
 import { DEADLINE_MS } from "../broker/deadline.ts";
 import { hasReplyCode } from "../broker/link.ts";

@@ -1,4 +1,5 @@
-import { ignore, Outstanding, settlesWithin } from "@iii-ts/core/adapter";
+import { Outstanding } from "@iii-ts/core/adapter";
+import { ignore, settlesWithin } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
 import type { Backend } from "../backend.ts";
 import type { Session } from "../broker/session.ts";

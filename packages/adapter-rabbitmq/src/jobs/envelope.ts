@@ -1,5 +1,6 @@
 import { type Inbox, type Job, type JsonText, systemClock } from "@iii-ts/core";
-import { isJsonObject, newJobId } from "@iii-ts/core/adapter";
+import { newJobId } from "@iii-ts/core/adapter";
+import { isJsonObject } from "@iii-ts/core/protocol";
 
 /** All of a job but its body. Nothing goes in AMQP headers, which are small, lossy and able to reroute a message. */
 export interface Head extends Omit<Job, "body" | "dedupKey"> {

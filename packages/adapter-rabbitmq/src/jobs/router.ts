@@ -1,5 +1,5 @@
 import { type Inbox, type JsonText, type MovedJob, type NewJob, outcomeUnknown, systemClock } from "@iii-ts/core";
-import { exceedsBytes, MIB } from "@iii-ts/core/adapter";
+import { exceedsBytes, MIB } from "@iii-ts/core/protocol";
 import { reasonOf } from "../broker/link.ts";
 import type { Outgoing, Publisher } from "../broker/publisher.ts";
 import { type Lane, MAIN_LANE, type Names, type Part, TOPIC_EXCHANGE } from "../topology/names.ts";

@@ -1,4 +1,4 @@
-import { MIB } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import type { Options } from "amqplib";
 
 // A queue keeps the arguments that it was created with, so a change here is a new format.

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { EngineError, type Inbox, inboxKey, type Logger } from "@iii-ts/core";
-import { deferred, ignore } from "@iii-ts/core/adapter";
+import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
 import { withDeadline } from "../broker/deadline.ts";
 import type { Link } from "../broker/link.ts";

@@ -1,5 +1,5 @@
 import { type Inbox, type Subscription, systemClock } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Options, Replies } from "amqplib";
 import type { Link } from "../broker/link.ts";
 import { delayQueue, OWNED_QUEUE, SHARED_QUEUE } from "./arguments.ts";

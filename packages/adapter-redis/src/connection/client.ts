@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import { resolve } from "node:path";
 import type { ConnectionOptions } from "node:tls";
 import { ConfigError } from "@iii-ts/core";
-import { ignore, messageOf } from "@iii-ts/core/adapter";
+import { ignore, messageOf } from "@iii-ts/core/protocol";
 import { Cluster, Redis, type RedisOptions } from "ioredis";
 import { type Address, type RedisConfig, serverUrlOf } from "../config.ts";
 

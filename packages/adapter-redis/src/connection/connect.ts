@@ -1,5 +1,5 @@
 import { EngineError } from "@iii-ts/core";
-import { codeOf, ignore, settlesWithin } from "@iii-ts/core/adapter";
+import { codeOf, ignore, settlesWithin } from "@iii-ts/core/protocol";
 import { locationOf, type RedisConfig } from "../config.ts";
 import type { Client } from "./client.ts";
 import { isReplyError, reasonOf } from "./failures.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, notApplied } from "@iii-ts/core";
-import { settlesWithin } from "@iii-ts/core/adapter";
+import { settlesWithin } from "@iii-ts/core/protocol";
 import { locationOf, type RedisConfig } from "../config.ts";
 import type { Replication } from "../replication/replication.ts";
 import { type Report, reportOf } from "../replication/report.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "@iii-ts/core/adapter";
+import { messageOf } from "@iii-ts/core/protocol";
 
 /** A script ran, but a failover could still undo what it did or saw. */
 export class Unreplicated extends Error {

@@ -1,4 +1,5 @@
-import { type Engine, ignore } from "@iii-ts/core/adapter";
+import type { AdapterHost } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/protocol";
 import type { RedisConfig } from "../config.ts";
 import { type Client, createClient } from "./client.ts";
 import { connect, unusable } from "./connect.ts";
@@ -13,7 +14,7 @@ export interface HintListener {
 /** Listens on this engine's channels, on a connection of its own. The function returned stops. */
 export async function listenForHints(
   config: RedisConfig,
-  { baseDir }: Pick<Engine, "baseDir">,
+  { baseDir }: Pick<AdapterHost, "baseDir">,
   channels: readonly string[],
   listener: HintListener,
 ): Promise<() => void> {

@@ -1,5 +1,5 @@
 import type { Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
-import { ChurnMap } from "@iii-ts/core/adapter";
+import { ChurnMap } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
 import type { Lanes } from "../batch/lanes.ts";
 import { decodeJobs, encodeFailure, type JobColumns, toStoredTime } from "./job-codec.ts";

@@ -1,5 +1,6 @@
 import { type NewJob, outcomeUnknown, type Receipt, type Receipts, receipts } from "@iii-ts/core";
-import { bodiesToShare, codeOf, messageOf } from "@iii-ts/core/adapter";
+import { bodiesToShare } from "@iii-ts/core/adapter";
+import { codeOf, messageOf } from "@iii-ts/core/protocol";
 import { BATCH_BYTES, BATCH_WEIGHT, type Operation } from "../batch/operation.ts";
 import { encodeJob, isInbox, type JobRow } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";

@@ -15,7 +15,7 @@ import {
   type Subscription,
   type Transfer,
 } from "@iii-ts/core";
-import { settlesWithin } from "@iii-ts/core/adapter";
+import { settlesWithin } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
 import { QUEUES_TAG } from "../layout.ts";
 import { ConsumerSession } from "./consumer-session.ts";

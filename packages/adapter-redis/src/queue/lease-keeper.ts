@@ -1,4 +1,4 @@
-import { ignore } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
 import { bytesReadBy } from "../connection/client.ts";
 import type { ConsumerSession } from "./consumer-session.ts";

@@ -11,7 +11,7 @@ import {
   type PageRequest,
   type StoredJob,
 } from "@iii-ts/core";
-import { codeOf, messageOf } from "@iii-ts/core/adapter";
+import { codeOf, messageOf } from "@iii-ts/core/protocol";
 import { BATCH_WEIGHT } from "../batch/operation.ts";
 import { type DescribedJob, decodeStoredJob, STATUS_LETTERS } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "@iii-ts/core/adapter";
+import { messageOf } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
 import type { Lanes } from "../batch/lanes.ts";
 import { raiseFormat } from "../connection/data-checks.ts";

@@ -1,5 +1,5 @@
 import type { Dump, Inbox, MovedJob, Transfer } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
 import { countAdapters } from "../connection/presence.ts";
 import { inSequence, type Place } from "./in-sequence.ts";

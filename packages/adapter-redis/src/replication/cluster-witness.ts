@@ -1,4 +1,4 @@
-import { settlesWithin } from "@iii-ts/core/adapter";
+import { settlesWithin } from "@iii-ts/core/protocol";
 import type { Cluster, Redis } from "ioredis";
 import { ANSWER_MS, answersOf, reachedByMajority, type Witness } from "./witness.ts";
 

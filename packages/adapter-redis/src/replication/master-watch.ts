@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ignore } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Redis } from "ioredis";
 import { parseInfo } from "../connection/info.ts";
 import { ReplicaSet } from "./replica-set.ts";

@@ -1,5 +1,5 @@
 import type { Logger } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Redis } from "ioredis";
 import { locationOf, type RedisConfig } from "../config.ts";
 import { type Client, createSentinelClient, isCluster, serversOf } from "../connection/client.ts";

@@ -9,7 +9,7 @@ import type {
   UpdateOptions,
   UpdateResult,
 } from "@iii-ts/core";
-import { LIMITS } from "@iii-ts/core/adapter";
+import { LIMITS } from "@iii-ts/core/protocol";
 import { expect } from "vitest";
 import { type Case, has } from "../case.ts";
 import { AMPLE_BYTES, idsOf, QUEUE, WHOLE_PAGE } from "../queue/jobs.ts";

@@ -1,4 +1,4 @@
-import { stringifyJson } from "@iii-ts/core/worker";
+import { stringifyJson } from "@iii-ts/core/protocol";
 
 /** A user's value as JSON text. The page never parses it, so it cannot round a long integer. */
 export interface Excerpt {

@@ -1,5 +1,5 @@
-import { EngineError, z } from "@iii-ts/core";
-import { type Engine, type JobView, stringifyJson } from "@iii-ts/core/worker";
+import { type Engine, EngineError, z } from "@iii-ts/core";
+import { type JobView, stringifyJson } from "@iii-ts/core/protocol";
 import { clip, type Excerpt, excerptOf, ROOM } from "./excerpt.ts";
 import { type Operation, operation } from "./operation.ts";
 

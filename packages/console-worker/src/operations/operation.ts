@@ -1,5 +1,5 @@
-import type { z } from "@iii-ts/core";
-import { type Engine, parseRequest } from "@iii-ts/core/worker";
+import type { Engine, z } from "@iii-ts/core";
+import { parseRequest } from "@iii-ts/core/worker";
 
 export interface Operation<Request, Result> {
   /** A request with a key that it does not name is refused. */

@@ -1,5 +1,5 @@
-import { EngineError, z } from "@iii-ts/core";
-import { type Engine, isEngineError, messageOf, parseJson, stringifyJson } from "@iii-ts/core/worker";
+import { type Engine, EngineError, z } from "@iii-ts/core";
+import { isEngineError, messageOf, parseJson, stringifyJson } from "@iii-ts/core/protocol";
 import { type Excerpt, excerptOf, ROOM } from "./excerpt.ts";
 import { operation } from "./operation.ts";
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { EngineBuilder } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/worker";
+import { ignore } from "@iii-ts/core/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { consoleEngine } from "../../test-support/console-engine.ts";
 import { USUAL_PORT } from "../config.ts";

@@ -1,5 +1,5 @@
-import type { Worker } from "@iii-ts/core";
-import { type Engine, messageOf } from "@iii-ts/core/worker";
+import type { Engine, Worker } from "@iii-ts/core";
+import { messageOf } from "@iii-ts/core/protocol";
 import { HttpHost, listenerAccess } from "@iii-ts/http-host";
 import { type ConsoleConfig, followListeners, USUAL_PORT } from "../config.ts";
 import { refuse } from "./refuse.ts";

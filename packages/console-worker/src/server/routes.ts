@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { EngineError } from "@iii-ts/core";
-import { type Engine, LIMITS, toErrorBody } from "@iii-ts/core/worker";
+import { type Engine, EngineError } from "@iii-ts/core";
+import { LIMITS, toErrorBody } from "@iii-ts/core/protocol";
 import type { AccessRule, App, Refusal } from "@iii-ts/http-host";
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";

@@ -1,5 +1,5 @@
 import { type AdapterKind, type AdapterSelection, ConfigError } from "@iii-ts/core";
-import { isJsonObject } from "@iii-ts/core/worker";
+import { isJsonObject } from "@iii-ts/protocol";
 
 const OLD_CLASSES = new Map([
   ["modules::state::adapters::KvStore", "kv"],

@@ -1,5 +1,5 @@
 import { ConfigError } from "@iii-ts/core";
-import { isJsonObject } from "@iii-ts/core/worker";
+import { isJsonObject } from "@iii-ts/protocol";
 import { WorkerEntry } from "../config/entry.ts";
 import { loadWorker } from "../packages/workers.ts";
 import { currentAdapterName } from "./adapter-names.ts";

@@ -1,5 +1,6 @@
 import { ConfigError, type JsonObject } from "@iii-ts/core";
-import { type ConfigPath, isJsonObject } from "@iii-ts/core/worker";
+import type { ConfigPath } from "@iii-ts/core/worker";
+import { isJsonObject } from "@iii-ts/protocol";
 import type { WorkerEntry } from "../config/entry.ts";
 import { currentAdapterName, isLocalAdapterOfIii } from "./adapter-names.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Logger } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/worker";
+import { ignore } from "@iii-ts/protocol";
 import { describeFailure, Failure } from "../failure.ts";
 import { type PlannedEntry, plannedEntriesOf } from "../maintenance/deployment.ts";
 import { note, type OutputOptions, report } from "../terminal/output.ts";

@@ -1,5 +1,6 @@
 import type { Logger } from "@iii-ts/core";
-import { findWorker, messageOf, underPath } from "@iii-ts/core/worker";
+import { findWorker, underPath } from "@iii-ts/core/worker";
+import { messageOf } from "@iii-ts/protocol";
 import { settleCron } from "../compat/cron.ts";
 import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
 import type { Environment } from "../environment.ts";

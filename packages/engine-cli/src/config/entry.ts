@@ -1,5 +1,6 @@
 import type { JsonObject, WorkerDefinition } from "@iii-ts/core";
-import { type ConfigPath, isJsonObject, registeredWorkers } from "@iii-ts/core/worker";
+import { type ConfigPath, registeredWorkers } from "@iii-ts/core/worker";
+import { isJsonObject } from "@iii-ts/protocol";
 
 /** Where the user wrote a setting: a path in the file, or the name of an environment variable. */
 export type Origin = ConfigPath | string;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Logger } from "@iii-ts/core";
-import { codeOf, messageOf } from "@iii-ts/core/worker";
+import { codeOf, messageOf } from "@iii-ts/protocol";
 import { Failure } from "../failure.ts";
 
 export interface ConfigChoice {

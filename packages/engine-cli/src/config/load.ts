@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
-import { EngineBuilder, type Logger, type Tracer } from "@iii-ts/core";
-import { type ConfigPath, type Engine, isConfigError } from "@iii-ts/core/worker";
+import { type Engine, EngineBuilder, type Logger, type Tracer } from "@iii-ts/core";
+import { type ConfigPath, isConfigError } from "@iii-ts/core/worker";
 import { translateAdapter } from "../compat/adapter-names.ts";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";

@@ -1,5 +1,5 @@
-import type { Logger } from "@iii-ts/core";
-import { describeBackend, type Engine } from "@iii-ts/core/worker";
+import type { Engine, Logger } from "@iii-ts/core";
+import { describeBackend } from "@iii-ts/core/worker";
 import { LISTENER_LABEL } from "@iii-ts/http-host";
 import { describeBackendBriefly } from "./backend-name.ts";
 

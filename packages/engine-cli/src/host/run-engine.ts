@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
-import { codeOf, messageOf, settlesWithin } from "@iii-ts/core/worker";
 import { labelsOf } from "@iii-ts/http-host";
+import { codeOf, messageOf, settlesWithin } from "@iii-ts/protocol";
 import { startTracing } from "@iii-ts/tracing";
 import { commandLine } from "../client/command-line.ts";
 import type { ConfigChoice } from "../config/find.ts";

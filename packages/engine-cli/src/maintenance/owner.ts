@@ -1,6 +1,6 @@
 import { existsSync, lchownSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, ignore } from "@iii-ts/core/worker";
+import { codeOf, ignore } from "@iii-ts/protocol";
 import { note } from "../terminal/output.ts";
 
 /**

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Entry, StateAdapter } from "@iii-ts/core";
-import { MIB, type ScannedEntry } from "@iii-ts/core/worker";
+import type { ScannedEntry } from "@iii-ts/core/worker";
 import type { OpenEntry } from "@iii-ts/maintenance";
+import { MIB } from "@iii-ts/protocol";
 
 const PAGE = { prefix: "", limit: 1000, maxBytes: 4 * MIB };
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve as resolvePath } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ConfigError } from "@iii-ts/core";
-import { codeOf, messageOf } from "@iii-ts/core/worker";
+import { codeOf, messageOf } from "@iii-ts/protocol";
 import { resolve } from "import-meta-resolve";
 
 function packageOf(specifier: string): string {

@@ -1,5 +1,5 @@
-import type { JobView } from "@iii-ts/core/worker";
 import type { Fault, InboxOverview } from "@iii-ts/jobs";
+import type { JobView } from "@iii-ts/protocol";
 import { commandLine } from "../client/command-line.ts";
 import type { ConnectionOptions } from "../client/connection-options.ts";
 import { ifUnsupported } from "../client/unsupported.ts";

@@ -1,5 +1,5 @@
-import { type JobView, stringifyJson } from "@iii-ts/core/worker";
 import type { InboxOverview } from "@iii-ts/jobs";
+import { type JobView, stringifyJson } from "@iii-ts/protocol";
 import { commandLine } from "../client/command-line.ts";
 import { pagesOf } from "../client/pages.ts";
 import { ifUnsupported } from "../client/unsupported.ts";

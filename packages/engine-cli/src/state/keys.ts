@@ -1,4 +1,4 @@
-import { codeOf, stringifyJson } from "@iii-ts/core/worker";
+import { codeOf, stringifyJson } from "@iii-ts/protocol";
 import { commandLine } from "../client/command-line.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";

@@ -1,4 +1,4 @@
-import { stringifyJson } from "@iii-ts/core/worker";
+import { stringifyJson } from "@iii-ts/protocol";
 import { pagesOf } from "../client/pages.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";

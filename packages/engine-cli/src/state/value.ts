@@ -1,4 +1,4 @@
-import { LIMITS, messageOf, parseJson } from "@iii-ts/core/worker";
+import { LIMITS, messageOf, parseJson } from "@iii-ts/protocol";
 import ms from "ms";
 import { positionIn } from "../client/payload.ts";
 import { Failure } from "../failure.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { deferred } from "@iii-ts/core/worker";
+import { deferred } from "@iii-ts/protocol";
 import type { StateEvent } from "@iii-ts/sdk";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { withEngine } from "../client/with-engine.ts";

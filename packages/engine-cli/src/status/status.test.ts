@@ -1,6 +1,6 @@
 import { notApplied } from "@iii-ts/core";
-import { deferred } from "@iii-ts/core/worker";
 import { producerOf } from "@iii-ts/jobs";
+import { deferred } from "@iii-ts/protocol";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { cli, servedEngine, values } from "../../test-support/served-engine.ts";

@@ -1,4 +1,5 @@
-import { codeOf, type EngineStatus } from "@iii-ts/core/worker";
+import type { EngineStatus } from "@iii-ts/core/worker";
+import { codeOf } from "@iii-ts/protocol";
 import type { ConnectionOptions } from "../client/connection-options.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";
 import type { EngineCommandOptions } from "../commands/engine-command.ts";

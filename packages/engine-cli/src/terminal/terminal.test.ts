@@ -1,4 +1,4 @@
-import { parseJson } from "@iii-ts/core/worker";
+import { parseJson } from "@iii-ts/protocol";
 import fc from "fast-check";
 import stringWidth from "string-width";
 import { expect, onTestFinished, test, vi } from "vitest";

@@ -1,5 +1,5 @@
-import { type InboxStats, inboxKey, type Subscription } from "@iii-ts/core";
-import { type Engine, KeyedTurns, type QueueBackend, requirePart } from "@iii-ts/core/worker";
+import { type Engine, type InboxStats, inboxKey, type Subscription } from "@iii-ts/core";
+import { KeyedTurns, type QueueBackend, requirePart } from "@iii-ts/core/worker";
 import { RELEASED } from "../running/outcomes.ts";
 import { canReach } from "../running/plan.ts";
 import { asideOf } from "../subscription-names.ts";

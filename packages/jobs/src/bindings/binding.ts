@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { EngineError, type Subscription, type Trigger, type TriggerEnd } from "@iii-ts/core";
-import { codeOf, keepTrying, messageOf } from "@iii-ts/core/worker";
+import { codeOf, keepTrying, messageOf } from "@iii-ts/core/protocol";
 import type { RunSite } from "../running/plan.ts";
 import { JobRunner } from "../running/runner.ts";
 import { functionIdOf, isEphemeral } from "../subscription-names.ts";

@@ -1,15 +1,14 @@
-import { type Inspect, inboxKey, notApplied, type Subscription, type Trigger, type TriggerEnd } from "@iii-ts/core";
 import {
   type Engine,
-  ignore,
-  keepTrying,
-  logFailure,
-  Outstanding,
-  type Peer,
-  type QueueBackend,
-  repeat,
-  settlesWithin,
-} from "@iii-ts/core/worker";
+  type Inspect,
+  inboxKey,
+  notApplied,
+  type Subscription,
+  type Trigger,
+  type TriggerEnd,
+} from "@iii-ts/core";
+import { ignore, keepTrying, settlesWithin } from "@iii-ts/core/protocol";
+import { logFailure, Outstanding, type Peer, type QueueBackend, repeat } from "@iii-ts/core/worker";
 import { functionIdOf, isEphemeral, originOf } from "../subscription-names.ts";
 import { Asides, SHARING_POLL_MS } from "./asides.ts";
 import { Binding, isOutOfConsumers } from "./binding.ts";

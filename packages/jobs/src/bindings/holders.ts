@@ -1,5 +1,5 @@
-import type { Subscription, Trigger } from "@iii-ts/core";
-import type { Engine, Peer } from "@iii-ts/core/worker";
+import type { Engine, Subscription, Trigger } from "@iii-ts/core";
+import type { Peer } from "@iii-ts/core/worker";
 import type { JobTarget } from "../running/plan.ts";
 import { functionIdOf } from "../subscription-names.ts";
 

@@ -1,5 +1,5 @@
-import { type InboxStats, inboxKey, type Subscription } from "@iii-ts/core";
-import type { Engine, QueueBackend } from "@iii-ts/core/worker";
+import { type Engine, type InboxStats, inboxKey, type Subscription } from "@iii-ts/core";
+import type { QueueBackend } from "@iii-ts/core/worker";
 import { isEphemeral } from "../subscription-names.ts";
 
 /** Time for workers to reconnect to an engine that just started, and for an engine to reach its backend again. */

@@ -1,5 +1,6 @@
-import { duration, EngineError, type JsonObject, type Trigger, z } from "@iii-ts/core";
-import { checkName, type Engine, optional, parseRequest } from "@iii-ts/core/worker";
+import { duration, type Engine, EngineError, type JsonObject, type Trigger, z } from "@iii-ts/core";
+import { checkName } from "@iii-ts/core/protocol";
+import { optional, parseRequest } from "@iii-ts/core/worker";
 import { type JobPolicy, policySettings } from "../policy.ts";
 
 /** The `offline_retention` setting: how long a binding collects with no worker holding it. */

@@ -1,4 +1,5 @@
-import { ignore, type Peer, settlesWithin } from "@iii-ts/core/worker";
+import { ignore, settlesWithin } from "@iii-ts/core/protocol";
+import type { Peer } from "@iii-ts/core/worker";
 import type { Inflow } from "./inflow.ts";
 import type { WorkerPace } from "./worker-pace.ts";
 

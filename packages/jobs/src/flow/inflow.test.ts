@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { openMemoryQueue, registerAdapter, wrapAdapter } from "@iii-ts/core";
-import { deferred, ignore, MIB } from "@iii-ts/core/worker";
+import { deferred, ignore, MIB } from "@iii-ts/core/protocol";
 import { Session } from "@iii-ts/session";
 import { describe, expect, it } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../test-support/embedded-engine.ts";

@@ -4,11 +4,13 @@ import type {
   Consumer,
   Deliver,
   Demand,
+  Engine,
   Inbox,
   QueueAdapter,
   SubscribeOptions,
 } from "@iii-ts/core";
-import { ByteBudget, type Engine, HEADROOM_BYTES, ignore, MIB, oncePerEngine, type Share } from "@iii-ts/core/worker";
+import { ignore, MIB } from "@iii-ts/core/protocol";
+import { ByteBudget, HEADROOM_BYTES, oncePerEngine, type Share } from "@iii-ts/core/worker";
 
 /** For the payloads of all the jobs in an engine's memory, whatever their inbox or adapter. */
 export const JOB_BUDGET_BYTES = 48 * MIB;

@@ -1,5 +1,5 @@
 import "@iii-ts/adapter-redis";
-import { deferred } from "@iii-ts/core/worker";
+import { deferred } from "@iii-ts/core/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { engineWith, enqueue } from "../../../../test-support/embedded-engine.ts";
 import "../../../../test-support/limited-adapters.ts";

@@ -1,5 +1,4 @@
-import type { InboxStats } from "@iii-ts/core";
-import type { Engine } from "@iii-ts/core/worker";
+import type { Engine, InboxStats } from "@iii-ts/core";
 import { jobsOf, type Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
 import { type Absence, sampleOf, staffingOf } from "./staffing.ts";

@@ -1,5 +1,4 @@
-import type { InboxStats, JobStatus, StoredJob } from "@iii-ts/core";
-import type { Engine } from "@iii-ts/core/worker";
+import type { Engine, InboxStats, JobStatus, StoredJob } from "@iii-ts/core";
 import type { Located } from "../directory.ts";
 import { functionIdOf } from "../subscription-names.ts";
 

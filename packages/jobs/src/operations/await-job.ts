@@ -1,5 +1,6 @@
-import { type CallContext, EngineError, type StoredJob, z } from "@iii-ts/core";
-import { type Engine, type JobView, optional, parseRequest, settlesWithin } from "@iii-ts/core/worker";
+import { type CallContext, type Engine, EngineError, type StoredJob, z } from "@iii-ts/core";
+import { type JobView, settlesWithin } from "@iii-ts/core/protocol";
+import { optional, parseRequest } from "@iii-ts/core/worker";
 import { headersOf } from "../envelope.ts";
 import { waitForJob } from "../wait-for-job.ts";
 import { addressIn } from "./job-address.ts";

@@ -1,5 +1,5 @@
-import { compareKeys, type InboxStats } from "@iii-ts/core";
-import { type Engine, noFields, requirePart } from "@iii-ts/core/worker";
+import { compareKeys, type Engine, type InboxStats } from "@iii-ts/core";
+import { noFields, requirePart } from "@iii-ts/core/worker";
 import { jobsOf, type Located } from "../directory.ts";
 import { isAside, nameOf } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";

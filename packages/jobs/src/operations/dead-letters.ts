@@ -1,5 +1,6 @@
-import { type DeadJob, EngineError, type Inbox, z } from "@iii-ts/core";
-import { type Engine, LIMITS, MIB, optional, rawJson, requirePart } from "@iii-ts/core/worker";
+import { type DeadJob, type Engine, EngineError, type Inbox, z } from "@iii-ts/core";
+import { LIMITS, MIB, rawJson } from "@iii-ts/core/protocol";
+import { optional, requirePart } from "@iii-ts/core/worker";
 import { jobsOf, type Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
 import { publicJobId, storedJobId } from "../subscription-names.ts";

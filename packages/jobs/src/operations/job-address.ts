@@ -1,5 +1,5 @@
-import type { Inbox, JobControl } from "@iii-ts/core";
-import { type Engine, requirePart } from "@iii-ts/core/worker";
+import type { Engine, Inbox, JobControl } from "@iii-ts/core";
+import { requirePart } from "@iii-ts/core/worker";
 import { jobsOf, type Located } from "../directory.ts";
 import { isAside, isSubscriptionJobId, storedJobId } from "../subscription-names.ts";
 import { type Identified, messageIdIn, nameIn } from "./operation.ts";

@@ -1,5 +1,5 @@
-import { EngineError, z } from "@iii-ts/core";
-import { type Engine, encodeValue } from "@iii-ts/core/worker";
+import { type Engine, EngineError, z } from "@iii-ts/core";
+import { encodeValue } from "@iii-ts/core/protocol";
 import { jobsOf, type Located } from "../directory.ts";
 import { awaitJob } from "./await-job.ts";
 import { addressIn, controlOf } from "./job-address.ts";

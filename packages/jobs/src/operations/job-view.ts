@@ -1,5 +1,5 @@
 import type { Inbox, StoredJob } from "@iii-ts/core";
-import type { JobView } from "@iii-ts/core/worker";
+import type { JobView } from "@iii-ts/core/protocol";
 import { failureOf } from "../envelope.ts";
 import { errorInKept } from "../kept-result.ts";
 import { functionIdOf, nameOf, publicJobId } from "../subscription-names.ts";

@@ -1,5 +1,6 @@
 import {
   compareKeys,
+  type Engine,
   EngineError,
   inboxKey,
   type JobStatus,
@@ -8,7 +9,8 @@ import {
   type StoredJob,
   z,
 } from "@iii-ts/core";
-import { type Engine, type JobView, LIMITS, optional, requirePart } from "@iii-ts/core/worker";
+import { type JobView, LIMITS } from "@iii-ts/core/protocol";
+import { optional, requirePart } from "@iii-ts/core/worker";
 import type { Located } from "../directory.ts";
 import { controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";

@@ -1,5 +1,6 @@
-import { EngineError, z } from "@iii-ts/core";
-import { backendFailureAs, type CallKind, checkName, type Engine, optional, parseRequest } from "@iii-ts/core/worker";
+import { type Engine, EngineError, z } from "@iii-ts/core";
+import { backendFailureAs, checkName } from "@iii-ts/core/protocol";
+import { type CallKind, optional, parseRequest } from "@iii-ts/core/worker";
 
 export const OPERATIONS_WORKER = "iii-queue";
 

@@ -1,5 +1,5 @@
-import { compareKeys, EngineError, type InboxStats, inboxKey, type JsonObject, z } from "@iii-ts/core";
-import { type Engine, noFields, requirePart } from "@iii-ts/core/worker";
+import { compareKeys, type Engine, EngineError, type InboxStats, inboxKey, type JsonObject, z } from "@iii-ts/core";
+import { noFields, requirePart } from "@iii-ts/core/worker";
 import { unfinishedIn } from "../bindings/asides.ts";
 import { type AttemptTotals, type InboxKind, jobsOf, kindOf, type Located } from "../directory.ts";
 import { type Health, healthOf } from "../health/health.ts";

@@ -1,5 +1,5 @@
-import { EngineError, z } from "@iii-ts/core";
-import { type Engine, optional } from "@iii-ts/core/worker";
+import { type Engine, EngineError, z } from "@iii-ts/core";
+import { optional } from "@iii-ts/core/worker";
 import { jobsOf, kindOf, type Located } from "../directory.ts";
 import { bindingIdOf } from "../subscription-names.ts";
 import { named, nameIn } from "./operation.ts";

@@ -1,5 +1,6 @@
 import type { Job, Outcome } from "@iii-ts/core";
-import { DEAD_TWIN_SUFFIX, keepTrying, messageOf } from "@iii-ts/core/worker";
+import { keepTrying, messageOf } from "@iii-ts/core/protocol";
+import { DEAD_TWIN_SUFFIX } from "@iii-ts/core/worker";
 import { nameOf, publicJobId } from "../subscription-names.ts";
 import { explainOutcome, jobFields } from "./job-log.ts";
 import { DONE, RELEASED } from "./outcomes.ts";

@@ -1,4 +1,4 @@
-import { isJsonObject, type JobMetadata } from "@iii-ts/core/worker";
+import { isJsonObject, type JobMetadata } from "@iii-ts/core/protocol";
 import type { JobHeaders } from "../envelope.ts";
 import { nameOf, publicJobId } from "../subscription-names.ts";
 import type { RunPlan, RunSite } from "./plan.ts";

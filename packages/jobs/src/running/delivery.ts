@@ -1,5 +1,6 @@
 import { EngineError, type Job, type Outcome } from "@iii-ts/core";
-import { codeOf, honours, ignore, type Peer, peerElsewhere, rawJson } from "@iii-ts/core/worker";
+import { codeOf, ignore, rawJson } from "@iii-ts/core/protocol";
+import { honours, type Peer, peerElsewhere } from "@iii-ts/core/worker";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import type { HeldPayload } from "../flow/held-payload.ts";
 import { encodeKept, LostResult } from "../kept-result.ts";

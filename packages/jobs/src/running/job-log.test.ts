@@ -1,4 +1,5 @@
-import { ignore, repeat, throttledWarnings } from "@iii-ts/core/worker";
+import { ignore } from "@iii-ts/core/protocol";
+import { repeat, throttledWarnings } from "@iii-ts/core/worker";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { engineWith, enqueue } from "../../../../test-support/embedded-engine.ts";
 import { rawWorker } from "../../../../test-support/raw-worker.ts";

@@ -1,5 +1,6 @@
 import type { Job, JsonText } from "@iii-ts/core";
-import { explain, fromErrorBody, warningsOf } from "@iii-ts/core/worker";
+import { explain, fromErrorBody } from "@iii-ts/core/protocol";
+import { warningsOf } from "@iii-ts/core/worker";
 import { nameOf, publicJobId } from "../subscription-names.ts";
 import type { RunPlan, RunSite } from "./plan.ts";
 

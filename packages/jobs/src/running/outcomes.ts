@@ -1,5 +1,5 @@
 import { EngineError, type Job, type Outcome } from "@iii-ts/core";
-import { abridge, explain, forbidsRetry, requestedDelayMs, toErrorBody } from "@iii-ts/core/worker";
+import { abridge, explain, forbidsRetry, requestedDelayMs, toErrorBody } from "@iii-ts/core/protocol";
 import type { JobFailure } from "../envelope.ts";
 import { backoffMs, type JobPolicy } from "../policy.ts";
 

@@ -1,5 +1,5 @@
-import type { Inbox, Job } from "@iii-ts/core";
-import { type Engine, type Peer, peerElsewhere, type QueueBackend } from "@iii-ts/core/worker";
+import type { Engine, Inbox, Job } from "@iii-ts/core";
+import { type Peer, peerElsewhere, type QueueBackend } from "@iii-ts/core/worker";
 import type { JobPolicy } from "../policy.ts";
 
 /** Where the jobs of a subscription go. */

@@ -1,5 +1,6 @@
 import type { Clock } from "@iii-ts/core";
-import { type Deferred, deferred, ignore, type Peer, settlesWithin } from "@iii-ts/core/worker";
+import { type Deferred, deferred, ignore, settlesWithin } from "@iii-ts/core/protocol";
+import type { Peer } from "@iii-ts/core/worker";
 
 /** Bounds how long one slow job can stall a worker's other jobs, and breaks a wait between jobs that need each other. */
 const LONGEST_WAIT_MS = 30_000;

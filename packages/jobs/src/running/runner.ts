@@ -1,15 +1,6 @@
 import { type Consumer, type Demand, EngineError, type Job, type Lease, type Outcome } from "@iii-ts/core";
-import {
-  ChurnMap,
-  endsWithEngine,
-  type Histogram,
-  honours,
-  keepTrying,
-  LIMITS,
-  logFailure,
-  Outstanding,
-  type Peer,
-} from "@iii-ts/core/worker";
+import { ChurnMap, keepTrying, LIMITS } from "@iii-ts/core/protocol";
+import { endsWithEngine, type Histogram, honours, logFailure, Outstanding, type Peer } from "@iii-ts/core/worker";
 import { jobsOf } from "../directory.ts";
 import { HeldPayload } from "../flow/held-payload.ts";
 import { Inflow } from "../flow/inflow.ts";

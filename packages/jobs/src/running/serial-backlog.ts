@@ -1,5 +1,5 @@
 import { type Inbox, type JobControl, SERIAL_GROUP } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/worker";
+import { MIB } from "@iii-ts/core/protocol";
 
 const PAGE_JOBS = 500;
 /** Enough to see past the head of the group, which is the only one of its jobs that can be in backoff. */

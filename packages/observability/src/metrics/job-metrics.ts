@@ -1,4 +1,6 @@
-import { type Engine, logFailure, settlesWithin } from "@iii-ts/core/worker";
+import type { Engine } from "@iii-ts/core";
+import { settlesWithin } from "@iii-ts/core/protocol";
+import { logFailure } from "@iii-ts/core/worker";
 import { type Backlog, backlogOf, describeInbox, type JobSource, jobsOf } from "@iii-ts/jobs";
 import { Family } from "./families.ts";
 import { InboxLabels } from "./inbox-labels.ts";

@@ -1,4 +1,5 @@
-import { type Engine, statusOf } from "@iii-ts/core/worker";
+import type { Engine } from "@iii-ts/core";
+import { statusOf } from "@iii-ts/core/worker";
 import type { Answer } from "@iii-ts/http-host";
 import { collectDefaultMetrics, Registry } from "prom-client";
 import { Family, registryOf } from "./families.ts";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { systemClock } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/worker";
+import { MIB } from "@iii-ts/core/protocol";
 import { expect, test } from "vitest";
 import { engineWith } from "../../../../test-support/embedded-engine.ts";
 import { rawClient } from "../../../worker-manager/test-support/raw-client.ts";

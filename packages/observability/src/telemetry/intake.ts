@@ -1,5 +1,6 @@
-import type { Logger } from "@iii-ts/core";
-import { type Engine, MIB, oncePerEngine, throttledWarnings, type Warn } from "@iii-ts/core/worker";
+import type { Engine, Logger } from "@iii-ts/core";
+import { MIB } from "@iii-ts/core/protocol";
+import { oncePerEngine, throttledWarnings, type Warn } from "@iii-ts/core/worker";
 import { readLogs } from "./otlp-logs.ts";
 import { readSpans } from "./otlp-spans.ts";
 

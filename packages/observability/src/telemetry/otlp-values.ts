@@ -1,5 +1,5 @@
 import type { JsonObject } from "@iii-ts/core";
-import { isJsonObject } from "@iii-ts/core/worker";
+import { isJsonObject } from "@iii-ts/core/protocol";
 
 const DEEPEST = 16;
 /** What a value costs beyond its text, so that a long list of numbers runs out of room too. */

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import { type Engine, ignore, SOCKET_OPTIONS } from "@iii-ts/core/worker";
+import type { Engine } from "@iii-ts/core";
+import { ignore, SOCKET_OPTIONS } from "@iii-ts/core/protocol";
 import { goAway, type Upgrade } from "@iii-ts/http-host";
 import { WebSocketServer } from "ws";
 import { acceptAndDiscard } from "./frame-sink.ts";

@@ -1,5 +1,5 @@
 import type { Job } from "@iii-ts/core";
-import { isJsonObject, parseJson, stringifyJson } from "@iii-ts/core/worker";
+import { isJsonObject, parseJson, stringifyJson } from "@iii-ts/core/protocol";
 import { groupName } from "@iii-ts/jobs";
 
 export function fieldOf(data: unknown, field: string): unknown {

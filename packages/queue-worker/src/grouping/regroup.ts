@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JobControl, JobStatus, Queue } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/worker";
+import { MIB } from "@iii-ts/core/protocol";
 import { groupOfAccepted } from "./group-names.ts";
 
 const PAGE = { limit: 500, maxBytes: 4 * MIB };

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { type Deliver, type JsonText, type Outcome, type Queue, wrapAdapter } from "@iii-ts/core";
-import { type Engine, KeyedTurns, keepTrying, logFailure, messageOf, type QueueBackend } from "@iii-ts/core/worker";
+import { type Deliver, type Engine, type JsonText, type Outcome, type Queue, wrapAdapter } from "@iii-ts/core";
+import { keepTrying, messageOf } from "@iii-ts/core/protocol";
+import { KeyedTurns, logFailure, type QueueBackend } from "@iii-ts/core/worker";
 import { JobRunner } from "@iii-ts/jobs";
 import type { QueueSettings } from "../config.ts";
 import { SPREAD_MS } from "../grouping/changes.ts";

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Trigger } from "@iii-ts/core";
-import { ignore, logFailure, repeat } from "@iii-ts/core/worker";
+import { ignore } from "@iii-ts/core/protocol";
+import { logFailure, repeat } from "@iii-ts/core/worker";
 import { checkGroupChanges, SPREAD_MS } from "../grouping/changes.ts";
 import type { NamedQueues } from "./named-queues.ts";
 import type { QueueSite } from "./served-queue.ts";

@@ -1,5 +1,5 @@
-import type { JsonText, Records } from "@iii-ts/core";
-import { type Engine, KeyedTurns } from "@iii-ts/core/worker";
+import type { Engine, JsonText, Records } from "@iii-ts/core";
+import { KeyedTurns } from "@iii-ts/core/worker";
 import type { Holding } from "@iii-ts/maintenance";
 import { STORE_SERVICE, scopeOf } from "@iii-ts/store";
 

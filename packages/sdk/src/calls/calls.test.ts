@@ -1,5 +1,4 @@
-import { ENQUEUE_FUNCTION } from "@iii-ts/core/worker";
-import { deferred, LIMITS } from "@iii-ts/protocol";
+import { deferred, ENQUEUE_FUNCTION, LIMITS } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
 import { connect } from "../../test-support/clients.ts";

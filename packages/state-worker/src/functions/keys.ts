@@ -1,15 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type CallContext, type JsonText, type UpdateResult, z } from "@iii-ts/core";
-import {
-  applyWrite,
-  checkValue,
-  encodeValue,
-  parseJson,
-  parseRequest,
-  type RawJson,
-  rawJson,
-  stringifyJson,
-} from "@iii-ts/core/worker";
+import { checkValue, encodeValue, parseJson, type RawJson, rawJson, stringifyJson } from "@iii-ts/core/protocol";
+import { applyWrite, parseRequest } from "@iii-ts/core/worker";
 import type { Applied, Draft } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
 import type { ShardTable } from "../shard-table.ts";

@@ -1,5 +1,6 @@
 import { type CallContext, compareKeys, EngineError, type JsonText, z } from "@iii-ts/core";
-import { LIMITS, noFields, optional, parseRequest, rawJson, scanPage } from "@iii-ts/core/worker";
+import { LIMITS, rawJson } from "@iii-ts/core/protocol";
+import { noFields, optional, parseRequest, scanPage } from "@iii-ts/core/worker";
 import { checkKey, isReserved } from "../scopes.ts";
 import type { ShardTable } from "../shard-table.ts";
 

@@ -1,5 +1,5 @@
-import type { CallContext } from "@iii-ts/core";
-import { backendFailureAs, type Engine } from "@iii-ts/core/worker";
+import type { CallContext, Engine } from "@iii-ts/core";
+import { backendFailureAs } from "@iii-ts/core/protocol";
 import { WORKER_NAME } from "../config.ts";
 import type { ShardTable } from "../shard-table.ts";
 import { compareAndSet, get, getEntry, write } from "./keys.ts";

@@ -1,5 +1,6 @@
 import { EngineError, type Key, type Version, z } from "@iii-ts/core";
-import { checkValue, encodeValue, isInt64, optional, parseRequest, type Write } from "@iii-ts/core/worker";
+import { checkValue, encodeValue, isInt64 } from "@iii-ts/core/protocol";
+import { optional, parseRequest, type Write } from "@iii-ts/core/worker";
 import type { Draft } from "@iii-ts/store";
 import { checkKey } from "../scopes.ts";
 import type { Shard } from "../shard.ts";

@@ -1,5 +1,15 @@
-import { EngineError, type JsonObject, type Key, type NewJob, type TraceContext, type Version, z } from "@iii-ts/core";
-import { type Engine, inItem, LIMITS, optional, parseRequest } from "@iii-ts/core/worker";
+import {
+  type Engine,
+  EngineError,
+  type JsonObject,
+  type Key,
+  type NewJob,
+  type TraceContext,
+  type Version,
+  z,
+} from "@iii-ts/core";
+import { LIMITS } from "@iii-ts/core/protocol";
+import { inItem, optional, parseRequest } from "@iii-ts/core/worker";
 import { producerOf } from "@iii-ts/jobs";
 import { checkKey } from "../scopes.ts";
 import type { Shard } from "../shard.ts";

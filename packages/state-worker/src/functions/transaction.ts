@@ -1,5 +1,6 @@
-import { type CallContext, EngineError, type JsonText, type Key } from "@iii-ts/core";
-import { applyWrite, type Engine, ignore, isUpdateStored, LIMITS, rawJson } from "@iii-ts/core/worker";
+import { type CallContext, type Engine, EngineError, type JsonText, type Key } from "@iii-ts/core";
+import { ignore, LIMITS, rawJson } from "@iii-ts/core/protocol";
+import { applyWrite, isUpdateStored } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
 import type { Applied, Draft } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";

@@ -1,5 +1,5 @@
 import type { Commit, Transactional } from "@iii-ts/core";
-import { codeOf } from "@iii-ts/core/worker";
+import { codeOf } from "@iii-ts/core/protocol";
 import type { Member, Pending } from "./batch.ts";
 
 /** A store that takes longer than this to fail is away, and asking again would only double the callers' wait. */

@@ -1,5 +1,6 @@
 import { type Commit, EngineError, type Entry, type Key, type Transactional } from "@iii-ts/core";
-import { keyId, LIMITS } from "@iii-ts/core/worker";
+import { LIMITS } from "@iii-ts/core/protocol";
+import { keyId } from "@iii-ts/core/worker";
 import type { Pending } from "./batch.ts";
 import type { Cell } from "./staged-draft.ts";
 import type { ChangeObserver } from "./submission.ts";

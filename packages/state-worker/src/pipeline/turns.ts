@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Commit, Entry, Key, Transactional, Version } from "@iii-ts/core";
-import { ignore, scanAll } from "@iii-ts/core/worker";
+import { ignore } from "@iii-ts/core/protocol";
+import { scanAll } from "@iii-ts/core/worker";
 import { RESERVED } from "../scopes.ts";
 import { newVersion } from "./staged-draft.ts";
 

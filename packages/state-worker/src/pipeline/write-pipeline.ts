@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { notApplied, type Transactional } from "@iii-ts/core";
-import { messageOf } from "@iii-ts/core/worker";
+import { messageOf } from "@iii-ts/core/protocol";
 import type { Applied } from "@iii-ts/store";
 import { Batch, linksOf, type Pending, type Unit } from "./batch.ts";
 import { commitEach, survivorsOf, type Verdict } from "./commit-each.ts";

@@ -1,15 +1,6 @@
-import type { FullQueueAdapter, Job, NewJob, Outcome } from "@iii-ts/core";
-import {
-  type Engine,
-  isRefusal,
-  keepTrying,
-  logFailure,
-  messageOf,
-  receiptOf,
-  recoveryDelayMs,
-  toErrorBody,
-  warningsOf,
-} from "@iii-ts/core/worker";
+import type { Engine, FullQueueAdapter, Job, NewJob, Outcome } from "@iii-ts/core";
+import { isRefusal, keepTrying, messageOf, recoveryDelayMs, toErrorBody } from "@iii-ts/core/protocol";
+import { logFailure, receiptOf, warningsOf } from "@iii-ts/core/worker";
 import type { JobProducer } from "@iii-ts/jobs";
 import type { Outages } from "./outages.ts";
 import { destinationOf, jobsIn, parcelOf } from "./parcel.ts";

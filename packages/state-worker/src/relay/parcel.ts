@@ -1,5 +1,5 @@
 import type { Job, NewJob, Queue } from "@iii-ts/core";
-import { isJsonObject } from "@iii-ts/core/worker";
+import { isJsonObject } from "@iii-ts/core/protocol";
 import { groupName, unreadable } from "@iii-ts/jobs";
 
 // A parcel is an outbox job whose body is a list of jobs for one queue and group. Its shape is part of the data format.

@@ -1,5 +1,6 @@
-import type { Commit, Consumer, FullQueueAdapter, InboxStats, NewJob } from "@iii-ts/core";
-import { type Engine, LIMITS, MIB, newJobId, settlesWithin } from "@iii-ts/core/worker";
+import type { Commit, Consumer, Engine, FullQueueAdapter, InboxStats, NewJob } from "@iii-ts/core";
+import { LIMITS, MIB, settlesWithin } from "@iii-ts/core/protocol";
+import { newJobId } from "@iii-ts/core/worker";
 import { Inflow, JOB_PRODUCER, waitForJob } from "@iii-ts/jobs";
 import { handOver } from "./hand-over.ts";
 import { Outages } from "./outages.ts";

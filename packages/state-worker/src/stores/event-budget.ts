@@ -1,5 +1,5 @@
 import { type FullQueueAdapter, type Job, type NewJob, notApplied } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/worker";
+import { MIB } from "@iii-ts/core/protocol";
 
 const BUDGET_BYTES = 64 * MIB;
 /** Roughly what a job costs in memory beside its body. */

@@ -1,5 +1,6 @@
-import type { Clock, Commit, Transactional } from "@iii-ts/core";
-import { type Engine, ignore, logFailure } from "@iii-ts/core/worker";
+import type { Clock, Commit, Engine, Transactional } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/protocol";
+import { logFailure } from "@iii-ts/core/worker";
 import type { WritePipeline } from "../pipeline/write-pipeline.ts";
 
 const KEYS_PER_SWEEP = 500;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { openMemoryState } from "@iii-ts/adapter-memory";
 import { registerAdapter } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/worker";
+import { MIB } from "@iii-ts/core/protocol";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { engineWith, recorded } from "../../../../test-support/embedded-engine.ts";
 

@@ -1,4 +1,5 @@
 import {
+  type Engine,
   type Entry,
   type FullQueueAdapter,
   type JsonText,
@@ -8,15 +9,7 @@ import {
   type Subscription,
   type UpdateResult,
 } from "@iii-ts/core";
-import {
-  type Backend,
-  type CommitTimer,
-  type Engine,
-  isUpdateStored,
-  KeyedTurns,
-  keyId,
-  type Write,
-} from "@iii-ts/core/worker";
+import { type Backend, type CommitTimer, isUpdateStored, KeyedTurns, keyId, type Write } from "@iii-ts/core/worker";
 import type { Applied } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
 import type { Rule } from "../triggers/rule.ts";

@@ -1,4 +1,5 @@
 import type {
+  Engine,
   FullQueueAdapter,
   JsonText,
   Key,
@@ -7,7 +8,7 @@ import type {
   Transactional,
   UpdateResult,
 } from "@iii-ts/core";
-import { applyWrite, type Backend, type Engine, scanAll, type Write } from "@iii-ts/core/worker";
+import { applyWrite, type Backend, scanAll, type Write } from "@iii-ts/core/worker";
 import type { Applied, KeptStore } from "@iii-ts/store";
 import type { StateWorkerConfig } from "../config.ts";
 import type { Origin, Submission } from "../pipeline/submission.ts";

@@ -1,5 +1,6 @@
-import type { Job, JobControl, Key, NewJob, Subscription } from "@iii-ts/core";
-import { digest, type Engine, ignore, warningsOf } from "@iii-ts/core/worker";
+import type { Engine, Job, JobControl, Key, NewJob, Subscription } from "@iii-ts/core";
+import { ignore } from "@iii-ts/core/protocol";
+import { digest, warningsOf } from "@iii-ts/core/worker";
 import { asideOf, bindingIdOf, functionIdOf, headersOf, type Turn, waitForJob } from "@iii-ts/jobs";
 import { RESERVED } from "../scopes.ts";
 import type { Store } from "../stores/store.ts";

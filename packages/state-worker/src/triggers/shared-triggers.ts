@@ -1,5 +1,4 @@
-import type { Clock, Job, Subscription, Trigger, TriggerEnd } from "@iii-ts/core";
-import type { Engine } from "@iii-ts/core/worker";
+import type { Clock, Engine, Job, Subscription, Trigger, TriggerEnd } from "@iii-ts/core";
 import { asideOf, type BindingPlan, type Bindings, SHARING_POLL_MS, unfinishedIn } from "@iii-ts/jobs";
 import type { Store } from "../stores/store.ts";
 import { matches, subjectOf } from "./event.ts";

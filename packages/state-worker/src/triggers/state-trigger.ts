@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { EngineError, type Trigger, z } from "@iii-ts/core";
-import { type Engine, optional } from "@iii-ts/core/worker";
+import { type Engine, EngineError, type Trigger, z } from "@iii-ts/core";
+import { optional } from "@iii-ts/core/worker";
 import { DEFAULT_POLICY, parseDurableTrigger, subscriptionFor } from "@iii-ts/jobs";
 import { WORKER_NAME } from "../config.ts";
 import { checkKey } from "../scopes.ts";

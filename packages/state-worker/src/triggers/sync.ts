@@ -1,5 +1,6 @@
 import type { FullQueueAdapter, NewJob, Subscription } from "@iii-ts/core";
-import { type Peer, settlesWithin } from "@iii-ts/core/worker";
+import { settlesWithin } from "@iii-ts/core/protocol";
+import type { Peer } from "@iii-ts/core/worker";
 import { type Bindings, type JobWait, waitForJob } from "@iii-ts/jobs";
 
 const LONGEST_WAIT_MS = 5000;

@@ -1,5 +1,6 @@
 import type { Inbox } from "@iii-ts/core";
-import { digest, LIMITS } from "@iii-ts/core/adapter";
+import { digest } from "@iii-ts/core/adapter";
+import { LIMITS } from "@iii-ts/core/protocol";
 import { expect } from "vitest";
 import { AMBIGUOUS_PAIRS, AWKWARD_JSON, AWKWARD_NAMES, jsonOfSize, nameOfSize } from "../../samples.ts";
 import { DONE, idsOf, job, jobs } from "../jobs.ts";

@@ -1,4 +1,4 @@
-import { LIMITS } from "@iii-ts/core/adapter";
+import { LIMITS } from "@iii-ts/core/protocol";
 import { expect } from "vitest";
 import { job, jobs, MAIL, QUEUE } from "../../queue/jobs.ts";
 import { Receiver } from "../../queue/receiver.ts";

@@ -1,4 +1,5 @@
-import { digest, LIMITS } from "@iii-ts/core/adapter";
+import { digest } from "@iii-ts/core/adapter";
+import { LIMITS } from "@iii-ts/core/protocol";
 import { expect } from "vitest";
 import { AMBIGUOUS_PAIRS, AWKWARD_JSON, AWKWARD_NAMES, jsonOfSize, nameOfSize, numbered } from "../../samples.ts";
 import { keysIn, SCOPE, type StateCase, stateCase } from "../steps.ts";

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { type Backend, codeOf, MIB, messageOf } from "@iii-ts/core/worker";
+import type { Backend } from "@iii-ts/core/worker";
 import { Backup } from "@iii-ts/maintenance";
+import { codeOf, MIB, messageOf } from "@iii-ts/protocol";
 import type { ConnectionOptions } from "../../client/connection-options.ts";
 import { withEngine } from "../../client/with-engine.ts";
 import { Failure } from "../../failure.ts";

@@ -4,8 +4,8 @@ import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { z } from "@iii-ts/core";
-import { codeOf } from "@iii-ts/core/worker";
 import type { BackupContents } from "@iii-ts/maintenance";
+import { codeOf } from "@iii-ts/protocol";
 import { Failure } from "../../failure.ts";
 import { loadFileTools } from "../deployment.ts";
 

@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import type { Replacement } from "@iii-ts/adapter-file/maintenance";
-import { codeOf, messageOf } from "@iii-ts/core/worker";
+import { codeOf, messageOf } from "@iii-ts/protocol";
 import { Failure } from "../../failure.ts";
 import { type ConfirmOptions, confirm } from "../../terminal/confirm.ts";
 import { type OutputOptions, report } from "../../terminal/output.ts";

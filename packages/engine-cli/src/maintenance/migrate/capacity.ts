@@ -1,6 +1,6 @@
 import { inboxKey, type MovedJob, type NewJob, type QueueAdapter, type QueueFeature, SERIAL_GROUP } from "@iii-ts/core";
-import { exceedsBytes } from "@iii-ts/core/worker";
 import { describeHolding } from "@iii-ts/maintenance";
+import { exceedsBytes } from "@iii-ts/protocol";
 import { refusal } from "../deployment.ts";
 import type { Shipment } from "./shipments.ts";
 import type { Store, Stores } from "./stores.ts";

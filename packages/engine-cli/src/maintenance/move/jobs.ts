@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dump, Inbox, InboxSwitches, MovedJob, QueueAdapter, Transfer } from "@iii-ts/core";
-import { fitTo, LIMITS } from "@iii-ts/core/worker";
+import { fitTo } from "@iii-ts/core/worker";
 import type { OpenEntry } from "@iii-ts/maintenance";
+import { LIMITS } from "@iii-ts/protocol";
 import { refusal } from "../deployment.ts";
 import type { Misfits } from "../migrate/capacity.ts";
 
