@@ -4,7 +4,7 @@ import manifest from "../../package.json";
 
 test("from a checkout, the CLI can import every adapter and worker", () => {
   const selectable = readdirSync(new URL("../../..", import.meta.url))
-    .filter((name) => /^adapter-(?!testkit)|worker/.test(name))
+    .filter((name) => /^adapter-(?!testkit|kit)|worker/.test(name))
     .map((name) => `@iii-ts/${name}`);
   const linked = Object.keys({
     ...manifest.dependencies,
