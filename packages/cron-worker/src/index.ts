@@ -11,6 +11,7 @@ export interface CronWorkerConfig {
 
 export const cronWorker: WorkerDefinition<CronWorkerConfig> = {
   name: NAME,
+  originalName: NAME,
   aliases: ["cron", "modules::cron::CronModule"],
   package: "@iii-ts/cron-worker",
   schema: settings({ offline_retention: offlineRetention }),

@@ -27,6 +27,7 @@ const routerOf = oncePerEngine((engine) => {
 
 export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   name: WORKER_NAME,
+  originalName: WORKER_NAME,
   adapterKind: "queue",
   aliases: ["queue", "modules::queue::QueueModule"],
   package: "@iii-ts/queue-worker",

@@ -39,6 +39,7 @@ async function settleEntries(engine: Engine): Promise<void> {
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   name: WORKER_NAME,
+  originalName: WORKER_NAME,
   adapterKind: "state",
   aliases: ["state", "modules::state::StateModule"],
   package: "@iii-ts/state-worker",

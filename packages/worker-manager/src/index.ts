@@ -7,6 +7,7 @@ export type { ListenerConfig } from "./config.ts";
 
 export const workerManager: WorkerDefinition<ListenerConfig> = {
   name: "iii-worker-manager",
+  originalName: "iii-worker-manager",
   aliases: ["modules::worker::WorkerModule"],
   schema: listenerConfig,
   create(engine, config) {

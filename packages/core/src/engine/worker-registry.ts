@@ -20,7 +20,7 @@ export interface Worker {
 
 export interface WorkerDefinition<Config = unknown> extends Named {
   /** For a worker that users may copy under another name: its own name, by which a copy is known for one. */
-  role?: string;
+  originalName?: string;
   /** What its `adapter` setting selects, if it has one. */
   adapterKind?: AdapterKind;
   /** The services that other entries must provide. A config that lacks one is refused before anything is opened. */
@@ -35,7 +35,8 @@ const registry = new Registry<WorkerDefinition>("worker");
 
 /** A copy made as `{ ...original, name }` carries along the aliases and the package, which stay the original's. */
 function withoutInherited(given: WorkerDefinition): WorkerDefinition {
-  const original = given.role && given.role !== given.name ? registry.find(given.role) : undefined;
+  const { name, originalName = name } = given;
+  const original = originalName === name ? undefined : registry.find(originalName);
   if (!original) return given;
   const aliases = given.aliases?.filter((alias) => !original.aliases?.includes(alias));
   return { ...given, aliases, package: given.package === original.package ? undefined : given.package };
