@@ -9,16 +9,16 @@ const page = readFileSync(new URL("../docs/adapters/writing.md", import.meta.url
 const blocks = page.matchAll(/```\w+\n(?:\/\/|#) (\S+)\n(.*?)```/gs);
 const files = Object.fromEntries([...blocks].map(([, name, content]) => [name, content]));
 
-it("runs the files of the guide to writing an adapter", async () => {
+function projectWith(config) {
   const manifest = { name: "@acme/iii-adapter-notebook", type: "module", exports: "./index.js" };
-  const folder = project({
-    ...files,
-    "package.json": JSON.stringify(manifest),
-    "config.yaml": files["everything.yaml"],
-  });
+  const folder = project({ ...files, "package.json": JSON.stringify(manifest), "config.yaml": config });
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(fileURLToPath(new URL("../packages", import.meta.url)), join(folder, "node_modules/@iii-ts"));
+  return folder;
+}
 
+it("runs the files of the guide to writing an adapter", async () => {
+  const folder = projectWith(files["everything.yaml"]);
   const { call, set, record, enqueue } = await runFolder(pathToFileURL(folder));
   expect(await call("greet", { name: "Ada" })).toBe("Hello, Ada");
   await set("s", "k", 1);
@@ -28,3 +28,28 @@ it("runs the files of the guide to writing an adapter", async () => {
   await enqueue("orders", "ship", 7);
   await expect.poll(() => shipped).toEqual([7]);
 });
+
+it.each(["acme::Broker", "acme::Rows"])(
+  "runs triggers, transactions and schedules on the guide's %s",
+  async (adapter) => {
+    const workers = [
+      { name: "iii-state", config: { adapter: "acme::Ledger" } },
+      { name: "iii-queue", config: { adapter } },
+      { name: "iii-cron" },
+    ];
+    const folder = projectWith(JSON.stringify({ imports: ["./ledger.js", "./broker.js", "./rows.js"], workers }));
+    const { call, record, bind } = await runFolder(pathToFileURL(folder));
+    const [events, shipped, heard, ticks] = ["watch", "ship", "hear", "tick"].map((name) => record(name));
+    bind("state", "watch", { scope: "s" });
+    bind("durable:subscriber", "hear", { topic: "news" });
+    bind("cron", "tick", { expression: "* * * * * *" });
+    await call("state::transaction", {
+      writes: [{ type: "set", scope: "s", key: "k", value: 1, ttl_ms: 100 }],
+      enqueue: [{ queue: "default", function_id: "ship", data: 7 }],
+      publish: [{ topic: "news", data: 8 }],
+    });
+    await expect.poll(() => [shipped, heard]).toEqual([[7], [8]]);
+    await expect.poll(() => events).toMatchObject([{ new_value: 1 }, { old_value: 1, new_value: null }]);
+    await expect.poll(() => ticks.length).toBeGreaterThan(0);
+  },
+);

@@ -17,8 +17,8 @@ import { Directory } from "./directory.ts";
 import { seal } from "./envelope.ts";
 import { Puller } from "./puller.ts";
 
-/** The room that a message keeps for all but the job's body. */
-const ENVELOPE_BYTES = 64 * 1024;
+/** The part of a message that a job's body may fill. The rest is kept for its other fields. */
+const BODY_SHARE = 15 / 16;
 /** Keeps the engine's own records apart from the directory. */
 const ENGINE_RECORDS = "engine/";
 
@@ -68,7 +68,7 @@ export function deriveQueueAdapter({ clock, log }: { clock: Clock; log: Logger }
     shape: "adapter",
     guarantees,
     honours: new Set(["routing"]),
-    limits: { bodyBytes: broker.messageBytes - ENVELOPE_BYTES },
+    limits: { bodyBytes: Math.floor(broker.messageBytes * BODY_SHARE) },
     enqueue: (jobs) => enqueue(jobs).then(receipts),
     async subscribe(inbox, deliver, { joinBudget } = {}) {
       const puller = new Puller(broker, directory, inbox);

@@ -11,7 +11,7 @@ import {
 import { deriveJobStore, type Eventually, ignore, KeyedTurns, Outstanding } from "@iii-ts/core/adapter";
 import { Attempt, type Transaction } from "./attempt.ts";
 import { type KeyStore, OUTBOX_SCOPE } from "./keys.ts";
-import { joinPeers, storeIdOf } from "./peers.ts";
+import { joinPeers } from "./peers.ts";
 
 /** How long a transaction may wait for others before it gives up. */
 const PATIENCE_MS = 10_000;
@@ -20,7 +20,7 @@ export interface BackendWithoutOutbox extends Omit<TransactionalBackend, "transa
   guarantees: Guarantees;
   /** Its commits never have `jobs`. They may have several thousand writes, and values as large as a job's body. */
   transactional: KeyStore;
-  /** On a shared store, how long the jobs of an engine that died wait for another. Default: 15 s. */
+  /** How long the jobs that were running on an engine that died wait to run again. Default: 15 s. */
   leaseMs?: number;
 }
 
@@ -66,23 +66,21 @@ export async function withOutbox(
     return result;
   }
 
-  const closeAndThrow = async (error: unknown): Promise<never> => {
+  const peers = await joinPeers(store, pump.signals, leaseMs).catch(async (error) => {
     await backend.destroy();
     throw error;
-  };
-  const storeId = await storeIdOf(store).catch(closeAndThrow);
-  const peers = guarantees.shared ? await joinPeers(store, pump.signals, leaseMs).catch(closeAndThrow) : undefined;
+  });
   const jobs = deriveJobStore({
     guarantees,
-    leaseMs: peers && leaseMs,
+    // Even a store that is not shared gets leases, since nothing here can stop a second process from opening it.
+    leaseMs,
     transact: (_access, work) => transact(work),
-    transfer: { storeId, isOpenElsewhere: async () => (await peers?.exist()) ?? false },
+    transfer: peers,
     async destroy() {
-      await Promise.all([unfinished.settled(), peers?.leave()]);
+      await Promise.all([unfinished.settled(), peers.leave()]);
       await backend.destroy();
     },
   });
-  if (!peers) await jobs.takeOver().catch(closeAndThrow);
 
   const transactional: Transactional = {
     outbox: pump.adapt(jobs),

@@ -38,6 +38,13 @@ interface Made {
 function complete(engine: Engine, { kind, name }: AdapterDefinition, made: unknown, { inners }: Opening): Made {
   if (kind === "state") {
     checkShape(name, "state adapter", made);
+    const { transactional } = made as StateAdapter;
+    if (transactional && !transactional.outbox) {
+      throw invalidAdapter(
+        name,
+        "returned a transactional part with no outbox. Use withOutbox from @iii-ts/adapter-kit.",
+      );
+    }
     return { name, adapter: guardOverrides(made as StateAdapter) };
   }
   const wrapped = inners.flatMap(({ shape }) => (shape === "state" ? [] : shape === "queue" ? "adapter" : shape));

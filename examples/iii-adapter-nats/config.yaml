@@ -1,0 +1,7 @@
+workers:
+  - name: iii-queue
+    config:
+      adapter:
+        name: nats # loads the package iii-adapter-nats
+        config:
+          url: ${NATS_URL}
