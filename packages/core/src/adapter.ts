@@ -7,10 +7,12 @@ export {
   CHUNK_JOBS,
   type Changes,
   compareTurns,
+  type EnqueueCalls,
   type Eventually,
   InboxMap,
   type InboxRow,
   type InboxTable,
+  inCallOrder,
   type JobRow,
   KEYS,
   type KeyName,
@@ -35,7 +37,6 @@ export { digest, newJobId } from "./queue/ids.ts";
 export { bodiesToShare, LARGE_BODY_LENGTH } from "./queue/large-bodies.ts";
 export { PumpConsumer } from "./queue/pump/pump-consumer.ts";
 export { deriveJobStore, type RowBackend, type RowJobStore } from "./queue/rows/derive.ts";
-export { inCallOrder } from "./queue/rows/in-call-order.ts";
 export { keyId } from "./state/key-id.ts";
 export { RESERVED_SCOPE_PREFIX } from "./state/records.ts";
 export type { ScannedEntry } from "./state/scan.ts";

@@ -68,5 +68,6 @@ export function* removeIfUnused(round: Round): Steps<void> {
 export function* takeOver(round: Round): Steps<void> {
   const { inbox, now } = round;
   if (inbox.consumers.length > 0) Object.assign(inbox, { consumers: [], idleSince: now });
-  if (inbox.running > 0) for (const row of yield* round.range("running", Infinity)) interrupt(round.edit(row), now);
+  if (inbox.running > 0)
+    for (const row of yield* round.range("running", inbox.running)) interrupt(round.edit(row), now);
 }

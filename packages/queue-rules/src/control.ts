@@ -26,7 +26,7 @@ export function* redrive(round: Round, rows: readonly JobRow[]): Steps<void> {
     const job = round.edit(row, { error: undefined, progress: undefined });
     Object.assign(job, { attempts: 0, interruptions: 0, death: undefined, runAt: undefined, failedAt: undefined });
     if (!job.holdsPlace) {
-      job.seq = ++round.inbox.lastSeq;
+      job.seq = round.nextSeq();
       lines.join(job);
     }
     schedule(job, round.now);
@@ -56,7 +56,7 @@ function* actOn(round: Round, rows: readonly JobRow[], action: Action, rest: Rul
 }
 
 /** Jobs that are enqueued meanwhile stay. */
-export function* purge(round: Round, lastSeq: number = round.inbox.lastSeq): Steps<Chunk> {
+export function* purge(round: Round, lastSeq: number = round.lastSeq): Steps<Chunk> {
   let rows: JobRow[] = [];
   // Those behind go first, so that deleting a head readies no job that is about to go.
   for (const stage of ["behind", "ready", "delayed"] as const) {

@@ -84,11 +84,8 @@ function* admit(round: Round, jobs: readonly NewJob[]): Steps<Receipt[]> {
 }
 
 export function newRow(round: Round, job: NewJob | Job, group: string | undefined): JobRow {
-  if (job.id === undefined || job.body === undefined || job.enqueuedAt === undefined) {
-    throw new TypeError(`The job ${JSON.stringify(job.id)} lacks an id, a body or an enqueue time`);
-  }
   return {
-    seq: ++round.inbox.lastSeq,
+    seq: round.nextSeq(),
     id: job.id,
     stage: "ready",
     functionId: job.functionId ?? NO_FUNCTION,

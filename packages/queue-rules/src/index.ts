@@ -1,3 +1,4 @@
+export { inCallOrder } from "./batches.ts";
 export type * from "./claims.ts";
 export { attach, liveConsumers, remove, removeIfUnused, setPaused, takeOver, unsubscribe } from "./consumers.ts";
 export { cancel, discard, forAllDead, forDead, purge, redrive, setProgress } from "./control.ts";

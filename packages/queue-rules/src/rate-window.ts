@@ -29,7 +29,7 @@ export class RateWindow {
       round.inbox.admitted -= jobs;
     }
     const [oldest] = yield* read(expired.at(-1)?.[0] ?? -Infinity, now, 1);
-    const latest = (yield* read(now - 1, Infinity, Infinity)).filter(([at]) => at >= now);
+    const latest = (yield* read(now - 1, Infinity, Number.MAX_SAFE_INTEGER)).filter(([at]) => at >= now);
     return new RateWindow(round, limit, oldest?.[0] ?? now, latest);
   }
 

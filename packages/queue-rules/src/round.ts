@@ -82,6 +82,10 @@ export class Round {
     this.inbox = { ...this.#stored };
   }
 
+  get lastSeq(): number {
+    return Math.max(this.inbox.lastSeq, this.table.lastSeq ?? 0);
+  }
+
   /** Like `range`, it gives rows as the store has them. `current` adds this round's changes. */
   find(key: KeyName, values: readonly (string | number)[]): Steps<JobRow[]> {
     return wait(values.length === 0 ? [] : this.table.find(key, values));
@@ -116,6 +120,12 @@ export class Round {
       this.#updated.set(row.seq, update);
     } else if (notes) update.notes = { ...update.notes, ...notes };
     return update.after;
+  }
+
+  /** The `seq` for a job that goes to the back. */
+  nextSeq(): number {
+    this.inbox.lastSeq = this.lastSeq + 1;
+    return this.inbox.lastSeq;
   }
 
   add(row: JobRow, texts: Texts): void {

@@ -1,4 +1,4 @@
-import type { Inbox } from "./jobs.ts";
+import type { Inbox, NewJob } from "./jobs.ts";
 import type { Admission, InboxRow, JobRow, KeyName, Notes, Order, Texts } from "./rows.ts";
 
 /** A store that never gives a promise has the rules run without a pause, within its own call. */
@@ -14,11 +14,13 @@ export interface RowStore {
   readonly keepsOrder?: boolean;
   /**
    * Runs `work` as one atomic and durable step, and may run it again after a conflict. A full store may refuse
-   * `add`, and should still allow `write`. Work that is told to `read` writes nothing.
+   * `add`, and should still allow `write`. Work that is told to `read` writes nothing. `enqueued` has the jobs of each
+   * call that the work enqueues, for a store that keeps one copy of a body that many jobs carry.
    */
-  transact<T>(access: Access, work: (tables: Tables) => Eventually<T>): Promise<T>;
+  transact<T>(access: Access, work: (tables: Tables) => Eventually<T>, enqueued?: EnqueueCalls): Promise<T>;
 }
 
+export type EnqueueCalls = readonly (readonly NewJob[])[];
 export type Access = "read" | "write" | "add";
 
 export interface Tables {
@@ -31,7 +33,7 @@ export interface Tables {
   open(address: Inbox): Eventually<InboxTable>;
 }
 
-/** The positions above `after` and not above `upTo`, from the lowest. Any of the three may be infinite. */
+/** The positions above `after` and not above `upTo`, from the lowest. Both may be infinite. */
 export interface Range {
   after: number;
   upTo: number;
@@ -44,6 +46,8 @@ export interface InboxTable {
   readonly now: number;
   /** Absent until the first write. */
   readonly inbox: InboxRow | undefined;
+  /** For a store that needs each `seq` to be unique among all inboxes: the highest in use. */
+  readonly lastSeq?: number;
   /** The jobs that have one of these values of a key in `KEYS`, in any order. */
   find(key: KeyName, values: readonly (string | number)[]): Eventually<JobRow[]>;
   /** Jobs by their `positionIn` an order. */

@@ -1,22 +1,31 @@
 import { ignore } from "@iii-ts/protocol";
+import { Batches } from "./batches.ts";
 import type { Chunk } from "./control.ts";
+import { enqueue } from "./enqueue.ts";
 import type { Inbox } from "./jobs.ts";
 import { Client, openRound, type Round, type Rule } from "./round.ts";
 import type { Access, RowStore, Tables } from "./row-store.ts";
 import { run, type Steps, wait } from "./steps.ts";
 import { nextDueAt, sweep } from "./sweep.ts";
 
-/** The ways to run a rule on one inbox of a store. */
+/** The ways to run rules on a store. */
 export class Transactions {
   readonly client: Client;
+  readonly batches: Batches;
   readonly #store: RowStore;
 
   constructor(store: RowStore) {
     this.client = new Client(store);
+    this.batches = new Batches(
+      (take, calls) => store.transact("add", (tables) => run(enqueue(tables, this.client, take())), calls),
+      store.keepsOrder,
+    );
     this.#store = store;
   }
 
   apply<T>(access: Access, address: Inbox, rule: Rule<T>): Promise<T> {
+    // A later enqueue must not get ahead of this write by joining an earlier one.
+    if (access !== "read" && this.#store.keepsOrder) this.batches.cut();
     return this.#store.transact(access, (tables) => run(this.#steps(tables, access, address, rule)));
   }
 

@@ -59,6 +59,11 @@ export class Database {
     return this.#sqlite.prepare<unknown[], Row>(sql);
   }
 
+  /** Lets statements call `body` by name. */
+  define(name: string, body: (...values: never[]) => void): void {
+    this.#sqlite.function(name, { varargs: true, directOnly: true }, body as (...values: unknown[]) => void);
+  }
+
   /** For changes of the schema. */
   exec(sql: string): void {
     this.#sqlite.exec(sql);

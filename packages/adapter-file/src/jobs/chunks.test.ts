@@ -1,6 +1,6 @@
+import { CHUNK_JOBS } from "@iii-ts/core/adapter";
 import { expect, it } from "vitest";
 import { consume, INBOX, job, PLENTY, Rig, times } from "../test-rig.ts";
-import { CHUNK_JOBS } from "./chunks.ts";
 
 const COUNT = 3 * CHUNK_JOBS + 1;
 

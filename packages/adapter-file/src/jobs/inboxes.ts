@@ -1,152 +1,140 @@
-import { type Inbox, inboxKey, type JobStatus } from "@iii-ts/core";
+import type { Inbox } from "@iii-ts/core";
+import { CHUNK_JOBS, InboxMap, type InboxRow, type JobRow, MIB } from "@iii-ts/core/adapter";
 import type { Database, Statement } from "../database/database.ts";
+import { BYTES } from "./columns.ts";
 
-type Flag = 0 | 1;
+const ERASED_BYTES_PER_TURN = 8 * MIB;
 
-export interface InboxRow extends Record<JobStatus, number> {
-  id: number;
-  address: string | null;
-  collecting: Flag;
-  paused: Flag;
-  serial: Flag;
-  attended: Flag;
-  idle_since: number | null;
-  deaths: number;
-  admitted: number;
-}
-
-/** A job while it runs. */
-export interface Run {
-  seq: number;
-  group: string | null;
-  lease: string;
-}
+type Counts = Pick<InboxRow, "deaths" | "admitted" | "waiting" | "delayed" | "running" | "dead" | "done">;
+type Stored = Counts &
+  Record<"id" | "collecting" | "paused" | "serial" | "attended", number> & {
+    address: string | null;
+    idle_since: number | null;
+  };
 
 export interface OpenInbox {
-  readonly address: Inbox;
-  /** Change it only through `Inboxes.edit`. */
-  row: Readonly<InboxRow>;
+  /** 0, which no job has, until the inbox is first saved. */
+  id: number;
+  row: InboxRow | undefined;
   isEdited: boolean;
-  /** The running jobs, by `seq`. Leases end with the engine, so they are not stored. */
-  readonly leases: Map<number, Run>;
+  /** The running jobs, by `seq`. Leases end with the engine, so they are only here. */
+  readonly running: Map<number, JobRow>;
 }
 
-const BLANK: Omit<InboxRow, "id" | "address"> = {
-  collecting: 0,
-  paused: 0,
-  serial: 0,
-  attended: 0,
-  idle_since: null,
-  deaths: 0,
-  admitted: 0,
-  waiting: 0,
-  delayed: 0,
-  running: 0,
-  dead: 0,
-  done: 0,
-};
+function decode({ id, address, collecting, paused, serial, attended, idle_since, ...counts }: Stored): InboxRow {
+  return {
+    address: JSON.parse(address as string),
+    collecting: collecting === 1,
+    serial: serial === 1,
+    paused: paused === 1,
+    // The file tells only whether the engine before had a consumer here.
+    consumers: attended ? [{ id: "", engine: "", expiresAt: 0 }] : [],
+    idleSince: idle_since ?? undefined,
+    lastSeq: 0,
+    ...counts,
+  };
+}
 
-/** The `inboxes` table, held in memory. A transaction stores each row that it edited once, or restores it on failure. */
+/** The `inboxes` table, held in memory. A transaction stores each row that it changed once, or restores it on failure. */
 export class Inboxes {
-  /** The ids of inboxes whose removal an earlier engine left unfinished. */
-  readonly halfRemoved: number[] = [];
   readonly #database: Database;
-  readonly #byKey = new Map<string, OpenInbox>();
-  readonly #byTopic = new Map<string, Set<OpenInbox>>();
-  readonly #consumers = new Map<string, Set<string>>();
-  readonly #save: Statement;
+  readonly #open = new InboxMap<OpenInbox>();
+  /** The ids of inboxes that are gone for their users, and still have rows. */
+  readonly #retired = new Set<number>();
+  readonly #store: Statement;
+  readonly #retire: Statement;
+  readonly #someJobs: Statement<[seq: number, bytes: number]>;
+  readonly #deleteJob: Statement;
+  readonly #deleteRest: Statement[];
   #lastId = 0;
 
   constructor(database: Database) {
     this.#database = database;
-    const columns = ["id", "address", ...Object.keys(BLANK)];
-    this.#save = database.prepare(`REPLACE INTO inboxes (${columns}) VALUES (${columns.map((name) => `@${name}`)})`);
-    for (const row of database.prepare<InboxRow>("SELECT * FROM inboxes ORDER BY id").all()) {
-      this.#lastId = row.id;
-      if (row.address === null) this.halfRemoved.push(row.id);
-      else this.#index({ address: JSON.parse(row.address), row, isEdited: false, leases: new Map() });
+    this.#store = database.prepare(`
+      REPLACE INTO inboxes (id, address, collecting, paused, serial, attended, idle_since,
+        deaths, admitted, waiting, delayed, running, dead, done)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+    this.#retire = database.prepare("UPDATE inboxes SET address = NULL WHERE id = ?");
+    this.#someJobs = database
+      .prepare<[number, number]>(`SELECT seq, ${BYTES} FROM jobs WHERE inbox = ? LIMIT ${CHUNK_JOBS}`)
+      .raw();
+    this.#deleteJob = database.prepare("DELETE FROM jobs WHERE seq = ?");
+    this.#deleteRest = ["groups WHERE inbox", "admissions WHERE inbox", "inboxes WHERE id"].map((rows) =>
+      database.prepare(`DELETE FROM ${rows} = ? LIMIT ${CHUNK_JOBS}`),
+    );
+    for (const stored of database.prepare<Stored>("SELECT * FROM inboxes ORDER BY id").all()) {
+      this.#lastId = stored.id;
+      const row = decode(stored);
+      if (stored.address === null) this.#retired.add(stored.id);
+      else this.#open.set(row.address, { id: stored.id, row, isEdited: false, running: new Map() });
     }
   }
 
-  all(): OpenInbox[] {
-    return [...this.#byKey.values()];
+  list(topic?: string): Inbox[] {
+    return this.#open.list(topic);
   }
 
-  find(address: Inbox): OpenInbox | undefined {
-    return this.#byKey.get(inboxKey(address));
+  open(address: Inbox): OpenInbox {
+    return this.#open.get(address) ?? { id: 0, row: undefined, isEdited: false, running: new Map() };
   }
 
-  subscriptionsOf(topic: string): Iterable<OpenInbox> {
-    return this.#byTopic.get(topic) ?? [];
-  }
-
-  ensure(address: Inbox): OpenInbox {
-    return this.find(address) ?? this.#create(address);
-  }
-
-  edit(inbox: OpenInbox): InboxRow {
-    if (!inbox.isEdited) {
-      const committed = inbox.row;
-      inbox.row = { ...committed };
-      inbox.isEdited = true;
-      this.#database.beforeCommit(() => {
-        this.#save.run(inbox.row);
-        inbox.isEdited = false;
-      });
-      this.#database.onRollback(() => {
-        inbox.row = committed;
-        inbox.isEdited = false;
-      });
+  /** Gives the inbox's id. */
+  save(inbox: OpenInbox, row: InboxRow): number {
+    const committed = inbox.row;
+    inbox.row = row;
+    if (inbox.isEdited) return inbox.id;
+    inbox.isEdited = true;
+    if (!committed) {
+      inbox.id = ++this.#lastId;
+      this.#open.set(row.address, inbox);
     }
-    return inbox.row;
+    this.#database.beforeCommit(() => this.#write(inbox));
+    this.#database.onRollback(() => {
+      Object.assign(inbox, { row: committed, isEdited: false });
+      if (!committed) this.#open.delete(row.address);
+    });
+    return inbox.id;
   }
 
-  /** Frees the name at once. The row stays until the jobs are deleted. */
+  /** Frees the name at once. The rows stay until `eraseRetired` has deleted them. */
   retire(inbox: OpenInbox): void {
-    this.edit(inbox).address = null;
-    this.#unindex(inbox);
-    this.#database.onRollback(() => this.#index(inbox));
+    const { address } = inbox.row as InboxRow;
+    this.#open.delete(address);
+    this.#database.beforeCommit(() => {
+      this.#retire.run(inbox.id);
+      this.#retired.add(inbox.id);
+    });
+    this.#database.onRollback(() => {
+      this.#open.set(address, inbox);
+      this.#retired.delete(inbox.id);
+    });
   }
 
-  consumerCount(address: Inbox): number {
-    return this.#consumers.get(inboxKey(address))?.size ?? 0;
-  }
-
-  addConsumer(address: Inbox, consumerId: string): void {
-    const key = inboxKey(address);
-    this.#consumers.set(key, (this.#consumers.get(key) ?? new Set<string>()).add(consumerId));
-  }
-
-  dropConsumer(address: Inbox, consumerId: string): void {
-    dropFrom(this.#consumers, inboxKey(address), consumerId);
-  }
-
-  #create(given: Inbox): OpenInbox {
-    const address =
-      "queue" in given ? { queue: given.queue } : { topic: given.topic, subscription: given.subscription };
-    const row: InboxRow = { id: ++this.#lastId, address: JSON.stringify(address), ...BLANK };
-    const inbox: OpenInbox = { address, row, isEdited: false, leases: new Map() };
-    this.#index(inbox);
-    this.#database.onRollback(() => this.#unindex(inbox));
-    this.edit(inbox).collecting = "queue" in address ? 1 : 0;
-    return inbox;
-  }
-
-  #index(inbox: OpenInbox): void {
-    const { address } = inbox;
-    this.#byKey.set(inboxKey(address), inbox);
-    if ("topic" in address) {
-      this.#byTopic.set(address.topic, (this.#byTopic.get(address.topic) ?? new Set<OpenInbox>()).add(inbox));
+  /** Deletes a chunk in each turn. If it fails, the next removal or the next open goes on with it. */
+  async eraseRetired(): Promise<void> {
+    for (const id of this.#retired) {
+      let isLeft: boolean | undefined = true;
+      while (isLeft) isLeft = await this.#database.write(() => this.#eraseChunk(id)).catch(() => undefined);
+      if (isLeft === false) this.#retired.delete(id);
     }
   }
 
-  #unindex(inbox: OpenInbox): void {
-    this.#byKey.delete(inboxKey(inbox.address));
-    if ("topic" in inbox.address) dropFrom(this.#byTopic, inbox.address.topic, inbox);
+  /** Tells whether there was anything to delete. */
+  #eraseChunk(id: number): boolean {
+    const jobs = this.#someJobs.all(id);
+    let bytes = 0;
+    for (const [seq, size] of jobs) {
+      if (bytes < ERASED_BYTES_PER_TURN) this.#deleteJob.run(seq);
+      bytes += size;
+    }
+    return jobs.length > 0 || this.#deleteRest.some((statement) => statement.run(id).changes > 0);
   }
-}
 
-function dropFrom<Member>(sets: Map<string, Set<Member>>, key: string, member: Member): void {
-  const set = sets.get(key);
-  if (set?.delete(member) && set.size === 0) sets.delete(key);
+  #write(inbox: OpenInbox): void {
+    const { address, collecting, paused, serial, consumers, idleSince, ...row } = inbox.row as InboxRow;
+    const flags = [collecting, paused, serial, consumers.length > 0].map(Number);
+    const counts = [row.deaths, row.admitted, row.waiting, row.delayed, row.running, row.dead, row.done];
+    this.#store.run(inbox.id, JSON.stringify(address), ...flags, idleSince, ...counts);
+    inbox.isEdited = false;
+  }
 }

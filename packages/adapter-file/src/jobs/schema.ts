@@ -1,23 +1,7 @@
-import type { JobStatus } from "@iii-ts/core";
+import type { Stage } from "@iii-ts/core/adapter";
 
-/**
- * Where a job is. Only the head of a group is ever `ready`, so a claim never meets a job that cannot run.
- * The codes all take one byte, unlike 0 and 1, which lets SQLite change a stage without rewriting a large body.
- */
-export const Stage = { behind: 2, ready: 3, delayed: 4, running: 5, dead: 6, done: 7 } as const;
-export type Stage = (typeof Stage)[keyof typeof Stage];
-
-export const STATUS_OF: Record<Stage, JobStatus> = {
-  [Stage.behind]: "waiting",
-  [Stage.ready]: "waiting",
-  [Stage.delayed]: "delayed",
-  [Stage.running]: "running",
-  [Stage.dead]: "dead",
-  [Stage.done]: "done",
-};
-
-/** The `function_id` of a job that has none. */
-export const NO_FUNCTION = "";
+/** The codes all take one byte, unlike 0 and 1, which lets SQLite change a stage without rewriting a large body. */
+export const STAGE_CODES: Record<Stage, number> = { behind: 2, ready: 3, delayed: 4, running: 5, dead: 6, done: 7 };
 
 /** A plain job enters only the first two indexes of `jobs`, and each near its end. */
 export const JOBS_SCHEMA = `

@@ -1,7 +1,5 @@
-import type { NewJob } from "@iii-ts/core";
 import type { Database, Statement } from "../database/database.ts";
 import { FIRST_FORMAT, NEWEST_FORMAT } from "../database/open.ts";
-import type { OpenInbox } from "./inboxes.ts";
 
 /** A file gets these when it is opened. An engine of format 1 ignores them. */
 const SCHEMA = `
@@ -49,20 +47,24 @@ export class SharedBodies {
     this.#addUser = database.prepare("INSERT INTO body_users VALUES (?, ?, ?)");
   }
 
-  expect(bodies: readonly string[]): void {
-    if (this.#expected.size > 0) this.#expected.clear();
+  /** Jobs that `work` adds share these bodies. */
+  whileSharing<T>(bodies: readonly string[], work: () => T): T {
+    if (bodies.length === 0) return work();
     for (const body of bodies) this.#expected.set(body, undefined);
+    try {
+      return work();
+    } finally {
+      this.#expected.clear();
+    }
   }
 
-  isExpected(body: string): boolean {
-    return this.#expected.size > 0 && this.#expected.has(body);
-  }
-
-  /** For a job that was stored with an empty body in place of an expected one. */
-  share(inbox: OpenInbox, { id, body }: NewJob): void {
+  /** Gives what the job's own row should hold: its body, or nothing if that is now shared. */
+  keep(inboxId: number, jobId: string, body: string): string {
+    if (this.#expected.size === 0 || !this.#expected.has(body)) return body;
     const bodyId = this.#expected.get(body) ?? this.#store(body);
     this.#expected.set(body, bodyId);
-    this.#addUser.run(inbox.row.id, id, bodyId);
+    this.#addUser.run(inboxId, jobId, bodyId);
+    return "";
   }
 
   /** Lets an older engine open the file again, if no body is left. */

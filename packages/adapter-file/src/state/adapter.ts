@@ -26,10 +26,9 @@ export function openStateAdapter(
     const entries = new Entries(database);
     const { adapter: outbox, add } = await createQueue(database, host);
 
-    const apply = ({ checks, writes, jobs }: Commit): boolean => {
+    const apply = ({ checks, writes }: Commit): boolean => {
       if (!checks.every((check) => entries.versionOf(check) === check.version)) return false;
       for (const write of writes) entries.write(write, write.entry);
-      if (jobs.length > 0) add(jobs);
       return true;
     };
 
@@ -43,7 +42,10 @@ export function openStateAdapter(
         commit: (batch) =>
           database.write(() => {
             database.onRollback(() => entries.forgetSeen());
-            return batch.map(apply);
+            const held = batch.map(apply);
+            const calls = batch.filter(({ jobs }, index) => held[index] && jobs.length > 0).map(({ jobs }) => jobs);
+            if (calls.length > 0) add(calls);
+            return held;
           }, batch.some(addsData)),
       },
       async listGroups() {

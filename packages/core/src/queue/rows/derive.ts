@@ -2,7 +2,6 @@ import * as rules from "@iii-ts/queue-rules";
 import { type DeadLetters, type NewJob, type Receipt, receipts } from "../adapter.ts";
 import type { JobStore } from "../pump/job-store.ts";
 import type { Transfer } from "../transfer.ts";
-import { inCallOrder } from "./in-call-order.ts";
 
 /** A row store, with the members of a job store that no rule decides. */
 export interface RowBackend extends rules.RowStore, Pick<JobStore, "guarantees" | "schedule" | "destroy" | "records"> {
@@ -23,9 +22,6 @@ const HEARTBEATS_PER_LEASE = 3;
 export function deriveJobStore(store: RowBackend): RowJobStore {
   const on = new rules.Transactions(store);
   const { consumers } = on.client;
-  const add: RowJobStore["add"] = (tables, jobs) => rules.run(rules.enqueue(tables, on.client, jobs));
-  const enqueue = (jobs: readonly NewJob[]): Promise<Receipt[]> => store.transact("add", (tables) => add(tables, jobs));
-  const enqueueInOrder = store.keepsOrder ? enqueue : inCallOrder(enqueue);
   const inboxes = (): Promise<rules.Inbox[]> => store.transact("read", (tables) => tables.list());
   const forDead =
     (action: typeof rules.redrive): DeadLetters["redrive"] =>
@@ -41,11 +37,11 @@ export function deriveJobStore(store: RowBackend): RowJobStore {
     records: store.records,
     transfer: store.transfer && transferOf(on, store.transfer),
     destroy: () => store.destroy(),
-    add,
+    add: (tables, jobs) => rules.run(rules.enqueue(tables, on.client, jobs)),
     async takeOver() {
       await Promise.all((await inboxes()).map((inbox) => on.apply("write", inbox, rules.takeOver)));
     },
-    enqueue: (jobs) => enqueueInOrder(jobs).then(receipts),
+    enqueue: (jobs) => on.batches.enqueue(jobs).then(receipts),
     attach(inbox, consumerId, serial) {
       consumers.set(consumerId, serial);
       return on

@@ -1,0 +1,137 @@
+import {
+  type JobRow,
+  type KeyName,
+  NO_FUNCTION,
+  type Order,
+  type Range,
+  type Stage,
+  type Texts,
+} from "@iii-ts/core/adapter";
+import type { Database, Statement } from "../database/database.ts";
+import { distinctNames } from "../database/text-order.ts";
+import { BYTES, COLUMNS, decode, NOTES, type Values } from "./columns.ts";
+import { STAGE_CODES } from "./schema.ts";
+import { BODY } from "./shared-bodies.ts";
+
+/** NULL unless the body is short, is in the job's own row, and has no notes beside it. */
+const SMALL_BODY = `iif(octet_length(body) BETWEEN 1 AND 4096 AND ${NOTES.map((note) => `${note} IS NULL`).join(" AND ")}, body, NULL)`;
+const IN_LANE = "stage = ? AND function_id = ?";
+const LANE_FRONT = `${IN_LANE} ORDER BY priority DESC, seq LIMIT +?`;
+const ABOVE_ALL_PRIORITIES = Number.MAX_SAFE_INTEGER;
+
+/**
+ * Reads the `jobs` table. In `jobs_by_stage`, the jobs of one stage and function form a lane, by priority and then
+ * by age. A search seeks to each lane that matters, so the length of the others costs nothing.
+ */
+export class JobReader {
+  /** The texts that came with the rows that were read, by `seq`. Clear it before any of them can have changed. */
+  readonly smallTexts: Map<number, Texts> = new Map();
+  readonly #find: Record<KeyName, Statement>;
+  readonly #range: Partial<Record<Order, Statement>>;
+  readonly #front: Statement;
+  readonly #rankedFront: Statement<[priority: number, seq: number]>;
+  readonly #firstFunction: Statement<string>;
+  readonly #priorityBelow: Statement<number>;
+  readonly #seqsAtPriority: Statement<number>;
+  readonly #texts: Statement<Values>;
+  #taken: JobRow[] = [];
+
+  constructor(database: Database) {
+    const select = <Row>(what: string, where: string): Statement<Row> =>
+      database.prepare<Row>(`SELECT ${what} FROM jobs WHERE inbox = ? AND ${where}`);
+    // The driver passes the arguments of a function several times faster than it builds a result row.
+    database.define("take_row", (...values: Values) => this.#take(values));
+    const rows = (where: string): Statement =>
+      select(`take_row(${COLUMNS}, ${BYTES}, headers, ${SMALL_BODY})`, where).pluck();
+    this.#find = {
+      seq: rows("seq = ?"),
+      id: rows("id = ?"),
+      follows: rows("follows = ?"),
+      heldKey: rows("dedup_key = ? AND holds_key"),
+    };
+    this.#range = {
+      dueAt: rows("due_at > ? AND due_at <= ? ORDER BY due_at LIMIT +?"),
+      death: rows("death > ? AND death <= ? ORDER BY death LIMIT +?"),
+      latestDeath: rows("death < -? AND death >= -? ORDER BY death DESC LIMIT +?"),
+    };
+    this.#front = rows(LANE_FRONT);
+    this.#rankedFront = select<[number, number]>("priority, seq", LANE_FRONT).raw();
+    this.#firstFunction = select<string>(
+      "function_id",
+      "stage = ? AND function_id >= ? ORDER BY function_id LIMIT 1",
+    ).pluck();
+    this.#priorityBelow = select<number>(
+      "priority",
+      `${IN_LANE} AND priority < ? ORDER BY priority DESC LIMIT 1`,
+    ).pluck();
+    this.#seqsAtPriority = select<number>(
+      "seq",
+      `${IN_LANE} AND priority = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT +?`,
+    ).pluck();
+    this.#texts = database.prepare<Values>(`SELECT ${BODY}, headers, ${NOTES} FROM jobs WHERE seq = ?`).raw();
+  }
+
+  find(inboxId: number, key: KeyName, values: readonly (string | number)[]): JobRow[] {
+    this.#taken = [];
+    for (const value of values) this.#find[key].get(inboxId, value);
+    return this.#taken;
+  }
+
+  range(inboxId: number, order: Order, range: Range): JobRow[] {
+    const statement = this.#range[order];
+    if (!statement) return this.find(inboxId, "seq", this.#oldest(inboxId, STAGE_CODES[order as Stage], range));
+    this.#taken = [];
+    statement.all(inboxId, range.after, range.upTo, range.limit);
+    return this.#taken;
+  }
+
+  ready(inboxId: number, wanted: ReadonlySet<string> | undefined, limit: number): JobRow[] {
+    const lanes = this.#readyFunctions(inboxId, wanted);
+    if (lanes.length === 1) {
+      this.#taken = [];
+      this.#front.all(inboxId, STAGE_CODES.ready, lanes[0], limit);
+      return this.#taken;
+    }
+    const seqs = lanes
+      .flatMap((lane) => this.#rankedFront.all(inboxId, STAGE_CODES.ready, lane, limit))
+      .sort((a, b) => b[0] - a[0] || a[1] - b[1])
+      .slice(0, limit)
+      .map(([, seq]) => seq);
+    return this.find(inboxId, "seq", seqs);
+  }
+
+  texts(seq: number): Texts {
+    const small = this.smallTexts.get(seq);
+    if (small) return small;
+    const [body, headers, error, progress, result] = (this.#texts.get(seq) as Values).map((text) => text ?? undefined);
+    return { body, headers, error, progress, result } as Texts;
+  }
+
+  #take(values: Values): void {
+    const row = decode(values);
+    const body = values.at(-1);
+    if (body) this.smallTexts.set(row.seq, { body, headers: values.at(-2) ?? undefined } as Texts);
+    this.#taken.push(row);
+  }
+
+  #oldest(inboxId: number, stage: number, { after, upTo, limit }: Range): number[] {
+    let seqs: number[] = [];
+    for (const lane of distinctNames(this.#firstFunction, [inboxId, stage], Infinity)) {
+      let priority = this.#priorityBelow.get(inboxId, stage, lane, ABOVE_ALL_PRIORITIES);
+      for (; priority !== undefined; priority = this.#priorityBelow.get(inboxId, stage, lane, priority)) {
+        const found = this.#seqsAtPriority.all(inboxId, stage, lane, priority, after, upTo, limit);
+        seqs = [...seqs, ...found].sort((a, b) => a - b).slice(0, limit);
+      }
+    }
+    return seqs;
+  }
+
+  /** Walks whichever is shorter: the functions that have ready jobs, or those that are wanted. */
+  #readyFunctions(inboxId: number, wanted: ReadonlySet<string> | undefined): string[] {
+    const most = wanted ? wanted.size + 2 : Infinity;
+    const present = distinctNames(this.#firstFunction, [inboxId, STAGE_CODES.ready], most);
+    if (!wanted) return present;
+    if (present.length === most) return [...new Set(wanted).add(NO_FUNCTION)];
+    return present.filter((name) => name === NO_FUNCTION || wanted.has(name));
+  }
+}

@@ -1,0 +1,144 @@
+import type { Clock, StoreSignals } from "@iii-ts/core";
+import type {
+  Admission,
+  Changes,
+  InboxRow,
+  InboxTable,
+  JobRow,
+  KeyName,
+  Order,
+  Range,
+  Tables,
+  Texts,
+} from "@iii-ts/core/adapter";
+import { lengthOf } from "@iii-ts/core/adapter";
+import type { Database, Statement } from "../database/database.ts";
+import type { Inboxes, OpenInbox } from "./inboxes.ts";
+import { JobReader } from "./job-reader.ts";
+import { JobWriter } from "./job-writer.ts";
+import type { SharedBodies } from "./shared-bodies.ts";
+
+interface Parts {
+  database: Database;
+  inboxes: Inboxes;
+  bodies: SharedBodies;
+  clock: Clock;
+  signals: StoreSignals;
+}
+
+function prepare(parts: Parts) {
+  const { database } = parts;
+  const upsert = (table: string, column: string): Statement =>
+    database.prepare(`INSERT INTO ${table} VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET ${column} = excluded.${column}`);
+  return {
+    ...parts,
+    reader: new JobReader(database),
+    writer: new JobWriter(database, parts.bodies),
+    tail: database.prepare<number>("SELECT last FROM groups WHERE inbox = ? AND name = ?").pluck(),
+    setTail: upsert("groups", "last"),
+    deleteTail: database.prepare("DELETE FROM groups WHERE inbox = ? AND name = ?"),
+    admissions: database
+      .prepare<Admission>("SELECT at, jobs FROM admissions WHERE inbox = ? AND at > ? AND at <= ? ORDER BY at LIMIT +?")
+      .raw(),
+    setAdmission: upsert("admissions", "jobs"),
+    deleteAdmission: database.prepare("DELETE FROM admissions WHERE inbox = ? AND at = ?"),
+  };
+}
+
+/** The rows of a database that has `JOBS_SCHEMA`. It needs no locks, since one transaction runs at a time. */
+export function sqliteTables(parts: Parts): Tables {
+  const shared = prepare(parts);
+  return {
+    list: (topic) => parts.inboxes.list(topic),
+    open: (address) => new SqliteTable(shared, parts.inboxes.open(address)),
+  };
+}
+
+class SqliteTable implements InboxTable {
+  readonly now: number;
+  readonly inbox: InboxRow | undefined;
+  readonly lastSeq: number;
+  readonly #shared: ReturnType<typeof prepare>;
+  readonly #open: OpenInbox;
+
+  constructor(shared: ReturnType<typeof prepare>, open: OpenInbox) {
+    this.now = shared.clock.now();
+    this.inbox = open.row;
+    this.lastSeq = shared.writer.lastSeq;
+    shared.reader.smallTexts.clear();
+    this.#shared = shared;
+    this.#open = open;
+  }
+
+  find(key: KeyName, values: readonly (string | number)[]): JobRow[] {
+    const { id, running } = this.#open;
+    const known = key === "seq" ? values.map((seq) => running.get(seq as number)) : [undefined];
+    if (known.every((row) => row !== undefined)) return known;
+    return this.#shared.reader.find(id, key, values).map((row) => running.get(row.seq) ?? row);
+  }
+
+  range(order: Order, range: Range): JobRow[] {
+    return this.#shared.reader.range(this.#open.id, order, range);
+  }
+
+  ready(functions: ReadonlySet<string> | undefined, limit: number): JobRow[] {
+    return this.#shared.reader.ready(this.#open.id, functions, limit);
+  }
+
+  texts(rows: readonly JobRow[], maxBytes: number): Texts[] {
+    const found: Texts[] = [];
+    let bytes = 0;
+    for (const row of rows) {
+      const texts = this.#shared.reader.texts(row.seq);
+      found.push(texts);
+      bytes += lengthOf(texts);
+      if (bytes >= maxBytes) break;
+    }
+    return found;
+  }
+
+  tails(groups: readonly string[]): (number | undefined)[] {
+    return groups.map((group) => this.#shared.tail.get(this.#open.id, group));
+  }
+
+  admissions({ after, upTo, limit }: Range): Admission[] {
+    return this.#shared.admissions.all(this.#open.id, after, upTo, limit);
+  }
+
+  write(changes: Changes): void {
+    const { inboxes, writer, signals, setTail, deleteTail, setAdmission, deleteAdmission } = this.#shared;
+    const { inbox, signal } = changes;
+    const id = inboxes.save(this.#open, inbox);
+    writer.write(id, changes);
+    for (const [group, seq] of changes.tails) {
+      if (seq === undefined) deleteTail.run(id, group);
+      else setTail.run(id, group, seq);
+    }
+    for (const [at, count] of changes.admissions) {
+      if (count === undefined) deleteAdmission.run(id, at);
+      else setAdmission.run(id, at, count);
+    }
+    this.#trackRunning(changes);
+    if (signal) signals[signal](inbox.address);
+  }
+
+  clear(emptied: InboxRow | undefined): void {
+    const { inboxes, signals } = this.#shared;
+    const { address } = this.inbox as InboxRow;
+    inboxes.retire(this.#open);
+    if (emptied) inboxes.save(inboxes.open(address), emptied);
+    signals.revoked(address);
+  }
+
+  #trackRunning({ deleted, updated }: Changes): void {
+    if (deleted.length + updated.length === 0) return;
+    const { running } = this.#open;
+    const track = (seq: number, row?: JobRow): unknown => (row?.lease ? running.set(seq, row) : running.delete(seq));
+    for (const { seq } of deleted) track(seq);
+    for (const { after } of updated) track(after.seq, after);
+    this.#shared.database.onRollback(() => {
+      for (const row of deleted) track(row.seq, row);
+      for (const { before } of updated) track(before.seq, before);
+    });
+  }
+}
