@@ -29,7 +29,7 @@ import { InboxConsumer } from "./consumer/inbox-consumer.ts";
 import { RabbitMqDeadLetters } from "./dead-letters/dead-letters.ts";
 import { guaranteesAt, limitsFor, timeBudget } from "./guarantees.ts";
 import { DelayRelay } from "./jobs/delay-relay.ts";
-import { recordsOf } from "./topology/records.ts";
+import { recordsOf } from "./records.ts";
 import { transferOf } from "./transfer.ts";
 
 export class RabbitMqAdapter implements QueueAdapter {

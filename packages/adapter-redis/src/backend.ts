@@ -4,7 +4,6 @@ import { codeOf, ignore, messageOf } from "@iii-ts/core/protocol";
 import { anchorShard } from "./anchors.ts";
 import type { LaneHost } from "./batch/request.ts";
 import type { RedisConfig } from "./config.ts";
-import { createClient } from "./connection/client.ts";
 import { connect } from "./connection/connect.ts";
 import { Connection } from "./connection/connection.ts";
 import { checkData, hasId, identifyData } from "./connection/data-checks.ts";
@@ -13,6 +12,7 @@ import { type HintListener, listenForHints } from "./connection/hints.ts";
 import { checkServers } from "./connection/server-checks.ts";
 import { Layout, STATE_TAG } from "./layout.ts";
 import { Replication } from "./replication/replication.ts";
+import { createClient } from "./server/client.ts";
 
 export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log">;
 

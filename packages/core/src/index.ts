@@ -33,7 +33,7 @@ export { adapterSelection } from "./engine/backends.ts";
 export type { CallOptions, Engine, EngineOptions, TriggerRequest } from "./engine/engine.ts";
 export { registerWorker, type Worker, type WorkerDefinition } from "./engine/worker-registry.ts";
 export type { Allowance } from "./flow/byte-budget.ts";
-export { consoleLogger, type Logger, silentLogger } from "./logger.ts";
+export { consoleLogger, type Logger, silentLogger } from "./observe/logger.ts";
 export type { Tracer } from "./observe/tracer.ts";
 export {
   type BudgetTerms,

@@ -3,13 +3,13 @@ import type { TriggerRequest } from "./calls/request.ts";
 import { invalidArgument } from "./failures.ts";
 import type { IIIReconnectionConfig, InitOptions } from "./options.ts";
 import type { RegisterFunctionInput, RegisterTriggerInput, RegisterTriggerTypeInput } from "./registrations/types.ts";
-import type { DefinitionOptions, EnqueueOptions } from "./typed/functions.ts";
-import type { WatchOptions, WriteOptions } from "./typed/scope-types.ts";
-import type { TransactionOptions } from "./typed/transaction.ts";
 
 // The options that each call takes. Any other would be dropped here, before the engine could refuse it.
 
-function only<Options>(call: string, names: Record<keyof Options, true>): (options: Options | undefined) => void {
+export function only<Options>(
+  call: string,
+  names: Record<keyof Options, true>,
+): (options: Options | undefined) => void {
   return optionsCheck(call, names, invalidArgument);
 }
 
@@ -65,25 +65,4 @@ export const checkOptions = {
     tracestate: true,
     baggage: true,
   }),
-  defineFunction: only<DefinitionOptions<unknown, unknown, unknown, unknown>>("defineFunction", {
-    queue: true,
-    description: true,
-    payload: true,
-    result: true,
-  }),
-  call: only<{ timeoutMs?: number }>("call", { timeoutMs: true }),
-  enqueue: only<EnqueueOptions>("enqueue", {
-    queue: true,
-    delay_ms: true,
-    run_at: true,
-    priority: true,
-    dedup_key: true,
-    keep_result: true,
-  }),
-  job: only<{ queue?: string }>("job", { queue: true }),
-  result: only<{ timeoutMs?: number }>("result", { timeoutMs: true }),
-  transaction: only<TransactionOptions>("transaction", { idempotency_key: true, maxAttempts: true }),
-  write: only<WriteOptions>("A write", { ttl_ms: true, if_version: true }),
-  entries: only<{ key_prefix?: string }>("entries", { key_prefix: true }),
-  watch: only<WatchOptions<never>>("watch", { key_prefix: true, onSnapshot: true, onChange: true }),
 };

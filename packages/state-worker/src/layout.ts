@@ -5,11 +5,11 @@ import { extendBinding, type Holding, type Layout, type OpenEntry } from "@iii-t
 import { type Declaration, declarationsOf, scopeOf } from "@iii-ts/store";
 import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { jobsIn, RELAY_INBOX } from "./relay/parcel.ts";
+import type { Rule } from "./rules/rule.ts";
+import { TOPIC_PREFIX } from "./rules/rule.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
 import { EPOCH_KEY, logRuleChange } from "./stores/rule-log.ts";
 import { storedRuleKey } from "./stores/stored-rules.ts";
-import type { Rule } from "./triggers/rule.ts";
-import { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
 
 const OWN_SCOPES: readonly string[] = Object.values(RESERVED);
 

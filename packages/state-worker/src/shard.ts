@@ -5,13 +5,13 @@ import type { Applied } from "@iii-ts/store";
 import type { StateWorkerConfig } from "./config.ts";
 import type { Origin } from "./pipeline/submission.ts";
 import { showingParcels } from "./relay/shown.ts";
+import { TOPIC_PREFIX } from "./rules/rule.ts";
 import { reportUndelivered, untilDelivered } from "./stores/last-events.ts";
 import { PlainStore } from "./stores/plain-store.ts";
 import type { Store } from "./stores/store.ts";
 import { TransactionalStore } from "./stores/transactional-store.ts";
 import { retractRule } from "./triggers/retraction.ts";
 import { SharedTriggers } from "./triggers/shared-triggers.ts";
-import { TOPIC_PREFIX } from "./triggers/state-trigger.ts";
 import { awaitFirstAttempts } from "./triggers/sync.ts";
 
 /**

@@ -1,10 +1,10 @@
 import { type Guarantees, type Logger, notApplied } from "@iii-ts/core";
 import { throttledWarnings, type Warn } from "@iii-ts/core/adapter";
 import type Sqlite from "better-sqlite3";
-import { Snapshots } from "../backup/snapshots.ts";
 import { DiskSpace } from "./disk-space.ts";
 import { failedWith, failureBeforeCommit, failureOfCommit, isStorageFault, noRoom } from "./failures.ts";
 import type { Locked } from "./lock.ts";
+import { Snapshots } from "./snapshots.ts";
 import { SpaceReclaimer } from "./space-reclaimer.ts";
 
 export type Statement<Row = unknown> = Sqlite.Statement<unknown[], Row>;

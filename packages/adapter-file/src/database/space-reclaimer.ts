@@ -1,6 +1,6 @@
 import type Sqlite from "better-sqlite3";
-import type { Snapshots } from "../backup/snapshots.ts";
 import type { DiskSpace } from "./disk-space.ts";
+import type { Snapshots } from "./snapshots.ts";
 
 const LOOK_AFTER_MS = 500;
 /** Also the free pages that a file may keep. */

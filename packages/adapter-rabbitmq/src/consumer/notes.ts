@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { systemClock } from "@iii-ts/core";
 import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
+import { parseObject } from "../broker/parse-object.ts";
 import type { Session } from "../broker/session.ts";
-import { type Head, parseObject } from "../jobs/envelope.ts";
+import type { Head } from "../jobs/envelope.ts";
 import type { FeedOwner } from "./feed.ts";
 
 /** What has happened to a grouped job, whose own message cannot change without losing its place. */

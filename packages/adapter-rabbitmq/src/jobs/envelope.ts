@@ -1,6 +1,6 @@
 import { type Inbox, type Job, type JsonText, systemClock } from "@iii-ts/core";
 import { newJobId } from "@iii-ts/core/adapter";
-import { isJsonObject } from "@iii-ts/core/protocol";
+import { parseObject } from "../broker/parse-object.ts";
 
 /** All of a job but its body. Nothing goes in AMQP headers, which are small, lossy and able to reroute a message. */
 export interface Head extends Omit<Job, "body" | "dedupKey"> {
@@ -61,13 +61,4 @@ export function toJob({ head, body }: Envelope): Job {
   const job = headOf(head) as Job;
   job.body = body.toString();
   return job;
-}
-
-export function parseObject<T>(text: string): T | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? (value as T) : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,4 @@
-import type { Inbox, JsonText, Records } from "@iii-ts/core";
-import type { Backend } from "../backend.ts";
+import type { Inbox, JsonText } from "@iii-ts/core";
 
 // A record is written as the removal of a subscription that never existed, with the value inside its address.
 // Engines that know of no records keep such an entry whole in their snapshots, and would drop any other.
@@ -11,19 +10,6 @@ export function isRecord(inbox: Inbox): inbox is Carrier {
   return "topic" in inbox && inbox.topic === TOPIC;
 }
 
-export function recordsOf(backend: Backend): Records {
-  const { catalog } = backend;
-  return {
-    async list(prefix) {
-      const records = new Map<string, JsonText>();
-      for (const { subscription: name, value } of catalog.removedInboxes().filter(isRecord)) {
-        if (value !== undefined && name.startsWith(prefix)) records.set(name, value);
-      }
-      return records;
-    },
-    put(name, value) {
-      const inbox: Carrier = { topic: TOPIC, subscription: name, value };
-      return backend.change("store a record", () => catalog.record({ inbox, removedAt: 0 }));
-    },
-  };
+export function carrierOf(name: string, value: JsonText | undefined): Carrier {
+  return { topic: TOPIC, subscription: name, value };
 }

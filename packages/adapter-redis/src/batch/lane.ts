@@ -1,6 +1,6 @@
 import { notApplied, outcomeUnknown } from "@iii-ts/core";
 import { type Deferred, deferred } from "@iii-ts/core/protocol";
-import { isRefusedWith, isScriptFault, mayHaveRun } from "../connection/failures.ts";
+import { isRefusedWith, isScriptFault, mayHaveRun } from "../server/failures.ts";
 import { BATCH_BYTES, BATCH_WEIGHT, bytesOf, type Operation } from "./operation.ts";
 import { BatchRequest, type LaneHost, type Route } from "./request.ts";
 

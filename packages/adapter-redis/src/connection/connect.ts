@@ -1,8 +1,8 @@
 import { EngineError } from "@iii-ts/core";
 import { codeOf, ignore, settlesWithin } from "@iii-ts/core/protocol";
 import { locationOf, type RedisConfig } from "../config.ts";
-import type { Client } from "./client.ts";
-import { isReplyError, reasonOf } from "./failures.ts";
+import type { Client } from "../server/client.ts";
+import { isReplyError, reasonOf } from "../server/failures.ts";
 
 export function unusable(config: RedisConfig, problem: string): EngineError {
   return new EngineError("BACKEND_UNAVAILABLE", `Cannot use Redis at ${locationOf(config)}: ${problem}`);

@@ -5,10 +5,17 @@ import { locationOf, type RedisConfig } from "../config.ts";
 import type { Replication } from "../replication/replication.ts";
 import { type Report, reportOf } from "../replication/report.ts";
 import { SCRIPTS, type Script } from "../scripts.ts";
-import { bytesReadBy, type Client, isCluster } from "./client.ts";
+import { bytesReadBy, type Client, isCluster } from "../server/client.ts";
+import {
+  isRefusedWith,
+  isReplyError,
+  isScriptFault,
+  isSlotMoving,
+  reasonOf,
+  Unreplicated,
+} from "../server/failures.ts";
+import { parseInfo } from "../server/info.ts";
 import { onFailure } from "./connect.ts";
-import { isRefusedWith, isReplyError, isScriptFault, isSlotMoving, reasonOf, Unreplicated } from "./failures.ts";
-import { parseInfo } from "./info.ts";
 import { Pace } from "./pace.ts";
 
 /** Every script answers with the server's time first. */

@@ -3,7 +3,7 @@ import type { AdapterKind, Logger } from "@iii-ts/core";
 import type { RedisConfig } from "../config.ts";
 import { FIRST_FORMAT, type Layout, NEWEST_FORMAT } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
-import { serversOf } from "./client.ts";
+import { serversOf } from "../server/client.ts";
 import { unusable } from "./connect.ts";
 import type { Connection } from "./connection.ts";
 import { countAdapters } from "./presence.ts";

@@ -1,7 +1,7 @@
 import type { Guarantees } from "@iii-ts/core";
 import { locationOf, type RedisConfig } from "../config.ts";
 import type { Replication } from "../replication/replication.ts";
-import type { Facts } from "./info.ts";
+import type { Facts } from "../server/info.ts";
 import { mayEvict } from "./server-checks.ts";
 
 type Durability = [Guarantees["survives"], note?: string];

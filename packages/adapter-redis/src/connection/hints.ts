@@ -1,9 +1,9 @@
 import type { AdapterHost } from "@iii-ts/core";
 import { ignore } from "@iii-ts/core/protocol";
 import type { RedisConfig } from "../config.ts";
-import { type Client, createClient } from "./client.ts";
+import { type Client, createClient } from "../server/client.ts";
+import { reasonOf } from "../server/failures.ts";
 import { connect, unusable } from "./connect.ts";
-import { reasonOf } from "./failures.ts";
 
 export interface HintListener {
   onHint(message: string): void;

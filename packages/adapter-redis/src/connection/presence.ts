@@ -1,5 +1,5 @@
 import type { Layout } from "../layout.ts";
-import { serversOf } from "./client.ts";
+import { serversOf } from "../server/client.ts";
 import type { Connection } from "./connection.ts";
 
 /** How many adapters are connected to this data, and how many of them read the newest format. */

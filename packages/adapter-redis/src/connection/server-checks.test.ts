@@ -2,7 +2,7 @@ import { parseConfig } from "@iii-ts/core/worker";
 import { expect, test } from "vitest";
 import { redisConfig } from "../config.ts";
 import { reportOf } from "../replication/report.ts";
-import { parseInfo } from "./info.ts";
+import { parseInfo } from "../server/info.ts";
 import { problemWith } from "./server-checks.ts";
 
 /** These lines were recorded from Valkey 8.0.1. */

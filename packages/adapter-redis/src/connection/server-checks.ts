@@ -1,10 +1,10 @@
 import type { Redis } from "ioredis";
 import type { RedisConfig } from "../config.ts";
-import { serversOf } from "./client.ts";
+import { serversOf } from "../server/client.ts";
+import { isReplyError } from "../server/failures.ts";
+import { type Facts, factsOfPairs, parseInfo } from "../server/info.ts";
 import { unusable } from "./connect.ts";
 import type { Connection } from "./connection.ts";
-import { isReplyError } from "./failures.ts";
-import { type Facts, factsOfPairs, parseInfo } from "./info.ts";
 
 /** The fields of INFO, and the sync settings where the server reveals them. */
 async function factsOf(server: Redis): Promise<Facts> {

@@ -1,6 +1,6 @@
 import { ignore } from "@iii-ts/core/protocol";
 import type { Backend } from "../backend.ts";
-import { bytesReadBy } from "../connection/client.ts";
+import { bytesReadBy } from "../server/client.ts";
 import type { ConsumerSession } from "./consumer-session.ts";
 import { Shards } from "./shards.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ignore } from "@iii-ts/core/protocol";
 import type { Redis } from "ioredis";
-import { parseInfo } from "../connection/info.ts";
+import { parseInfo } from "../server/info.ts";
 import { ReplicaSet } from "./replica-set.ts";
 import { type Report, reportOf } from "./report.ts";
 import type { Witness } from "./witness.ts";

@@ -1,5 +1,5 @@
 import type { Address } from "../config.ts";
-import type { Facts } from "../connection/info.ts";
+import type { Facts } from "../server/info.ts";
 
 export interface Replica extends Address {
   name: string;

@@ -1,7 +1,7 @@
 import { lookup } from "node:dns/promises";
 import type { Redis } from "ioredis";
 import type { Address } from "../config.ts";
-import { type Facts, factsOfPairs } from "../connection/info.ts";
+import { type Facts, factsOfPairs } from "../server/info.ts";
 import { answersOf, reachedByMajority, type Witness } from "./witness.ts";
 
 /** What one sentinel believes. */

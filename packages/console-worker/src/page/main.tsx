@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { App } from "./shell/app.tsx";
+import { App } from "./app.tsx";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layout.css";

@@ -5,7 +5,7 @@ import { registerDiscovery } from "../discovery/register.ts";
 import { Engine, type EngineOptions } from "../engine/engine.ts";
 import type { Service } from "../engine/services.ts";
 import { findWorker, registeredWorkers, type WorkerDefinition } from "../engine/worker-registry.ts";
-import { consoleLogger } from "../logger.ts";
+import { consoleLogger } from "../observe/logger.ts";
 
 const checkOptions = optionsCheck<Partial<EngineOptions>>("EngineBuilder", {
   log: true,

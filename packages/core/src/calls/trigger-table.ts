@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkName, EngineError, messageOf, type TriggerDetails, type TriggerTypeDetails } from "@iii-ts/protocol";
-import type { Logger } from "../logger.ts";
+import type { Logger } from "../observe/logger.ts";
 import type { Peer } from "./peer.ts";
 
 export interface Trigger extends TriggerDetails {

@@ -18,7 +18,7 @@ import { type FunctionHandler, LocalPeer } from "../calls/local-peer.ts";
 import { NO_TRACE } from "../calls/peer.ts";
 import { TriggerTable, type TriggerType } from "../calls/trigger-table.ts";
 import { Listeners } from "../flow/listeners.ts";
-import type { Logger } from "../logger.ts";
+import type { Logger } from "../observe/logger.ts";
 import { Meters } from "../observe/meters.ts";
 import type { Tracer } from "../observe/tracer.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";

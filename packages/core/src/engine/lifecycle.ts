@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Clock, deferred, messageOf, settlesWithin } from "@iii-ts/protocol";
 import { underPath } from "../config/config-error.ts";
 import { Listeners } from "../flow/listeners.ts";
-import type { Logger } from "../logger.ts";
+import type { Logger } from "../observe/logger.ts";
 import { logJumps } from "../timing/log-jumps.ts";
 import type { Worker } from "./worker-registry.ts";
 

@@ -8,7 +8,7 @@ import { deferred } from "@iii-ts/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { rawWorker } from "../../../../test-support/raw-worker.ts";
 import { EngineBuilder } from "../builder/builder.ts";
-import { silentLogger } from "../logger.ts";
+import { silentLogger } from "../observe/logger.ts";
 
 function starter() {
   const baseDir = mkdtempSync(join(tmpdir(), "iii-ts-"));

@@ -1,5 +1,5 @@
 import { messageOf } from "@iii-ts/protocol";
-import type { Logger } from "../logger.ts";
+import type { Logger } from "./logger.ts";
 
 const INTERVAL_MS = 60_000;
 /** Enough to show a pattern, and all of a small mishap. */

@@ -1,5 +1,5 @@
 import { type Clock, type ClockJump, PROBATION_MS } from "@iii-ts/protocol";
-import type { Logger } from "../logger.ts";
+import type { Logger } from "../observe/logger.ts";
 
 const MESSAGES: Record<ClockJump["fate"], string> = {
   ignored: `The system clock jumped; the engine keeps its own time unless the new one lasts ${PROBATION_MS / 1000} s`,

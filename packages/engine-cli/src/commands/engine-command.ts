@@ -1,10 +1,6 @@
 import type { Command } from "commander";
-import { addConnectionOptions, type ConnectionOptions } from "../client/connection-options.ts";
-import type { ConfirmOptions } from "../terminal/confirm.ts";
-import type { ListOptions } from "../terminal/list.ts";
+import { addConnectionOptions } from "../client/connection-options.ts";
 import { jsonOption } from "./options.ts";
-
-export type EngineCommandOptions = ConnectionOptions & ListOptions & ConfirmOptions;
 
 /** For a call that works through a whole backlog. */
 export const BULK_TIMEOUT_MS = 600_000;

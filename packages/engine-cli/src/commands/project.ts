@@ -20,6 +20,6 @@ export function addConfigCommands(program: Command): void {
     .addOption(jsonOption())
     .action(async (file, options) => {
       if (file !== undefined && options.config !== undefined) throw new Failure("Name one file.", "usage");
-      await (await import("../config/check.ts")).checkConfig(file ?? options.config, options);
+      await (await import("../check/check.ts")).checkConfig(file ?? options.config, options);
     });
 }

@@ -1,6 +1,6 @@
 import { ConfigError } from "@iii-ts/core";
 import { isJsonObject } from "@iii-ts/protocol";
-import { WorkerEntry } from "../config/entry.ts";
+import { WorkerEntry } from "../entry/worker-entry.ts";
 import { loadWorker } from "../packages/workers.ts";
 import { currentAdapterName } from "./adapter-names.ts";
 

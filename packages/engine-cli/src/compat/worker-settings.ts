@@ -1,7 +1,7 @@
 import { ConfigError, type JsonObject } from "@iii-ts/core";
 import type { ConfigPath } from "@iii-ts/core/worker";
 import { isJsonObject } from "@iii-ts/protocol";
-import type { WorkerEntry } from "../config/entry.ts";
+import type { WorkerEntry } from "../entry/worker-entry.ts";
 import { currentAdapterName, isLocalAdapterOfIii } from "./adapter-names.ts";
 
 /** iii always runs these, so its configs often list them. No application calls on them for its data. */

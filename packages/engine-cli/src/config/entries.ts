@@ -3,10 +3,10 @@ import { findWorker, underPath } from "@iii-ts/core/worker";
 import { messageOf } from "@iii-ts/protocol";
 import { settleCron } from "../compat/cron.ts";
 import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
+import { WorkerEntry } from "../entry/worker-entry.ts";
 import type { Environment } from "../environment.ts";
 import { importListed } from "../packages/import-package.ts";
 import { loadWorker } from "../packages/workers.ts";
-import { WorkerEntry } from "./entry.ts";
 import { applyListenerDefaults, LISTENER } from "./listeners.ts";
 import type { Outline } from "./outline.ts";
 

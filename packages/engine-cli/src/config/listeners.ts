@@ -1,6 +1,6 @@
 import { ConfigError, type Logger } from "@iii-ts/core";
+import type { Origin, WorkerEntry } from "../entry/worker-entry.ts";
 import { type Environment, readVariable } from "../environment.ts";
-import type { Origin, WorkerEntry } from "./entry.ts";
 
 export const LISTENER = "iii-worker-manager";
 

@@ -2,12 +2,12 @@ import { dirname, resolve } from "node:path";
 import { type Engine, EngineBuilder, type Logger, type Tracer } from "@iii-ts/core";
 import { type ConfigPath, isConfigError } from "@iii-ts/core/worker";
 import { translateAdapter } from "../compat/adapter-names.ts";
+import type { Origin, WorkerEntry } from "../entry/worker-entry.ts";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
 import { loadAdapter } from "../packages/adapters.ts";
 import { ConfigDocument } from "./document.ts";
 import { loadEntries } from "./entries.ts";
-import type { Origin, WorkerEntry } from "./entry.ts";
 import { type ConfigChoice, findConfigFile, readConfigText } from "./find.ts";
 import { readOutline } from "./outline.ts";
 

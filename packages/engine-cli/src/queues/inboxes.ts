@@ -1,7 +1,7 @@
 import type { InboxOverview } from "@iii-ts/jobs";
 import { commandLine } from "../client/command-line.ts";
+import type { EngineCommandOptions } from "../client/command-options.ts";
 import type { Call } from "../client/with-engine.ts";
-import type { EngineCommandOptions } from "../commands/engine-command.ts";
 import { Failure } from "../failure.ts";
 import { json } from "../terminal/text.ts";
 

@@ -1,5 +1,5 @@
+import type { EngineCommandOptions } from "../client/command-options.ts";
 import { withEngine } from "../client/with-engine.ts";
-import type { EngineCommandOptions } from "../commands/engine-command.ts";
 import { printList } from "../terminal/list.ts";
 import { print } from "../terminal/output.ts";
 import type { Column } from "../terminal/table.ts";

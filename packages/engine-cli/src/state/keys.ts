@@ -1,8 +1,8 @@
 import { codeOf, stringifyJson } from "@iii-ts/protocol";
 import { commandLine } from "../client/command-line.ts";
+import type { EngineCommandOptions } from "../client/command-options.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";
-import type { EngineCommandOptions } from "../commands/engine-command.ts";
 import { Failure } from "../failure.ts";
 import { confirm } from "../terminal/confirm.ts";
 import { note, report, write } from "../terminal/output.ts";

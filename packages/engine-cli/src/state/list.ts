@@ -1,8 +1,8 @@
 import { stringifyJson } from "@iii-ts/protocol";
+import type { EngineCommandOptions } from "../client/command-options.ts";
 import { pagesOf } from "../client/pages.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";
-import type { EngineCommandOptions } from "../commands/engine-command.ts";
 import { printList } from "../terminal/list.ts";
 import { json } from "../terminal/text.ts";
 

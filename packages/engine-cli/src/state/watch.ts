@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { deferred } from "@iii-ts/protocol";
 import type { StateEvent } from "@iii-ts/sdk";
+import type { EngineCommandOptions } from "../client/command-options.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { withEngine } from "../client/with-engine.ts";
-import type { EngineCommandOptions } from "../commands/engine-command.ts";
 import { Failure } from "../failure.ts";
 import { catchStopSignals } from "../host/stop-signals.ts";
 import { note, print } from "../terminal/output.ts";

@@ -1,8 +1,8 @@
 import type { EngineStatus } from "@iii-ts/core/worker";
 import { codeOf } from "@iii-ts/protocol";
+import type { EngineCommandOptions } from "../client/command-options.ts";
 import type { ConnectionOptions } from "../client/connection-options.ts";
 import { type Call, withEngine } from "../client/with-engine.ts";
-import type { EngineCommandOptions } from "../commands/engine-command.ts";
 import { Failure } from "../failure.ts";
 import { describeBackendBriefly } from "../host/backend-name.ts";
 import { type Diagnosed, describeProblems, diagnose } from "../queues/diagnosis.ts";

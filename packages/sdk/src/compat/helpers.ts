@@ -1,4 +1,4 @@
-import type { IIIClient } from "../client.ts";
+import type { IIIClient } from "../iii-client.ts";
 
 /** Rejects with `UNSUPPORTED`. */
 export function createChannel(iii: IIIClient, bufferSize?: number): Promise<never> {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "@iii-ts/protocol";
-import type { IIIClient } from "../client.ts";
 import { NoRetryError } from "../errors.ts";
+import type { IIIClient } from "../iii-client.ts";
 import type { Unchecked } from "../unchecked.ts";
 
 /** What the typed layer is built on. */

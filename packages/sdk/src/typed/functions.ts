@@ -1,9 +1,9 @@
 import type { JobOptions, TraceContext } from "@iii-ts/protocol";
 import { countTurn } from "../connection/lifeline.ts";
 import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
-import { checkOptions } from "../option-checks.ts";
 import type { FunctionRef } from "../registrations/types.ts";
 import { type Base, orNoRetry } from "./base.ts";
+import { checkOptions } from "./option-checks.ts";
 import { andThen, type Eventually, type Schema, validateOutgoing, validateReceived } from "./validation.ts";
 
 export interface DefinitionOptions<Payload, Result, Received, Returned> {

@@ -2,10 +2,10 @@ import { codeOf, type JobView } from "@iii-ts/protocol";
 import type { EnqueueResult } from "../calls/request.ts";
 import { InvocationError } from "../errors.ts";
 import { fromEngine } from "../failures.ts";
-import { checkOptions } from "../option-checks.ts";
 import { numberOption } from "../options.ts";
 import { type Base, isOutage, pause } from "./base.ts";
 import { type Callable, readResult } from "./functions.ts";
+import { checkOptions } from "./option-checks.ts";
 
 export interface Job<Payload = unknown> {
   readonly id: string;

@@ -1,8 +1,8 @@
 import type { InvocationError } from "../errors.ts";
-import { checkOptions } from "../option-checks.ts";
 import type { StateEvent, StateEventType } from "../state.ts";
 import type { Handler } from "./functions.ts";
 import type { Op } from "./ops.ts";
+import { checkOptions } from "./option-checks.ts";
 import { type Eventually, type Schema, validate, validateOutgoing } from "./validation.ts";
 
 /** A scope as a transaction needs it. */

@@ -1,9 +1,9 @@
 import { codeOf, type UpdateOp } from "@iii-ts/protocol";
-import { checkOptions } from "../option-checks.ts";
 import { type StateEvent, StateEventType } from "../state.ts";
 import { type Base, orNoRetry } from "./base.ts";
 import { runContext } from "./functions.ts";
 import { UpdateError } from "./ops.ts";
+import { checkOptions } from "./option-checks.ts";
 import { scanEntries } from "./scan.ts";
 import {
   type CheckedEvent,

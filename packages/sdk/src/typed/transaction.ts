@@ -1,8 +1,8 @@
 import { codeOf } from "@iii-ts/protocol";
-import { checkOptions } from "../option-checks.ts";
 import { numberOption } from "../options.ts";
 import { type Base, pause } from "./base.ts";
 import { jobHandle, type KeptJob } from "./jobs.ts";
+import { checkOptions } from "./option-checks.ts";
 import { type Check, type Transaction, TransactionDraft } from "./transaction-draft.ts";
 
 export interface TransactionOptions {

@@ -1,5 +1,4 @@
-import type { IIIClient } from "../client.ts";
-import { checkOptions } from "../option-checks.ts";
+import type { IIIClient } from "../iii-client.ts";
 import type { FunctionRef } from "../registrations/types.ts";
 import type { Session } from "../session.ts";
 import type { Unchecked } from "../unchecked.ts";
@@ -15,6 +14,7 @@ import {
   jobRequest,
 } from "./functions.ts";
 import { type Job, jobHandle, type KeptJob } from "./jobs.ts";
+import { checkOptions } from "./option-checks.ts";
 import { openScope } from "./scope.ts";
 import type { CheckedEvent, Scope } from "./scope-types.ts";
 import { runTransaction, type TransactionOptions, type TransactionResult } from "./transaction.ts";

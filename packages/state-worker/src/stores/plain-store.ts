@@ -12,8 +12,8 @@ import {
 import { type Backend, type CommitTimer, isUpdateStored, KeyedTurns, keyId, type Write } from "@iii-ts/core/worker";
 import type { Applied } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
-import type { Rule } from "../triggers/rule.ts";
-import { Rules } from "../triggers/rules.ts";
+import type { Rule } from "../rules/rule.ts";
+import { Rules } from "../rules/rules.ts";
 import { EventBudget } from "./event-budget.ts";
 import { ruleKey, type Store } from "./store.ts";
 

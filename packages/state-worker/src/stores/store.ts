@@ -2,8 +2,8 @@ import type { FullQueueAdapter, JsonText, Key, Subscription, UpdateResult } from
 import type { Write } from "@iii-ts/core/worker";
 import type { Applied } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
-import type { Rule } from "../triggers/rule.ts";
-import type { Rules } from "../triggers/rules.ts";
+import type { Rule } from "../rules/rule.ts";
+import type { Rules } from "../rules/rules.ts";
 
 /** What the worker needs of any state adapter. Calls on one key apply in the order made, awaited or not. */
 export interface Store {

@@ -2,9 +2,9 @@ import type { Clock, Entry, JsonText, Key, NewJob, Subscription, Transactional }
 import { scanAll } from "@iii-ts/core/worker";
 import { type KeptStore, retractRecord } from "@iii-ts/store";
 import type { ChangeObserver, KeyChange } from "../pipeline/submission.ts";
+import type { Rule } from "../rules/rule.ts";
+import { Rules } from "../rules/rules.ts";
 import { RESERVED } from "../scopes.ts";
-import type { Rule } from "../triggers/rule.ts";
-import { Rules } from "../triggers/rules.ts";
 import { EPOCH_KEY, logRuleChange, ruleChangesBetween } from "./rule-log.ts";
 import { ruleKey } from "./store.ts";
 

@@ -2,10 +2,10 @@ import type { Engine, Job, JobControl, Key, NewJob, Subscription } from "@iii-ts
 import { ignore } from "@iii-ts/core/protocol";
 import { digest, warningsOf } from "@iii-ts/core/worker";
 import { asideOf, bindingIdOf, functionIdOf, headersOf, type Turn, waitForJob } from "@iii-ts/jobs";
+import { subjectOf } from "../rules/event.ts";
+import { compete, isRetired } from "../rules/rule.ts";
 import { RESERVED } from "../scopes.ts";
 import type { Store } from "../stores/store.ts";
-import { subjectOf } from "./event.ts";
-import { compete, isRetired } from "./rule.ts";
 import { type Trails, trailsIn } from "./trails.ts";
 
 /** The id of the last job of a group that was set aside for each trigger, by its subscription. It is stored as JSON. */

@@ -1,7 +1,7 @@
 import type { Subscription } from "@iii-ts/core";
 import { isAside, isEphemeral, originOf, unfinishedIn } from "@iii-ts/jobs";
+import { isRetired, sharesInboxOf } from "../rules/rule.ts";
 import type { Store } from "../stores/store.ts";
-import { isRetired, sharesInboxOf } from "./rule.ts";
 
 /**
  * Ends the rule of a trigger whose inbox or aside has stopped collecting. While another trigger shares its inbox,

@@ -1,10 +1,10 @@
 import type { Clock, Engine, Job, Subscription, Trigger, TriggerEnd } from "@iii-ts/core";
 import { asideOf, type BindingPlan, type Bindings, SHARING_POLL_MS, unfinishedIn } from "@iii-ts/jobs";
+import { matches, subjectOf } from "../rules/event.ts";
+import { sharesFor } from "../rules/inbox-choice.ts";
+import { covers, isRetired, overlap, type Rule, sharesInboxOf } from "../rules/rule.ts";
 import type { Store } from "../stores/store.ts";
-import { matches, subjectOf } from "./event.ts";
-import { sharesFor } from "./inbox-choice.ts";
 import { KeyOrder } from "./key-order.ts";
-import { covers, isRetired, overlap, type Rule, sharesInboxOf } from "./rule.ts";
 
 /** A trail outlasts its trigger's `offline_retention` by this factor, because the backlog that it orders does too. */
 const TRAIL_RETENTIONS = 10;

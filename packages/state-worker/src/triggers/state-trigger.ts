@@ -3,12 +3,9 @@ import { type Engine, EngineError, type Trigger, z } from "@iii-ts/core";
 import { optional } from "@iii-ts/core/worker";
 import { DEFAULT_POLICY, parseDurableTrigger, subscriptionFor } from "@iii-ts/jobs";
 import { WORKER_NAME } from "../config.ts";
+import { EVENT_TYPES, TOPIC_PREFIX } from "../rules/rule.ts";
 import { checkKey } from "../scopes.ts";
 import type { ShardTable } from "../shard-table.ts";
-import { EVENT_TYPES } from "./rule.ts";
-
-/** A state trigger's events, and so its dead letters, go by this and its function's id. */
-export const TOPIC_PREFIX = "state:";
 
 const stateTriggerKeys = z.object({
   scope: optional(z.string()),

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
+import { depthOf, type Inbox, idOf } from "../client/inbox.ts";
 import { hrefOf } from "../client/route.ts";
 import { count, counted } from "../parts/format.ts";
 import { Empty, Loaded, Notice } from "../parts/notice.tsx";
 import { Advice } from "../queues/advice.tsx";
 import { worstFirst } from "../queues/badges.ts";
 import { Chart } from "../queues/chart.tsx";
-import { depthOf, type Inbox, idOf } from "../queues/inbox.ts";
 import { Count, InboxTable } from "../queues/inbox-table.tsx";
 import type { PageProps } from "../shell/page.ts";
 import { FirstWorker } from "../workers/first-worker.tsx";

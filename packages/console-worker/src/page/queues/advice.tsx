@@ -1,11 +1,11 @@
 import type { Fault } from "@iii-ts/jobs";
 import type { ComponentChildren, VNode } from "preact";
+import { addressOf, depthOf, describe, type Inbox, linkTo, titleOf } from "../client/inbox.ts";
 import { useQuery } from "../client/query.ts";
 import { counted, span } from "../parts/format.ts";
 import { Notice } from "../parts/notice.tsx";
 import { isWorkerAway, toneOf } from "./badges.ts";
 import { PauseOrResume, Redrive, RemoveBinding } from "./commands.tsx";
-import { addressOf, depthOf, describe, type Inbox, linkTo, titleOf } from "./inbox.ts";
 
 interface Explanation {
   what: ComponentChildren;

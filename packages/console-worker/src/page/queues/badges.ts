@@ -1,6 +1,6 @@
 import type { Fault } from "@iii-ts/jobs";
+import type { Inbox } from "../client/inbox.ts";
 import type { Tone } from "../parts/notice.tsx";
-import type { Inbox } from "./inbox.ts";
 
 const LABELS: Record<Fault["code"] | Inbox["state"], string> = {
   no_worker: "No worker",

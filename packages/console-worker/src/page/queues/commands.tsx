@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { call } from "../client/api.ts";
+import { addressOf, depthOf, type Inbox, titleOf } from "../client/inbox.ts";
 import { hrefOf } from "../client/route.ts";
 import { counted } from "../parts/format.ts";
 import { Action } from "../shell/actions.tsx";
-import { addressOf, depthOf, type Inbox, titleOf } from "./inbox.ts";
 
 interface Props {
   inbox: Inbox;

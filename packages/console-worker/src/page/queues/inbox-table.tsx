@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
+import { describe, type Inbox, idOf, linkTo, titleOf } from "../client/inbox.ts";
 import { count, rate, span } from "../parts/format.ts";
 import { Badge } from "../parts/notice.tsx";
 import type { PageProps } from "../shell/page.ts";
 import { badgeOf } from "./badges.ts";
 import { Bars } from "./chart.tsx";
-import { describe, type Inbox, idOf, linkTo, titleOf } from "./inbox.ts";
 
 type Context = Pick<PageProps, "throughput" | "now">;
 

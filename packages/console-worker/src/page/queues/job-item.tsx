@@ -1,13 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { JobRow } from "../../operations/jobs.ts";
 import { call, type RequestOf } from "../client/api.ts";
+import type { Inbox } from "../client/inbox.ts";
 import { useQuery } from "../client/query.ts";
 import { replaceParams } from "../client/route.ts";
 import { counted, size } from "../parts/format.ts";
 import { download, Value, When } from "../parts/value.tsx";
 import { Action } from "../shell/actions.tsx";
 import { CancelJob, Discard, Redrive } from "./commands.tsx";
-import type { Inbox } from "./inbox.ts";
 
 interface Context {
   inbox: Inbox;

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { addressOf, type Inbox } from "../client/inbox.ts";
 import { useQuery } from "../client/query.ts";
 import type { Params } from "../client/route.ts";
 import { useCursorPager } from "../parts/lists.tsx";
 import { Empty, Loaded } from "../parts/notice.tsx";
 import { Discard, Redrive } from "./commands.tsx";
-import { addressOf, type Inbox } from "./inbox.ts";
 import { JobItem, LinkedJob } from "./job-item.tsx";
 
 export const STATUSES = {

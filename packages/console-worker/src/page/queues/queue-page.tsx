@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { depthOf, describe, type Inbox, idOf, titleOf } from "../client/inbox.ts";
 import { hrefOf, hrefWith } from "../client/route.ts";
 import { span } from "../parts/format.ts";
 import { Tab } from "../parts/lists.tsx";
@@ -9,7 +10,6 @@ import { Advice } from "./advice.tsx";
 import { badgeOf } from "./badges.ts";
 import { Chart } from "./chart.tsx";
 import { PauseOrResume, Purge, RemoveBinding } from "./commands.tsx";
-import { depthOf, describe, type Inbox, idOf, titleOf } from "./inbox.ts";
 import { Count } from "./inbox-table.tsx";
 import { JobList, STATUSES, type Status } from "./job-list.tsx";
 

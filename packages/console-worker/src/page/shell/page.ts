@@ -1,7 +1,7 @@
 import type { ResultOf } from "../client/api.ts";
 import type { Query } from "../client/query.ts";
 import type { Params } from "../client/route.ts";
-import type { Throughput } from "../queues/throughput.ts";
+import type { Throughput } from "../client/throughput.ts";
 
 export interface PageProps {
   params: Params;

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, it } from "vitest";
-import { silentLogger } from "../../logger.ts";
+import { silentLogger } from "../../observe/logger.ts";
 import { openMemoryQueue } from "./memory-queue.ts";
 
 // The adapter testkit covers the contract. These tests cover what only this queue promises.

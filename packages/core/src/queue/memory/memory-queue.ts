@@ -1,6 +1,6 @@
 import type { Clock, JsonText } from "@iii-ts/protocol";
 import { memoryTables } from "@iii-ts/queue-rules";
-import type { Logger } from "../../logger.ts";
+import type { Logger } from "../../observe/logger.ts";
 import type { FullQueueAdapter, Records } from "../adapter.ts";
 import { JobPump } from "../pump/job-pump.ts";
 import { deriveJobStore } from "../rows/derive.ts";

@@ -1,6 +1,6 @@
 import type { Clock } from "@iii-ts/protocol";
 import { Listeners } from "../../flow/listeners.ts";
-import type { Logger } from "../../logger.ts";
+import type { Logger } from "../../observe/logger.ts";
 import {
   type Consumer,
   type Deliver,

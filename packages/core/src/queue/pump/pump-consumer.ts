@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ChurnMap, type Clock, type Deferred, deferred, ignore, messageOf, recoveryDelayMs } from "@iii-ts/protocol";
 import type { Allowance } from "../../flow/byte-budget.ts";
-import type { Logger } from "../../logger.ts";
+import type { Logger } from "../../observe/logger.ts";
 import { logFailure } from "../../observe/throttled-warnings.ts";
 import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, RateLimit } from "../adapter.ts";
 import { ClaimBytes } from "./claim-bytes.ts";

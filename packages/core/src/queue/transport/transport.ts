@@ -1,5 +1,5 @@
 import type { Clock } from "@iii-ts/protocol";
-import type { Logger } from "../../logger.ts";
+import type { Logger } from "../../observe/logger.ts";
 import type { Guarantees } from "../../storage/guarantees.ts";
 import type { Inbox } from "../adapter.ts";
 

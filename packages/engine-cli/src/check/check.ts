@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Logger } from "@iii-ts/core";
 import { ignore } from "@iii-ts/protocol";
+import { checkWhole } from "../config/faults.ts";
+import { findConfigFile } from "../config/find.ts";
+import { readSource } from "../config/load.ts";
 import { describeFailure, Failure } from "../failure.ts";
 import { type PlannedEntry, plannedEntriesOf } from "../maintenance/deployment.ts";
 import { note, type OutputOptions, report } from "../terminal/output.ts";
 import { json } from "../terminal/text.ts";
-import { checkWhole } from "./faults.ts";
-import { findConfigFile } from "./find.ts";
-import { readSource } from "./load.ts";
 
 function checkBackends(entries: readonly PlannedEntry[], log: Logger): void {
   const twin = entries.find(({ file }, index) => file && entries.findIndex((other) => other.file === file) < index);

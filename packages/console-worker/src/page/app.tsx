@@ -1,19 +1,19 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { isSignedIn, signOut } from "../client/api.ts";
-import { useQuery } from "../client/query.ts";
-import { hrefOf, useRoute } from "../client/route.ts";
-import { HomePage } from "../home/home-page.tsx";
-import { Tab } from "../parts/lists.tsx";
-import { QueuePage } from "../queues/queue-page.tsx";
-import { QueuesPage } from "../queues/queues-page.tsx";
-import { Throughput } from "../queues/throughput.ts";
-import { StatePage } from "../state/state-page.tsx";
-import { WorkersPage } from "../workers/workers-page.tsx";
-import { FeedbackProvider } from "./actions.tsx";
-import { Health, Outages } from "./health.tsx";
-import type { PageProps } from "./page.ts";
-import { SignIn } from "./sign-in.tsx";
+import { isSignedIn, signOut } from "./client/api.ts";
+import { useQuery } from "./client/query.ts";
+import { hrefOf, useRoute } from "./client/route.ts";
+import { Throughput } from "./client/throughput.ts";
+import { HomePage } from "./home/home-page.tsx";
+import { Tab } from "./parts/lists.tsx";
+import { QueuePage } from "./queues/queue-page.tsx";
+import { QueuesPage } from "./queues/queues-page.tsx";
+import { FeedbackProvider } from "./shell/actions.tsx";
+import { Health, Outages } from "./shell/health.tsx";
+import type { PageProps } from "./shell/page.ts";
+import { SignIn } from "./shell/sign-in.tsx";
+import { StatePage } from "./state/state-page.tsx";
+import { WorkersPage } from "./workers/workers-page.tsx";
 
 const SECTIONS = [
   { page: "", title: "Overview", Page: HomePage },

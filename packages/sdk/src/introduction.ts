@@ -1,8 +1,8 @@
 import { arch, hostname, platform, release } from "node:os";
 import { encodeInvocation } from "@iii-ts/protocol";
-import { version } from "../../package.json";
-import { EngineFunctions } from "../compat/engine.ts";
-import type { InitOptions } from "../options.ts";
+import { version } from "../package.json";
+import { EngineFunctions } from "./compat/engine.ts";
+import type { InitOptions } from "./options.ts";
 
 /** The frame that tells the engine who this worker is. */
 export function introduction({ workerName, workerDescription }: InitOptions): string {

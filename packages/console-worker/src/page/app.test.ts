@@ -1,10 +1,10 @@
-import "../../../../../test-support/limited-adapters.ts";
+import "../../../../test-support/limited-adapters.ts";
 import { notApplied } from "@iii-ts/protocol";
 import { describe, expect, test } from "vitest";
-import { reservePort } from "../../../../../test-support/ports.ts";
-import { fail } from "../../../../../test-support/test-engine.ts";
-import { hasBrowser, useBrowser } from "../../../test-support/browser.ts";
-import { consoleEngine } from "../../../test-support/console-engine.ts";
+import { reservePort } from "../../../../test-support/ports.ts";
+import { fail } from "../../../../test-support/test-engine.ts";
+import { hasBrowser, useBrowser } from "../../test-support/browser.ts";
+import { consoleEngine } from "../../test-support/console-engine.ts";
 
 const MARKUP = `<img src=x onerror=alert(1)>"'&amp;#?%+`;
 

@@ -1,5 +1,5 @@
 import type { InboxOverview } from "@iii-ts/jobs";
-import { hrefOf, type Params } from "../client/route.ts";
+import { hrefOf, type Params } from "./route.ts";
 
 /** A named queue, or one binding of a topic or trigger. */
 export type Inbox = InboxOverview;

@@ -4,7 +4,7 @@ import { open, rm } from "node:fs/promises";
 import { EngineError, type Snapshot } from "@iii-ts/core";
 import { MIB, messageOf } from "@iii-ts/core/protocol";
 import type Sqlite from "better-sqlite3";
-import type { DiskSpace } from "../database/disk-space.ts";
+import type { DiskSpace } from "./disk-space.ts";
 
 /** SQLite locks 512 bytes from here, and stores nothing in them. Windows lets no other descriptor read them. */
 const LOCK_OFFSET = 1024 * MIB;

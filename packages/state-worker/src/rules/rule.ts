@@ -1,5 +1,8 @@
 import type { Subscription } from "@iii-ts/core";
 
+/** A state trigger's events, and so its dead letters, go by this and its function's id. */
+export const TOPIC_PREFIX = "state:";
+
 export const EVENT_TYPES = ["state:created", "state:updated", "state:deleted"] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 

@@ -1,0 +1,28 @@
+import { only } from "../option-checks.ts";
+import type { DefinitionOptions, EnqueueOptions } from "./functions.ts";
+import type { WatchOptions, WriteOptions } from "./scope-types.ts";
+import type { TransactionOptions } from "./transaction.ts";
+
+export const checkOptions = {
+  defineFunction: only<DefinitionOptions<unknown, unknown, unknown, unknown>>("defineFunction", {
+    queue: true,
+    description: true,
+    payload: true,
+    result: true,
+  }),
+  call: only<{ timeoutMs?: number }>("call", { timeoutMs: true }),
+  enqueue: only<EnqueueOptions>("enqueue", {
+    queue: true,
+    delay_ms: true,
+    run_at: true,
+    priority: true,
+    dedup_key: true,
+    keep_result: true,
+  }),
+  job: only<{ queue?: string }>("job", { queue: true }),
+  result: only<{ timeoutMs?: number }>("result", { timeoutMs: true }),
+  transaction: only<TransactionOptions>("transaction", { idempotency_key: true, maxAttempts: true }),
+  write: only<WriteOptions>("A write", { ttl_ms: true, if_version: true }),
+  entries: only<{ key_prefix?: string }>("entries", { key_prefix: true }),
+  watch: only<WatchOptions<never>>("watch", { key_prefix: true, onSnapshot: true, onChange: true }),
+};
