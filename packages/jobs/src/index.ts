@@ -2,16 +2,18 @@ export { Asides, SHARING_POLL_MS, unfinishedIn } from "./bindings/asides.ts";
 export type { BindingPlan, Turn } from "./bindings/binding-plan.ts";
 export { Bindings } from "./bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./bindings/trigger-config.ts";
-export { type AttemptTotals, type JobSource, jobsOf } from "./directory.ts";
+export { type JobSource, jobsOf } from "./directory.ts";
 export { encodeHeaders, groupName, headersOf } from "./envelope.ts";
 export { Inflow } from "./flow/inflow.ts";
 export type { Fault } from "./health/health.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./operations/backlog.ts";
 export type { InboxOverview } from "./operations/overview.ts";
+export { addJobSource } from "./operations/register.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";
 export { JOB_PRODUCER, type JobProducer, producerOf } from "./producer.ts";
 export { publicReceipt } from "./receipt.ts";
 export { JobRunner } from "./running/runner.ts";
+export { type AttemptTotals, talliesOf } from "./running/tallies.ts";
 export {
   asideOf,
   bindingIdOf,

@@ -1,5 +1,5 @@
 import { openMemoryQueue, registerAdapter } from "@iii-ts/core";
-import { jobsOf } from "@iii-ts/jobs";
+import { talliesOf } from "@iii-ts/jobs";
 import { expect, test } from "vitest";
 import { fail, restartableEngine, testEngine } from "../../../test-support/test-engine.ts";
 
@@ -25,7 +25,7 @@ function expectLeft({ clock, call, engine }, names) {
   const left = async () => {
     await clock.advance("2m");
     const { inboxes } = await call("engine::queue::overview");
-    const counted = [...jobsOf(engine).allTotals()].map(({ inbox }) => inbox.queue);
+    const counted = [...talliesOf(engine).allTotals()].map(({ inbox }) => inbox.queue);
     return { listed: inboxes.map(({ name }) => name), counted: counted.sort() };
   };
   return expect.poll(left, PATIENTLY).toEqual({ listed: names, counted: names });

@@ -1,6 +1,6 @@
 import type { WorkerDefinition } from "@iii-ts/core";
 import { DEAD_TWIN_SUFFIX, oncePerEngine, promisedBy, type QueueBackend } from "@iii-ts/core/worker";
-import { jobsOf, originOf } from "@iii-ts/jobs";
+import { addJobSource, originOf } from "@iii-ts/jobs";
 import { checkPlacement, type Layout, prepareEntry } from "@iii-ts/maintenance";
 import { declareRecords } from "@iii-ts/store";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
@@ -48,7 +48,7 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
       async start() {
         backend = await openBackend();
         entry.partition = new Partition(engine, backend, config, share);
-        jobsOf(engine).add(entry.partition.asSource());
+        addJobSource(engine, entry.partition.asSource());
         await checkPlacement(engine, "queue");
         // Records in the state store can be reached only once every worker has started.
         if (backend.adapter.records) await entry.partition.upkeep.declare();

@@ -1,7 +1,7 @@
 import type { Engine, WorkerDefinition } from "@iii-ts/core";
 import { settlesWithin } from "@iii-ts/core/protocol";
 import { type Backend, oncePerEngine } from "@iii-ts/core/worker";
-import { jobsOf } from "@iii-ts/jobs";
+import { addJobSource } from "@iii-ts/jobs";
 import { checkPlacement, prepareEntry } from "@iii-ts/maintenance";
 import { declareRecords, STORE_SERVICE } from "@iii-ts/store";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
@@ -60,7 +60,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
         backend = await openBackend();
         const shard = new Shard(engine, backend, config);
         own.push(shard);
-        jobsOf(engine).add(shard.asSource());
+        addJobSource(engine, shard.asSource());
         await settleEntries(engine);
       },
       serve: () => onEach((shard) => shard.serve()),

@@ -13,10 +13,10 @@ import {
 import { checkName, encodeValue, LIMITS } from "@iii-ts/core/protocol";
 import { NO_TRACE, newJobId, optional, parseRequest } from "@iii-ts/core/worker";
 import {
+  addJobSource,
   Bindings,
   type JobPolicy,
   type JobSource,
-  jobsOf,
   offlineRetention,
   policySettings,
   producerOf,
@@ -104,7 +104,7 @@ export class DurableStore {
     const owns = (topic: string): boolean => topic.startsWith(`${kind}:`);
     const bindings = new Bindings({ engine: this.#engine, backend, offlineRetentionMs, owns, retract });
     bindings.serve();
-    jobsOf(this.#engine).add({ backend, bindings, bindingKind: kind, filterOf });
+    addJobSource(this.#engine, { backend, bindings, bindingKind: kind, filterOf });
     this.#bindings = bindings;
     return bindings;
   }

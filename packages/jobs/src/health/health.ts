@@ -1,6 +1,7 @@
 import type { Engine, InboxStats } from "@iii-ts/core";
-import { jobsOf, type Located } from "../directory.ts";
+import type { Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
+import { talliesOf } from "../running/tallies.ts";
 import { type Absence, sampleOf, staffingOf } from "./staffing.ts";
 
 /** Something that holds up an inbox's jobs. An error stays until someone acts. */
@@ -47,7 +48,7 @@ function absenceFaults(absences: readonly Absence[], collecting: boolean): Fault
 export async function healthOf(engine: Engine, located: Located, stats: Partial<InboxStats>): Promise<Health> {
   const { waiting, running, dead, paused = false, collecting = true, oldestAt = Infinity } = stats;
   const now = engine.clock.now();
-  const { done = -Infinity, retry = -Infinity, ...last } = jobsOf(engine).activityOf(located.inbox);
+  const { done = -Infinity, retry = -Infinity, ...last } = talliesOf(engine).activityOf(located.inbox);
   const isMoving = now - Math.max(done, retry, last.dead ?? -Infinity) < LATELY_MS;
   const { control, inspect } = located.source.backend.adapter;
   const delayedJobs = await sampleOf(located, "delayed", stats.delayed);

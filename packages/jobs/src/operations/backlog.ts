@@ -1,5 +1,6 @@
 import type { Inbox, InboxStats } from "@iii-ts/core";
-import { type InboxKind, inboxesOf, type JobSource } from "../directory.ts";
+import { inboxesOf, type JobSource } from "../directory.ts";
+import type { InboxKind } from "../running/tallies.ts";
 import { functionIdOf, isEphemeral, nameOf } from "../subscription-names.ts";
 
 /** An inbox as operators know it. Bindings that differ only in their filter have the same name. */

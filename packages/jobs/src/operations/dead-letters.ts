@@ -1,8 +1,9 @@
 import { type DeadJob, type Engine, EngineError, type Inbox, z } from "@iii-ts/core";
 import { LIMITS, MIB, rawJson } from "@iii-ts/core/protocol";
 import { optional, requirePart } from "@iii-ts/core/worker";
-import { jobsOf, type Located } from "../directory.ts";
+import type { Located } from "../directory.ts";
 import { failureOf } from "../envelope.ts";
+import { talliesOf } from "../running/tallies.ts";
 import { publicJobId, storedJobId } from "../subscription-names.ts";
 import { valueOrText } from "../unreadable.ts";
 import { identified, messageIdIn, nameIn, registerOperation, sumOver } from "./operation.ts";
@@ -86,7 +87,7 @@ async function resolve(
     const id = publicId === undefined ? undefined : storedJobId(inbox, publicId);
     if (publicId !== undefined && id === undefined) return 0;
     const count = await deadLetters[action](inbox, id === undefined ? "all" : [id]);
-    if (action === "redrive" && count > 0) jobsOf(engine).activityOf(inbox).redrive = engine.clock.now();
+    if (action === "redrive" && count > 0) talliesOf(engine).activityOf(inbox).redrive = engine.clock.now();
     return count;
   });
 }

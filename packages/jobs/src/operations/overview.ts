@@ -1,8 +1,9 @@
 import { compareKeys, type Engine, EngineError, type InboxStats, inboxKey, type JsonObject, z } from "@iii-ts/core";
 import { noFields, requirePart } from "@iii-ts/core/worker";
 import { unfinishedIn } from "../bindings/asides.ts";
-import { type AttemptTotals, type InboxKind, jobsOf, kindOf, type Located } from "../directory.ts";
+import { jobsOf, kindOf, type Located } from "../directory.ts";
 import { type Health, healthOf } from "../health/health.ts";
+import { type AttemptTotals, type InboxKind, talliesOf } from "../running/tallies.ts";
 import { bindingIdOf, functionIdOf, isAside, isEphemeral, nameOf, originOf } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
 
@@ -47,7 +48,7 @@ async function overviewOf(engine: Engine, located: Located): Promise<InboxOvervi
     ...binding,
     ...{ waiting, delayed, running, dead, collecting, paused, oldest_at: oldestAt },
     ...(await healthOf(engine, located, stats ?? {})),
-    attempts: { ...jobsOf(engine).knownTotalsOf(inbox) },
+    attempts: { ...talliesOf(engine).knownTotalsOf(inbox) },
   };
 }
 

@@ -1,6 +1,7 @@
 import { type Engine, EngineError, z } from "@iii-ts/core";
 import { optional } from "@iii-ts/core/worker";
 import { jobsOf, kindOf, type Located } from "../directory.ts";
+import { talliesOf } from "../running/tallies.ts";
 import { bindingIdOf } from "../subscription-names.ts";
 import { named, nameIn } from "./operation.ts";
 
@@ -19,7 +20,7 @@ export function selectorIn({ kind, binding_id }: Selection): (located: Located) 
 }
 
 export async function selectedIn(engine: Engine, request: Selection, field?: "queue" | "topic"): Promise<Located[]> {
-  const kinds = [...jobsOf(engine).lag.keys()];
+  const kinds = [...talliesOf(engine).lag.keys()];
   if (request.kind !== undefined && !kinds.includes(request.kind)) {
     throw new EngineError("deserialization_error", `kind: Expected one of this engine's kinds: ${kinds.join(", ")}.`);
   }

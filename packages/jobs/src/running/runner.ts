@@ -1,7 +1,6 @@
 import { type Consumer, type Demand, EngineError, type Job, type Lease, type Outcome } from "@iii-ts/core";
 import { ChurnMap, keepTrying, LIMITS } from "@iii-ts/core/protocol";
 import { endsWithEngine, type Histogram, honours, logFailure, Outstanding, type Peer } from "@iii-ts/core/worker";
-import { jobsOf } from "../directory.ts";
 import { HeldPayload } from "../flow/held-payload.ts";
 import { Inflow } from "../flow/inflow.ts";
 import { paceOf, type WorkerPace } from "../flow/worker-pace.ts";
@@ -9,6 +8,7 @@ import { Delivery } from "./delivery.ts";
 import { RELEASED } from "./outcomes.ts";
 import { canReach, type RunPlan, type RunSite } from "./plan.ts";
 import { lineUpBacklog } from "./serial-backlog.ts";
+import { talliesOf } from "./tallies.ts";
 
 /** One subscription to the inbox. */
 interface Stint {
@@ -39,8 +39,8 @@ export class JobRunner {
   constructor(site: RunSite) {
     this.#site = site;
     this.#pace = paceOf(site.engine);
-    this.#record = jobsOf(site.engine).recorderOf(site.inbox);
-    this.#lag = jobsOf(site.engine).lag.get(jobsOf(site.engine).kindOf(site.inbox));
+    this.#record = talliesOf(site.engine).recorderOf(site.inbox);
+    this.#lag = talliesOf(site.engine).lag.get(talliesOf(site.engine).kindOf(site.inbox));
   }
 
   get isIdle(): boolean {

@@ -1,7 +1,7 @@
 import type { Engine } from "@iii-ts/core";
 import { settlesWithin } from "@iii-ts/core/protocol";
 import { logFailure } from "@iii-ts/core/worker";
-import { type Backlog, backlogOf, describeInbox, type JobSource, jobsOf } from "@iii-ts/jobs";
+import { type Backlog, backlogOf, describeInbox, type JobSource, jobsOf, talliesOf } from "@iii-ts/jobs";
 import { Family } from "./families.ts";
 import { InboxLabels } from "./inbox-labels.ts";
 
@@ -19,7 +19,7 @@ export class JobMetrics {
 
   constructor(engine: Engine) {
     this.#engine = engine;
-    jobsOf(engine).forgotten.add((inbox, totals) => {
+    talliesOf(engine).forgotten.add((inbox, totals) => {
       if (!this.#labels.release(describeInbox("queue", inbox))) return;
       for (const [outcome, count] of Object.entries(totals)) {
         this.#releasedAttempts.set(outcome, (this.#releasedAttempts.get(outcome) ?? 0) + count);
@@ -70,10 +70,10 @@ export class JobMetrics {
   }
 
   #attempts(): Family {
-    const jobs = jobsOf(this.#engine);
+    const tallies = talliesOf(this.#engine);
     const attempts = new Family("iii_attempts_total", "counter", "Attempts that ended on this engine, by outcome");
-    for (const { inbox, totals } of jobs.allTotals()) {
-      const labels = this.#labels.of(describeInbox(jobs.kindOf(inbox), inbox));
+    for (const { inbox, totals } of tallies.allTotals()) {
+      const labels = this.#labels.of(describeInbox(tallies.kindOf(inbox), inbox));
       for (const [outcome, count] of Object.entries(totals)) attempts.add({ ...labels, outcome }, count);
     }
     for (const [outcome, count] of this.#releasedAttempts)
@@ -84,7 +84,7 @@ export class JobMetrics {
   #lag(): Family[] {
     const lag = new Family("iii_trigger_lag_seconds", "histogram", "Time from an event to its first delivery");
     const wait = new Family("iii_queue_wait_seconds", "histogram", "Time from a job being due to its first delivery");
-    for (const [kind, histogram] of jobsOf(this.#engine).lag) {
+    for (const [kind, histogram] of talliesOf(this.#engine).lag) {
       if (kind === "queue") wait.addHistogram({}, histogram);
       else lag.addHistogram({ kind }, histogram);
     }

@@ -1,6 +1,6 @@
 import type { NewJob, Queue } from "@iii-ts/core";
 import { DEAD_TWIN_SUFFIX, logFailure, type QueueBackend } from "@iii-ts/core/worker";
-import { jobsOf } from "@iii-ts/jobs";
+import { talliesOf } from "@iii-ts/jobs";
 import { RestingQueues } from "./resting-queues.ts";
 import { type QueueSite, ServedQueue } from "./served-queue.ts";
 import { hasWork, Usage } from "./usage.ts";
@@ -100,7 +100,7 @@ export class NamedQueues {
     const known = this.#inUse.get(queue);
     if (known) return known;
     const { engine, records } = this.#site;
-    const usage = new Usage(jobsOf(engine).totalsOf({ queue }), records.get("in-use/", queue) !== undefined);
+    const usage = new Usage(talliesOf(engine).totalsOf({ queue }), records.get("in-use/", queue) !== undefined);
     const started = { served: new ServedQueue(this.#site, queue), usage, isPermanent: false };
     this.#inUse.set(queue, started);
     this.#resting.names.delete(queue);
@@ -119,7 +119,7 @@ export class NamedQueues {
     }
     this.#inUse.delete(queue);
     this.#resting.names.add(queue);
-    jobsOf(engine).forget(served.inbox);
+    talliesOf(engine).forget(served.inbox);
     await Promise.all([served.end(), records.put("in-use/", queue, undefined)]);
     await this.#resting.visit(queue);
   }

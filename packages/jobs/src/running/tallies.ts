@@ -1,0 +1,76 @@
+import { type Clock, type Engine, type Inbox, inboxKey, type Outcome } from "@iii-ts/core";
+import { Histogram, Listeners, sharedService } from "@iii-ts/core/worker";
+import { isEphemeral } from "../subscription-names.ts";
+
+/** `queue` for a named queue. For a binding, the name that its worker chose, such as `topic` or `cron`. */
+export type InboxKind = string;
+
+/** Attempts that ended, by outcome. */
+export type AttemptTotals = Record<Outcome["type"], number>;
+
+/** When this engine last ended an attempt with each outcome, and last redrove dead letters. */
+type Activity = Partial<Record<Outcome["type"] | "redrive", number>>;
+
+/** What this engine has counted of the jobs that it ran. */
+export class Tallies {
+  /** Fires with the last totals of an inbox that this engine no longer runs. */
+  readonly forgotten = new Listeners<[inbox: Inbox, totals: AttemptTotals]>();
+  /** From the moment a job was due to its first delivery, for each kind that this engine's workers have. */
+  readonly lag = new Map<InboxKind, Histogram>([["queue", new Histogram()]]);
+  readonly #totals = new Map<string, { inbox: Inbox; totals: AttemptTotals; activity: Activity }>();
+  readonly #kinds: { kind: InboxKind; owns(inbox: Inbox): boolean }[] = [];
+  readonly #clock: Clock;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  addKind(kind: InboxKind, owns: (inbox: Inbox) => boolean): void {
+    this.#kinds.push({ kind, owns });
+    if (!this.lag.has(kind)) this.lag.set(kind, new Histogram());
+  }
+
+  kindOf(inbox: Inbox): InboxKind {
+    return "queue" in inbox ? "queue" : (this.#kinds.find(({ owns }) => owns(inbox))?.kind ?? "topic");
+  }
+
+  /** This engine's running totals for an inbox, to read or to add to. */
+  totalsOf(inbox: Inbox): AttemptTotals {
+    const totals = this.knownTotalsOf(inbox);
+    const activity = this.activityOf(inbox);
+    if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), { inbox, totals, activity });
+    return totals;
+  }
+
+  /** Gives the function that records the end of each of an inbox's attempts. */
+  recorderOf(inbox: Inbox): (outcome: Outcome) => void {
+    const [totals, activity] = [this.totalsOf(inbox), this.activityOf(inbox)];
+    return ({ type }) => {
+      totals[type]++;
+      activity[type] = this.#clock.now();
+    };
+  }
+
+  /** It is kept only for an inbox that has totals. */
+  activityOf(inbox: Inbox): Activity {
+    return this.#totals.get(inboxKey(inbox))?.activity ?? {};
+  }
+
+  /** As `totalsOf`, but only to read: it starts no count. */
+  knownTotalsOf(inbox: Inbox): AttemptTotals {
+    return this.#totals.get(inboxKey(inbox))?.totals ?? { done: 0, retry: 0, dead: 0, release: 0 };
+  }
+
+  forget(inbox: Inbox): void {
+    const totals = this.knownTotalsOf(inbox);
+    this.#totals.delete(inboxKey(inbox));
+    this.forgotten.emit(inbox, totals);
+  }
+
+  /** The totals of every lasting inbox that this engine has run. No backend is asked. */
+  allTotals(): Iterable<{ inbox: Inbox; totals: AttemptTotals }> {
+    return this.#totals.values();
+  }
+}
+
+export const talliesOf: (engine: Engine) => Tallies = sharedService("job tallies", ({ clock }) => new Tallies(clock));
