@@ -23,7 +23,7 @@ export interface Broker {
   readonly guarantees: Guarantees;
   /** A pulled message is hidden for this long. Unless acknowledged it then comes back, with no limit on how often. */
   readonly leaseMs: number;
-  /** The largest `text` that the broker takes, in bytes. */
+  /** The largest `text` that the broker takes, in bytes. The engine sets this much memory aside for each pull. */
   readonly messageBytes: number;
   /** Appends them in this order, and resolves once they are as durable as `guarantees` says. */
   publish(messages: readonly BrokerMessage[]): Promise<unknown>;

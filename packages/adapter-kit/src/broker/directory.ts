@@ -32,17 +32,22 @@ export class Directory {
     return channel;
   }
 
-  /** Makes a subscription collect, and shows its consumer for the length of a lease. */
+  /** Makes a subscription collect. Its consumer shows first, so that no other engine undoes that unnoticed. */
   async attach(inbox: Inbox, consumerId: string): Promise<void> {
-    if ("queue" in inbox) return;
     this.#consumers.add(consumersOf(inbox) + consumerId);
-    await this.#broker.records.put(consumersOf(inbox) + consumerId, String(Date.now() + this.#broker.leaseMs));
-    await this.#setCollecting(inbox, true);
+    await this.showConsumer(inbox, consumerId);
+    if ("topic" in inbox) await this.#setCollecting(inbox, true);
+  }
+
+  /** Shows a subscription's consumer for the length of a lease. */
+  async showConsumer(inbox: Inbox, consumerId: string): Promise<void> {
+    const { records, leaseMs } = this.#broker;
+    if ("topic" in inbox) await records.put(consumersOf(inbox) + consumerId, String(Date.now() + leaseMs));
   }
 
   async detach(inbox: Inbox, consumerId: string): Promise<void> {
-    if (this.#consumers.delete(consumersOf(inbox) + consumerId))
-      await this.#broker.records.put(consumersOf(inbox) + consumerId, undefined);
+    this.#consumers.delete(consumersOf(inbox) + consumerId);
+    if ("topic" in inbox) await this.#broker.records.put(consumersOf(inbox) + consumerId, undefined);
   }
 
   async unsubscribe(subscription: Subscription): Promise<void> {

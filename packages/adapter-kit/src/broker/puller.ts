@@ -82,7 +82,9 @@ export class Puller {
   async #stayAttached(consumerId: string): Promise<void> {
     const now = performance.now();
     if (now - this.#attachedAt < this.#broker.leaseMs / 4) return;
-    await this.#directory.attach(this.#inbox, consumerId);
+    // After a whole lease, other engines may have taken this consumer for gone and stopped its subscription.
+    if (now - this.#attachedAt >= this.#broker.leaseMs) await this.#directory.attach(this.#inbox, consumerId);
+    else await this.#directory.showConsumer(this.#inbox, consumerId);
     this.#attachedAt = now;
   }
 
