@@ -84,7 +84,7 @@ async function openLocked(path: string): Promise<Locked> {
 async function refuseLostFiles(host: Host, path: string): Promise<void> {
   const open = openFilesOf(host);
   const paths = [...new Set([path, ...plannedPaths(host), ...open.map(({ name }) => name)])];
-  if (paths.every((each) => existsSync(each))) return;
+  if (paths.every((each) => existsSync(each)) || host.plannedBackends?.some(({ isTarget }) => isTarget)) return;
   for (const each of paths) refuseHalfRestored(each);
   for (const sqlite of open) refuseLostCompanion(sqlite, paths);
   for (const other of paths.filter((each) => hasContent(each) && !open.some(({ name }) => name === each))) {

@@ -28,5 +28,7 @@ export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
   selection: AdapterSelection;
   /** Absent if the adapter does not say. */
   lacks: readonly Lack[] | undefined;
+  /** Set by a command that is about to fill it, so that its adapter does not take missing data for a loss. */
+  isTarget?: boolean;
   open(): Promise<Backend<Kind>>;
 }

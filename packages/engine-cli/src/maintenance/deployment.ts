@@ -44,12 +44,13 @@ function innermost(selection: AdapterSelection): AdapterSelection {
 }
 
 /** Reads a config, and opens nothing. */
-export async function plannedEntriesOf(config: string | undefined): Promise<PlannedEntry[]> {
+export async function plannedEntriesOf(config: string | undefined, isTarget = false): Promise<PlannedEntry[]> {
   const loaded = await loadConfig({ config }, { cwd: process.cwd(), env: process.env, log: silentLogger });
   const { baseDir } = loaded;
   const engine = await loaded.plan();
   const entries: PlannedEntry[] = [];
   for (const planned of engine.plannedBackends) {
+    planned.isTarget = isTarget;
     const store = innermost(planned.selection);
     const { file_path: folder } = Object(store.config) as { file_path?: string };
     const file =

@@ -47,6 +47,14 @@ beforeAll(async () => {
 });
 afterAll(() => redis?.stop());
 
+it("moves the state to a new file while the queue file stays", async () => {
+  const file = onFile();
+  const [from, to] = [deployment(stateOn(file), queuesOn(file)), deployment(stateOn(onFile()), queuesOn(file))];
+  await from.during((engine) => set(engine, "s", "k", "kept"));
+  expect(await migrate(from, to)).toMatchObject({ code: 0 });
+  expect(await to.during((engine) => get(engine, "s", "k"))).toBe("kept");
+});
+
 describe.skipIf(!hasRedis)("between file and Redis", () => {
   it("reads a Redis that saves nothing to disk", async () => {
     const unsaved = await startRedis({ config: ["appendonly no"] });

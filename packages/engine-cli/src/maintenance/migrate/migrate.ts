@@ -96,7 +96,7 @@ async function markCopies({ targets }: Stores): Promise<void> {
 
 /** `iii migrate`. */
 export async function migrate(options: OutputOptions & { from: string; to: string }): Promise<void> {
-  const [from, to] = [await plannedEntriesOf(options.from), await plannedEntriesOf(options.to)];
+  const [from, to] = [await plannedEntriesOf(options.from), await plannedEntriesOf(options.to, true)];
   const opened = new OpenBackends();
   const { rows, unchanged, warnings } = await withProgress("Opening the backends", async (update) => {
     const stores = await openStores(opened, from, to);

@@ -56,7 +56,7 @@ export async function openStores(opened: OpenBackends, from: PlannedEntry[], to:
       (known) => known.outlastsEngine && isSameData(known.from ?? (known.to as PlannedEntry), entry),
     );
     if (!store) {
-      // A new file asks the others of its config about itself, so that config opens the ones that stay.
+      // Files that are open for one config remember each other, so the new config opens the ones that stay.
       const opener = to.find((twin) => twin.file && isSameData(twin, entry) && twin.isWrapped === entry.isWrapped);
       const fresh = await opened.open({ ...(opener ?? entry), terms: entry.terms });
       store = fresh.transfer && all.find(({ transfer }) => transfer?.storeId === fresh.transfer?.storeId);
