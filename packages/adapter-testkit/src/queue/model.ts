@@ -89,6 +89,19 @@ export class QueueModel {
     return 1;
   }
 
+  /** Whether the job would simply take its place in enqueue order, which is all that this model knows. */
+  canRegroup(job: ModelJob, group: string): boolean {
+    const later = this.jobs.slice(this.jobs.indexOf(job));
+    return !later.some(
+      (each) => (each === job || each.group === group) && (each.blocksGroup || each.status === "running"),
+    );
+  }
+
+  regroup(id: string, group: string): void {
+    const job = this.find(id);
+    if (job && job.status !== "done") job.group = group;
+  }
+
   #isHead(job: ModelJob): boolean {
     return (
       !job.group || job === this.jobs.find((each) => each.group === job.group && (isLive(each) || each.blocksGroup))

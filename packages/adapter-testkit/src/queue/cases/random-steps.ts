@@ -10,7 +10,7 @@ import { hasControl, hasDeadLetters, hasInspect, honours, type QueueCase, queueC
 const SEEDS = [1, 2, 3];
 const STEPS_PER_SEED = 250;
 const STATUSES: JobStatus[] = ["waiting", "delayed", "running", "dead", "done"];
-const WEIGHTS = { enqueue: 9, claim: 11, settle: 9, cancel: 2, redrive: 3, discard: 1, purge: 1 };
+const WEIGHTS = { enqueue: 9, claim: 11, settle: 9, cancel: 2, redrive: 3, discard: 1, purge: 1, regroup: 3 };
 
 const OUTCOMES = {
   done: () => DONE,
@@ -104,6 +104,15 @@ class Walk {
 
   async purge(): Promise<void> {
     expect(await this.#rig.adapter.control.purge(QUEUE)).toBe(this.#model.purge());
+  }
+
+  async regroup(step: Step): Promise<void> {
+    const { control } = this.#rig.adapter;
+    if (!control.regroup) return;
+    const { group = "a" } = step;
+    const id = this.#choose(step, (job) => this.#model.canRegroup(job, group));
+    await control.regroup(QUEUE, new Map([[id, group]]));
+    this.#model.regroup(id, group);
   }
 
   async compare(): Promise<void> {
