@@ -79,6 +79,9 @@ export interface Transactional {
    * `addsData`, rejects the batch with `notApplied`. The engine then sends each commit on its own.
    */
   commit(batch: readonly Commit[]): Promise<boolean[]>;
-  /** A queue in the same store, apart from any other queue adapter's data. The adapter's `destroy` closes it. */
+  /**
+   * A queue in the same store, apart from any other queue adapter's data. The adapter's `destroy` closes it.
+   * `withOutbox`, in `@iii-ts/adapter-kit`, builds one on the four methods above.
+   */
   readonly outbox: FullQueueAdapter;
 }
