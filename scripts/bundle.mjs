@@ -17,7 +17,9 @@ function bundledPackages() {
 
 /** What the root exports: the SDK at the top, and each other package under its folder's name. */
 export function bundleExports() {
-  return bundledPackages().flatMap(({ folder, manifest }) => {
+  // The subpath `protocol` is the SDK's. That package is reached as `core/protocol`.
+  const exported = bundledPackages().filter(({ manifest }) => manifest.name !== "@iii-ts/protocol");
+  return exported.flatMap(({ folder, manifest }) => {
     const prefix = manifest.name === "@iii-ts/sdk" ? "" : basename(folder);
     return modulesOf(manifest).map((subpath) => ({
       subpath: posix.join(prefix, subpath),
@@ -50,6 +52,14 @@ function dropUnusedFiles() {
   }
 }
 
+/** Users pack these copies with npm, which does not know pnpm's `workspace:` ranges. All packages share one version. */
+function replaceWorkspaceRanges() {
+  for (const { manifest } of bundledPackages()) {
+    const path = join(TARGET, "node_modules", manifest.name, "package.json");
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll('"workspace:^"', `"^${manifest.version}"`));
+  }
+}
+
 /** Deploys a short-lived workspace package that depends on the others, at the versions that the lockfile pins. */
 export function writeBundle() {
   const lockfile = readFileSync(LOCKFILE);
@@ -62,6 +72,7 @@ export function writeBundle() {
     const plainFiles = ["--config.node-linker=hoisted", "--config.package-import-method=copy"];
     pnpm("--filter", "bundle", "deploy", "--prod", ...plainFiles, TARGET);
     dropUnusedFiles();
+    replaceWorkspaceRanges();
   } finally {
     rmSync(SOURCE, { recursive: true, force: true });
     writeFileSync(LOCKFILE, lockfile);

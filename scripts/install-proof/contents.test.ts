@@ -42,7 +42,8 @@ describe.each(publishedPackages().map(({ manifest }) => [manifest.name, manifest
     expect(imported.filter((library) => !(library in declared))).toEqual([]);
   });
 
-  if (/adapter-|worker/.test(name)) {
+  // Only the packages that start an engine bring core, so that a project has one copy.
+  if (!/^@iii-ts\/(protocol|queue-rules|core|sdk|engine-cli|testing)$/.test(name)) {
     test("takes core as a peer", () => {
       expect(manifest.peerDependencies).toHaveProperty(["@iii-ts/core"]);
       expect(manifest.dependencies ?? {}).not.toHaveProperty(["@iii-ts/core"]);

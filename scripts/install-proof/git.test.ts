@@ -20,7 +20,10 @@ describe("an install from git", () => {
 
   test("exports the SDK with its subpaths, and the other packages", async () => {
     const specifiers = bundleExports().map(({ subpath }) => posix.join("iii-ts", subpath));
-    expect(specifiers).toEqual(expect.arrayContaining(["iii-ts/state", "iii-ts/core", "iii-ts/adapter-rabbitmq"]));
+    expect(specifiers).toEqual(
+      expect.arrayContaining(["iii-ts/state", "iii-ts/core", "iii-ts/core/protocol", "iii-ts/adapter-rabbitmq"]),
+    );
+    expect(specifiers).toEqual([...new Set(specifiers)]);
     await project.expectToLoad(specifiers);
   });
 
@@ -34,8 +37,11 @@ describe("an install from git", () => {
   });
 
   test("takes a third party's adapter, with a copy of core for its peer", async () => {
-    const core = await project.run("npm", ["pack", "./node_modules/iii-ts/dist/node_modules/@iii-ts/core"]);
-    await project.install(`./${core.trim()}`, sources.thirdParty);
+    const copies = ["core", "protocol", "queue-rules"].map(
+      (name) => `./node_modules/iii-ts/dist/node_modules/@iii-ts/${name}`,
+    );
+    const tarballs = (await project.run("npm", ["pack", ...copies])).trim().split("\n");
+    await project.install(...tarballs.map((name) => `./${name}`), sources.thirdParty);
     await project.expectExampleToRun(await project.startEngine(backends("map", "memory")), "iii-ts");
   });
 });

@@ -91,10 +91,10 @@ describe("by name from a registry", () => {
     await project.expectExampleToRun(await project.startEngine(backends("memory")));
   });
 
-  test("the SDK under the alias iii-sdk works, and brings no part of an engine but core", async () => {
+  test("the SDK under the alias iii-sdk works, and brings no part of an engine", async () => {
     const [application, host] = [new Project({ registry: true }), new Project({ registry: true })];
     await application.install("iii-sdk@npm:@iii-ts/sdk");
-    expect(application.installed().filter((name) => name.includes("iii"))).toEqual(["@iii-ts/core", "iii-sdk"]);
+    expect(application.installed().filter((name) => name.includes("iii"))).toEqual(["@iii-ts/protocol", "iii-sdk"]);
     const specifiers = specifiersOf({ ...manifests.get("@iii-ts/sdk"), name: "iii-sdk" });
     // With the resolution from before `exports`, which many existing programs still use.
     await application.expectToLoad(specifiers, { module: "commonjs", moduleResolution: "node10" });

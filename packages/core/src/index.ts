@@ -5,6 +5,7 @@ export {
   type Change,
   type Clock,
   EngineError,
+  type JobMetadata,
   type JobStatus,
   type JsonObject,
   type JsonText,
