@@ -1,6 +1,6 @@
 // What an adapter may need beyond the package's root.
 
-export * from "@iii-ts/protocol";
+export { ignore, MIB } from "@iii-ts/protocol";
 export {
   type Access,
   type Admission,
@@ -30,7 +30,6 @@ export {
 } from "@iii-ts/queue-rules";
 export { parseRequest } from "./calls/request.ts";
 export { isConfigError } from "./config/config-error.ts";
-export type { Engine } from "./engine/engine.ts";
 export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
 export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
 export { digest, newJobId } from "./queue/ids.ts";

@@ -1,6 +1,5 @@
 // What a worker, or a program that hosts an engine, may need beyond the package's root.
 
-export * from "@iii-ts/protocol";
 export type { Backend, PlannedBackend } from "./adapters/kinds.ts";
 export { isHalfMigrated, MIGRATION_MARK, queueOf } from "./adapters/migration-mark.ts";
 export { type CallKind, CallOrder } from "./calls/call-order.ts";
@@ -14,7 +13,6 @@ export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
 export { CALL_ROUTER, type CallRouter, peerElsewhere } from "./engine/call-router.ts";
 export { dispatch, logVoidFailure } from "./engine/dispatch.ts";
-export type { Engine } from "./engine/engine.ts";
 export { watchForProvider } from "./engine/missing.ts";
 export { oncePerEngine, sharedService } from "./engine/once-per-engine.ts";
 export type { Service } from "./engine/services.ts";

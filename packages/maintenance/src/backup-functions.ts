@@ -1,6 +1,6 @@
 import { type Engine, EngineError, type FunctionHandler, z } from "@iii-ts/core";
 import { ignore, MIB } from "@iii-ts/core/protocol";
-import { noFields, oncePerEngine, optional, parseRequest } from "@iii-ts/core/worker";
+import { noFields, optional, parseRequest, sharedService } from "@iii-ts/core/worker";
 import { Backup } from "./backup.ts";
 
 const beginRequest = z.object({ files_only: optional(z.boolean()) });
@@ -10,7 +10,7 @@ const readRequest = z.object({ file: z.int().min(0), offset: z.int().min(0), len
  * Lets a client fetch a backup over its connection, so it names no path and may be on any machine.
  * There is one backup at a time, and it ends with the connection that began it.
  */
-export const serveBackups: (engine: Engine) => object = oncePerEngine((engine) => {
+export const serveBackups: (engine: Engine) => object = sharedService("backups", (engine) => {
   let current: { callerId: string; backup: Promise<Backup> } | undefined;
 
   const end = async (callerId: string): Promise<void> => {

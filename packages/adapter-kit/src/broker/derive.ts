@@ -10,7 +10,8 @@ import {
   type Receipt,
   receipts,
 } from "@iii-ts/core";
-import { ignore, inCallOrder, messageOf, PumpConsumer } from "@iii-ts/core/adapter";
+import { inCallOrder, PumpConsumer } from "@iii-ts/core/adapter";
+import { ignore, messageOf } from "@iii-ts/core/protocol";
 import type { Broker, BrokerMessage } from "./broker.ts";
 import { withDeadlines } from "./deadlines.ts";
 import { Directory } from "./directory.ts";

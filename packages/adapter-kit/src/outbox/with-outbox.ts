@@ -8,7 +8,8 @@ import {
   type Transactional,
   type TransactionalBackend,
 } from "@iii-ts/core";
-import { deriveJobStore, type Eventually, ignore, KeyedTurns, Outstanding } from "@iii-ts/core/adapter";
+import { deriveJobStore, type Eventually, KeyedTurns, Outstanding } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import { Attempt, type Transaction } from "./attempt.ts";
 import { type KeyStore, OUTBOX_SCOPE } from "./keys.ts";
 import { joinPeers } from "./peers.ts";
