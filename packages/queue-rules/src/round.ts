@@ -109,7 +109,7 @@ export class Round {
 
   /** The jobs that this round has changed and not deleted. */
   edited(): JobRow[] {
-    return Array.from(this.#updated.values(), ({ after }) => after);
+    return [...this.#updated.values()].map(({ after }) => after);
   }
 
   /** Gives the copy of a stored row on which to make changes. */

@@ -46,3 +46,14 @@ export function decode(values: Values): JobRow {
     bytes: values[17],
   } as JobRow;
 }
+
+/** Jobs mostly start and end in enqueue order, so one statement can cover a span of consecutive `seq`s. */
+export function forSpans(seqs: readonly number[], visit: (first: number, last: number) => void): void {
+  let first: number | undefined;
+  for (const [index, seq] of seqs.entries()) {
+    first ??= seq;
+    if (seqs[index + 1] === seq + 1) continue;
+    visit(first, seq);
+    first = undefined;
+  }
+}

@@ -131,10 +131,10 @@ export class Inboxes {
   }
 
   #write(inbox: OpenInbox): void {
-    const { address, collecting, paused, serial, consumers, idleSince, ...row } = inbox.row as InboxRow;
-    const flags = [collecting, paused, serial, consumers.length > 0].map(Number);
+    const row = inbox.row as InboxRow;
+    const flags = [+row.collecting, +row.paused, +row.serial, Math.min(row.consumers.length, 1)];
     const counts = [row.deaths, row.admitted, row.waiting, row.delayed, row.running, row.dead, row.done];
-    this.#store.run(inbox.id, JSON.stringify(address), ...flags, idleSince, ...counts);
+    this.#store.run(inbox.id, JSON.stringify(row.address), ...flags, row.idleSince, ...counts);
     inbox.isEdited = false;
   }
 }

@@ -9,12 +9,13 @@ import {
 } from "@iii-ts/core/adapter";
 import type { Database, Statement } from "../database/database.ts";
 import { distinctNames } from "../database/text-order.ts";
-import { BYTES, COLUMNS, decode, NOTES, type Values } from "./columns.ts";
+import { BYTES, COLUMNS, decode, forSpans, NOTES, type Values } from "./columns.ts";
 import { STAGE_CODES } from "./schema.ts";
 import { BODY } from "./shared-bodies.ts";
 
 /** NULL unless the body is short, is in the job's own row, and has no notes beside it. */
 const SMALL_BODY = `iif(octet_length(body) BETWEEN 1 AND 4096 AND ${NOTES.map((note) => `${note} IS NULL`).join(" AND ")}, body, NULL)`;
+const SPAN = "BETWEEN ? AND ?";
 const IN_LANE = "stage = ? AND function_id = ?";
 const LANE_FRONT = `${IN_LANE} ORDER BY priority DESC, seq LIMIT +?`;
 const ABOVE_ALL_PRIORITIES = Number.MAX_SAFE_INTEGER;
@@ -24,8 +25,8 @@ const ABOVE_ALL_PRIORITIES = Number.MAX_SAFE_INTEGER;
  * by age. A search seeks to each lane that matters, so the length of the others costs nothing.
  */
 export class JobReader {
-  /** The texts that came with the rows that were read, by `seq`. Clear it before any of them can have changed. */
-  readonly smallTexts: Map<number, Texts> = new Map();
+  /** The texts that came with the rows that were read, by `seq`. Replace it before any of them can have changed. */
+  smallTexts: Map<number, Texts> = new Map();
   readonly #find: Record<KeyName, Statement>;
   readonly #range: Partial<Record<Order, Statement>>;
   readonly #front: Statement;
@@ -37,16 +38,17 @@ export class JobReader {
   #taken: JobRow[] = [];
 
   constructor(database: Database) {
+    // The + keeps SQLite from searching a span by way of an index that starts with the inbox.
     const select = <Row>(what: string, where: string): Statement<Row> =>
-      database.prepare<Row>(`SELECT ${what} FROM jobs WHERE inbox = ? AND ${where}`);
+      database.prepare<Row>(`SELECT ${what} FROM jobs WHERE ${where.endsWith(SPAN) ? "+" : ""}inbox = ? AND ${where}`);
     // The driver passes the arguments of a function several times faster than it builds a result row.
     database.define("take_row", (...values: Values) => this.#take(values));
     const rows = (where: string): Statement =>
       select(`take_row(${COLUMNS}, ${BYTES}, headers, ${SMALL_BODY})`, where).pluck();
     this.#find = {
-      seq: rows("seq = ?"),
+      seq: rows(`seq ${SPAN}`),
       id: rows("id = ?"),
-      follows: rows("follows = ?"),
+      follows: rows(`follows ${SPAN}`),
       heldKey: rows("dedup_key = ? AND holds_key"),
     };
     this.#range = {
@@ -73,7 +75,9 @@ export class JobReader {
 
   find(inboxId: number, key: KeyName, values: readonly (string | number)[]): JobRow[] {
     this.#taken = [];
-    for (const value of values) this.#find[key].get(inboxId, value);
+    const statement = this.#find[key];
+    if (key === "id" || key === "heldKey") for (const value of values) statement.get(inboxId, value);
+    else forSpans(values as number[], (first, last) => statement.all(inboxId, first, last));
     return this.#taken;
   }
 

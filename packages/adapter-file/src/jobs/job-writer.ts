@@ -1,6 +1,6 @@
-import type { Changes, JobRow, Update } from "@iii-ts/core/adapter";
+import type { Changes, Update } from "@iii-ts/core/adapter";
 import type { Database, Statement } from "../database/database.ts";
-import { COLUMNS, encode, NOTES } from "./columns.ts";
+import { COLUMNS, encode, forSpans, NOTES } from "./columns.ts";
 import { STAGE_CODES } from "./schema.ts";
 import type { SharedBodies } from "./shared-bodies.ts";
 
@@ -8,17 +8,6 @@ const STAGE_BIT = 1 << COLUMNS.indexOf("stage");
 
 function chosen<Item>(items: readonly Item[], bits: number): Item[] {
   return items.filter((_, index) => bits & (1 << index));
-}
-
-/** Jobs mostly start and end in enqueue order, so one call can cover a span of consecutive ones. */
-function runOnSpans(statement: Statement, rows: readonly JobRow[]): void {
-  let first: number | undefined;
-  for (const [index, { seq }] of rows.entries()) {
-    first ??= seq;
-    if (rows[index + 1]?.seq === seq + 1) continue;
-    statement.run(first, seq);
-    first = undefined;
-  }
 }
 
 /** Applies changes to the `jobs` table. */
@@ -49,7 +38,8 @@ export class JobWriter {
 
   write(inboxId: number, { inbox, deleted, updated, added }: Changes): void {
     this.lastSeq = Math.max(this.lastSeq, inbox.lastSeq);
-    runOnSpans(this.#delete, deleted);
+    const seqs = deleted.map(({ seq }) => seq);
+    forSpans(seqs, (first, last) => this.#delete.run(first, last));
     this.#update(updated);
     for (const { row, texts } of added) {
       const { headers, body, error, progress, result } = texts;
@@ -65,7 +55,7 @@ export class JobWriter {
     if (relinked.some(({ after }) => after.follows !== undefined)) {
       for (const { before } of relinked) this.#unlink.run(before.seq);
     }
-    const started: JobRow[] = [];
+    const started: number[] = [];
     for (const { before, after, notes = {} } of updates) {
       const [old, values] = [encode(before), encode(after)];
       let columnBits = 0;
@@ -74,10 +64,10 @@ export class JobWriter {
         if (note in notes) columnBits |= 1 << values.length;
         values.push(notes[note]);
       }
-      if (columnBits === STAGE_BIT && after.stage === "running") started.push(after);
+      if (columnBits === STAGE_BIT && after.stage === "running") started.push(after.seq);
       else if (columnBits !== 0) this.#updateOf(columnBits).run(...chosen(values, columnBits), before.seq);
     }
-    runOnSpans(this.#start, started);
+    forSpans(started, (first, last) => this.#start.run(first, last));
   }
 
   #updateOf(columnBits: number): Statement {

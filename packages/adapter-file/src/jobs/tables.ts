@@ -65,7 +65,7 @@ class SqliteTable implements InboxTable {
     this.now = shared.clock.now();
     this.inbox = open.row;
     this.lastSeq = shared.writer.lastSeq;
-    shared.reader.smallTexts.clear();
+    shared.reader.smallTexts = new Map();
     this.#shared = shared;
     this.#open = open;
   }
