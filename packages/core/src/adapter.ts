@@ -1,6 +1,5 @@
 // What an adapter may need beyond the package's root.
 
-export { ignore, MIB } from "@iii-ts/protocol";
 export {
   type Access,
   type Admission,

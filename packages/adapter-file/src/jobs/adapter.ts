@@ -1,13 +1,7 @@
 import { realpathSync } from "node:fs";
 import { type FullQueueAdapter, JobPump, type NewJob } from "@iii-ts/core";
-import {
-  bodiesToShare,
-  deriveJobStore,
-  type EnqueueCalls,
-  type Eventually,
-  ignore,
-  type Tables,
-} from "@iii-ts/core/adapter";
+import { bodiesToShare, deriveJobStore, type EnqueueCalls, type Eventually, type Tables } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import type { Database } from "../database/database.ts";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { Inboxes } from "./inboxes.ts";

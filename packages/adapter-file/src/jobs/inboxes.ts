@@ -1,5 +1,6 @@
 import type { Inbox } from "@iii-ts/core";
-import { CHUNK_JOBS, InboxMap, type InboxRow, type JobRow, MIB } from "@iii-ts/core/adapter";
+import { CHUNK_JOBS, InboxMap, type InboxRow, type JobRow } from "@iii-ts/core/adapter";
+import { MIB } from "@iii-ts/core/protocol";
 import type { Database, Statement } from "../database/database.ts";
 import { BYTES } from "./columns.ts";
 
