@@ -1,6 +1,6 @@
 import { isJsonObject, stringifyJson } from "@iii-ts/protocol";
 import type { FunctionRecord } from "../calls/function-table.ts";
-import type { Peer } from "../calls/peer.ts";
+import type { Peer, WorkerProfile } from "../calls/peer.ts";
 import type { Provider, Trigger } from "../calls/trigger-table.ts";
 import type { Engine } from "../engine/engine.ts";
 
@@ -76,6 +76,14 @@ export function triggerRow(engine: Engine, { id, trigger_type, function_id, conf
   return { id, trigger_type, function_id, worker_name: workerName(engine, owner), config, config_summary };
 }
 
+type Presence = Pick<WorkerRow, "id" | "status" | "ip_address" | "connected_at_ms" | "active_invocations">;
+
+function factsOf(presence: Presence, profile: WorkerProfile, functions: FunctionRecord[]): WorkerFacts {
+  const { name = null, description = null, runtime = null, version = null, os = null, isolation = null, pid } = profile;
+  const row = { ...presence, name, description, runtime, version, os, isolation, function_count: functions.length };
+  return { row, pid, functions };
+}
+
 /** Built-in workers, then the connected workers that have introduced themselves. */
 export function workerFacts(engine: Engine): WorkerFacts[] {
   const records = engine.functions.all();
@@ -83,47 +91,27 @@ export function workerFacts(engine: Engine): WorkerFacts[] {
     ...engine.lifecycle.workers.map(({ name }) => name),
     ...records.flatMap(({ builtInWorker }) => builtInWorker ?? []),
   ];
-  const builtIn = [...new Set(builtInNames)].map((name): WorkerFacts => {
-    const functions = records.filter(({ builtInWorker }) => builtInWorker === name);
-    const identity = {
-      id: name,
-      name,
-      description: null,
-      runtime: "engine",
-      version: null,
-      os: null,
-      ip_address: null,
-    };
-    const activity = { connected_at_ms: engine.startedAt, function_count: functions.length, active_invocations: 0 };
-    return { row: { ...identity, ...activity, status: "available", isolation: "in-process" }, functions };
-  });
-  const connected = [...engine.sessions.values()].flatMap(({ peer }): WorkerFacts[] => {
+  const builtIn = [...new Set(builtInNames)].map((name) =>
+    factsOf(
+      { id: name, status: "available", ip_address: null, connected_at_ms: engine.startedAt, active_invocations: 0 },
+      { name, runtime: "engine", isolation: "in-process" },
+      records.filter(({ builtInWorker }) => builtInWorker === name),
+    ),
+  );
+  const connected = [...engine.sessions.values()].flatMap(({ peer }) => {
     if (!peer.profile || peer.isClosed) return [];
-    const {
-      name = null,
-      description = null,
-      runtime = null,
-      version = null,
-      os = null,
-      isolation = null,
-      pid,
-    } = peer.profile;
-    const functions = records.filter(({ replicas }) => replicas.includes(peer));
-    const identity = {
-      id: peer.id,
-      name,
-      description,
-      runtime,
-      version,
-      os,
-      ip_address: peer.transport.remoteAddress ?? null,
-    };
-    const activity = {
-      connected_at_ms: peer.connectedAt,
-      function_count: functions.length,
-      active_invocations: peer.load,
-    };
-    return [{ row: { ...identity, ...activity, status: "connected", isolation }, pid, functions }];
+    const ip_address = peer.transport.remoteAddress ?? null;
+    return factsOf(
+      {
+        id: peer.id,
+        status: "connected",
+        ip_address,
+        connected_at_ms: peer.connectedAt,
+        active_invocations: peer.load,
+      },
+      peer.profile,
+      records.filter(({ replicas }) => replicas.includes(peer)),
+    );
   });
   return [...builtIn, ...connected];
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { AdapterKind, AdapterSelection, Adapters, PlannedBackend } from "../adapters/kinds.ts";
+import type { AdapterKind, AdapterSelection, Adapters, Backend, PlannedBackend } from "../adapters/kinds.ts";
 import { refuseHalfMigrated } from "../adapters/migration-mark.ts";
 import { Opening } from "../adapters/opening.ts";
 import { queueShapeOf } from "../adapters/queue-shape.ts";
@@ -60,13 +60,14 @@ function complete(engine: Engine, { kind, name }: AdapterDefinition, made: unkno
   return { name, adapter: liftTransport(engine, transport), transport };
 }
 
-function prepare(
+/** Finds an adapter and checks its config. `path` is where the config selects it. */
+export function planBackend<Kind extends AdapterKind>(
   engine: Engine,
   resolve: AdapterResolver | undefined,
-  kind: AdapterKind,
+  kind: Kind,
   requested: AdapterSelection,
   path: ConfigPath,
-): Promise<Pick<PlannedBackend, "selection" | "lacks"> & { open(): Promise<Made> }> {
+): Promise<Omit<PlannedBackend<Kind>, "open"> & { open(): Promise<Backend<Kind> & Made> }> {
   return underPath(path, async () => {
     const { name, config: input } = (await resolve?.(kind, requested)) ?? requested;
     const definition = findAdapter(kind, name);
@@ -78,34 +79,18 @@ function prepare(
       );
     }
     const config = await underPath(["config"], () => parseConfig(definition.schema ?? settings({}), input));
-    const make = async (opening: Opening): Promise<Made> =>
-      complete(engine, { ...definition, name }, await definition.create(engine, config), opening);
+    const make = async (opening: Opening): Promise<Backend<Kind> & Made> => {
+      const made = complete(engine, { ...definition, name }, await definition.create(engine, config), opening);
+      return { kind, ...made } as Backend<Kind> & Made;
+    };
     const selection = { name: definition.name, config };
     return {
+      kind,
       selection,
       lacks: definition.lacks,
       open: () => underPath([...path, "config"], () => Opening.run({ kind, ...selection }, make)),
     };
   });
-}
-
-/** Finds a worker's adapter and checks its config. */
-export async function prepareBackend<Kind extends AdapterKind>(
-  engine: Engine,
-  resolve: AdapterResolver | undefined,
-  kind: Kind,
-  requested: AdapterSelection,
-): Promise<PlannedBackend<Kind>> {
-  const { selection, lacks, open } = await prepare(engine, resolve, kind, requested, ["adapter"]);
-  return {
-    kind,
-    selection,
-    lacks,
-    async open() {
-      const { name, adapter } = await open();
-      return { kind, name, adapter: adapter as Adapters[Kind] };
-    },
-  };
 }
 
 type Inners = Adapters & { transport: QueueTransport };
@@ -120,7 +105,7 @@ export function openInner<Shape extends keyof Inners>(
   const path = ["inner_adapter"];
   const opened = (async () => {
     const requested = await underPath(path, () => parseConfig(adapterSelection, selection));
-    const { open } = await prepare(engine, resolve, shape === "state" ? "state" : "queue", requested, path);
+    const { open } = await planBackend(engine, resolve, shape === "state" ? "state" : "queue", requested, path);
     const { name, adapter, transport } = await open();
     // A state wrapper may drop the outbox, which holds the mark.
     if (shape === "state") await refuseHalfMigrated(adapter);

@@ -22,7 +22,7 @@ import type { Logger } from "../observe/logger.ts";
 import { Meters } from "../observe/meters.ts";
 import type { Tracer } from "../observe/tracer.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
-import { type AdapterResolver, openInner, prepareBackend } from "./backends.ts";
+import { type AdapterResolver, openInner, planBackend } from "./backends.ts";
 import { dispatch } from "./dispatch.ts";
 import { Lifecycle } from "./lifecycle.ts";
 import { watchForProvider } from "./missing.ts";
@@ -165,7 +165,7 @@ export class Engine implements AdapterHost {
     kind: Kind,
     selection = DEFAULT_ADAPTER,
   ): Promise<() => Promise<Backend<Kind>>> {
-    const planned = await prepareBackend(this, this.#resolveAdapter, kind, selection);
+    const planned = await planBackend(this, this.#resolveAdapter, kind, selection, ["adapter"]);
     this.#planned.push(planned);
     return async () => {
       const backend = await planned.open();
