@@ -23,13 +23,13 @@ export function queueCase(name: string, needs: Need<QueueAdapter>[], run: (rig: 
   return { name, needs, run: (adapter, trial) => run(new Rig(adapter, trial)) };
 }
 
-const SIDE_QUEUE: Inbox = { queue: "markers" };
-
 /** One open adapter, with the steps that cases share. */
 export class Rig {
   /** Typed as complete, because a case uses only the parts that it names in its needs. */
   readonly adapter: FullQueueAdapter;
   readonly trial: Trial<QueueAdapter>;
+  /** Each engine has its own, so that none takes the markers of another. */
+  readonly #sideQueue: Inbox = { queue: `markers-${randomUUID()}` };
   #sideReceiver: Receiver | undefined;
 
   constructor(adapter: QueueAdapter, trial: Trial<QueueAdapter>) {
@@ -72,9 +72,9 @@ export class Rig {
 
   /** Sends a marker through another queue, which gives the adapter time to deliver whatever it was going to. */
   async passMarker(): Promise<void> {
-    this.#sideReceiver ??= await this.receive({ inbox: SIDE_QUEUE, answer: DONE });
+    this.#sideReceiver ??= await this.receive({ inbox: this.#sideQueue, answer: DONE });
     const id = randomUUID();
-    await this.enqueue(job(id, { to: SIDE_QUEUE }));
+    await this.enqueue(job(id, { to: this.#sideQueue }));
     await this.#sideReceiver.receiveAtLeast([id]);
   }
 

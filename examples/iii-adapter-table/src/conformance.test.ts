@@ -1,0 +1,14 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describeStateAdapter } from "@iii-ts/adapter-testkit";
+import { afterAll } from "vitest";
+import "./index.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "iii-table-"));
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+describeStateAdapter("table", {
+  open: ({ engine, namespace }) =>
+    engine.openAdapter("state", { name: "table", config: { path: join(folder, namespace), lease_ms: 3000 } }),
+});
