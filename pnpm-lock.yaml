@@ -658,6 +658,10 @@ importers:
         version: link:../core
 
   packages/jobs:
+    dependencies:
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^
@@ -721,6 +725,9 @@ importers:
       '@iii-ts/store':
         specifier: workspace:^
         version: link:../store
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^

@@ -1,12 +1,5 @@
-import {
-  type Engine,
-  type Inbox,
-  type InboxStats,
-  inboxKey,
-  type JsonObject,
-  type Queue,
-  type Subscription,
-} from "@iii-ts/core";
+import { type Engine, type Inbox, type InboxStats, inboxKey, type Queue, type Subscription } from "@iii-ts/core";
+import type { JsonObject } from "@iii-ts/core/protocol";
 import { type QueueBackend, sharedService } from "@iii-ts/core/worker";
 import type { Bindings } from "./bindings/bindings.ts";
 import { type InboxKind, talliesOf } from "./running/tallies.ts";
@@ -17,7 +10,7 @@ export interface JobSource {
   backend: QueueBackend;
   bindings: Bindings;
   bindingKind: InboxKind;
-  /** What a binding listens for, beyond its name. */
+  /** What a subscription's trigger listens for, beyond its name. */
   filterOf?(inbox: Subscription): Promise<JsonObject | undefined>;
   /** The counts of what was committed with state and has yet to reach the queue worker. */
   relayStats?(): Promise<InboxStats | undefined>;
@@ -47,30 +40,26 @@ export function kindOf({ source, inbox }: Located): InboxKind {
 }
 
 /** Finds inboxes by name across workers, so that one set of functions serves every kind. */
-export class JobDirectory {
+class JobDirectory {
   readonly #engine: Engine;
-  readonly #sources: JobSource[] = [];
+  readonly sources: JobSource[] = [];
 
   constructor(engine: Engine) {
     this.#engine = engine;
   }
 
   add(source: JobSource): void {
-    this.#sources.push(source);
+    this.sources.push(source);
     talliesOf(this.#engine).addKind(source.bindingKind, (inbox) => owns(source, inbox));
   }
 
-  get sources(): readonly JobSource[] {
-    return this.#sources;
-  }
-
   async all(): Promise<Located[]> {
-    return (await Promise.all(this.#sources.map((source) => inboxesOf(source)))).flat();
+    return (await Promise.all(this.sources.map((source) => inboxesOf(source)))).flat();
   }
 
   /** The queue and the subscriptions that exist under a name. Asks only the backends that could hold them. */
   async named(name: string): Promise<Located[]> {
-    const owners = this.#sources.filter((source) => source.queues?.owns(name) || source.bindings.owns(name));
+    const owners = this.sources.filter((source) => source.queues?.owns(name) || source.bindings.owns(name));
     const found = await Promise.all(owners.map((source) => inboxesOf(source)));
     return found.flat().filter(({ inbox }) => nameOf(inbox) === name);
   }
@@ -78,19 +67,15 @@ export class JobDirectory {
   /** Where the queue of this name is, or would be. */
   queue(name: string): Located | undefined {
     const inbox = { queue: name };
-    const source = this.#sources.find((each) => owns(each, inbox));
+    const source = this.sources.find((each) => owns(each, inbox));
     return source && { source, inbox };
   }
 }
 
 export async function inboxesOf(source: JobSource): Promise<Located[]> {
   const stored = (await source.backend.adapter.inspect?.inboxes()) ?? [];
-  const unique = new Map(
-    [...stored, ...(source.queues?.inUse() ?? []), ...source.bindings.inboxes()].map((inbox) => [
-      inboxKey(inbox),
-      inbox,
-    ]),
-  );
+  const known = [...stored, ...(source.queues?.inUse() ?? []), ...source.bindings.inboxes()];
+  const unique = new Map(known.map((inbox) => [inboxKey(inbox), inbox]));
   return [...unique.values()].filter((inbox) => owns(source, inbox)).map((inbox) => ({ source, inbox }));
 }
 

@@ -10,8 +10,8 @@ export { type Backlog, backlogOf, describeInbox, type InboxName } from "./operat
 export type { InboxOverview } from "./operations/overview.ts";
 export { addJobSource } from "./operations/register.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";
-export { JOB_PRODUCER, type JobProducer, producerOf } from "./producer.ts";
-export { publicReceipt } from "./receipt.ts";
+export { JOB_PRODUCER, type JobProducer, producerOf, publicReceipt } from "./producer.ts";
+export { RELEASED } from "./running/outcomes.ts";
 export { JobRunner } from "./running/runner.ts";
 export { type AttemptTotals, talliesOf } from "./running/tallies.ts";
 export {
@@ -23,5 +23,5 @@ export {
   originOf,
   subscriptionFor,
 } from "./subscription-names.ts";
-export { unreadable } from "./unreadable.ts";
+export { unreadable, valueOrText } from "./unreadable.ts";
 export { type JobWait, waitForJob } from "./wait-for-job.ts";

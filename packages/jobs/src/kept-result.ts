@@ -16,18 +16,17 @@ const ERROR_FIELD = "__iii__/result_error";
 const VIEW_BYTES = MIB / 4;
 
 /** What a call gives when its handler returned, and so did its work, but the value could not travel. */
-export class LostResult {
-  readonly error: unknown;
+class LostResult extends Error {}
 
-  constructor(error: unknown) {
-    this.error = error;
-  }
+/** A handler that returned has done its work, so its job must not run again. */
+export function onLostResult(cause: unknown): LostResult {
+  return new LostResult("The result was lost.", { cause });
 }
 
 /** The text to keep for a job's result. Never throws: for one that cannot be kept, it is the reason. */
 export function encodeKept(result: unknown, { body }: Job): JsonText {
   try {
-    if (result instanceof LostResult) throw result.error;
+    if (result instanceof LostResult) throw result.cause;
     checkValue(result);
     const text = toJsonText(result);
     if (!exceedsBytes(text, LIMITS.messageBytes - VIEW_BYTES - Buffer.byteLength(body))) return text;

@@ -1,4 +1,4 @@
-import { type Engine, EngineError, type NewJob, type Receipts, type TraceContext } from "@iii-ts/core";
+import { type Engine, EngineError, type NewJob, type Receipt, type Receipts, type TraceContext } from "@iii-ts/core";
 import { notConfigured } from "@iii-ts/core/protocol";
 import type { Service } from "@iii-ts/core/worker";
 
@@ -18,4 +18,9 @@ export function producerOf(engine: Engine): JobProducer {
   const producer = engine.services.find(JOB_PRODUCER);
   if (producer) return producer;
   throw new EngineError("enqueue_error", notConfigured(JOB_PRODUCER.providedBy));
+}
+
+/** A receipt as callers get it. */
+export function publicReceipt({ id, isDuplicate }: Receipt): { messageReceiptId: string; duplicate?: true } {
+  return isDuplicate ? { messageReceiptId: id, duplicate: true } : { messageReceiptId: id };
 }

@@ -30,7 +30,7 @@ export function functionIdOf({ subscription }: Subscription): string {
   return subscription.slice(0, -TAG_LENGTH - 1);
 }
 
-/** What operators know a binding by. */
+/** What operators know a subscription by. */
 export function bindingIdOf(inbox: Subscription): string {
   return (isAside(inbox) ? digest(inbox.subscription) : inbox.subscription).slice(-TAG_LENGTH);
 }

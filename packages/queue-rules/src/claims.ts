@@ -28,7 +28,7 @@ export interface Exchanged {
   claims: Claim[];
   /** Those of `renew` that are no longer held. */
   lost: string[];
-  /** When time alone will next matter here: a delay, a rate limit, a kept result or another engine's lease ends. */
+  /** How long until the next delay, rate limit, kept result or lease of another engine ends. */
   dueInMs?: number;
   /** The length of the body at which the claim stopped, because it would have passed `maxBytes`. */
   nextBytes?: number;

@@ -50,7 +50,7 @@ export function setPaused(round: Round, paused: boolean): void {
   round.inbox.paused = paused;
 }
 
-/** An open consumer keeps its inbox in being, empty. */
+/** An inbox that has an open consumer is emptied, and goes on existing. */
 export function* remove(round: Round): Steps<void> {
   if (!round.table.inbox) return;
   const consumers = liveConsumers(round);

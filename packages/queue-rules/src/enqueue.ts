@@ -7,25 +7,23 @@ import { type Steps, wait } from "./steps.ts";
 import { hasExpired } from "./views.ts";
 
 /** The jobs of one call that are meant for one inbox, by their positions in the call. */
-interface Share {
+interface InboxJobs {
   address: Inbox;
   positions: number[];
 }
 
-export function isForTopic({ to }: NewJob): boolean {
+function isForTopic({ to }: NewJob): boolean {
   return !("queue" in to || "subscription" in to);
 }
 
 /** Adds each job to its inbox, or a copy to each collecting subscription of its topic. */
 export function* enqueue(tables: Tables, client: Client, jobs: readonly NewJob[]): Steps<Receipt[]> {
   const receipts: Receipt[] = [];
-  for (const { address, positions } of yield* sharesOf(tables, jobs)) {
+  for (const { address, positions } of yield* splitByInbox(tables, jobs)) {
     const round = yield* openRound(tables, address, client);
     const taken = round.inbox.collecting ? positions : positions.filter((at) => !isForTopic(jobs[at] as NewJob));
-    const given = yield* admit(
-      round,
-      taken.map((at) => jobs[at] as NewJob),
-    );
+    const admitted = taken.map((at) => jobs[at] as NewJob);
+    const given = yield* admit(round, admitted);
     // A topic's job keeps its id if any subscription has it under that id.
     for (const [index, at] of taken.entries()) {
       if (receipts[at]?.id !== jobs[at]?.id) receipts[at] = given[index] as Receipt;
@@ -36,8 +34,8 @@ export function* enqueue(tables: Tables, client: Client, jobs: readonly NewJob[]
 }
 
 /** Sorted by inbox, which is the order that `Tables.open` promises. */
-function* sharesOf(tables: Tables, jobs: readonly NewJob[]): Steps<Share[]> {
-  const shares = new Map<string, Share>();
+function* splitByInbox(tables: Tables, jobs: readonly NewJob[]): Steps<InboxJobs[]> {
+  const byInbox = new Map<string, InboxJobs>();
   let topics: Map<string, Inbox[]> | undefined;
   for (const [position, job] of jobs.entries()) {
     let addresses = [job.to as Inbox];
@@ -49,10 +47,10 @@ function* sharesOf(tables: Tables, jobs: readonly NewJob[]): Steps<Share[]> {
     }
     for (const address of addresses) {
       const key = inboxKey(address);
-      if (!shares.get(key)?.positions.push(position)) shares.set(key, { address, positions: [position] });
+      if (!byInbox.get(key)?.positions.push(position)) byInbox.set(key, { address, positions: [position] });
     }
   }
-  return [...shares.keys()].sort().map((key) => shares.get(key) as Share);
+  return [...byInbox.keys()].sort().map((key) => byInbox.get(key) as InboxJobs);
 }
 
 /** Skips a job whose id the inbox holds, and then one whose dedup key it holds. */

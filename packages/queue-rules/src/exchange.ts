@@ -2,7 +2,7 @@ import type { Claim, Exchange, Exchanged } from "./claims.ts";
 import { keepAlive } from "./consumers.ts";
 import type { Outcome } from "./jobs.ts";
 import { Lines, schedule } from "./lines.ts";
-import { RateWindow } from "./rate-window.ts";
+import { readRateWindow } from "./rate-window.ts";
 import type { Round } from "./round.ts";
 import { compareTurns, type JobRow, NO_FUNCTION, type Texts } from "./rows.ts";
 import { type Steps, wait } from "./steps.ts";
@@ -93,7 +93,7 @@ function* claim(round: Round, request: Exchange): Steps<{ claims: Claim[]; nextB
   if (demand.jobs <= 0 || demand.bytes <= 0 || round.inbox.paused) return { claims: [] };
   const readied = round.edited().filter(({ stage }) => stage === "ready");
   if (round.inbox.waiting + readied.length === 0) return { claims: [] };
-  const window = rateLimit && (yield* RateWindow.read(round, rateLimit));
+  const window = rateLimit && (yield* readRateWindow(round, rateLimit));
   const limit = Math.min(demand.jobs, window?.room ?? Infinity);
   const stored = limit > 0 ? yield* wait(round.table.ready(demand.functions, limit)) : [];
   const isWanted = ({ functionId }: JobRow): boolean =>

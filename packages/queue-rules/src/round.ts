@@ -57,7 +57,7 @@ export function* openRound(tables: Tables, address: Inbox, client: Client): Step
   return new Round(yield* wait(tables.open(address)), address, client);
 }
 
-/** One rule's visit to one inbox. It gathers the changes, and `save` writes them with the counts that follow. */
+/** One rule's work on one inbox. It gathers the changes, and `save` writes them together with the new counts. */
 export class Round {
   readonly table: InboxTable;
   readonly client: Client;

@@ -1,6 +1,6 @@
 import type { Eventually } from "./row-store.ts";
 
-/** Work that yields at each call of the store, so that one text serves stores that give promises and those that do not. */
+/** A generator that yields at each call of the store, so that the same code serves synchronous and asynchronous stores. */
 export type Steps<T> = Generator<unknown, T, unknown>;
 
 /** `yield* wait(x)` is to `Steps` what `await x` is to an async function. */

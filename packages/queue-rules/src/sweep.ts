@@ -3,7 +3,7 @@ import type { Round } from "./round.ts";
 import type { JobRow } from "./rows.ts";
 import type { Steps } from "./steps.ts";
 
-/** As many from the front as one transaction should handle, and at least one. */
+/** The first of `rows`: as many as one transaction should handle, and at least one. */
 export function firstChunk({ client }: Round, rows: readonly JobRow[]): JobRow[] {
   let bytes = 0;
   const last = rows.findIndex((row) => {
@@ -27,7 +27,7 @@ export function* nextDueAt(round: Round, after?: number): Steps<number> {
 }
 
 /**
- * Does a chunk of what time alone brings about: it ends delays, takes back jobs whose leases have run out, and drops
+ * Handles a chunk of the jobs whose due time has come: it ends delays, takes back jobs whose leases have run out, and drops
  * expired results. It gives the next due time, which has passed if more is left.
  */
 export function* sweep(round: Round): Steps<number> {

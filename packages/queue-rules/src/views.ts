@@ -34,18 +34,12 @@ export function lengthOf({ body, error = "", progress = "", result = "" }: Texts
 }
 
 /** The first jobs of these orders together, from after a position, each with its position. */
-export function* firstOf(
-  round: Round,
-  orders: readonly Order[],
-  limit: number,
-  after?: number,
-): Steps<{ row: JobRow; position: number }[]> {
-  const found = [];
+function* firstOf(round: Round, orders: readonly Order[], limit: number, after?: number): Steps<[JobRow, number][]> {
+  const found: [JobRow, number][] = [];
   for (const order of orders) {
-    const rows = yield* round.range(order, limit, after);
-    for (const row of rows) found.push({ row, position: positionIn(order, row) as number });
+    for (const row of yield* round.range(order, limit, after)) found.push([row, positionIn(order, row) as number]);
   }
-  return found.sort((left, right) => left.position - right.position).slice(0, limit);
+  return found.sort((left, right) => left[1] - right[1]).slice(0, limit);
 }
 
 export function* pageOf<Item>(
@@ -55,7 +49,7 @@ export function* pageOf<Item>(
   present: (row: JobRow, texts: Texts) => Item | undefined,
 ): Steps<Page<Item>> {
   const found = yield* firstOf(round, orders, limit + 1, cursor ? Number(cursor) : undefined);
-  const rows = found.slice(0, limit).map(({ row }) => row);
+  const rows = found.slice(0, limit).map(([row]) => row);
   const items: Item[] = [];
   let count = 0;
   let bytes = 0;
@@ -65,7 +59,7 @@ export function* pageOf<Item>(
     bytes += lengthOf(texts);
     if (bytes >= maxBytes) break;
   }
-  return count < found.length ? { items, cursor: String(found[count - 1]?.position) } : { items };
+  return count < found.length ? { items, cursor: String(found[count - 1]?.[1]) } : { items };
 }
 
 function ordersOf(status: JobStatus): Order[] {
@@ -101,6 +95,6 @@ export function* stats(round: Round): Steps<InboxStats | undefined> {
   const { collecting, paused, waiting, delayed, running, dead, idleSince } = round.inbox;
   const found: InboxStats = { collecting, paused, consumers, waiting, delayed, running, dead };
   if (consumers === 0 && idleSince !== undefined) found.idleMs = Math.max(round.now - idleSince, 0);
-  if (waiting > 0) found.oldestAt = (yield* firstOf(round, ordersOf("waiting"), 1))[0]?.row.enqueuedAt;
+  if (waiting > 0) found.oldestAt = (yield* firstOf(round, ordersOf("waiting"), 1))[0]?.[0].enqueuedAt;
   return found;
 }

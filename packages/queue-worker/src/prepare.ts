@@ -1,11 +1,11 @@
-import { type Clock, EngineError, type NewJob, type TraceContext, z } from "@iii-ts/core";
+import { EngineError, type JsonText, type NewJob, type TraceContext, z } from "@iii-ts/core";
 import { checkName, encodeValue, LIMITS } from "@iii-ts/core/protocol";
 import { newJobId, optional, parseRequest, requireFeature, requirePart } from "@iii-ts/core/worker";
 import { encodeHeaders } from "@iii-ts/jobs";
 import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
+import type { Entries } from "./entries.ts";
+import type { QueueEntry } from "./entry.ts";
 import { fieldOf, groupIn } from "./grouping/group-names.ts";
-import type { Partition } from "./partition.ts";
-import type { Router } from "./router.ts";
 
 /** About 30 years, which keeps every sum of times exact in any store. */
 const LONGEST_SPAN_MS = 10 ** 12;
@@ -55,8 +55,8 @@ const messageRequest = z.object({ topic: z.string(), data: z.unknown() });
 
 type JobRequest = z.output<typeof jobRequest>;
 
-export interface Prepared {
-  partition: Partition;
+interface Prepared {
+  entry: QueueEntry;
   job: NewJob;
 }
 
@@ -72,10 +72,8 @@ function groupOf({ queue, data }: JobRequest, { message_group_field: field }: Qu
   return group;
 }
 
-function priorityOf(
-  { priority, data }: JobRequest,
-  { priority_field: field, max_priority }: QueueSettings,
-): number | undefined {
+function priorityOf({ priority, data }: JobRequest, settings: QueueSettings): number | undefined {
+  const { priority_field: field, max_priority } = settings;
   const wanted = priority ?? (field === undefined ? undefined : fieldOf(data, field)) ?? 0;
   if (typeof wanted !== "number" || !Number.isInteger(wanted) || wanted < 0) {
     throw new EngineError(
@@ -101,67 +99,57 @@ function runAtOf({ delay_ms, run_at }: JobRequest, now: number): number | undefi
   return runAt > now ? runAt : undefined;
 }
 
-function limitNameOf({ maxPayloadBytes, config, backend }: Partition): string | undefined {
-  return maxPayloadBytes < config.max_value_bytes ? `the "${backend.name}" adapter's limit` : undefined;
+function bodyOf(data: unknown, { config, backend }: QueueEntry): JsonText {
+  const { bodyBytes = Infinity } = backend.adapter.limits ?? {};
+  if (bodyBytes >= config.max_value_bytes) return encodeValue(data, config.max_value_bytes);
+  return encodeValue(data, bodyBytes, `the "${backend.name}" adapter's limit`);
 }
 
-/** Turns requests into jobs, or throws what the queue would refuse them with. Stores nothing. */
-export class Preparer {
-  readonly #router: Router;
-  readonly #clock: Clock;
-
-  constructor(router: Router, clock: Clock) {
-    this.#router = router;
-    this.#clock = clock;
+/** Turns a request into a job, or throws what the queue would refuse it with. Stores nothing. */
+export function prepareJob(entries: Entries, payload: unknown, trace: TraceContext): Prepared {
+  const request = parseRequest(jobRequest, payload);
+  const { queue, function_id: functionId, messageReceiptId, dedup_key: dedupKey, keep_result } = request;
+  const entry = entries.forQueue(queue);
+  if (!entry.accepts(queue)) {
+    throw new EngineError(
+      "QUEUE_NOT_FOUND",
+      `The queue ${JSON.stringify(queue)} is not in queue_configs. Declare it there, or use one of: ${entry.declaredQueues.join(", ")}.`,
+    );
   }
+  checkName("function id", functionId);
+  if (messageReceiptId) checkName("messageReceiptId", messageReceiptId);
+  if (dedupKey) checkName("dedup_key", dedupKey, LIMITS.keyBytes);
+  const settings = entry.settings.of(queue);
+  const enqueuedAt = entry.clock.now();
+  const keep_ms = (keep_result === true ? settings.result_ttl_ms : keep_result) || undefined;
+  const job: NewJob = {
+    to: { queue },
+    id: messageReceiptId ?? newJobId(),
+    body: bodyOf(request.data, entry),
+    headers: encodeHeaders({
+      traceparent: request.traceparent ?? trace.traceparent,
+      tracestate: (request.traceparent ? request : trace).tracestate,
+      baggage: request.baggage ?? trace.baggage,
+      keep_ms,
+    }),
+    enqueuedAt,
+    functionId,
+    group: groupOf(request, settings),
+    runAt: runAtOf(request, enqueuedAt),
+    priority: priorityOf(request, settings),
+    dedupKey,
+  };
+  if (job.runAt) requireFeature(entry.backend, "runAt");
+  if (job.priority) requireFeature(entry.backend, "priority");
+  if (dedupKey) requireFeature(entry.backend, "dedupKey");
+  if (keep_ms) requirePart(entry.backend, "control");
+  return { entry, job };
+}
 
-  job(payload: unknown, trace: TraceContext): Prepared {
-    const request = parseRequest(jobRequest, payload);
-    const { queue, function_id: functionId, messageReceiptId, dedup_key: dedupKey, keep_result } = request;
-    const partition = this.#router.forQueue(queue);
-    if (!partition.accepts(queue)) {
-      throw new EngineError(
-        "QUEUE_NOT_FOUND",
-        `The queue ${JSON.stringify(queue)} is not in queue_configs. Declare it there, or use one of: ${partition.declaredQueues.join(", ")}.`,
-      );
-    }
-    checkName("function id", functionId);
-    if (messageReceiptId) checkName("messageReceiptId", messageReceiptId);
-    if (dedupKey) checkName("dedup_key", dedupKey, LIMITS.keyBytes);
-    const settings = partition.settingsOf(queue);
-    const enqueuedAt = this.#clock.now();
-    const keep_ms = (keep_result === true ? settings.result_ttl_ms : keep_result) || undefined;
-    const job: NewJob = {
-      to: { queue },
-      id: messageReceiptId ?? newJobId(),
-      body: encodeValue(request.data, partition.maxPayloadBytes, limitNameOf(partition)),
-      headers: encodeHeaders({
-        traceparent: request.traceparent ?? trace.traceparent,
-        tracestate: (request.traceparent ? request : trace).tracestate,
-        baggage: request.baggage ?? trace.baggage,
-        keep_ms,
-      }),
-      enqueuedAt,
-      functionId,
-      group: groupOf(request, settings),
-      runAt: runAtOf(request, enqueuedAt),
-      priority: priorityOf(request, settings),
-      dedupKey,
-    };
-    if (job.runAt) requireFeature(partition.backend, "runAt");
-    if (job.priority) requireFeature(partition.backend, "priority");
-    if (dedupKey) requireFeature(partition.backend, "dedupKey");
-    if (keep_ms) requirePart(partition.backend, "control");
-    return { partition, job };
-  }
-
-  message(payload: unknown, trace: TraceContext): Prepared {
-    const { topic, data } = parseRequest(messageRequest, payload);
-    const partition = this.#router.forTopic(topic);
-    const body = encodeValue(data, partition.maxPayloadBytes, limitNameOf(partition));
-    return {
-      partition,
-      job: { to: { topic }, id: newJobId(), body, headers: encodeHeaders(trace), enqueuedAt: this.#clock.now() },
-    };
-  }
+export function prepareMessage(entries: Entries, payload: unknown, trace: TraceContext): Prepared {
+  const { topic, data } = parseRequest(messageRequest, payload);
+  const entry = entries.forTopic(topic);
+  const body = bodyOf(data, entry);
+  const enqueuedAt = entry.clock.now();
+  return { entry, job: { to: { topic }, id: newJobId(), body, headers: encodeHeaders(trace), enqueuedAt } };
 }

@@ -15,10 +15,7 @@ export function isSame(a: Subscription, b: Subscription): boolean {
 }
 
 /** The inbox that the trigger's function has for its topic: the trigger's own, or else the one most recently held. */
-async function existingInbox(
-  { inspect, listing }: InboxSearch,
-  trigger: Subscription,
-): Promise<Subscription | undefined> {
+async function inboxOf({ inspect, listing }: InboxSearch, trigger: Subscription): Promise<Subscription | undefined> {
   await listing.refresh();
   const { inboxes } = listing.familyOf(trigger);
   const found = await Promise.all(inboxes.map(async (inbox) => ({ inbox, stats: await inspect.stats(inbox) })));
@@ -43,7 +40,7 @@ async function rivalOf({ inspect, listing }: InboxSearch, trigger: Subscription)
  */
 export async function inboxFor(search: InboxSearch, trigger: Subscription, isSerial: boolean): Promise<Subscription> {
   const { adapter, inspect, asides } = search;
-  const existing = await existingInbox(search, trigger);
+  const existing = await inboxOf(search, trigger);
   if (existing || !adapter.guarantees?.shared) return existing ?? trigger;
   const isNew = !(await inspect.stats(trigger));
   await asides.startCollecting(trigger, isSerial);

@@ -3,7 +3,7 @@ import { ignore } from "@iii-ts/core/protocol";
 import { functionIdOf, isAside, originOf } from "@iii-ts/jobs";
 
 /** The stored subscriptions of one function to one topic. */
-export interface Family {
+interface Family {
   /** Those that get, or got, the topic's messages. */
   inboxes: Subscription[];
   /** The triggers that have an aside, because they share one of those. */

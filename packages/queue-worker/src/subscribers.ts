@@ -1,14 +1,5 @@
-import {
-  type Engine,
-  type Inspect,
-  type NewJob,
-  type QueueAdapter,
-  SERIAL_GROUP,
-  type Subscription,
-  type Trigger,
-  type TriggerEnd,
-} from "@iii-ts/core";
-import { KeyedTurns, warningsOf } from "@iii-ts/core/worker";
+import { type Engine, type NewJob, SERIAL_GROUP, type Subscription, type Trigger, type TriggerEnd } from "@iii-ts/core";
+import { KeyedTurns, type QueueBackend, requirePart, warningsOf } from "@iii-ts/core/worker";
 import {
   asideOf,
   type BindingPlan,
@@ -35,10 +26,16 @@ export class Subscribers {
   readonly #held = new Map<Trigger, BindingPlan>();
   readonly #turns = new KeyedTurns();
 
-  constructor(engine: Engine, adapter: QueueAdapter, inspect: Inspect, bindings: Bindings) {
+  constructor(engine: Engine, backend: QueueBackend, bindings: Bindings) {
     this.#engine = engine;
     this.#bindings = bindings;
-    this.#search = { adapter, inspect, asides: bindings.asides, listing: new SubscriberListing(inspect) };
+    const inspect = requirePart(backend, "inspect");
+    this.#search = {
+      adapter: backend.adapter,
+      inspect,
+      asides: bindings.asides,
+      listing: new SubscriberListing(inspect),
+    };
   }
 
   hold(trigger: Trigger, given: BindingPlan): Promise<void> {

@@ -4,9 +4,9 @@ import { addJobSource, originOf } from "@iii-ts/jobs";
 import { checkPlacement, type Layout, prepareEntry } from "@iii-ts/maintenance";
 import { declareRecords } from "@iii-ts/store";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
+import { Entries, type Slot } from "./entries.ts";
+import { checkSupport, QueueEntry } from "./entry.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
-import { checkSupport, Partition } from "./partition.ts";
-import { type Entry, Router } from "./router.ts";
 import { holdingOfRecord, RECORDS_IN_STATE } from "./settings/queue-records.ts";
 
 const layout: Layout = {
@@ -17,12 +17,12 @@ const layout: Layout = {
   holdingOfRecord,
 };
 
-const routerOf = oncePerEngine((engine) => {
-  const router = new Router();
+const entriesOf = oncePerEngine((engine) => {
+  const entries = new Entries();
   declareRecords(engine, { worker: WORKER_NAME, records: RECORDS_IN_STATE, prefersTarget: true });
-  registerProducers(engine, router);
-  registerSubscriberTrigger(engine, router);
-  return router;
+  registerProducers(engine, entries);
+  registerSubscriberTrigger(engine, entries);
+  return entries;
 });
 
 export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
@@ -33,12 +33,12 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   package: "@iii-ts/queue-worker",
   schema: queueWorkerConfig,
   async create(engine, config) {
-    const entry: Entry = {};
-    const share = routerOf(engine).claim(entry, config);
+    const slot: Slot = {};
+    const names = entriesOf(engine).claim(slot, config);
     const openBackend = await prepareEntry(engine, "queue", config.adapter, {
       layout,
       owns: (held) =>
-        "queue" in held ? share.ownsQueue(held.queue) : "topic" in held && share.ownsTopic(originOf(held).topic),
+        "queue" in held ? names.ownsQueue(held.queue) : "topic" in held && names.ownsTopic(originOf(held).topic),
       allowsOtherData: config.allow_other_data,
     });
     const promised = promisedBy(engine.plannedBackends.at(-1));
@@ -47,14 +47,14 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
     return {
       async start() {
         backend = await openBackend();
-        entry.partition = new Partition(engine, backend, config, share);
-        addJobSource(engine, entry.partition.asSource());
+        slot.entry = new QueueEntry(engine, backend, config, names);
+        addJobSource(engine, slot.entry.asSource());
         await checkPlacement(engine, "queue");
         // Records in the state store can be reached only once every worker has started.
-        if (backend.adapter.records) await entry.partition.upkeep.declare();
+        if (backend.adapter.records) await slot.entry.upkeep.declare();
       },
-      serve: () => entry.partition?.serve(),
-      drain: (deadline) => entry.partition?.drain(deadline),
+      serve: () => slot.entry?.serve(),
+      drain: (deadline) => slot.entry?.drain(deadline),
       stop: () => backend?.adapter.destroy(),
     };
   },

@@ -10,7 +10,7 @@ export const SHARING_POLL_MS = 1000;
 /** Time for a trigger's engine to notice a new aside, and to take it up. */
 const ARRIVAL_MS = 3 * SHARING_POLL_MS;
 
-/** Most able to take a job first. A trigger that is `expected` may be held on an engine that has yet to say so. */
+/** From the most able to take a job to the least. An `expected` trigger may be held on an engine that has yet to say so. */
 const STANDINGS = ["held", "expected", "away", "stopped"] as const;
 
 export interface Presence {
@@ -50,7 +50,7 @@ export class Asides {
     );
   }
 
-  /** Takes no job. */
+  /** Subscribes and closes at once, which makes the inbox collect and takes no job. */
   async startCollecting(inbox: Subscription, serial = false): Promise<void> {
     await (await this.#backend.adapter.subscribe(inbox, async () => RELEASED, { serial })).close();
   }

@@ -28,10 +28,11 @@ function nextFullSecond(): Promise<void> {
 }
 
 /**
- * One subscription, as this engine holds it. It has a consumer while some trigger here holds it.
+ * This engine's live link from triggers to one subscription. It has a consumer while some trigger here holds it.
  * Changes reach the backend one at a time, and are retried until they do.
  */
 export class Binding {
+  readonly inbox: Subscription;
   readonly runner: JobRunner;
   readonly #site: BindingSite;
   /** Oldest first. */
@@ -45,6 +46,7 @@ export class Binding {
 
   constructor(site: BindingSite) {
     this.#site = site;
+    this.inbox = site.inbox;
     this.runner = new JobRunner(site);
   }
 
@@ -80,7 +82,7 @@ export class Binding {
       isDeepStrictEqual([config, metadata], [trigger.config, trigger.metadata]);
     const newest = [...this.#holders.keys()].at(-1);
     if (newest && isReplica(newest)) return undefined;
-    this.#isStopWanted = !newest && ((end === "unregistered" && !isLeftToOthers) || isEphemeral(this.#site.inbox));
+    this.#isStopWanted = !newest && ((end === "unregistered" && !isLeftToOthers) || isEphemeral(this.inbox));
     return this.#update();
   }
 
@@ -90,9 +92,9 @@ export class Binding {
     return this.#update();
   }
 
-  /** For a binding that the backend lost, or that another engine stopped because it took this one for dead. */
+  /** For a subscription that the backend lost, or that another engine stopped because it took this one for dead. */
   restore(): Promise<void> {
-    if (isEphemeral(this.#site.inbox)) {
+    if (isEphemeral(this.inbox)) {
       // Its holder has missed changes, and only a reconnect tells it so.
       for (const { owner } of this.#holders.keys())
         owner.disconnect("The backend lost a trigger that it was watching with.");

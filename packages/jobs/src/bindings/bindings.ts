@@ -7,7 +7,7 @@ import {
   type Trigger,
   type TriggerEnd,
 } from "@iii-ts/core";
-import { ignore, keepTrying, settlesWithin } from "@iii-ts/core/protocol";
+import { keepTrying, settlesWithin } from "@iii-ts/core/protocol";
 import { logFailure, Outstanding, type Peer, type QueueBackend, repeat } from "@iii-ts/core/worker";
 import { functionIdOf, isEphemeral, originOf } from "../subscription-names.ts";
 import { Asides, SHARING_POLL_MS } from "./asides.ts";
@@ -16,7 +16,7 @@ import { type BindingPlan, identityOf } from "./binding-plan.ts";
 import { Holders } from "./holders.ts";
 import { Retention } from "./retention.ts";
 
-export interface BindingsOptions {
+interface BindingsOptions {
   engine: Engine;
   backend: QueueBackend;
   offlineRetentionMs: number;
@@ -40,13 +40,12 @@ export class Bindings {
   readonly asides: Asides;
   readonly #options: BindingsOptions;
   readonly #holders: Holders;
-  readonly #bindings = new Map<string, { inbox: Subscription; binding: Binding }>();
+  readonly #bindings = new Map<string, Binding>();
   readonly #heldBy = new Map<Trigger, Map<Binding, BindingPlan>>();
   readonly #changes = new Outstanding();
   readonly #holdsByOwner = new WeakMap<Peer, Outstanding>();
-  #stopSweeping: () => void = ignore;
-  #stopFollowing: () => void = ignore;
-  #stopListening: (() => void) | undefined;
+  /** Each ends one background task. */
+  readonly #stops: ((() => void) | undefined)[] = [];
 
   constructor(options: BindingsOptions) {
     this.#options = options;
@@ -63,10 +62,10 @@ export class Bindings {
   }
 
   find(inbox: Subscription): Binding | undefined {
-    return this.#bindings.get(inboxKey(inbox))?.binding;
+    return this.#bindings.get(inboxKey(inbox));
   }
 
-  /** Resolves once the binding is durably collecting. A trigger may hold several, and again with a new policy. */
+  /** Resolves once the subscription is durably collecting. A trigger may hold several, and again with a new policy. */
   hold(trigger: Trigger, plan: BindingPlan): Promise<void> {
     const { inbox } = plan;
     const binding = this.#bindingOf(inbox);
@@ -103,7 +102,7 @@ export class Bindings {
     this.#heldBy.delete(trigger);
   }
 
-  /** Does nothing if a trigger holds the binding, on this engine or another. The wait is bounded. */
+  /** Does nothing if a trigger holds the subscription, on this engine or another. The wait is bounded. */
   stopCollecting(inbox: Subscription): Promise<void> {
     return bounded(this.#bindingOf(inbox).stopCollecting(), "The binding's backend cannot be reached.");
   }
@@ -114,7 +113,7 @@ export class Bindings {
     return settled && bounded(settled, "A trigger registered before this call is still waiting for the backend.");
   }
 
-  /** Begins to stop the bindings that nobody has held for the retention time, and to restore the held ones. */
+  /** Begins to stop the subscriptions that nobody has held for the retention time, and to restore the held ones. */
   serve(): void {
     const { engine, backend, offlineRetentionMs, follow } = this.#options;
     const { inspect } = backend.adapter;
@@ -124,17 +123,15 @@ export class Bindings {
     // Only on a shared backend is there anything urgent to find: what another engine left or undid.
     const intervalMs = backend.adapter.guarantees?.shared ? SWEEP_MS : Math.max(SWEEP_MS, offlineRetentionMs / 200);
     const report = logFailure(engine.log, "Checking the stored triggers failed, and will be tried again");
-    this.#stopSweeping = repeat(Math.min(offlineRetentionMs / 4, intervalMs), sweep, report, engine.clock);
-    if (follow && backend.adapter.guarantees?.shared) this.#stopFollowing = repeat(SHARING_POLL_MS, follow, report);
+    this.#stops.push(repeat(Math.min(offlineRetentionMs / 4, intervalMs), sweep, report, engine.clock));
+    if (follow && backend.adapter.guarantees?.shared) this.#stops.push(repeat(SHARING_POLL_MS, follow, report));
     // Writes wait for this, or a backend that came back empty would take them and fire nothing.
-    this.#stopListening = inspect.onReconnect?.(() => this.#changes.add(this.#restoreLost(inspect).catch(report)));
+    this.#stops.push(inspect.onReconnect?.(() => this.#changes.add(this.#restoreLost(inspect).catch(report))));
   }
 
   async drain(deadline: Promise<void>): Promise<void> {
-    this.#stopSweeping();
-    this.#stopFollowing();
-    this.#stopListening?.();
-    await Promise.all([...this.#bindings.values()].map(({ binding }) => binding.runner.drain(deadline)));
+    for (const stop of this.#stops) stop?.();
+    await Promise.all([...this.#bindings.values()].map(({ runner }) => runner.drain(deadline)));
   }
 
   #track({ owner }: Trigger, change: Promise<void>): Promise<void> {
@@ -151,16 +148,16 @@ export class Bindings {
     const { engine, backend, retract } = this.#options;
     const onUnused = (): void => void (this.find(inbox) === binding && this.#bindings.delete(inboxKey(inbox)));
     const binding: Binding = new Binding({ engine, backend, inbox, asides: this.asides, retract, onUnused });
-    this.#bindings.set(inboxKey(inbox), { inbox, binding });
+    this.#bindings.set(inboxKey(inbox), binding);
     return binding;
   }
 
-  /** Restores the held bindings that the backend has lost, or that another engine has stopped. */
+  /** Restores the held subscriptions that the backend has lost, or that another engine has stopped. */
   async #restoreLost(inspect: Inspect): Promise<void> {
     const { lifecycle } = this.#options.engine;
-    const checks = [...this.#bindings.values()].map(async ({ inbox, binding }) => {
+    const checks = [...this.#bindings.values()].map(async (binding) => {
       const isInForce = (): boolean => binding.isHeld && binding.isSettled && !lifecycle.isShuttingDown;
-      if (isInForce() && !(await inspect.stats(inbox))?.collecting && isInForce()) await binding.restore();
+      if (isInForce() && !(await inspect.stats(binding.inbox))?.collecting && isInForce()) await binding.restore();
     });
     await Promise.all(checks);
   }

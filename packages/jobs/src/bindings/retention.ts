@@ -5,7 +5,7 @@ import { isEphemeral } from "../subscription-names.ts";
 /** Time for workers to reconnect to an engine that just started, and for an engine to reach its backend again. */
 const RECONNECT_GRACE_MS = 60_000;
 
-/** Judges which bindings nobody has held for `offline_retention`. */
+/** Judges which subscriptions nobody has held for `offline_retention`. */
 export class Retention {
   readonly #engine: Engine;
   readonly #isShared: boolean;
@@ -27,7 +27,7 @@ export class Retention {
     this.#overdue = new Set();
   }
 
-  /** A lasting binding has to be overdue in two sweeps running, so that a clock's brief jump stops none. */
+  /** A lasting subscription has to be overdue in two sweeps running, so that a clock's brief jump stops none. */
   isAbandoned(inbox: Subscription, { consumers, collecting, idleMs }: InboxStats): boolean {
     if (consumers > 0 || idleMs === undefined) return false;
     if (isEphemeral(inbox)) return !this.#isShared || idleMs >= RECONNECT_GRACE_MS;

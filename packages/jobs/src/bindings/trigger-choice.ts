@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Job, NewJob, Subscription } from "@iii-ts/core";
 import { logFailure } from "@iii-ts/core/worker";
 import { headersOf, type JobHeaders } from "../envelope.ts";
-import { type Choice, canReach, type Errand, type JobTarget, type RunPlan } from "../running/plan.ts";
+import { type Choice, canReach, type JobInHand, type JobTarget, type RunPlan } from "../running/plan.ts";
 import { asideOf, isAside, nameOf, originOf, publicJobId } from "../subscription-names.ts";
 import type { BindingSite } from "./binding.ts";
 import { type BindingPlan, identityOf, type Sharing, type Turn } from "./binding-plan.ts";
@@ -37,28 +37,28 @@ export class TriggerChoice implements Choice {
     return this.#plans.length === 1 && !this.#sharing.mayHaveToWait() && this.#sharing.accepts(job);
   }
 
-  async make(errand: Errand): Promise<RunPlan | undefined> {
+  async make(inHand: JobInHand): Promise<RunPlan | undefined> {
     const refusers: string[] = [];
     for (const plan of this.#plans) {
       const { target, sharing } = plan;
       // A lone trigger is never skipped: if its worker has just gone, the job is handed back.
-      if (!sharing?.accepts(errand.job) || (this.#plans.length > 1 && !canReach(this.#site.engine, target))) continue;
-      if (target.conditionId && !(await errand.passes(plan))) {
+      if (!sharing?.accepts(inHand.job) || (this.#plans.length > 1 && !canReach(this.#site.engine, target))) continue;
+      if (target.conditionId && !(await inHand.passes(plan))) {
         refusers.push(identityOf(plan).subscription);
         continue;
       }
       if (this.#isAside || !sharing.mayHaveToWait()) return plan;
-      const turn = this.#turnOf(errand, sharing.trigger, false);
-      await this.#persist(errand, () => sharing.awaitTurn(turn, this.#site.inbox));
+      const turn = this.#turnOf(inHand, sharing.trigger, false);
+      await this.#persist(inHand, () => sharing.awaitTurn(turn, this.#site.inbox));
       return plan;
     }
-    await this.#persist(errand, () => this.#setAside(errand, refusers));
+    await this.#persist(inHand, () => this.#setAside(inHand, refusers));
     return undefined;
   }
 
-  async #setAside(errand: Errand, refusers: readonly string[]): Promise<void> {
+  async #setAside(inHand: JobInHand, refusers: readonly string[]): Promise<void> {
     const { inbox, asides, backend } = this.#site;
-    const { job } = errand;
+    const { job } = inHand;
     const headers: AsideHeaders = headersOf(job);
     const takers = this.#isAside
       ? (headers.takers ?? []).map((subscription) => ({ topic: originOf(inbox).topic, subscription }))
@@ -66,7 +66,7 @@ export class TriggerChoice implements Choice {
     const unasked = takers.filter(({ subscription }) => !refusers.includes(subscription));
     let [first, ...rest] = await asides.mostPresentOf(unasked);
     while (first?.standing === "expected") {
-      await this.#pause(errand);
+      await this.#pause(inHand);
       [first, ...rest] = await asides.mostPresentOf(unasked);
     }
     if (!first) return;
@@ -79,33 +79,33 @@ export class TriggerChoice implements Choice {
       group: job.group,
     };
     if (this.#isAside) return void (await backend.adapter.enqueue([copy]));
-    const turn = this.#turnOf(errand, first.trigger, true);
+    const turn = this.#turnOf(inHand, first.trigger, true);
     if (this.#sharing.mayHaveToWait()) await this.#sharing.awaitTurn(turn, inbox);
     await this.#sharing.setAside(copy, turn, inbox);
   }
 
-  #turnOf(errand: Errand, next: Subscription, isSetAside: boolean): Turn {
+  #turnOf(inHand: JobInHand, next: Subscription, isSetAside: boolean): Turn {
     return {
-      job: errand.job,
+      job: inHand.job,
       next,
       isSetAside,
       isAway: async (trigger) => ["away", "stopped"].includes((await this.#site.asides.presenceOf(trigger)).standing),
-      pause: (event) => this.#pause(errand, event),
+      pause: (event) => this.#pause(inHand, event),
     };
   }
 
-  #pause(errand: Errand, event?: Promise<void>): Promise<void> {
+  #pause(inHand: JobInHand, event?: Promise<void>): Promise<void> {
     const moment = sleep(PAUSE_MS, undefined, { ref: false });
-    return errand.waitFor(event ? Promise.race([moment, event]) : moment);
+    return inHand.waitFor(event ? Promise.race([moment, event]) : moment);
   }
 
   /** A failing backend uses none of the job's attempts. */
-  #persist(errand: Errand, work: () => Promise<void>): Promise<void> {
+  #persist(inHand: JobInHand, work: () => Promise<void>): Promise<void> {
     return work().catch(async (error) => {
-      await this.#pause(errand);
+      await this.#pause(inHand);
       const { engine, inbox } = this.#site;
       logFailure(engine.log, "A job of a shared trigger waits for the backend", { queue: nameOf(inbox) })(error);
-      await this.#persist(errand, work);
+      await this.#persist(inHand, work);
     });
   }
 }

@@ -3,7 +3,7 @@ import { checkName } from "@iii-ts/core/protocol";
 import { optional, parseRequest } from "@iii-ts/core/worker";
 import { type JobPolicy, policySettings } from "../policy.ts";
 
-/** The `offline_retention` setting: how long a binding collects with no worker holding it. */
+/** The `offline_retention` setting: how long a subscription collects with no worker holding it. */
 export const offlineRetention: z.ZodType<number> = duration()
   .default(7 * 24 * 60 * 60_000)
   .describe("How long a trigger keeps collecting while no worker holds it, such as 12h or 7d.");
@@ -18,9 +18,9 @@ const CAMEL_CASE: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** iii's clients send these, and no setting here stands for them. */
-const IDLE_KEYS: readonly string[] = ["maxPriority", "visibilityTimeout", "delaySeconds", "backoffType"];
+const IGNORED_KEYS: readonly string[] = ["maxPriority", "visibilityTimeout", "delaySeconds", "backoffType"];
 
-const givenKeys = [...new Set([...CAMEL_CASE.keys(), ...Object.keys(policySettings), ...IDLE_KEYS])];
+const givenKeys = [...new Set([...CAMEL_CASE.keys(), ...Object.keys(policySettings), ...IGNORED_KEYS])];
 const sharedKeys = {
   condition_function_id: optional(z.string()),
   queue_config: optional(z.object(Object.fromEntries(givenKeys.map((key) => [key, z.unknown().optional()])))),
@@ -36,7 +36,7 @@ function settingsIn(given: JsonObject): JsonObject {
   const settings: JsonObject = {};
   for (const [key, value] of Object.entries(given)) {
     const name = CAMEL_CASE.get(key) ?? key;
-    if (value === null || value === undefined || IDLE_KEYS.includes(key)) continue;
+    if (value === null || value === undefined || IGNORED_KEYS.includes(key)) continue;
     if (name in settings)
       throw new EngineError("deserialization_error", `queue_config: ${name} is given in both spellings. Remove one.`);
     settings[name] = value;
@@ -47,7 +47,7 @@ function settingsIn(given: JsonObject): JsonObject {
   return settings;
 }
 
-export interface DurableTriggerConfig<Own> {
+interface DurableTriggerConfig<Own> {
   own: Own;
   conditionId: string | undefined;
   policy: JobPolicy;
@@ -66,9 +66,11 @@ export function parseDurableTrigger<Shape extends z.ZodRawShape>(
   const own = rest as z.output<z.ZodObject<Shape>>;
   const conditionId = condition_function_id || undefined;
   if (conditionId) checkName("condition function id", conditionId);
-  const idle = IDLE_KEYS.filter((key) => (queue_config[key] ?? null) !== null).map((key) => `queue_config.${key}`);
-  if (idle.length > 0)
-    engine.log.warn({ trigger_type, function_id, keys: idle }, "A trigger's config has keys with no effect");
+  const ignored = IGNORED_KEYS.filter((key) => (queue_config[key] ?? null) !== null).map(
+    (key) => `queue_config.${key}`,
+  );
+  if (ignored.length > 0)
+    engine.log.warn({ trigger_type, function_id, keys: ignored }, "A trigger's config has keys with no effect");
   const starred = NAME_KEYS.filter((key) => String((rest as JsonObject)[key]).endsWith("*"));
   if (starred.length > 0)
     engine.log.warn(

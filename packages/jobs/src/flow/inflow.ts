@@ -1,14 +1,4 @@
-import type {
-  Allowance,
-  BudgetTerms,
-  Consumer,
-  Deliver,
-  Demand,
-  Engine,
-  Inbox,
-  QueueAdapter,
-  SubscribeOptions,
-} from "@iii-ts/core";
+import type { Allowance, BudgetTerms, Consumer, Demand, Engine, QueueAdapter } from "@iii-ts/core";
 import { ignore, MIB } from "@iii-ts/core/protocol";
 import { ByteBudget, HEADROOM_BYTES, oncePerEngine, type Share } from "@iii-ts/core/worker";
 
@@ -19,7 +9,7 @@ const poolOf = oncePerEngine(() => ({ budget: new ByteBudget(JOB_BUDGET_BYTES), 
 
 /**
  * One consumer's part in the engine's budget for jobs. An adapter that joins the budget asks before it fetches.
- * Any other is steered through its demand, which cannot stop it from delivering one job.
+ * For any other, the bytes in its demand are lowered, which cannot stop it from delivering one job.
  */
 export class Inflow {
   readonly #pool: ReturnType<typeof poolOf>;
@@ -47,12 +37,8 @@ export class Inflow {
   }
 
   /** `deliver` has to `add` each payload as it arrives, and `remove` it once it is out of memory. */
-  async subscribe(
-    adapter: QueueAdapter,
-    inbox: Inbox,
-    deliver: Deliver,
-    options?: SubscribeOptions,
-  ): Promise<Consumer> {
+  async subscribe(adapter: QueueAdapter, ...request: Parameters<QueueAdapter["subscribe"]>): Promise<Consumer> {
+    const [inbox, deliver, options] = request;
     const joinBudget = (terms: BudgetTerms): Allowance => {
       // A wrapper may pass the options to several adapters, and each has to hear of its own turns.
       if (this.#terms) return this.#pool.budget.join(terms.onTurn);

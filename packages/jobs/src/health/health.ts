@@ -36,7 +36,7 @@ function clipped(message: string): string {
   return message.length > LONGEST_ERROR ? `${message.slice(0, LONGEST_ERROR).toWellFormed()}…` : message;
 }
 
-/** A binding that has stopped collecting, and has no jobs left, needs no worker. */
+/** A subscription that has stopped collecting, and has no jobs left, needs no worker. */
 function absenceFaults(absences: readonly Absence[], collecting: boolean): Fault[] {
   return absences.flatMap((absence): Fault | [] => {
     if (!collecting && !absence.waiting && !absence.delayed) return [];

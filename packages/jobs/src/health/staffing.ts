@@ -5,7 +5,7 @@ import { functionIdOf } from "../subscription-names.ts";
 /** Jobs that no worker is there to run. A count that the backend cannot give is absent. */
 export interface Absence {
   /**
-   * `no_function`: no worker of this engine has the function. `not_held`: no worker holds the binding.
+   * `no_function`: no worker of this engine has the function. `not_held`: no worker holds the trigger.
    * `replaced`: none holds it though one has its function, as after a change to the trigger.
    */
   reason: "no_function" | "not_held" | "replaced";
@@ -17,7 +17,7 @@ export interface Absence {
   is_sampled?: boolean;
 }
 
-export interface Staffing {
+interface Staffing {
   /** Whether a worker is there to run its jobs. Absent where that cannot be told, as for an empty queue. */
   served?: boolean;
   absences: Absence[];

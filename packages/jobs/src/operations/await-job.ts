@@ -9,15 +9,9 @@ import { identified } from "./operation.ts";
 
 /** Under the 30 s after which clients give up on a call, so that they get an answer. */
 const DEFAULT_AWAIT_MS = 25_000;
+const LONGEST_AWAIT_MS = 24 * 60 * 60_000;
 
-const awaiting = identified.extend({
-  timeout_ms: optional(
-    z
-      .int()
-      .min(0)
-      .max(24 * 60 * 60_000),
-  ),
-});
+const awaiting = identified.extend({ timeout_ms: optional(z.int().min(0).max(LONGEST_AWAIT_MS)) });
 
 function hasEnded({ status }: StoredJob): boolean {
   return status === "done" || status === "dead";

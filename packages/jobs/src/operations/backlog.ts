@@ -1,9 +1,10 @@
 import type { Inbox, InboxStats } from "@iii-ts/core";
-import { inboxesOf, type JobSource } from "../directory.ts";
+import pLimit from "p-limit";
+import { inboxesOf, type JobSource, kindOf } from "../directory.ts";
 import type { InboxKind } from "../running/tallies.ts";
 import { functionIdOf, isEphemeral, nameOf } from "../subscription-names.ts";
 
-/** An inbox as operators know it. Bindings that differ only in their filter have the same name. */
+/** An inbox as operators know it. Subscriptions that differ only in their filter have the same name. */
 export interface InboxName {
   kind: InboxKind;
   name: string;
@@ -29,13 +30,9 @@ export async function backlogOf(source: JobSource): Promise<Backlog> {
     "queue" in inbox ? !source.queues?.isResting(inbox.queue) : !isEphemeral(inbox),
   );
   const inboxes: Backlog["inboxes"] = [];
-  while (lasting.length > 0) {
-    await Promise.all(
-      lasting.splice(0, READS_AT_ONCE).map(async ({ inbox }) => {
-        const stats = await source.backend.adapter.inspect?.stats(inbox);
-        if (stats) inboxes.push({ ...describeInbox("queue" in inbox ? "queue" : source.bindingKind, inbox), stats });
-      }),
-    );
-  }
+  await pLimit(READS_AT_ONCE).map(lasting, async ({ inbox }) => {
+    const stats = await source.backend.adapter.inspect?.stats(inbox);
+    if (stats) inboxes.push({ ...describeInbox(kindOf({ source, inbox }), inbox), stats });
+  });
   return { inboxes, relay: await source.relayStats?.() };
 }

@@ -75,11 +75,8 @@ export function registerCounts(engine: Engine): void {
     failureCode: "dlq_topics_failed",
     async run() {
       const countable = (await jobsOf(engine).all()).filter(({ source }) => source.backend.adapter.inspect);
-      return (await tally(countable)).map(({ name, broker_type, dead }) => ({
-        topic: name,
-        broker_type,
-        message_count: dead,
-      }));
+      const tallies = await tally(countable);
+      return tallies.map(({ name, broker_type, dead }) => ({ topic: name, broker_type, message_count: dead }));
     },
   });
 }

@@ -14,6 +14,8 @@ interface DeadLetter {
   job: DeadJob;
 }
 
+type Action = "redrive" | "discard";
+
 const oneLetter = selection.extend(identified.shape);
 const paging = selection.extend({ offset: optional(z.int().min(0)), limit: optional(z.int().min(0)) });
 
@@ -76,12 +78,7 @@ async function listDeadLetters(engine: Engine, request: z.output<typeof paging>)
   return rawJson(`[${rows.join(",")}]`);
 }
 
-async function resolve(
-  engine: Engine,
-  action: "redrive" | "discard",
-  request: Selection,
-  publicId?: string,
-): Promise<number> {
+async function resolve(engine: Engine, action: Action, request: Selection, publicId?: string): Promise<number> {
   return sumOver(await selectedIn(engine, request), async ({ source, inbox }) => {
     const deadLetters = requirePart(source.backend, "deadLetters");
     const id = publicId === undefined ? undefined : storedJobId(inbox, publicId);
@@ -109,8 +106,7 @@ export function registerDeadLetters(engine: Engine): void {
     kind: "queue-command",
     failureCode: "redrive_failed",
     async run(request) {
-      const queue = nameIn(request);
-      return { queue, redriven: await resolve(engine, "redrive", request) };
+      return { queue: nameIn(request), redriven: await resolve(engine, "redrive", request) };
     },
   });
 
@@ -120,8 +116,7 @@ export function registerDeadLetters(engine: Engine): void {
     description: "Deletes all dead letters of a queue or topic",
     kind: "queue-command",
     async run(request) {
-      const queue = nameIn(request);
-      return { queue, discarded: await resolve(engine, "discard", request) };
+      return { queue: nameIn(request), discarded: await resolve(engine, "discard", request) };
     },
   });
 

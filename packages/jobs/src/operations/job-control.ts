@@ -80,10 +80,8 @@ export function registerJobControl(engine: Engine): void {
     kind: "queue-command",
     async run(request) {
       const queue = nameIn(request);
-      return {
-        queue,
-        purged: await sumOver(await inboxesIn(engine, request), (each) => controlOf(each).purge(each.inbox)),
-      };
+      const found = await inboxesIn(engine, request);
+      return { queue, purged: await sumOver(found, (each) => controlOf(each).purge(each.inbox)) };
     },
   });
 
@@ -98,9 +96,8 @@ export function registerJobControl(engine: Engine): void {
       kind: "queue-command",
       async run(request) {
         const queue = nameIn(request);
-        await Promise.all(
-          (await inboxesIn(engine, request)).map((each) => controlOf(each).setPaused(each.inbox, paused)),
-        );
+        const found = await inboxesIn(engine, request);
+        await Promise.all(found.map((each) => controlOf(each).setPaused(each.inbox, paused)));
         return { queue, paused };
       },
     });

@@ -4,7 +4,7 @@ import { type CallKind, optional, parseRequest } from "@iii-ts/core/worker";
 
 export const OPERATIONS_WORKER = "iii-queue";
 
-export interface Operation<Request> {
+interface Operation<Request> {
   id: string;
   description: string;
   kind: CallKind;
@@ -32,7 +32,6 @@ const LONGEST_REFERENCE_BYTES = 256;
 export const named = z.object({ queue: optional(z.string()), topic: optional(z.string()) });
 export const identified = named.extend({ message_id: optional(z.string()) });
 
-export type Named = z.output<typeof named>;
 export type Identified = z.output<typeof identified>;
 
 function required(value: string | undefined, field: string, code: string): string {
@@ -42,7 +41,7 @@ function required(value: string | undefined, field: string, code: string): strin
 }
 
 /** A request may say `queue` or `topic`. `field` is the one that iii documents, and decides the error's code. */
-export function nameIn({ queue, topic }: Named, field: "queue" | "topic" = "queue"): string {
+export function nameIn({ queue, topic }: z.output<typeof named>, field: "queue" | "topic" = "queue"): string {
   if (queue && topic && queue !== topic)
     throw new EngineError("deserialization_error", "queue and topic are two names for one field. Give only one.");
   return required(queue || topic, field, field === "queue" ? "queue_not_set" : "topic_required");

@@ -7,9 +7,9 @@ import { type AttemptTotals, type InboxKind, talliesOf } from "../running/tallie
 import { bindingIdOf, functionIdOf, isAside, isEphemeral, nameOf, originOf } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
 
-/** One named queue, or one binding of a topic, state or cron trigger. A count that the backend cannot give is absent. */
+/** One named queue, or the subscription of one topic, state or cron trigger. A count that the backend cannot give is absent. */
 export interface InboxOverview extends Health, Partial<Pick<InboxStats, "waiting" | "delayed" | "running" | "dead">> {
-  /** What the other queue functions take as `queue`. The bindings of one topic share it. */
+  /** What the other queue functions take as `queue`. The subscriptions of one topic share it. */
   name: string;
   kind: InboxKind;
   adapter: string;
@@ -17,14 +17,14 @@ export interface InboxOverview extends Health, Partial<Pick<InboxStats, "waiting
   /** For an aside: the binding id of the trigger that its jobs wait for. */
   aside_of?: string;
   function_id?: string;
-  /** What a state or cron binding listens for. */
+  /** What a state or cron trigger listens for. */
   filter?: JsonObject;
-  /** Whether a binding gets new events. */
+  /** Whether a subscription gets new events. */
   collecting: boolean;
   paused: boolean;
   /** When the oldest waiting job was enqueued. */
   oldest_at?: number;
-  /** How long a binding has had no worker. */
+  /** How long a subscription has had no worker. */
   idle_ms?: number;
   /** Since this engine started, on this engine. */
   attempts: AttemptTotals;

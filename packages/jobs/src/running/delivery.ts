@@ -3,7 +3,7 @@ import { codeOf, ignore, rawJson } from "@iii-ts/core/protocol";
 import { honours, type Peer, peerElsewhere } from "@iii-ts/core/worker";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import type { HeldPayload } from "../flow/held-payload.ts";
-import { encodeKept, LostResult } from "../kept-result.ts";
+import { encodeKept, onLostResult } from "../kept-result.ts";
 import { checkPayload, unreadable } from "../unreadable.ts";
 import { bury } from "./burial.ts";
 import { callMetadata } from "./call-metadata.ts";
@@ -25,11 +25,6 @@ import { limitTime } from "./time-limit.ts";
 
 /** Thrown to hand a job back without using an attempt. */
 const HANDED_BACK = new Error("The job was handed back.");
-
-/** A handler that returned has done its work, so its job must not run again. */
-function onLostResult(error: unknown): LostResult {
-  return new LostResult(error);
-}
 /** Dropping such a body would free little more than the copy of its job costs. */
 const SMALL_BODY = 1024;
 

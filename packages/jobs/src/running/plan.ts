@@ -13,7 +13,7 @@ export interface JobTarget {
 }
 
 /** What a choice may do with the job in hand. Each of these throws once the job has to be handed back. */
-export interface Errand {
+export interface JobInHand {
   job: Job;
   /** Runs the plan's condition, if it has one. A failure is a failed attempt, under that plan's policy. */
   passes(plan: RunPlan): Promise<boolean>;
@@ -26,7 +26,7 @@ export interface Choice {
   /** Whether the job can run under the inbox's own plan, with nothing to ask or to wait for. */
   isObvious(job: Job): boolean;
   /** Gives a plan whose condition the job has passed, or nothing if this inbox is done with the job. */
-  make(errand: Errand): Promise<RunPlan | undefined>;
+  make(inHand: JobInHand): Promise<RunPlan | undefined>;
 }
 
 /** Without a target, each job names its own function. */

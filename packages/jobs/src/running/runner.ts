@@ -10,8 +10,8 @@ import { canReach, type RunPlan, type RunSite } from "./plan.ts";
 import { lineUpBacklog } from "./serial-backlog.ts";
 import { talliesOf } from "./tallies.ts";
 
-/** One subscription to the inbox. */
-interface Stint {
+/** One consumer of the inbox, from its opening to its closing. */
+interface Feed {
   plan: RunPlan;
   isSerial: boolean;
   /** While it is set, older jobs are joining the serial group, and none is asked for. */
@@ -28,13 +28,13 @@ interface Stint {
 export class JobRunner {
   readonly #site: RunSite;
   readonly #deliveries = new ChurnMap<Delivery, true>();
-  /** Still running from a closed stint. They count against the concurrency of the next. */
+  /** Still running from a closed feed. They count against the concurrency of the next. */
   readonly #carriedOver = new Set<Delivery>();
   readonly #closings = new Outstanding();
   readonly #record: (outcome: Outcome) => void;
   readonly #lag: Histogram | undefined;
   readonly #pace: WorkerPace;
-  #stint: Stint | undefined;
+  #feed: Feed | undefined;
 
   constructor(site: RunSite) {
     this.#site = site;
@@ -50,31 +50,31 @@ export class JobRunner {
   /** Resolves once the inbox is collecting. Called again, it applies a new plan. */
   async open(plan: RunPlan): Promise<void> {
     const isSerial = plan.target !== undefined && plan.policy.type === "fifo";
-    if (this.#stint?.consumer && this.#stint.isSerial === isSerial) {
-      this.#stint.plan = plan;
+    if (this.#feed?.consumer && this.#feed.isSerial === isSerial) {
+      this.#feed.plan = plan;
       return this.#stateDemand();
     }
     void this.close();
     const { engine, backend, inbox } = this.#site;
     const stops = [engine.functions, this.#pace].map(({ changes }) => changes.add(() => this.#stateDemand()));
-    const stint: Stint = { plan, isSerial, inflow: new Inflow(engine), stops };
-    this.#stint = stint;
-    const deliver = (job: Job, lease: Lease): Promise<Outcome> => this.#deliver(stint, job, lease);
-    stint.opened = stint.inflow.subscribe(backend.adapter, inbox, deliver, {
+    const feed: Feed = { plan, isSerial, inflow: new Inflow(engine), stops };
+    this.#feed = feed;
+    const deliver = (job: Job, lease: Lease): Promise<Outcome> => this.#deliver(feed, job, lease);
+    feed.opened = feed.inflow.subscribe(backend.adapter, inbox, deliver, {
       serial: isSerial,
       rateLimit: plan.policy.rate_limit,
     });
-    stint.consumer = await stint.opened;
-    if (isSerial) void this.#lineUp(stint);
+    feed.consumer = await feed.opened;
+    if (isSerial) void this.#lineUp(feed);
     this.#stateDemand();
   }
 
   /** Starts nothing more, and resolves once the outcomes of the running jobs are stored. */
   async close(): Promise<void> {
-    const stint = this.#stint;
-    this.#stint = undefined;
-    for (const stop of stint?.stops ?? []) stop();
-    if (stint?.opened) this.#closings.add(stint.consumer?.close() ?? stint.opened.then((consumer) => consumer.close()));
+    const feed = this.#feed;
+    this.#feed = undefined;
+    for (const stop of feed?.stops ?? []) stop();
+    if (feed?.opened) this.#closings.add(feed.consumer?.close() ?? feed.opened.then((consumer) => consumer.close()));
     for (const delivery of this.#deliveries.keys()) {
       this.#carriedOver.add(delivery);
       delivery.withdraw();
@@ -99,13 +99,13 @@ export class JobRunner {
   }
 
   /** Not async, because a suspended function would keep the payload alive for as long as the job runs. */
-  #deliver(stint: Stint, job: Job, lease: Lease): Promise<Outcome> {
-    if (stint !== this.#stint) return Promise.resolve(RELEASED);
+  #deliver(feed: Feed, job: Job, lease: Lease): Promise<Outcome> {
+    if (feed !== this.#feed) return Promise.resolve(RELEASED);
     if (job.attempts === 0 && job.interruptions === 0) {
       this.#lag?.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
     }
-    const payload = new HeldPayload(stint.inflow, this.#pace, job.body.length);
-    const delivery = new Delivery(this.#site, stint.plan, job, payload);
+    const payload = new HeldPayload(feed.inflow, this.#pace, job.body.length);
+    const delivery = new Delivery(this.#site, feed.plan, job, payload);
     this.#deliveries.set(delivery, true);
     lease.onLost(() => delivery.lose());
     return delivery.run(this.#record).then((outcome) => {
@@ -116,34 +116,34 @@ export class JobRunner {
     });
   }
 
-  async #lineUp(stint: Stint): Promise<void> {
+  async #lineUp(feed: Feed): Promise<void> {
     const { engine, backend, inbox } = this.#site;
     const { control } = backend.adapter;
     if (!control?.regroup) return;
-    stint.isLiningUp = true;
+    feed.isLiningUp = true;
     const onFailure = logFailure(engine.log, "A fifo trigger's backlog waits for the backend");
     await keepTrying(
       () => lineUpBacklog(control, inbox),
-      () => stint === this.#stint,
+      () => feed === this.#feed,
       onFailure,
     );
-    stint.isLiningUp = false;
+    feed.isLiningUp = false;
     this.#stateDemand();
   }
 
   #stateDemand(): void {
-    const stint = this.#stint;
-    if (!stint?.consumer || stint.isLiningUp) return;
+    const feed = this.#feed;
+    if (!feed?.consumer || feed.isLiningUp) return;
     const { engine, backend } = this.#site;
-    const { plan, isSerial, inflow, demand } = stint;
+    const { plan, isSerial, inflow, demand } = feed;
     // An adapter that fetches ahead would have to give jobs back at each change of pace, so it is only paused.
     const ready = inflow.holdsNothing ? this.#pace.ready : engine.functions.ready;
     const slots = (isSerial ? 1 : plan.policy.concurrency) - this.#carriedOver.size;
     const jobs = this.#canDeliver(plan, ready) ? Math.max(slots, 0) : 0;
     const functions = !plan.target && honours(backend, "routing") ? ready : undefined;
     if (demand?.jobs === jobs && demand.functions === functions) return;
-    stint.demand = { jobs, bytes: LIMITS.messageBytes, functions };
-    stint.consumer.want(stint.demand);
+    feed.demand = { jobs, bytes: LIMITS.messageBytes, functions };
+    feed.consumer.want(feed.demand);
   }
 
   #canDeliver({ target, choice }: RunPlan, ready: ReadonlySet<string>): boolean {

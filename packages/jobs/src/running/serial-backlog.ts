@@ -14,11 +14,8 @@ export async function lineUpBacklog(control: JobControl, inbox: Inbox): Promise<
     const ids: string[] = [];
     let cursor: string | undefined;
     do {
-      const page = await control.list(inbox, status, {
-        cursor,
-        limit: cursor ? PAGE_JOBS : FIRST_PAGE_JOBS,
-        maxBytes: MIB,
-      });
+      const limit = cursor ? PAGE_JOBS : FIRST_PAGE_JOBS;
+      const page = await control.list(inbox, status, { cursor, limit, maxBytes: MIB });
       const loose = page.items.filter(({ group }) => group === undefined);
       ids.push(...loose.map(({ id }) => id));
       cursor = loose.length > 0 ? page.cursor : undefined;

@@ -2,7 +2,7 @@ import { type Clock, type Engine, type Inbox, inboxKey, type Outcome } from "@ii
 import { Histogram, Listeners, sharedService } from "@iii-ts/core/worker";
 import { isEphemeral } from "../subscription-names.ts";
 
-/** `queue` for a named queue. For a binding, the name that its worker chose, such as `topic` or `cron`. */
+/** `queue` for a named queue. For a subscription, the name that its worker chose, such as `topic` or `cron`. */
 export type InboxKind = string;
 
 /** Attempts that ended, by outcome. */
@@ -12,7 +12,7 @@ export type AttemptTotals = Record<Outcome["type"], number>;
 type Activity = Partial<Record<Outcome["type"] | "redrive", number>>;
 
 /** What this engine has counted of the jobs that it ran. */
-export class Tallies {
+class Tallies {
   /** Fires with the last totals of an inbox that this engine no longer runs. */
   readonly forgotten = new Listeners<[inbox: Inbox, totals: AttemptTotals]>();
   /** From the moment a job was due to its first delivery, for each kind that this engine's workers have. */

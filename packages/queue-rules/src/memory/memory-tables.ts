@@ -3,7 +3,7 @@ import { OrderedMap } from "@js-sdsl/ordered-map";
 import type { StoreSignals } from "../claims.ts";
 import { InboxMap } from "../inbox-map.ts";
 import type { Changes, InboxTable, Range, Tables } from "../row-store.ts";
-import type { Admission, InboxRow, JobRow, KeyName, Order, Texts } from "../rows.ts";
+import type { Admission, InboxRow, JobRow, Texts } from "../rows.ts";
 import { RowIndexes, valuesIn } from "./row-indexes.ts";
 
 interface Surroundings {
@@ -21,33 +21,21 @@ export function memoryTables(clock: Clock, signals: StoreSignals): Tables {
   };
 }
 
-class MemoryTable implements InboxTable {
+class MemoryTable extends RowIndexes implements InboxTable {
   inbox: InboxRow | undefined;
   readonly #around: Surroundings;
-  readonly #rows = new RowIndexes();
   readonly #texts = new Map<string, Texts>();
   readonly #tails = new Map<string, number>();
   readonly #admissions = new OrderedMap<number, Admission>();
 
   constructor(around: Surroundings, inbox?: InboxRow) {
+    super();
     this.#around = around;
     this.inbox = inbox;
   }
 
   get now(): number {
     return this.#around.clock.now();
-  }
-
-  find(key: KeyName, values: readonly (string | number)[]): JobRow[] {
-    return this.#rows.find(key, values);
-  }
-
-  range(order: Order, range: Range): JobRow[] {
-    return this.#rows.range(order, range);
-  }
-
-  ready(functions: ReadonlySet<string> | undefined, limit: number): JobRow[] {
-    return this.#rows.ready(functions, limit);
   }
 
   texts(rows: readonly JobRow[]): Texts[] {
@@ -66,17 +54,17 @@ class MemoryTable implements InboxTable {
     if (!this.inbox) this.#around.inboxes.set(inbox.address, this);
     this.inbox = inbox;
     for (const row of deleted) {
-      this.#rows.delete(row);
+      this.delete(row);
       this.#texts.delete(row.id);
     }
     // One job may take over a key from another, so all give theirs up first.
-    for (const { before } of updated) this.#rows.delete(before);
+    for (const { before } of updated) this.delete(before);
     for (const { after, notes } of updated) {
-      this.#rows.add(after);
+      this.add(after);
       if (notes) this.#texts.set(after.id, { ...(this.#texts.get(after.id) as Texts), ...notes });
     }
     for (const { row, texts } of added) {
-      this.#rows.add(row);
+      this.add(row);
       this.#texts.set(row.id, texts);
     }
     for (const [group, seq] of tails) {

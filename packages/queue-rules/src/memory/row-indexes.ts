@@ -44,12 +44,8 @@ export class RowIndexes {
   }
 
   range(order: Order, { after, upTo, limit }: Range): JobRow[] {
-    return valuesIn(
-      this.#inOrder(order),
-      [after, Infinity],
-      limit,
-      (row) => (positionIn(order, row) as number) <= upTo,
-    );
+    const isInRange = (row: JobRow): boolean => (positionIn(order, row) as number) <= upTo;
+    return valuesIn(this.#inOrder(order), [after, Infinity], limit, isInRange);
   }
 
   ready(functions: ReadonlySet<string> | undefined, limit: number): JobRow[] {
@@ -58,7 +54,7 @@ export class RowIndexes {
       .flatMap(([, rows]) => valuesIn(rows, undefined, limit));
   }
 
-  add(row: JobRow): void {
+  protected add(row: JobRow): void {
     for (const { of, rows } of this.#byKey) if (of(row) !== undefined) rows.set(of(row), row);
     for (const order of ordersOf(row))
       this.#inOrder(order).setElement([positionIn(order, row) as number, row.seq], row);
@@ -68,7 +64,7 @@ export class RowIndexes {
     this.#ready.set(row.functionId, rows);
   }
 
-  delete(row: JobRow): void {
+  protected delete(row: JobRow): void {
     for (const { of, rows } of this.#byKey) rows.delete(of(row));
     for (const order of ordersOf(row))
       this.#inOrder(order).eraseElementByKey([positionIn(order, row) as number, row.seq]);

@@ -1,18 +1,15 @@
-import { ConfigError, type InboxStats } from "@iii-ts/core";
+import { ConfigError, type InboxStats, type QueueAdapter } from "@iii-ts/core";
 import type { QueueBackend } from "@iii-ts/core/worker";
+import { unfinishedIn } from "@iii-ts/jobs";
 import type { SettingsInForce } from "../settings/settings-in-force.ts";
 
 /** Every engine on a shared backend goes by a change of settings after this long. */
 export const SPREAD_MS = 2000;
 
-async function mayHoldJobs(
-  { adapter }: QueueBackend,
-  stats: InboxStats | undefined,
-  wasFifo: boolean,
-): Promise<boolean> {
+async function mayHoldJobs(adapter: QueueAdapter, stats: InboxStats | undefined, wasFifo: boolean): Promise<boolean> {
   if (!stats) return !adapter.inspect;
-  const { waiting, delayed, running, dead, consumers } = stats;
-  if (waiting + (delayed ?? 0) + (running ?? 0) + dead > 0) return true;
+  const { delayed, running, dead, consumers } = stats;
+  if (unfinishedIn(stats) + dead > 0) return true;
   // Such counts leave out what another engine has fetched, which for groups can be the whole backlog.
   if (running === undefined && consumers > 0 && wasFifo) return true;
   return delayed === undefined && ((await adapter.transfer?.holdsUncounted?.()) ?? false);
@@ -35,7 +32,7 @@ export async function checkGroupChanges(
     if (field === undefined || field === earlier) continue;
     const stats = await inspect?.stats({ queue });
     isRunElsewhere ||= (stats?.consumers ?? 0) > 0;
-    if (control?.regroup || !(await mayHoldJobs(backend, stats, earlier !== undefined))) continue;
+    if (control?.regroup || !(await mayHoldJobs(backend.adapter, stats, earlier !== undefined))) continue;
     const past = earlier === undefined ? "not in groups" : `grouped by ${JSON.stringify(earlier)}`;
     throw new ConfigError(
       ["queue_configs", settings.inFile.nameFor(queue) ?? queue],

@@ -1,6 +1,6 @@
 import type { Job } from "@iii-ts/core";
-import { isJsonObject, parseJson, stringifyJson } from "@iii-ts/core/protocol";
-import { groupName } from "@iii-ts/jobs";
+import { isJsonObject, stringifyJson } from "@iii-ts/core/protocol";
+import { groupName, valueOrText } from "@iii-ts/jobs";
 
 export function fieldOf(data: unknown, field: string): unknown {
   return isJsonObject(data) && Object.hasOwn(data, field) ? (data[field] ?? undefined) : undefined;
@@ -14,18 +14,9 @@ export function groupIn(data: unknown, field: string): string | undefined {
   return groupName(stringifyJson(typeof value === "object" ? withSortedFields(value) : String(value)));
 }
 
-/** For a job that was accepted under other settings. One that lacks the field is a group of its own. */
+/** For a job that was accepted under other settings. One that lacks the field, or is damaged, is a group of its own. */
 export function groupOfAccepted({ id, body }: Pick<Job, "id" | "body">, field: string): string {
-  return groupIn(readable(body), field) ?? groupName(`#${id}`);
-}
-
-/** A damaged payload fails its own job at delivery, and must not stop the others here. */
-function readable(body: string): unknown {
-  try {
-    return parseJson(body);
-  } catch {
-    return undefined;
-  }
+  return groupIn(valueOrText(body), field) ?? groupName(`#${id}`);
 }
 
 function withSortedFields(value: unknown): unknown {

@@ -8,7 +8,7 @@ const RUNNING_POLL_MS = 200;
 /** The order in which a job passes through them while none is delivered, so that a pass misses none. */
 const STATUSES: JobStatus[] = ["dead", "delayed", "waiting"];
 
-export interface Regrouping {
+interface Regrouping {
   control: JobControl;
   inbox: Queue;
   field: string;

@@ -1,16 +1,13 @@
 import type { NewJob, Queue } from "@iii-ts/core";
 import { DEAD_TWIN_SUFFIX, logFailure, type QueueBackend } from "@iii-ts/core/worker";
 import { talliesOf } from "@iii-ts/jobs";
+import pLimit from "p-limit";
 import { RestingQueues } from "./resting-queues.ts";
 import { type QueueSite, ServedQueue } from "./served-queue.ts";
 import { hasWork, Usage } from "./usage.ts";
 
-const BATCH = 64;
-
 /** So that thousands of queues still leave the backend room for its jobs. */
-async function inBatches<Item>(items: Item[], work: (item: Item) => Promise<unknown>): Promise<void> {
-  while (items.length > 0) await Promise.all(items.splice(0, BATCH).map(work));
-}
+const READS_AT_ONCE = 64;
 
 interface InUse {
   served: ServedQueue;
@@ -65,7 +62,7 @@ export class NamedQueues {
     for (const [queue] of records.all("in-use/")) if (isNew(queue)) this.#run(queue);
     const listed = (await backend.adapter.inspect?.inboxes()) ?? [];
     const unknown = listed.flatMap((inbox) => ("queue" in inbox && !this.isResting(inbox.queue) ? inbox.queue : []));
-    await inBatches(unknown, async (queue) => isNew(queue) && this.#resting.add(queue));
+    await pLimit(READS_AT_ONCE).map(unknown, async (queue) => isNew(queue) && this.#resting.add(queue));
   }
 
   async review(): Promise<void> {
@@ -77,9 +74,9 @@ export class NamedQueues {
       if (!served.runner.isIdle) usage.extendTo(now);
       if (!isPermanent && usage.isIdle(now)) idle.push(each);
       // Another engine may have released the queue since this one's last job. An idle one is not announced again.
-      else if (usage.takeNews() && !served.isRecorded) served.recordUseSoon();
+      else if (usage.takeEnqueued() && !served.isRecorded) served.recordUseSoon();
     }
-    await inBatches(idle, (each) => this.#release(each));
+    await pLimit(READS_AT_ONCE).map(idle, (each) => this.#release(each));
     await this.#resting.visitSome();
   }
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { type Deliver, type Engine, type JsonText, type Outcome, type Queue, wrapAdapter } from "@iii-ts/core";
+import { type Deliver, type Engine, type Queue, wrapAdapter } from "@iii-ts/core";
 import { keepTrying, messageOf } from "@iii-ts/core/protocol";
 import { KeyedTurns, logFailure, type QueueBackend } from "@iii-ts/core/worker";
-import { JobRunner } from "@iii-ts/jobs";
+import { JobRunner, RELEASED } from "@iii-ts/jobs";
 import type { QueueSettings } from "../config.ts";
 import { SPREAD_MS } from "../grouping/changes.ts";
 import { groupOfAccepted } from "../grouping/group-names.ts";
@@ -17,8 +17,6 @@ export interface QueueSite {
   records: QueueRecords;
   settings: SettingsInForce;
 }
-
-const HANDED_BACK: Promise<Outcome> = Promise.resolve({ type: "release", interrupted: false });
 
 /** Runs one queue under the settings in force, and first regroups the jobs that were stored under others. */
 export class ServedQueue {
@@ -55,8 +53,7 @@ export class ServedQueue {
 
   /** Tells other engines, and this one after a restart, that the queue may have jobs. */
   recordUse(): Promise<void> {
-    const record: JsonText = JSON.stringify({ groupedBy: this.#groupedBy });
-    return this.#site.records.put("in-use/", this.inbox.queue, record);
+    return this.#site.records.put("in-use/", this.inbox.queue, JSON.stringify({ groupedBy: this.#groupedBy }));
   }
 
   followSettings(): void {
@@ -83,11 +80,11 @@ export class ServedQueue {
       const field = this.#settings.message_group_field;
       if (field === undefined) return deliver(job, lease);
       if (!canRegroup) return this.#turns.take(job.group ?? groupOfAccepted(job, field), () => deliver(job, lease));
-      if (this.#groupedBy !== field) return HANDED_BACK;
+      if (this.#groupedBy !== field) return Promise.resolve(RELEASED);
       if (job.group !== undefined) return deliver(job, lease);
       this.#groupedBy = undefined;
       this.#update();
-      return HANDED_BACK;
+      return Promise.resolve(RELEASED);
     };
   }
 

@@ -31,10 +31,8 @@ export class Upkeep {
   }
 
   start(): void {
-    const onFailure = logFailure(
-      this.#site.engine.log,
-      "Looking for new queues and settings failed, and will be tried again",
-    );
+    const { log } = this.#site.engine;
+    const onFailure = logFailure(log, "Looking for new queues and settings failed, and will be tried again");
     this.stop = repeat(REVIEW_MS, () => this.#review(), onFailure);
   }
 

@@ -15,7 +15,7 @@ export class Usage {
   readonly #isInherited: boolean;
   #enqueued = 0;
   #eventsSeen = -1;
-  #hasNews = false;
+  #wasEnqueuedTo = false;
   #usedUntil = 0;
 
   constructor(totals: AttemptTotals, isInherited: boolean) {
@@ -25,15 +25,15 @@ export class Usage {
 
   add({ runAt = 0 }: NewJob): void {
     this.#enqueued++;
-    this.#hasNews = true;
+    this.#wasEnqueuedTo = true;
     if (runAt > this.#usedUntil) this.#usedUntil = runAt;
   }
 
   /** Whether a job was enqueued since this was last asked. */
-  takeNews(): boolean {
-    const hadNews = this.#hasNews;
-    this.#hasNews = false;
-    return hadNews;
+  takeEnqueued(): boolean {
+    const wasEnqueuedTo = this.#wasEnqueuedTo;
+    this.#wasEnqueuedTo = false;
+    return wasEnqueuedTo;
   }
 
   extendTo(now: number): void {

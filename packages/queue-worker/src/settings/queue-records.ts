@@ -8,36 +8,31 @@ const STATE_SCOPE = scopeOf({ records: RECORDS_IN_STATE });
 
 /** For a queue adapter that has no records of its own. Without a state store either, nothing is kept. */
 export function recordsInState(engine: Engine): Records {
+  const store = () => engine.services.find(STORE_SERVICE)?.store();
   return {
     async list(prefix) {
       const records = new Map<string, JsonText>();
-      for await (const { key, value } of engine.services.find(STORE_SERVICE)?.store()?.list(STATE_SCOPE, prefix) ?? [])
-        records.set(key, value);
+      for await (const { key, value } of store()?.list(STATE_SCOPE, prefix) ?? []) records.set(key, value);
       return records;
     },
     async put(name, value) {
       const key = { scope: STATE_SCOPE, key: name };
-      await engine.services
-        .find(STORE_SERVICE)
-        ?.store()
-        ?.submit({
-          keys: [key],
-          apply: (draft) => (value === undefined ? draft.delete(key) : draft.put(key, value)),
-        });
+      await store()?.submit({
+        keys: [key],
+        apply: (draft) => (value === undefined ? draft.delete(key) : draft.put(key, value)),
+      });
     },
   };
 }
 
 /** Starts the name of each kind of record. */
-export type RecordKind = "settings/" | "subscribers/" | "in-use/";
+type RecordKind = "settings/" | "subscribers/" | "in-use/";
 
 const PREFIX = "queue-worker/";
 
 /** The name or pattern of the queues that a record is about, if it is about any. */
 export function holdingOfRecord(key: string): Holding | undefined {
-  const start = (["settings/", "in-use/"] satisfies RecordKind[])
-    .map((kind) => PREFIX + kind)
-    .find((each) => key.startsWith(each));
+  const start = [`${PREFIX}settings/`, `${PREFIX}in-use/`].find((each) => key.startsWith(each));
   return start === undefined ? undefined : { queue: key.slice(start.length) };
 }
 

@@ -1,4 +1,4 @@
-import { ConfigError, type Engine, type NewJob, type Receipts } from "@iii-ts/core";
+import { type Clock, ConfigError, type Engine, type NewJob, type Receipts } from "@iii-ts/core";
 import { messageOf } from "@iii-ts/core/protocol";
 import { type CommitTimer, type QueueBackend, requireFeature, Turnstile } from "@iii-ts/core/worker";
 import { Bindings, checkPolicy, DEFAULT_POLICY, type JobPolicy, type JobSource } from "@iii-ts/jobs";
@@ -13,7 +13,7 @@ import { Subscribers } from "./subscribers.ts";
 const DEFAULT_QUEUE = "default";
 
 /** The names that belong to one entry of the worker. */
-export interface Share {
+export interface OwnedNames {
   ownsQueue(name: string): boolean;
   ownsTopic(name: string): boolean;
   /** Whether `queues` or `queue_configs` names it. */
@@ -35,62 +35,61 @@ export function checkSupport(backend: QueueBackend, { queue_configs, subscriber_
 }
 
 /** One entry of the worker, with its backend open. */
-export class Partition {
+export class QueueEntry {
   readonly backend: QueueBackend;
+  readonly clock: Clock;
   readonly config: QueueWorkerConfig;
-  readonly subscriptions: Bindings;
+  readonly bindings: Bindings;
   /** Holds the subscribers. On an adapter that cannot list its inboxes, each has one of its own. */
   readonly holder: Pick<Bindings, "hold" | "release">;
-  readonly maxPayloadBytes: number;
   readonly settings: SettingsInForce;
   readonly upkeep: Upkeep;
-  readonly #share: Share;
+  readonly #names: OwnedNames;
   readonly #queues: NamedQueues;
   readonly #line = new Turnstile();
   readonly #commits: CommitTimer;
 
   /** Throws a `ConfigError` for a setting that the backend cannot honour. */
-  constructor(engine: Engine, backend: QueueBackend, config: QueueWorkerConfig, share: Share) {
+  constructor(engine: Engine, backend: QueueBackend, config: QueueWorkerConfig, names: OwnedNames) {
     checkSupport(backend, config);
     this.backend = backend;
+    this.clock = engine.clock;
     this.config = config;
-    this.maxPayloadBytes = Math.min(config.max_value_bytes, backend.adapter.limits?.bodyBytes ?? Infinity);
-    this.#share = share;
+    this.#names = names;
     this.#commits = engine.meters.commitTimer("queue", backend.name);
     const records = new QueueRecords(backend.adapter.records ?? recordsInState(engine));
     this.settings = new SettingsInForce(config, records, engine.log, backend.adapter.guarantees?.shared ?? false);
     const site = { engine, backend, records, settings: this.settings };
-    this.#queues = new NamedQueues(site, share.ownsQueue);
+    this.#queues = new NamedQueues(site, names.ownsQueue);
     this.upkeep = new Upkeep(site, this.#queues);
-    this.subscriptions = new Bindings({
+    const { inspect } = backend.adapter;
+    this.bindings = new Bindings({
       engine,
       backend,
       offlineRetentionMs: config.offline_retention,
-      owns: share.ownsTopic,
+      owns: names.ownsTopic,
       retract: async (inbox) => subscribers?.retract(inbox),
       follow: async () => subscribers?.follow(),
     });
-    const { inspect } = backend.adapter;
-    const subscribers: Subscribers | undefined =
-      inspect && new Subscribers(engine, backend.adapter, inspect, this.subscriptions);
-    this.holder = subscribers ?? this.subscriptions;
+    const subscribers: Subscribers | undefined = inspect && new Subscribers(engine, backend, this.bindings);
+    this.holder = subscribers ?? this.bindings;
   }
 
   get declaredQueues(): string[] {
-    return [...new Set([...this.settings.inFile.byName.keys(), DEFAULT_QUEUE])].filter(this.#share.ownsQueue);
+    return [...new Set([...this.settings.inFile.byName.keys(), DEFAULT_QUEUE])].filter(this.#names.ownsQueue);
   }
 
   asSource(): JobSource {
     return {
       backend: this.backend,
-      bindings: this.subscriptions,
+      bindings: this.bindings,
       bindingKind: "topic",
       queues: {
-        owns: this.#share.ownsQueue,
+        owns: this.#names.ownsQueue,
         accepts: (queue) => this.accepts(queue),
         inUse: () => this.#queues.inboxes(),
         isResting: (queue) => this.#queues.isResting(queue),
-        concurrencyOf: (queue) => this.settingsOf(queue).concurrency,
+        concurrencyOf: (queue) => this.settings.of(queue).concurrency,
       },
     };
   }
@@ -101,12 +100,8 @@ export class Partition {
     if (byName.has(queue)) return true;
     if (isDeadTwin(this.backend, queue)) return false;
     return (
-      byName.size === 0 || queue === DEFAULT_QUEUE || this.settings.isDeclared(queue) || this.#share.listsQueue(queue)
+      byName.size === 0 || queue === DEFAULT_QUEUE || this.settings.isDeclared(queue) || this.#names.listsQueue(queue)
     );
-  }
-
-  settingsOf(queue: string): QueueSettings {
-    return this.settings.of(queue);
   }
 
   /** Messages wait for the subscriptions that are being made, so that those get their copies. */
@@ -122,19 +117,19 @@ export class Partition {
     const enqueue = (): Promise<Receipts> => this.#commits.time(() => this.backend.adapter.enqueue(jobs));
     // A job waits in line only where one before it may be waiting for its queue's record.
     if (!hasMessages && this.backend.adapter.inspect) return enqueue();
-    const current = hasMessages ? this.subscriptions.whenCurrent() : undefined;
+    const current = hasMessages ? this.bindings.whenCurrent() : undefined;
     return this.#line.pass(waits.length > 0 ? Promise.all([current, ...waits]) : current, enqueue);
   }
 
   async serve(): Promise<void> {
     await this.upkeep.declare();
     await this.#queues.serve(this.declaredQueues.filter((name) => !isPattern(name)));
-    this.subscriptions.serve();
+    this.bindings.serve();
     this.upkeep.start();
   }
 
   async drain(deadline: Promise<void>): Promise<void> {
     this.upkeep.stop();
-    await Promise.all([this.#queues.drain(deadline), this.subscriptions.drain(deadline)]);
+    await Promise.all([this.#queues.drain(deadline), this.bindings.drain(deadline)]);
   }
 }
