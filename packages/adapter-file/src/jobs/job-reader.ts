@@ -16,13 +16,13 @@ import { BODY } from "./shared-bodies.ts";
 /** NULL unless the body is short, is in the job's own row, and has no notes beside it. */
 const SMALL_BODY = `iif(octet_length(body) BETWEEN 1 AND 4096 AND ${NOTES.map((note) => `${note} IS NULL`).join(" AND ")}, body, NULL)`;
 const SPAN = "BETWEEN ? AND ?";
-const IN_LANE = "stage = ? AND function_id = ?";
-const LANE_FRONT = `${IN_LANE} ORDER BY priority DESC, seq LIMIT +?`;
+const OF_FUNCTION = "stage = ? AND function_id = ?";
+const FRONT = `${OF_FUNCTION} ORDER BY priority DESC, seq LIMIT +?`;
 const ABOVE_ALL_PRIORITIES = Number.MAX_SAFE_INTEGER;
 
 /**
- * Reads the `jobs` table. In `jobs_by_stage`, the jobs of one stage and function form a lane, by priority and then
- * by age. A search seeks to each lane that matters, so the length of the others costs nothing.
+ * Reads the `jobs` table. `jobs_by_stage` keeps the jobs of one stage and function together, by priority and then
+ * by age. A search seeks to each function that matters, so the backlog of the others costs nothing.
  */
 export class JobReader {
   /** The texts that came with the rows that were read, by `seq`. Replace it before any of them can have changed. */
@@ -56,19 +56,19 @@ export class JobReader {
       death: rows("death > ? AND death <= ? ORDER BY death LIMIT +?"),
       latestDeath: rows("death < -? AND death >= -? ORDER BY death DESC LIMIT +?"),
     };
-    this.#front = rows(LANE_FRONT);
-    this.#rankedFront = select<[number, number]>("priority, seq", LANE_FRONT).raw();
+    this.#front = rows(FRONT);
+    this.#rankedFront = select<[number, number]>("priority, seq", FRONT).raw();
     this.#firstFunction = select<string>(
       "function_id",
       "stage = ? AND function_id >= ? ORDER BY function_id LIMIT 1",
     ).pluck();
     this.#priorityBelow = select<number>(
       "priority",
-      `${IN_LANE} AND priority < ? ORDER BY priority DESC LIMIT 1`,
+      `${OF_FUNCTION} AND priority < ? ORDER BY priority DESC LIMIT 1`,
     ).pluck();
     this.#seqsAtPriority = select<number>(
       "seq",
-      `${IN_LANE} AND priority = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT +?`,
+      `${OF_FUNCTION} AND priority = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT +?`,
     ).pluck();
     this.#texts = database.prepare<Values>(`SELECT ${BODY}, headers, ${NOTES} FROM jobs WHERE seq = ?`).raw();
   }
@@ -90,14 +90,14 @@ export class JobReader {
   }
 
   ready(inboxId: number, wanted: ReadonlySet<string> | undefined, limit: number): JobRow[] {
-    const lanes = this.#readyFunctions(inboxId, wanted);
-    if (lanes.length === 1) {
+    const functions = this.#readyFunctions(inboxId, wanted);
+    if (functions.length === 1) {
       this.#taken = [];
-      this.#front.all(inboxId, STAGE_CODES.ready, lanes[0], limit);
+      this.#front.all(inboxId, STAGE_CODES.ready, functions[0], limit);
       return this.#taken;
     }
-    const seqs = lanes
-      .flatMap((lane) => this.#rankedFront.all(inboxId, STAGE_CODES.ready, lane, limit))
+    const seqs = functions
+      .flatMap((name) => this.#rankedFront.all(inboxId, STAGE_CODES.ready, name, limit))
       .sort((a, b) => b[0] - a[0] || a[1] - b[1])
       .slice(0, limit)
       .map(([, seq]) => seq);
@@ -120,10 +120,10 @@ export class JobReader {
 
   #oldest(inboxId: number, stage: number, { after, upTo, limit }: Range): number[] {
     let seqs: number[] = [];
-    for (const lane of distinctNames(this.#firstFunction, [inboxId, stage], Infinity)) {
-      let priority = this.#priorityBelow.get(inboxId, stage, lane, ABOVE_ALL_PRIORITIES);
-      for (; priority !== undefined; priority = this.#priorityBelow.get(inboxId, stage, lane, priority)) {
-        const found = this.#seqsAtPriority.all(inboxId, stage, lane, priority, after, upTo, limit);
+    for (const name of distinctNames(this.#firstFunction, [inboxId, stage], Infinity)) {
+      let priority = this.#priorityBelow.get(inboxId, stage, name, ABOVE_ALL_PRIORITIES);
+      for (; priority !== undefined; priority = this.#priorityBelow.get(inboxId, stage, name, priority)) {
+        const found = this.#seqsAtPriority.all(inboxId, stage, name, priority, after, upTo, limit);
         seqs = [...seqs, ...found].sort((a, b) => a - b).slice(0, limit);
       }
     }

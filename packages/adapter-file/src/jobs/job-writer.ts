@@ -1,13 +1,35 @@
 import type { Changes, Update } from "@iii-ts/core/adapter";
+import { bulk } from "../database/bulk.ts";
 import type { Database, Statement } from "../database/database.ts";
-import { COLUMNS, encode, forSpans, NOTES } from "./columns.ts";
-import { STAGE_CODES } from "./schema.ts";
+import { COLUMNS, encode, forSpans, NOTES, type Values } from "./columns.ts";
 import type { SharedBodies } from "./shared-bodies.ts";
 
-const STAGE_BIT = 1 << COLUMNS.indexOf("stage");
+const SPAN = "WHERE seq BETWEEN ? AND ?";
 
-function chosen<Item>(items: readonly Item[], bits: number): Item[] {
-  return items.filter((_, index) => bits & (1 << index));
+/** The same change to jobs with consecutive `seq`s. Each bit stands for one of `COLUMNS` and `NOTES`. */
+interface Span {
+  columnBits: number;
+  values: Values;
+  first: number;
+  last: number;
+}
+
+function spanOf({ before, after, notes }: Update): Span {
+  const [old, now] = [encode(before), encode(after)];
+  let columnBits = 0;
+  const values: Values = [];
+  const set = (index: number, value: Values[number]): void => {
+    columnBits |= 1 << index;
+    values.push(value);
+  };
+  for (let index = 0; index < now.length; index++) if (now[index] !== old[index]) set(index, now[index]);
+  if (notes) for (const [index, note] of NOTES.entries()) if (note in notes) set(now.length + index, notes[note]);
+  return { columnBits, values, first: before.seq, last: before.seq };
+}
+
+function continues(span: Span, { columnBits, values, first }: Span): boolean {
+  if (first !== span.last + 1 || columnBits !== span.columnBits) return false;
+  return values.every((value, index) => value === span.values[index]);
 }
 
 /** Applies changes to the `jobs` table. */
@@ -16,22 +38,20 @@ export class JobWriter {
   lastSeq: number;
   readonly #database: Database;
   readonly #bodies: SharedBodies;
-  readonly #insert: Statement;
+  readonly #insert: (values: Values) => void;
   readonly #delete: Statement;
-  readonly #start: Statement;
   readonly #unlink: Statement;
   /** One for each set of columns, because SQLite rewrites the index entries of every column that is named. */
   readonly #updates = new Map<number, Statement>();
 
   constructor(database: Database, bodies: SharedBodies) {
     const inserted = [...COLUMNS, ...NOTES, "inbox", "headers", "body"];
-    const span = "WHERE seq BETWEEN ? AND ?";
     this.#database = database;
     this.#bodies = bodies;
-    this.#insert = database.prepare(`INSERT INTO jobs (${inserted}) VALUES (${inserted.map(() => "?")})`);
-    this.#delete = database.prepare(`DELETE FROM jobs ${span}`);
-    // OR FAIL spares a statement journal. A failure rolls the whole transaction back anyway.
-    this.#start = database.prepare(`UPDATE OR FAIL jobs SET stage = ${STAGE_CODES.running} ${span}`);
+    this.#insert = bulk(inserted.length, (rows) =>
+      database.prepare(`INSERT OR FAIL INTO jobs (${inserted}) VALUES ${rows}`),
+    );
+    this.#delete = database.prepare(`DELETE FROM jobs ${SPAN}`);
     this.#unlink = database.prepare("UPDATE jobs SET follows = NULL WHERE seq = ?");
     this.lastSeq = database.prepare<number | null>("SELECT max(seq) FROM jobs").pluck().get() ?? 0;
   }
@@ -41,12 +61,12 @@ export class JobWriter {
     const seqs = deleted.map(({ seq }) => seq);
     forSpans(seqs, (first, last) => this.#delete.run(first, last));
     this.#update(updated);
+    const values: Values = [];
     for (const { row, texts } of added) {
       const { headers, body, error, progress, result } = texts;
-      const values = encode(row);
-      values.push(error, progress, result, inboxId, headers, this.#bodies.keep(inboxId, row.id, body));
-      this.#insert.run(...values);
+      values.push(...encode(row), error, progress, result, inboxId, headers, this.#bodies.keep(inboxId, row.id, body));
     }
+    this.#insert(values);
   }
 
   #update(updates: readonly Update[]): void {
@@ -55,26 +75,20 @@ export class JobWriter {
     if (relinked.some(({ after }) => after.follows !== undefined)) {
       for (const { before } of relinked) this.#unlink.run(before.seq);
     }
-    const started: number[] = [];
-    for (const { before, after, notes = {} } of updates) {
-      const [old, values] = [encode(before), encode(after)];
-      let columnBits = 0;
-      for (let index = 0; index < old.length; index++) if (values[index] !== old[index]) columnBits |= 1 << index;
-      for (const note of NOTES) {
-        if (note in notes) columnBits |= 1 << values.length;
-        values.push(notes[note]);
-      }
-      if (columnBits === STAGE_BIT && after.stage === "running") started.push(after.seq);
-      else if (columnBits !== 0) this.#updateOf(columnBits).run(...chosen(values, columnBits), before.seq);
+    const spans: Span[] = [];
+    for (const next of updates.map(spanOf)) {
+      const span = spans.at(-1);
+      if (span && continues(span, next)) span.last++;
+      else if (next.columnBits !== 0) spans.push(next);
     }
-    forSpans(started, (first, last) => this.#start.run(first, last));
+    for (const { columnBits, values, first, last } of spans) this.#updateOf(columnBits).run(...values, first, last);
   }
 
   #updateOf(columnBits: number): Statement {
     let statement = this.#updates.get(columnBits);
     if (!statement) {
-      const names = chosen([...COLUMNS, ...NOTES], columnBits);
-      statement = this.#database.prepare(`UPDATE jobs SET ${names.map((name) => `${name} = ?`)} WHERE seq = ?`);
+      const names = [...COLUMNS, ...NOTES].filter((_, index) => columnBits & (1 << index));
+      statement = this.#database.prepare(`UPDATE OR FAIL jobs SET ${names.map((name) => `${name} = ?`)} ${SPAN}`);
       this.#updates.set(columnBits, statement);
     }
     return statement;

@@ -12,7 +12,8 @@ import type {
   Texts,
 } from "@iii-ts/core/adapter";
 import { lengthOf } from "@iii-ts/core/adapter";
-import type { Database, Statement } from "../database/database.ts";
+import { bulk } from "../database/bulk.ts";
+import type { Database } from "../database/database.ts";
 import type { Inboxes, OpenInbox } from "./inboxes.ts";
 import { JobReader } from "./job-reader.ts";
 import { JobWriter } from "./job-writer.ts";
@@ -26,22 +27,36 @@ interface Parts {
   signals: StoreSignals;
 }
 
+/** Writes a table that has one number under each key of an inbox. `undefined` deletes the key. */
+function numbersWriter(database: Database, table: string, key: string, value: string) {
+  const remove = database.prepare(`DELETE FROM ${table} WHERE inbox = ? AND ${key} = ?`);
+  const put = bulk(3, (rows) =>
+    database.prepare(
+      `INSERT OR FAIL INTO ${table} VALUES ${rows} ON CONFLICT DO UPDATE SET ${value} = excluded.${value}`,
+    ),
+  );
+  return (inboxId: number, changes: Iterable<[key: string | number, value: number | undefined]>): void => {
+    const values: unknown[] = [];
+    for (const [name, number] of changes) {
+      if (number === undefined) remove.run(inboxId, name);
+      else values.push(inboxId, name, number);
+    }
+    put(values);
+  };
+}
+
 function prepare(parts: Parts) {
   const { database } = parts;
-  const upsert = (table: string, column: string): Statement =>
-    database.prepare(`INSERT INTO ${table} VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET ${column} = excluded.${column}`);
   return {
     ...parts,
     reader: new JobReader(database),
     writer: new JobWriter(database, parts.bodies),
     tail: database.prepare<number>("SELECT last FROM groups WHERE inbox = ? AND name = ?").pluck(),
-    setTail: upsert("groups", "last"),
-    deleteTail: database.prepare("DELETE FROM groups WHERE inbox = ? AND name = ?"),
+    writeTails: numbersWriter(database, "groups", "name", "last"),
     admissions: database
       .prepare<Admission>("SELECT at, jobs FROM admissions WHERE inbox = ? AND at > ? AND at <= ? ORDER BY at LIMIT +?")
       .raw(),
-    setAdmission: upsert("admissions", "jobs"),
-    deleteAdmission: database.prepare("DELETE FROM admissions WHERE inbox = ? AND at = ?"),
+    writeAdmissions: numbersWriter(database, "admissions", "at", "jobs"),
   };
 }
 
@@ -106,18 +121,12 @@ class SqliteTable implements InboxTable {
   }
 
   write(changes: Changes): void {
-    const { inboxes, writer, signals, setTail, deleteTail, setAdmission, deleteAdmission } = this.#shared;
+    const { inboxes, writer, signals, writeTails, writeAdmissions } = this.#shared;
     const { inbox, signal } = changes;
     const id = inboxes.save(this.#open, inbox);
     writer.write(id, changes);
-    for (const [group, seq] of changes.tails) {
-      if (seq === undefined) deleteTail.run(id, group);
-      else setTail.run(id, group, seq);
-    }
-    for (const [at, count] of changes.admissions) {
-      if (count === undefined) deleteAdmission.run(id, at);
-      else setAdmission.run(id, at, count);
-    }
+    writeTails(id, changes.tails);
+    writeAdmissions(id, changes.admissions);
     this.#trackRunning(changes);
     if (signal) signals[signal](inbox.address);
   }
