@@ -87,7 +87,9 @@ registerAdapter({
   schema,
   lacks: ["group", "blockGroup", "runAt", "priority", "dedupKey", "rateLimit", "retry"],
   async create(engine, config) {
-    const nats = await connect({ servers: config.url, maxReconnectAttempts: -1, reconnectTimeWait: 250 });
+    // With the client's own ping interval, it would stay on a dead connection for six minutes.
+    const timing = { timeout: 5000, pingInterval: 2500, reconnectTimeWait: 250 };
+    const nats = await connect({ servers: config.url, maxReconnectAttempts: -1, ...timing });
     try {
       return deriveQueueAdapter(engine, await openBroker(nats, config));
     } catch (error) {

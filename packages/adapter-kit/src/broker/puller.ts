@@ -76,7 +76,8 @@ export class Puller {
     const held = this.#held.get(lease) as Held;
     const until = performance.now() + this.#broker.leaseMs;
     await held.message.extend();
-    held.until = until;
+    // An extension that was held up may have reached the broker after it gave the message to another engine.
+    if (performance.now() < held.until) held.until = until;
   }
 
   async #stayAttached(consumerId: string): Promise<void> {
