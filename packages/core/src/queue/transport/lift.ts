@@ -71,6 +71,7 @@ export function liftTransport(engine: TransportHost, transport: QueueTransport):
 
   return {
     guarantees,
+    limits: transport.limits,
     honours: new Set<QueueFeature>(["routing"]),
     enqueue: (jobs) => line.pass(openInboxesOf(jobs), () => sendAll(jobs)),
     async subscribe(inbox, deliver, options) {

@@ -1,7 +1,7 @@
 import type { Clock } from "@iii-ts/protocol";
 import type { Logger } from "../../observe/logger.ts";
 import type { Guarantees } from "../../storage/guarantees.ts";
-import type { Inbox } from "../adapter.ts";
+import type { Inbox, QueueAdapter } from "../adapter.ts";
 
 /**
  * A publish/subscribe channel, which is the least that a queue adapter can be. It delivers a message to each
@@ -18,6 +18,8 @@ export interface QueueTransport {
    * `shared` says that the subscriptions of one `id` compete, so that a job can be passed on to another engine.
    */
   readonly guarantees?: Guarantees;
+  /** `bodyBytes` bounds a job's payload, so leave room in a message for the fields around it. */
+  readonly limits?: QueueAdapter["limits"];
   enqueue(topic: string, data: unknown): Promise<void> | void;
   /** `id` is the same on every engine and after a restart. `functionId` is not. */
   subscribe(topic: string, id: string, functionId: string): Promise<void> | void;
