@@ -478,6 +478,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      p-timeout:
+        specifier: ^7.0.2
+        version: 7.0.2
       vitest:
         specifier: ^4.0.0
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.18)(yaml@2.9.1))

@@ -109,12 +109,13 @@ describe.each(SDKS)("$name", (sdk) => {
     expect(await deadLetters("patient")).toEqual([]);
   });
 
-  test.runIf(sdk.seesMetadata)("a handler sees its job's id, which is the same in a retry", async () => {
-    const [{ enqueue, record }, name, seen] = [worker(), uniqueName(), []];
-    record(name, async (_, metadata) => seen.push(metadata) === 1 && fail("once"));
-    const job_id = await enqueue("default", name, {});
-    await expect.poll(() => seen).toEqual([1, 2].map((attempt) => ({ job_id, attempt, queue: "default" })));
-  });
+  if (sdk.seesMetadata)
+    test("a handler sees its job's id, which is the same in a retry", async () => {
+      const [{ enqueue, record }, name, seen] = [worker(), uniqueName(), []];
+      record(name, async (_, metadata) => seen.push(metadata) === 1 && fail("once"));
+      const job_id = await enqueue("default", name, {});
+      await expect.poll(() => seen).toEqual([1, 2].map((attempt) => ({ job_id, attempt, queue: "default" })));
+    });
 
   test("a transaction writes and enqueues once per idempotency key, and reports a conflict", async () => {
     const [{ get, record, transact }, scope] = [worker(), uniqueName()];

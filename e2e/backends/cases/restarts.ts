@@ -62,30 +62,35 @@ export function restartCases(backend) {
     await expect.poll(() => attempts).toEqual([1, 1]);
   });
 
-  test.runIf(backend.hasJobControl)("a dedup key is held through a crash, and freed when its job ends", async () => {
-    const [engine] = await backend.engines(1, { redis: SHORT_LEASE });
-    const [{ call, enqueue, record }, finishing] = [connect(engine), gate()];
-    const runs = record("work", () => finishing.opened);
-    const add = (label) => enqueue("default", "work", label, { dedup_key: "once", keep_result: true });
-    const ids = await atOnce(2, () => add("first"));
-    await expect.poll(() => runs).toEqual(["first"]);
-    await engine.restart("SIGKILL");
-    ids.push(...(await atOnce(3, () => add("duplicate"))));
-    expect(distinct(ids)).toHaveLength(1);
-    finishing.open();
-    await call("iii::queue::await_job", { queue: "default", message_id: ids[0] });
-    await add("next");
-    await expect.poll(() => runs).toEqual(["first", "first", "next"]);
-  });
+  if (backend.hasJobControl)
+    test("a dedup key is held through a crash, and freed when its job ends", async () => {
+      const [engine] = await backend.engines(1, { redis: SHORT_LEASE });
+      const [{ call, enqueue, record }, finishing] = [connect(engine), gate()];
+      const runs = record("work", () => finishing.opened);
+      const add = (label) => enqueue("default", "work", label, { dedup_key: "once", keep_result: true });
+      const ids = await atOnce(2, () => add("first"));
+      await expect.poll(() => runs).toEqual(["first"]);
+      await engine.restart("SIGKILL");
+      ids.push(...(await atOnce(3, () => add("duplicate"))));
+      expect(distinct(ids)).toHaveLength(1);
+      finishing.open();
+      await call("iii::queue::await_job", { queue: "default", message_id: ids[0] });
+      await add("next");
+      await expect.poll(() => runs).toEqual(["first", "first", "next"]);
+    });
 
-  test.runIf(!backend.isShared)("a second engine on the same files is refused, and disturbs nothing", async () => {
-    const [engine] = await backend.engines(1);
-    const { get, set } = connect(engine);
-    await set("s", "k", 1);
-    const second = await nodeForTest([BIN], { cwd: engine.folder, env: { III_PORT: "0" } }).ended;
-    expect(second).toMatchObject({ code: 1, stderr: expect.stringMatching(/^Error: .*in use by another engine.*\n$/) });
-    expect(await set("s", "k", 2)).toMatchObject({ old_value: 1 });
-    await engine.restart("SIGKILL");
-    expect(await get("s", "k")).toBe(2);
-  });
+  if (!backend.isShared)
+    test("a second engine on the same files is refused, and disturbs nothing", async () => {
+      const [engine] = await backend.engines(1);
+      const { get, set } = connect(engine);
+      await set("s", "k", 1);
+      const second = await nodeForTest([BIN], { cwd: engine.folder, env: { III_PORT: "0" } }).ended;
+      expect(second).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/^Error: .*in use by another engine.*\n$/),
+      });
+      expect(await set("s", "k", 2)).toMatchObject({ old_value: 1 });
+      await engine.restart("SIGKILL");
+      expect(await get("s", "k")).toBe(2);
+    });
 }

@@ -4,7 +4,10 @@ import { expect, it } from "vitest";
 import { runFolder } from "../../../test-support/example-engine.ts";
 import { InMemoryQueueAdapter } from "./index.ts";
 
-describeQueueAdapter("in-memory", { open: ({ engine }) => liftTransport(engine, new InMemoryQueueAdapter(engine)) });
+describeQueueAdapter("in-memory", {
+  capabilities: ["routing"],
+  open: ({ engine }) => liftTransport(engine, new InMemoryQueueAdapter(engine)),
+});
 
 it("gives queues and topics from its config", async () => {
   const { prints, record, bind, enqueue, publish } = await runFolder(new URL("..", import.meta.url));

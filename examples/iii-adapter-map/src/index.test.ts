@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { runFolder } from "../../../test-support/example-engine.ts";
 import { openMapState } from "./index.ts";
 
-describeStateAdapter("map", { open: openMapState });
+describeStateAdapter("map", { capabilities: [], open: openMapState });
 
 it("gives state and triggers from its config", async () => {
   const { prints, record, bind, set, get } = await runFolder(new URL("..", import.meta.url));

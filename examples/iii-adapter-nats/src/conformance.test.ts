@@ -11,8 +11,13 @@ describe.skipIf(!hasNats)("on a private server", () => {
   afterAll(() => nats.stop());
 
   describeQueueAdapter("nats", {
-    open: ({ engine, namespace }) =>
-      engine.openAdapter("queue", { name: "nats", config: { url: nats.url, stream: namespace, lease_ms: 3000 } }),
+    capabilities: ["routing", "records", "durable", "shared"],
+    address: () => ({ host: "127.0.0.1", port: nats.port }),
+    open: ({ engine, namespace, address: { host, port } }) =>
+      engine.openAdapter("queue", {
+        name: "nats",
+        config: { url: `nats://${host}:${port}`, stream: namespace, lease_ms: 3000 },
+      }),
     disconnect: () => nats.restart(),
   });
 });

@@ -2,7 +2,7 @@ import { openMemoryState } from "@iii-ts/adapter-memory";
 import { describeStateAdapter } from "@iii-ts/adapter-testkit";
 import { notApplied, outcomeUnknown, registerAdapter } from "@iii-ts/core";
 import { MIB } from "@iii-ts/core/protocol";
-import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { buildEngine, engineWith, recorded } from "../../../test-support/embedded-engine.ts";
 import { reservePort } from "../../../test-support/ports.ts";
 import { startProxy } from "../../../test-support/tcp-proxy.ts";
@@ -26,21 +26,20 @@ registerAdapter({
 });
 
 describe.each(["memory", "plain"])("to an engine on the %s adapter", (adapter) => {
-  let remote;
-  afterEach(async () => {
-    await remote?.proxy.close();
-    await remote?.engine.shutdown();
-    remote = undefined;
-  });
+  const remotes = new Map();
+  afterAll(() => Promise.all([...remotes.values()].map((remote) => remote.shutdown())));
+  async function address({ namespace }) {
+    if (!remotes.has(namespace)) remotes.set(namespace, await buildEngine(serving(adapter)));
+    return { host: "127.0.0.1", port: portOf(remotes.get(namespace)) };
+  }
   describeStateAdapter("bridge", {
-    async open({ engine }) {
-      if (!remote) {
-        const engine = await buildEngine(serving(adapter));
-        remote = { engine, proxy: await startProxy(portOf(engine)) };
-      }
-      return engine.openAdapter("state", bridgeTo(remote.proxy.port));
+    capabilities: ["durable", "shared"],
+    // What a failing link does to the bridge is the same whatever is behind it, and takes long to see.
+    address: adapter === "memory" ? address : undefined,
+    async open(context) {
+      const { port } = context.address ?? (await address(context));
+      return context.engine.openAdapter("state", bridgeTo(port));
     },
-    disconnect: () => remote.proxy.cut(),
   });
 });
 

@@ -1,5 +1,14 @@
-import { describeQueueAdapter, describeStateAdapter } from "@iii-ts/adapter-testkit";
+import { describeQueueAdapter, describeStateAdapter, FULL_QUEUE } from "@iii-ts/adapter-testkit";
 import "./index.ts";
 
-describeStateAdapter("memory", { open: ({ engine }) => engine.openAdapter("state", "memory") });
-describeQueueAdapter("memory", { open: ({ engine }) => engine.openAdapter("queue", "memory") });
+const queue = [...FULL_QUEUE, "records"] as const;
+
+describeStateAdapter("memory", {
+  capabilities: ["transactional"],
+  outbox: queue,
+  open: ({ engine }) => engine.openAdapter("state", "memory"),
+});
+describeQueueAdapter("memory", {
+  capabilities: queue,
+  open: ({ engine }) => engine.openAdapter("queue", "memory"),
+});

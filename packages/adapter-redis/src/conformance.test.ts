@@ -1,22 +1,14 @@
-import { describeQueueAdapter, describeStateAdapter } from "@iii-ts/adapter-testkit";
+import { describeQueueAdapter, describeStateAdapter, FULL_QUEUE } from "@iii-ts/adapter-testkit";
 import { parseConfig } from "@iii-ts/core/worker";
 import { afterAll, beforeAll, describe } from "vitest";
 import { hasRedis, startRedis } from "../../../test-support/redis.ts";
 import { startCluster } from "../../../test-support/redis-deployments.ts";
 import { openRedisQueue, openRedisState, redisConfig } from "./index.ts";
 
-function harness(open, deployment) {
-  return {
-    open: ({ engine, namespace }) =>
-      open(engine, parseConfig(redisConfig, { ...deployment().settings, key_prefix: namespace, lease_ms: 1500 })),
-    async disconnect() {
-      for (const server of deployment().masters) {
-        await server.cli("client", "kill", "type", "normal");
-        await server.cli("client", "kill", "type", "pubsub");
-      }
-    },
-  };
-}
+const QUEUE = [...FULL_QUEUE, "records", "transfer", "dump", "durable", "shared"] as const;
+
+const configFor = (settings, namespace) =>
+  parseConfig(redisConfig, { ...settings, key_prefix: namespace, lease_ms: 2000 });
 
 describe.skipIf(!hasRedis)("one server", () => {
   let redis;
@@ -24,10 +16,18 @@ describe.skipIf(!hasRedis)("one server", () => {
     redis = await startRedis();
   });
   afterAll(() => redis.stop());
-  const deployment = () => ({ settings: { url: redis.url }, masters: [redis] });
+  const harness = (open) => ({
+    address: () => ({ host: "127.0.0.1", port: redis.port }),
+    open: ({ engine, namespace, address: { host, port } }) =>
+      open(engine, configFor({ url: `redis://${host}:${port}` }, namespace)),
+  });
 
-  describeStateAdapter("redis", harness(openRedisState, deployment));
-  describeQueueAdapter("redis", harness(openRedisQueue, deployment));
+  describeStateAdapter("redis", {
+    ...harness(openRedisState),
+    capabilities: ["transactional", "durable", "shared"],
+    outbox: QUEUE,
+  });
+  describeQueueAdapter("redis", { ...harness(openRedisQueue), capabilities: QUEUE });
 });
 
 // State is one shard wherever it runs, so cluster.test.ts covers what differs for it.
@@ -38,8 +38,14 @@ describe.skipIf(!hasRedis)("a cluster", () => {
   });
   afterAll(() => cluster.stop());
 
-  describeQueueAdapter(
-    "redis",
-    harness(openRedisQueue, () => cluster),
-  );
+  describeQueueAdapter("redis", {
+    capabilities: QUEUE,
+    open: ({ engine, namespace }) => openRedisQueue(engine, configFor(cluster.settings, namespace)),
+    async disconnect() {
+      for (const server of cluster.masters) {
+        await server.cli("client", "kill", "type", "normal");
+        await server.cli("client", "kill", "type", "pubsub");
+      }
+    },
+  });
 });

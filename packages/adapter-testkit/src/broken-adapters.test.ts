@@ -162,7 +162,7 @@ describe.concurrent.each([
   ["queue", queueSuite, openMemoryQueue, QUEUE_FAULTS],
   ["state", stateSuite, openMemoryState, STATE_FAULTS],
 ])("the suite fails a %s adapter that", (_kind, suite, openSound, faults) => {
-  it.each(faults)("%s", async (_fault, caseName, faultyMethods) => {
+  it.each(faults)("%s", async (fault, caseName, faultyMethods) => {
     const expected = Object.values(suite)
       .flat()
       .find(({ name }) => name.startsWith(caseName));
@@ -172,7 +172,9 @@ describe.concurrent.each([
     };
     // Memory answers within a few turns of the event loop, so only the case that waits for the clock needs patience.
     const harness = { disconnect() {}, patienceMs: caseName.startsWith("loses a kept result") ? undefined : 0 };
-    await runCase(expected, { ...harness, open: ({ engine }) => openSound(engine) });
+    // The sound adapter makes no such claim, so the case is not for it.
+    if (!fault.startsWith("only claims"))
+      await runCase(expected, { ...harness, open: ({ engine }) => openSound(engine) });
     const failure = await runCase(expected, { ...harness, open }).catch((error) => error);
     expect(failure).toBeInstanceOf(Error);
     expect(failure, "a crash is not a finding").not.toBeInstanceOf(TypeError);

@@ -1,8 +1,8 @@
 import { applyUpdateOps, compareKeys, openMemoryQueue } from "@iii-ts/core";
 import { describe, expect, it } from "vitest";
-import { runCase } from "./case.ts";
+import { capabilitiesOfQueue, capabilitiesOfState } from "./capabilities.ts";
+import { runCase, unmetNeeds } from "./case.ts";
 import { queueSuite } from "./queue/suite.ts";
-import { outboxHarness } from "./state/outbox-harness.ts";
 import { stateSuite } from "./state/suite.ts";
 
 const FEATURES = ["group", "blockGroup", "runAt", "priority", "dedupKey", "rateLimit", "retry", "routing"];
@@ -70,40 +70,33 @@ function openPlainState() {
   };
 }
 
-/** Rejects if a case fails. Gives how many ran, and the reasons that the rest were skipped for. */
-async function runAll(suite, harness) {
+/** Rejects if a case that applies fails. Gives how many ran, and the needs that kept the others from it. */
+async function runAll(suite, harness, capabilitiesOf) {
+  let capabilities;
+  await runCase({ needs: [], run: async (adapter) => (capabilities = capabilitiesOf(adapter)) }, harness);
   const cases = Object.values(suite).flat();
-  const results = await Promise.all(cases.map((each) => runCase(each, harness)));
-  const reasons = results.flatMap(({ skipped }) => skipped ?? []);
-  return { ran: cases.length - reasons.length, reasons };
+  const applying = cases.filter((each) => unmetNeeds(each, harness, capabilities).length === 0);
+  await Promise.all(applying.map((each) => runCase(each, harness)));
+  return { ran: applying.length, unmet: cases.flatMap((each) => unmetNeeds(each, harness, capabilities)) };
 }
 
 describe("a queue adapter", () => {
   const shortages = [...FEATURES, ...PARTS].map((name) => [name, [name]]);
   it.each([...shortages, ["anything optional", [...FEATURES, ...PARTS]]])(
-    "without %s passes, is never sent what it lacks, and is told why cases were skipped",
+    "without %s passes, and is never sent what it lacks",
     async (_title, lacking) => {
       const used = new Set();
-      const { ran, reasons } = await runAll(queueSuite, {
-        open: ({ engine }) => openQueueWithout(lacking, engine, used),
-      });
+      const open = ({ engine }) => openQueueWithout(lacking, engine, used);
+      const { ran, unmet } = await runAll(queueSuite, { open }, capabilitiesOfQueue);
       expect([...used]).toEqual([]);
       expect(ran).toBeGreaterThan(25);
-      expect(reasons).toContainEqual(expect.stringContaining(lacking[0]));
+      expect(unmet).toContain(lacking[0]);
     },
   );
 });
 
-describe("a state adapter with only the required methods", () => {
-  it("passes", async () => {
-    const { ran, reasons } = await runAll(stateSuite, { open: openPlainState });
-    expect(ran).toBeGreaterThan(15);
-    expect(reasons).toContain("the adapter has no transactional part");
-  });
-
-  it("skips the cases of the outbox", async () => {
-    const { ran, reasons } = await runAll(queueSuite, outboxHarness({ open: openPlainState }));
-    expect(ran).toBe(0);
-    expect(new Set(reasons)).toEqual(new Set(["the adapter has no transactional part"]));
-  });
+it("passes a state adapter with only the required methods", async () => {
+  const { ran, unmet } = await runAll(stateSuite, { open: openPlainState }, capabilitiesOfState);
+  expect(ran).toBeGreaterThan(15);
+  expect(unmet).toContain("transactional");
 });

@@ -78,11 +78,12 @@ describe("opening", () => {
   });
 
   // Permissions do not bind root.
-  it.skipIf(process.getuid?.() === 0)("refuses a read-only folder", async () => {
-    const rig = new Rig();
-    fs.mkdirSync(rig.folder, { mode: 0o500 });
-    await expect(rig.state()).rejects.toThrow(/Cannot write to .*permissions/);
-  });
+  if (process.getuid?.() !== 0)
+    it("refuses a read-only folder", async () => {
+      const rig = new Rig();
+      fs.mkdirSync(rig.folder, { mode: 0o500 });
+      await expect(rig.state()).rejects.toThrow(/Cannot write to .*permissions/);
+    });
 });
 
 describe("the original iii's data", () => {

@@ -1,4 +1,4 @@
-import type { JobStatus, NewJob, Outcome } from "@iii-ts/core";
+import { type JobStatus, type NewJob, type Outcome, SERIAL_GROUP } from "@iii-ts/core";
 
 export interface ModelJob {
   id: string;
@@ -9,8 +9,8 @@ export interface ModelJob {
   status: JobStatus;
   attempts: number;
   interruptions: number;
-  /** Once it has run, a backend may choose its place among the other ready jobs of its priority. */
-  hasRun: boolean;
+  /** Once it has run or come due, a backend may choose its place among the other ready jobs of its priority. */
+  hasLeftLine: boolean;
   blocksGroup?: boolean;
 }
 
@@ -22,9 +22,15 @@ function statusFor(runAt = 0): JobStatus {
   return runAt > Date.now() ? "delayed" : "waiting";
 }
 
-/** What one queue should hold, as a plain list in enqueue order. Every time is long past or far ahead. */
+/** What one inbox should hold, as a plain list in enqueue order. Every time is past or far ahead. */
 export class QueueModel {
   jobs: ModelJob[] = [];
+  isCollecting = true;
+  readonly #isSerial: boolean;
+
+  constructor(isSerial: boolean) {
+    this.#isSerial = isSerial;
+  }
 
   find(id: string): ModelJob | undefined {
     return this.jobs.find((job) => job.id === id);
@@ -34,19 +40,38 @@ export class QueueModel {
   enqueue({ id, functionId, group, dedupKey, priority = 0, runAt }: NewJob): string[] {
     const holders = this.jobs.filter((job) => job.id === id || (dedupKey && job.dedupKey === dedupKey && isLive(job)));
     if (holders.length > 0) return holders.map((holder) => holder.id);
-    const fresh = { attempts: 0, interruptions: 0, hasRun: false };
+    const fresh = { attempts: 0, interruptions: 0, hasLeftLine: false };
     this.jobs.push({ id, functionId, group, dedupKey, priority, status: statusFor(runAt), ...fresh });
     return [id];
+  }
+
+  /** Takes this subscription's copy of a topic's job. Gives the right answers, if it has any say in them. */
+  copy(job: NewJob): string[] {
+    return this.isCollecting ? this.enqueue(this.#isSerial ? { ...job, group: SERIAL_GROUP } : job) : [];
+  }
+
+  /** Adds a job whose delay has ended while it was stored. */
+  comeDue(job: NewJob): void {
+    if (this.find(job.id)) return;
+    this.enqueue({ ...job, runAt: undefined });
+    (this.find(job.id) as ModelJob).hasLeftLine = true;
+  }
+
+  /** The engine is gone, and its leases have ended. */
+  loseLeases(): void {
+    for (const { id, status } of this.jobs) {
+      if (status === "running") this.settle(id, { type: "release", interrupted: true });
+    }
   }
 
   /** The ids of the jobs that may be delivered next. */
   candidates(functions: ReadonlySet<string>): string[] {
     const ready = this.jobs
       .filter((job) => this.#isHead(job))
-      .filter(({ status, functionId = "" }) => status === "waiting" && functions.has(functionId));
+      .filter(({ status, functionId }) => status === "waiting" && (!functionId || functions.has(functionId)));
     const top = ready.filter(({ priority }) => ready.every((other) => other.priority <= priority));
-    const oldestFresh = top.find(({ hasRun }) => !hasRun);
-    return top.filter((job) => job.hasRun || job === oldestFresh).map(({ id }) => id);
+    const oldestFresh = top.find(({ hasLeftLine }) => !hasLeftLine);
+    return top.filter((job) => job.hasLeftLine || job === oldestFresh).map(({ id }) => id);
   }
 
   /** A delayed job behind the head of its group waits for two things, so a backend may show it as either. */
@@ -56,7 +81,7 @@ export class QueueModel {
   }
 
   start(id: string): void {
-    Object.assign(this.find(id) as ModelJob, { status: "running", hasRun: true });
+    Object.assign(this.find(id) as ModelJob, { status: "running", hasLeftLine: true });
   }
 
   settle(id: string, outcome: Outcome): void {

@@ -1,25 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { FullQueueAdapter, Inbox, InboxStats, JobStatus, NewJob, QueueAdapter, QueueFeature } from "@iii-ts/core";
 import { expect } from "vitest";
-import { type Case, has, type Need } from "../case.ts";
+import type { Case, Need } from "../case.ts";
 import type { Trial } from "../trial.ts";
 import { DEAD, DONE, idsOf, job, QUEUE, WHOLE_PAGE } from "./jobs.ts";
 import { Receiver, type ReceiverOptions } from "./receiver.ts";
 
 export type QueueCase = Case<QueueAdapter>;
 
-export const hasControl: Need<QueueAdapter> = has("control");
-export const hasDeadLetters: Need<QueueAdapter> = has("deadLetters");
-export const hasInspect: Need<QueueAdapter> = has("inspect");
-
-export function honours(...features: QueueFeature[]): Need<QueueAdapter> {
-  return (adapter) => {
-    const missing = features.find((feature) => !adapter.honours?.has(feature));
-    return missing && `the adapter does not honour ${missing}`;
-  };
-}
-
-export function queueCase(name: string, needs: Need<QueueAdapter>[], run: (rig: Rig) => Promise<void>): QueueCase {
+export function queueCase(name: string, needs: readonly Need[], run: (rig: Rig) => Promise<void>): QueueCase {
   return { name, needs, run: (adapter, trial) => run(new Rig(adapter, trial)) };
 }
 

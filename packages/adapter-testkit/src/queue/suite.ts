@@ -8,6 +8,7 @@ import { demandCases } from "./cases/demand.ts";
 import { fidelityCases } from "./cases/fidelity.ts";
 import { groupCases } from "./cases/groups.ts";
 import { inspectCases } from "./cases/inspect.ts";
+import { linkCases } from "./cases/links.ts";
 import { lookupCases } from "./cases/lookup.ts";
 import { outageCases } from "./cases/outage.ts";
 import { randomFateCases } from "./cases/random-fates.ts";
@@ -41,4 +42,5 @@ export const queueSuite: Suite<QueueAdapter> = {
   restart: restartCases,
   "several engines": sharingCases,
   "lost connection": outageCases,
+  "failing link": linkCases,
 };

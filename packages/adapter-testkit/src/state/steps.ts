@@ -11,7 +11,7 @@ import type {
 } from "@iii-ts/core";
 import { LIMITS } from "@iii-ts/core/protocol";
 import { expect } from "vitest";
-import { type Case, has } from "../case.ts";
+import type { Case } from "../case.ts";
 import { AMPLE_BYTES, idsOf, QUEUE, WHOLE_PAGE } from "../queue/jobs.ts";
 import type { Trial } from "../trial.ts";
 
@@ -21,14 +21,14 @@ export const SCOPE = "s";
 export const STRICT: UpdateOptions = { skipFailed: false, maxValueBytes: LIMITS.valueBytes };
 
 export function stateCase(name: string, run: StateCase["run"]): StateCase {
-  return { name, run };
+  return { name, needs: [], run };
 }
 
 export function transactionalCase(
   name: string,
   run: (store: Transactional, state: StateAdapter, trial: Trial<StateAdapter>) => Promise<void>,
 ): StateCase {
-  return { name, needs: [has("transactional")], run: (state, trial) => run(storeOf(state), state, trial) };
+  return { name, needs: ["transactional"], run: (state, trial) => run(storeOf(state), state, trial) };
 }
 
 export function storeOf(state: StateAdapter): Transactional {
@@ -76,6 +76,28 @@ export function commit(parts: Partial<Commit>): Commit {
 /** Writes the key only if it is missing. */
 export function create(key: string, parts: Partial<Commit> = {}): Commit {
   return commit({ checks: [{ ...at(key), version: null }], writes: [put(key, "1")], ...parts });
+}
+
+/**
+ * Of two commits that each write the key that the other checks, only one may hold. A store that locks only the keys
+ * that it writes lets both, and so does one that cannot lock a missing key.
+ */
+export async function expectExclusiveChecks(left: Transactional, right: Transactional): Promise<void> {
+  for (let round = 0; round < 40; round++) {
+    const [a, b] = [put(`a${round}`, "1"), put(`b${round}`, "1")];
+    const exists = round % 2 === 0;
+    if (exists) await write(left, a, b);
+    const crossing = (checked: typeof a, { key }: Key): Commit[] => [
+      commit({
+        checks: [{ ...at(checked.key), version: exists ? checked.entry.version : null }],
+        writes: [put(key, "2")],
+      }),
+    ];
+    const held = await Promise.all([left.commit(crossing(a, b)), right.commit(crossing(b, a))]);
+    expect(held.flat().sort(), `two commits that exclude each other, on ${exists ? "stored" : "missing"} keys`).toEqual(
+      [false, true],
+    );
+  }
 }
 
 export async function write(store: Transactional, ...writes: Commit["writes"]): Promise<void> {

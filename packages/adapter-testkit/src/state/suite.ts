@@ -1,6 +1,7 @@
 import type { StateAdapter } from "@iii-ts/core";
 import type { Suite } from "../case.ts";
 import { commitCases } from "./cases/commits.ts";
+import { linkCases } from "./cases/links.ts";
 import { listingCases } from "./cases/listing.ts";
 import { outageCases } from "./cases/outage.ts";
 import { randomStepCases } from "./cases/random-steps.ts";
@@ -20,4 +21,5 @@ export const stateSuite: Suite<StateAdapter> = {
   restart: restartCases,
   "several engines": sharingCases,
   "lost connection": outageCases,
+  "failing link": linkCases,
 };

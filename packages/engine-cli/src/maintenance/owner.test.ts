@@ -21,25 +21,33 @@ async function restore(source, { config }) {
   return run(["restore", folder, "--config", config, "--yes"]);
 }
 
-describe.skipIf(process.getuid?.() !== 0)("run as root", () => {
-  it("restore keeps the owner of the file that it replaces", async () => {
-    const site = await usedSite();
-    handOver(site.file);
-    expect(await restore(site, site)).toMatchObject({ code: 0 });
-    expect(statSync(site.file)).toMatchObject(SERVICE);
-    expect(statSync(dirname(site.file)).uid).toBe(0);
-  });
-
-  it.each([
-    ["restore", restore],
-    ["migrate", migrate],
-  ])("%s gives new files and folders to the owner of the folder above", async (_name, copy) => {
-    const home = project();
-    handOver(home);
-    const target = deployment(stateOn(onFile(join(home, "new/data"))));
-    expect(await copy(await usedSite(), target)).toMatchObject({ code: 0 });
-    for (const made of ["new", "new/data", "new/data/state.sqlite"]) {
-      expect(statSync(join(home, made)), made).toMatchObject(SERVICE);
-    }
-  });
+it("restore leaves a user's file with that user", async () => {
+  const site = await usedSite();
+  const { uid, gid } = statSync(site.file);
+  expect(await restore(site, site)).toMatchObject({ code: 0 });
+  expect(statSync(site.file)).toMatchObject({ uid, gid });
 });
+
+if (process.getuid?.() === 0)
+  describe("run as root", () => {
+    it("restore keeps the owner of the file that it replaces", async () => {
+      const site = await usedSite();
+      handOver(site.file);
+      expect(await restore(site, site)).toMatchObject({ code: 0 });
+      expect(statSync(site.file)).toMatchObject(SERVICE);
+      expect(statSync(dirname(site.file)).uid).toBe(0);
+    });
+
+    it.each([
+      ["restore", restore],
+      ["migrate", migrate],
+    ])("%s gives new files and folders to the owner of the folder above", async (_name, copy) => {
+      const home = project();
+      handOver(home);
+      const target = deployment(stateOn(onFile(join(home, "new/data"))));
+      expect(await copy(await usedSite(), target)).toMatchObject({ code: 0 });
+      for (const made of ["new", "new/data", "new/data/state.sqlite"]) {
+        expect(statSync(join(home, made)), made).toMatchObject(SERVICE);
+      }
+    });
+  });

@@ -4,12 +4,12 @@ import { needing } from "../../case.ts";
 import { numbered } from "../../samples.ts";
 import { HOUR_MS } from "../../trial.ts";
 import { DEAD, DEAD_BLOCKING, DONE, job, jobs, keepFor, MAIL, QUEUE, RELEASE, retryIn, TOPIC } from "../jobs.ts";
-import { hasControl, hasDeadLetters, hasInspect, honours, type QueueCase, queueCase } from "../rig.ts";
+import { type QueueCase, queueCase } from "../rig.ts";
 import { everyStatus, fillEveryStatus } from "./lookup.ts";
 
 const IN_A = { group: "a" };
 
-export const controlCases: QueueCase[] = needing(hasControl, [
+export const controlCases: QueueCase[] = needing("control", [
   queueCase("cancels waiting, delayed and running jobs, and no others", everyStatus, async (rig) => {
     expect(await rig.adapter.control.cancel(QUEUE, "unknown")).toBe(false);
     for (const status of (await fillEveryStatus(rig)).reverse()) {
@@ -56,7 +56,7 @@ export const controlCases: QueueCase[] = needing(hasControl, [
     expect(fresh.isLost).toBe(false);
   }),
 
-  queueCase("moves a group on past its cancelled jobs", [honours("group", "runAt")], async (rig) => {
+  queueCase("moves a group on past its cancelled jobs", ["group", "runAt"], async (rig) => {
     await rig.enqueue(job("a1", { ...IN_A, runAt: Date.now() + HOUR_MS }), ...jobs(["a2", "a3", "a4"], IN_A));
     const receiver = await rig.receive();
     await rig.adapter.control.cancel(QUEUE, "a3");
@@ -83,7 +83,7 @@ export const controlCases: QueueCase[] = needing(hasControl, [
     await rig.expectBacklog(QUEUE, []);
   }),
 
-  queueCase("keeps a purged group behind its running head", [honours("group")], async (rig) => {
+  queueCase("keeps a purged group behind its running head", ["group"], async (rig) => {
     await rig.enqueue(...jobs(["a1", "a2", "a3"], IN_A));
     const receiver = await rig.receive();
     const head = await receiver.next("a1");
@@ -94,7 +94,7 @@ export const controlCases: QueueCase[] = needing(hasControl, [
     await receiver.next("a4");
   }),
 
-  queueCase("keeps a purged group blocked", [honours("group", "blockGroup"), hasDeadLetters], async (rig) => {
+  queueCase("keeps a purged group blocked", ["group", "blockGroup", "deadLetters"], async (rig) => {
     await rig.enqueue(...jobs(["a1", "a2"], IN_A));
     const receiver = await rig.receive();
     await receiver.finish(["a1"], DEAD_BLOCKING);
@@ -119,7 +119,7 @@ export const controlCases: QueueCase[] = needing(hasControl, [
     await receiver.next("b");
   }),
 
-  queueCase("shows a pause in the stats", [hasInspect], async (rig) => {
+  queueCase("shows a pause in the stats", ["inspect"], async (rig) => {
     await rig.enqueue(job("a"));
     for (const paused of [true, false]) {
       await rig.adapter.control.setPaused(QUEUE, paused);

@@ -4,9 +4,9 @@ import { numbered } from "../../samples.ts";
 import { CLOCK_SLACK_MS } from "../../trial.ts";
 import { AUDIT, DEAD, ERROR, INTERRUPTED, job, jobs, MAIL, QUEUE, TOPIC, WHOLE_PAGE } from "../jobs.ts";
 import { expectPaging, PAGED_BODY } from "../paging.ts";
-import { hasDeadLetters, type QueueCase, queueCase } from "../rig.ts";
+import { type QueueCase, queueCase } from "../rig.ts";
 
-export const deadLetterCases: QueueCase[] = needing(hasDeadLetters, [
+export const deadLetterCases: QueueCase[] = needing("deadLetters", [
   queueCase("keeps a dead job with its error and counts, and redrives it with counts at zero", [], async (rig) => {
     const content = { id: "a", body: '{"list":[]}', headers: "{}", enqueuedAt: Date.now() - 5000, functionId: "f" };
     const startedAt = Date.now();

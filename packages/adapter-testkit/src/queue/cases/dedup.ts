@@ -4,7 +4,7 @@ import { needing } from "../../case.ts";
 import { numbered } from "../../samples.ts";
 import { HOUR_MS } from "../../trial.ts";
 import { AUDIT, DEAD, DONE, job, jobs, keepFor, MAIL, QUEUE, RELEASE, retryIn, TOPIC } from "../jobs.ts";
-import { hasControl, hasDeadLetters, honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
+import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 const KEYED = { dedupKey: "k" };
 
@@ -20,7 +20,7 @@ async function idAfter(rig: Rig, outcome: Outcome): Promise<string | undefined> 
   return (await rig.enqueue(job("second", KEYED)))[0];
 }
 
-export const dedupCases: QueueCase[] = needing(honours("dedupKey"), [
+export const dedupCases: QueueCase[] = needing("dedupKey", [
   queueCase("gives the holder's id in place of a duplicate, also within a batch", [], async (rig) => {
     expect(await rig.enqueue(job("a", KEYED), job("b", KEYED), job("c", { dedupKey: "l" }))).toEqual(["a", "a", "c"]);
     expect(await rig.enqueue(job("d", KEYED))).toEqual(["a"]);
@@ -46,7 +46,7 @@ export const dedupCases: QueueCase[] = needing(honours("dedupKey"), [
     expect(await idAfter(rig, RELEASE)).toBe("first");
   }),
 
-  queueCase("holds the key of a job in backoff", [honours("retry")], async (rig) => {
+  queueCase("holds the key of a job in backoff", ["retry"], async (rig) => {
     expect(await idAfter(rig, retryIn(HOUR_MS))).toBe("first");
   }),
 
@@ -54,13 +54,13 @@ export const dedupCases: QueueCase[] = needing(honours("dedupKey"), [
     expect(await idAfter(rig, DONE)).toBe("second");
   }),
 
-  queueCase("frees the key of a done job whose result is kept", [hasControl], async (rig) => {
+  queueCase("frees the key of a done job whose result is kept", ["control"], async (rig) => {
     expect(await idAfter(rig, keepFor(HOUR_MS))).toBe("second");
   }),
 
   queueCase(
     "frees the key of a dead job, whose discarding leaves the next holder alone",
-    [hasDeadLetters],
+    ["deadLetters"],
     async (rig) => {
       expect(await idAfter(rig, DEAD)).toBe("second");
       expect(await rig.adapter.deadLetters.discard(QUEUE, "all")).toBe(1);
@@ -68,7 +68,7 @@ export const dedupCases: QueueCase[] = needing(honours("dedupKey"), [
     },
   ),
 
-  queueCase("gives a repeated job its own id, though another has taken its key", [hasControl], async (rig) => {
+  queueCase("gives a repeated job its own id, though another has taken its key", ["control"], async (rig) => {
     expect(await idAfter(rig, keepFor(HOUR_MS))).toBe("second");
     expect(await rig.enqueue(job("first", KEYED))).toEqual(["first"]);
     await rig.expectBacklog(QUEUE, ["second"]);
@@ -79,7 +79,7 @@ export const dedupCases: QueueCase[] = needing(honours("dedupKey"), [
     expect([0, 2].filter((position) => given.duplicates?.has(position))).toEqual([]);
   }),
 
-  queueCase("frees the key of a cancelled or purged job", [hasControl], async (rig) => {
+  queueCase("frees the key of a cancelled or purged job", ["control"], async (rig) => {
     await rig.enqueue(job("a", KEYED));
     await rig.adapter.control.cancel(QUEUE, "a");
     expect(await rig.enqueue(job("b", KEYED))).toEqual(["b"]);

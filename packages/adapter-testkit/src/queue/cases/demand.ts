@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { jsonOfSize, numbered } from "../../samples.ts";
 import { DONE, job, jobs, MAIL } from "../jobs.ts";
-import { honours, type QueueCase, queueCase } from "../rig.ts";
+import { type QueueCase, queueCase } from "../rig.ts";
 
 export const demandCases: QueueCase[] = [
   queueCase("delivers nothing until a consumer states its demand", [], async (rig) => {
@@ -45,7 +45,7 @@ export const demandCases: QueueCase[] = [
     await (await rig.receive({ demand: { bytes: 1 } })).finish(["a", "b"]);
   }),
 
-  queueCase("passes over the jobs of other functions, which wait unharmed", [honours("routing")], async (rig) => {
+  queueCase("passes over the jobs of other functions, which wait unharmed", ["routing"], async (rig) => {
     const absent = numbered("absent", 30);
     await rig.enqueue(...jobs(absent, { functionId: "absent" }), job("live"));
     const receiver = await rig.receive({ demand: { jobs: 1, functions: new Set(["work"]) } });
@@ -57,7 +57,7 @@ export const demandCases: QueueCase[] = [
     }
   }),
 
-  queueCase("delivers nothing for an empty set of functions", [honours("routing")], async (rig) => {
+  queueCase("delivers nothing for an empty set of functions", ["routing"], async (rig) => {
     await rig.enqueue(job("a"));
     const receiver = await rig.receive({ demand: { functions: new Set() } });
     await rig.expectQuiet(receiver);
@@ -65,7 +65,7 @@ export const demandCases: QueueCase[] = [
     await receiver.next("a");
   }),
 
-  queueCase("gives each consumer the jobs of its own functions", [honours("routing")], async (rig) => {
+  queueCase("gives each consumer the jobs of its own functions", ["routing"], async (rig) => {
     const left = await rig.receive({ demand: { functions: new Set(["left"]) } });
     const right = await rig.receive({ demand: { functions: new Set(["right"]) } });
     await rig.enqueue(...jobs(["l1", "l2"], { functionId: "left" }), ...jobs(["r1", "r2"], { functionId: "right" }));
@@ -73,7 +73,7 @@ export const demandCases: QueueCase[] = [
     await right.nextAll(["r1", "r2"]);
   }),
 
-  queueCase("holds up only the group of a job whose function is absent", [honours("routing", "group")], async (rig) => {
+  queueCase("holds up only the group of a job whose function is absent", ["routing", "group"], async (rig) => {
     await rig.enqueue(job("a1", { group: "a", functionId: "absent" }), job("a2", { group: "a" }));
     await rig.enqueue(job("b1", { group: "b" }));
     const receiver = await rig.receive({ demand: { jobs: 1, functions: new Set(["work"]) } });

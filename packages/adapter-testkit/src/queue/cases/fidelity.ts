@@ -4,7 +4,7 @@ import { LIMITS } from "@iii-ts/core/protocol";
 import { expect } from "vitest";
 import { AMBIGUOUS_PAIRS, AWKWARD_JSON, AWKWARD_NAMES, jsonOfSize, nameOfSize } from "../../samples.ts";
 import { DONE, idsOf, job, jobs } from "../jobs.ts";
-import { honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
+import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 const INBOX_NAME_BYTES = 256;
 const NAMES = [...AWKWARD_NAMES, nameOfSize(LIMITS.nameBytes, "1"), nameOfSize(LIMITS.nameBytes, "2")];
@@ -45,12 +45,12 @@ export const fidelityCases: QueueCase[] = [
     expect(received.map(({ functionId }) => functionId)).toEqual(NAMES);
   }),
 
-  queueCase("takes groups literally", [honours("group")], async (rig) => {
+  queueCase("takes groups literally", ["group"], async (rig) => {
     await rig.enqueue(...NAMES.map((name) => job(name, { group: name })));
     expect((await (await rig.receive()).nextAll(NAMES)).map(({ group }) => group)).toEqual(NAMES);
   }),
 
-  queueCase("takes dedup keys literally", [honours("dedupKey")], async (rig) => {
+  queueCase("takes dedup keys literally", ["dedupKey"], async (rig) => {
     expect(await rig.enqueue(...NAMES.map((name) => job(name, { dedupKey: name })))).toEqual(NAMES);
     expect(await rig.enqueue(...NAMES.map((name, index) => job(`j${index}`, { dedupKey: name })))).toEqual(NAMES);
   }),

@@ -4,7 +4,7 @@ import { needing } from "../../case.ts";
 import { numbered } from "../../samples.ts";
 import { DEAD, DEAD_BLOCKING, DONE, INTERRUPTED, job, jobs, QUEUE, RELEASE, retryIn } from "../jobs.ts";
 import type { Receiver } from "../receiver.ts";
-import { hasDeadLetters, honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
+import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 const IN_A = { group: "a" };
 
@@ -43,7 +43,7 @@ async function blockGroup(rig: Rig): Promise<Receiver> {
   return receiver;
 }
 
-export const groupCases: QueueCase[] = needing(honours("group"), [
+export const groupCases: QueueCase[] = needing("group", [
   queueCase("runs one job of a group at a time, and groups side by side", [], async (rig) => {
     await rig.enqueue(...jobs(["a1", "a2", "a3"], IN_A), ...jobs(["b1", "b2"], { group: "b" }));
     const receiver = await rig.receive();
@@ -89,25 +89,25 @@ export const groupCases: QueueCase[] = needing(honours("group"), [
     await (await rig.receive()).finish(["a1", "a2"]);
   }),
 
-  queueCase("keeps a retried job at the head of its group", [honours("retry")], async (rig) => {
+  queueCase("keeps a retried job at the head of its group", ["retry"], async (rig) => {
     await rig.enqueue(...jobs(["a1", "a2"], IN_A));
     const receiver = await rig.receive();
     await receiver.finish(["a1"], retryIn(60));
     await receiver.finish(["a1", "a2"]);
   }),
 
-  queueCase("keeps enqueue order whatever the priority", [honours("priority")], async (rig) => {
+  queueCase("keeps enqueue order whatever the priority", ["priority"], async (rig) => {
     await rig.enqueue(job("low", IN_A), job("high", { ...IN_A, priority: 255 }));
     await (await rig.receive()).finish(["low", "high"]);
   }),
 
-  queueCase("keeps enqueue order whatever the delay", [honours("runAt")], async (rig) => {
+  queueCase("keeps enqueue order whatever the delay", ["runAt"], async (rig) => {
     const receiver = await rig.receive();
     await rig.enqueue(job("delayed", { ...IN_A, runAt: Date.now() + 80 }), job("prompt", IN_A));
     await receiver.finish(["delayed", "prompt"]);
   }),
 
-  queueCase("moves on from a dead head, which is redriven to the back", [hasDeadLetters], async (rig) => {
+  queueCase("moves on from a dead head, which is redriven to the back", ["deadLetters"], async (rig) => {
     await rig.enqueue(...jobs(["a1", "a2", "a3"], IN_A));
     const receiver = await rig.receive();
     await receiver.finish(["a1"], DEAD);
@@ -119,17 +119,13 @@ export const groupCases: QueueCase[] = needing(honours("group"), [
     await receiver.finish(["a3", "a1"]);
   }),
 
-  queueCase(
-    "blocks a group until its head is redriven in place",
-    [honours("blockGroup"), hasDeadLetters],
-    async (rig) => {
-      const receiver = await blockGroup(rig);
-      expect(await rig.adapter.deadLetters.redrive(QUEUE, ["a1"])).toBe(1);
-      await receiver.finish(["a1", "a2", "a3"]);
-    },
-  ),
+  queueCase("blocks a group until its head is redriven in place", ["blockGroup", "deadLetters"], async (rig) => {
+    const receiver = await blockGroup(rig);
+    expect(await rig.adapter.deadLetters.redrive(QUEUE, ["a1"])).toBe(1);
+    await receiver.finish(["a1", "a2", "a3"]);
+  }),
 
-  queueCase("blocks a group until its head is discarded", [honours("blockGroup"), hasDeadLetters], async (rig) => {
+  queueCase("blocks a group until its head is discarded", ["blockGroup", "deadLetters"], async (rig) => {
     const receiver = await blockGroup(rig);
     expect(await rig.adapter.deadLetters.discard(QUEUE, "all")).toBe(1);
     await receiver.finish(["a2", "a3"]);

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { needing } from "../../case.ts";
 import { CLOCK_SLACK_MS, HOUR_MS } from "../../trial.ts";
 import { AUDIT, DONE, job, jobs, MAIL, QUEUE, TOPIC } from "../jobs.ts";
-import { hasControl, hasDeadLetters, hasInspect, honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
+import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 export function expectInboxes(rig: Rig, expected: Inbox[]): Promise<void> {
   return rig.trial.eventually(async () => {
@@ -13,7 +13,7 @@ export function expectInboxes(rig: Rig, expected: Inbox[]): Promise<void> {
   });
 }
 
-export const inspectCases: QueueCase[] = needing(hasInspect, [
+export const inspectCases: QueueCase[] = needing("inspect", [
   queueCase("knows an inbox from its first job or consumer, and not from a look at it", [], async (rig) => {
     expect(await rig.adapter.inspect.stats({ queue: "unknown" })).toBeUndefined();
     expect(await rig.adapter.inspect.stats(AUDIT)).toBeUndefined();
@@ -34,17 +34,17 @@ export const inspectCases: QueueCase[] = needing(hasInspect, [
     await rig.expectStats({ waiting: 0, delayed: 0, running: 0, dead: 0 });
   }),
 
-  queueCase("counts the jobs behind the head of a group as waiting", [honours("group")], async (rig) => {
+  queueCase("counts the jobs behind the head of a group as waiting", ["group"], async (rig) => {
     await rig.enqueue(...jobs(["a", "b", "c"], { group: "g" }));
     await rig.expectStats({ waiting: 3 });
   }),
 
-  queueCase("counts delayed jobs apart", [honours("runAt")], async (rig) => {
+  queueCase("counts delayed jobs apart", ["runAt"], async (rig) => {
     await rig.enqueue(job("later", { runAt: Date.now() + HOUR_MS }), job("now"));
     await rig.expectStats({ waiting: 1, delayed: 1 });
   }),
 
-  queueCase("tells when the oldest waiting job was enqueued, whatever its priority", [hasControl], async (rig) => {
+  queueCase("tells when the oldest waiting job was enqueued, whatever its priority", ["control"], async (rig) => {
     const start = Date.now() - HOUR_MS;
     const urgent = rig.honours("priority") ? 9 : undefined;
     if (rig.honours("runAt")) await rig.enqueue(job("later", { enqueuedAt: start, runAt: Date.now() + HOUR_MS }));
@@ -61,7 +61,7 @@ export const inspectCases: QueueCase[] = needing(hasInspect, [
     expect((await rig.adapter.inspect.stats(QUEUE))?.oldestAt).toBeUndefined();
   }),
 
-  queueCase("counts dead letters as they come and go", [hasDeadLetters], async (rig) => {
+  queueCase("counts dead letters as they come and go", ["deadLetters"], async (rig) => {
     await rig.bury(...jobs(["a", "b", "c"]));
     await rig.expectStats({ waiting: 0, running: 0, dead: 3 });
     await rig.adapter.deadLetters.redrive(QUEUE, ["a"]);

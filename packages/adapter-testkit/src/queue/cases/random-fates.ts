@@ -2,7 +2,7 @@ import type { Job, Outcome } from "@iii-ts/core";
 import fc from "fast-check";
 import { expect } from "vitest";
 import { DEAD, DONE, INTERRUPTED, idsOf, job, QUEUE, RELEASE, retryIn, WHOLE_PAGE } from "../jobs.ts";
-import { hasDeadLetters, honours, type QueueCase, queueCase } from "../rig.ts";
+import { type QueueCase, queueCase } from "../rig.ts";
 
 // A model that needs no job control, so that it also fits a broker: each job has a script of outcomes.
 
@@ -39,7 +39,7 @@ function runsOf(id: string, setbacks: readonly string[]): string[] {
 export const randomFateCases: QueueCase[] = SEEDS.map((seed) =>
   queueCase(
     `runs jobs as their random scripts foretell, seed ${seed}`,
-    [hasDeadLetters, honours("group", "retry")],
+    ["deadLetters", "group", "retry"],
     async (rig) => {
       const fates = fc
         .sample(anyFate, { seed, numRuns: JOBS_PER_SEED })

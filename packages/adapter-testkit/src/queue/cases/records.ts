@@ -1,12 +1,12 @@
 import type { Records } from "@iii-ts/core";
 import { expect } from "vitest";
-import { has, isShared, needing, survivesRestart } from "../../case.ts";
+import { needing } from "../../case.ts";
 import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 const recordsOf = ({ adapter }: Rig): Records => adapter.records as Records;
 const listed = async (rig: Rig, prefix = ""): Promise<object> => Object.fromEntries(await recordsOf(rig).list(prefix));
 
-export const recordCases: QueueCase[] = needing(has("records"), [
+export const recordCases: QueueCase[] = needing("records", [
   queueCase("lists by prefix the last value of each name, exactly", [], async (rig) => {
     const value = '{"n":9007199254740993,"list":[]}';
     expect(await listed(rig)).toEqual({});
@@ -17,12 +17,12 @@ export const recordCases: QueueCase[] = needing(has("records"), [
     expect((await rig.adapter.inspect?.inboxes()) ?? []).toEqual([]);
   }),
 
-  queueCase("keeps them through a restart", [survivesRestart], async (rig) => {
+  queueCase("keeps them through a restart", ["durable"], async (rig) => {
     await recordsOf(rig).put("a", "1");
     expect(await listed(await rig.restart())).toEqual({ a: "1" });
   }),
 
-  queueCase("shows them to other engines", [isShared], async (rig) => {
+  queueCase("shows them to other engines", ["shared"], async (rig) => {
     const other = await rig.anotherEngine();
     await recordsOf(rig).put("a", "1");
     await recordsOf(other).put("a", "2");

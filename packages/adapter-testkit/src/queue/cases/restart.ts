@@ -1,12 +1,12 @@
 import { expect } from "vitest";
-import { needing, survivesRestart } from "../../case.ts";
+import { needing } from "../../case.ts";
 import { CLOCK_SLACK_MS } from "../../trial.ts";
 import { AUDIT, DEAD_BLOCKING, DONE, job, jobs, MAIL, QUEUE, retryIn, TOPIC } from "../jobs.ts";
-import { hasControl, hasDeadLetters, hasInspect, honours, type QueueCase, queueCase } from "../rig.ts";
+import { type QueueCase, queueCase } from "../rig.ts";
 import { expectInboxes } from "./inspect.ts";
 import { everyStatus, fillEveryStatus } from "./lookup.ts";
 
-export const restartCases: QueueCase[] = needing(survivesRestart, [
+export const restartCases: QueueCase[] = needing("durable", [
   queueCase("keeps waiting jobs in order, ahead of new ones", [], async (before) => {
     await before.enqueue(...jobs(["c", "a"]));
     const rig = await before.restart();
@@ -39,7 +39,7 @@ export const restartCases: QueueCase[] = needing(survivesRestart, [
     await rig.expectBacklog(AUDIT, []);
   }),
 
-  queueCase("keeps a backoff and its count of attempts", [honours("retry")], async (before) => {
+  queueCase("keeps a backoff and its count of attempts", ["retry"], async (before) => {
     await before.enqueue(job("a"));
     const receiver = await before.receive();
     const delivery = await receiver.next("a");
@@ -52,12 +52,12 @@ export const restartCases: QueueCase[] = needing(survivesRestart, [
     expect(again.receivedAt).toBeGreaterThanOrEqual(retry.at - CLOCK_SLACK_MS);
   }),
 
-  queueCase("keeps dead letters", [hasDeadLetters], async (before) => {
+  queueCase("keeps dead letters", ["deadLetters"], async (before) => {
     await before.bury(...jobs(["a", "b"]));
     await (await before.restart()).expectDead(["b", "a"]);
   }),
 
-  queueCase("keeps a group blocked", [honours("group", "blockGroup"), hasDeadLetters], async (before) => {
+  queueCase("keeps a group blocked", ["group", "blockGroup", "deadLetters"], async (before) => {
     await before.enqueue(...jobs(["a1", "a2"], { group: "a" }));
     await (await before.receive()).finish(["a1"], DEAD_BLOCKING);
     await before.expectDead(["a1"]);
@@ -68,12 +68,12 @@ export const restartCases: QueueCase[] = needing(survivesRestart, [
     await receiver.finish(["a1", "a2"]);
   }),
 
-  queueCase("keeps dedup keys", [honours("dedupKey")], async (before) => {
+  queueCase("keeps dedup keys", ["dedupKey"], async (before) => {
     await before.enqueue(job("a", { dedupKey: "k" }));
     expect(await (await before.restart()).enqueue(job("b", { dedupKey: "k" }))).toEqual(["a"]);
   }),
 
-  queueCase("finds its inboxes and their counts", [hasInspect], async (before) => {
+  queueCase("finds its inboxes and their counts", ["inspect"], async (before) => {
     await before.collect(MAIL);
     await before.enqueue(...jobs(["a", "b"]));
     const rig = await before.restart();
@@ -81,7 +81,7 @@ export const restartCases: QueueCase[] = needing(survivesRestart, [
     await rig.expectStats({ waiting: 2, consumers: 0 });
   }),
 
-  queueCase("keeps statuses, results and a pause", [hasControl, ...everyStatus], async (before) => {
+  queueCase("keeps statuses, results and a pause", ["control", ...everyStatus], async (before) => {
     await fillEveryStatus(before);
     await before.adapter.control.setPaused(QUEUE, true);
     const rig = await before.restart();

@@ -3,7 +3,7 @@ import { numbered } from "../../samples.ts";
 import { CLOCK_SLACK_MS, HOUR_MS } from "../../trial.ts";
 import { DONE, job, jobs, QUEUE, retryIn } from "../jobs.ts";
 import type { Delivery } from "../receiver.ts";
-import { honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
+import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 function expectNotBefore({ id, receivedAt }: Delivery, time: number): void {
   expect(receivedAt, `the time that ${id} was delivered`).toBeGreaterThanOrEqual(time - CLOCK_SLACK_MS);
@@ -21,7 +21,7 @@ export async function expectOneAllowance(rig: Rig, consumerRigs: readonly Rig[])
 }
 
 export const schedulingCases: QueueCase[] = [
-  queueCase("delivers a job when it is due, even behind a longer delay", [honours("runAt")], async (rig) => {
+  queueCase("delivers a job when it is due, even behind a longer delay", ["runAt"], async (rig) => {
     const receiver = await rig.receive();
     await rig.enqueue(job("far", { runAt: Date.now() + 60 * 24 * HOUR_MS }));
     await rig.expectQuiet(receiver);
@@ -31,12 +31,12 @@ export const schedulingCases: QueueCase[] = [
     await rig.expectQuiet(receiver);
   }),
 
-  queueCase("lets ready jobs pass a delayed one, and takes a past time as now", [honours("runAt")], async (rig) => {
+  queueCase("lets ready jobs pass a delayed one, and takes a past time as now", ["runAt"], async (rig) => {
     await rig.enqueue(job("far", { runAt: Date.now() + HOUR_MS }), job("past", { runAt: 1 }));
     await rig.expectBacklog(QUEUE, ["past"]);
   }),
 
-  queueCase("retries a job at the time given, and counts each attempt", [honours("retry")], async (rig) => {
+  queueCase("retries a job at the time given, and counts each attempt", ["retry"], async (rig) => {
     await rig.enqueue(job("a", { headers: '{"h":1}' }));
     const receiver = await rig.receive();
     const first = await receiver.next("a");
@@ -50,14 +50,14 @@ export const schedulingCases: QueueCase[] = [
     expect(await receiver.next("a")).toMatchObject({ attempts: 2 });
   }),
 
-  queueCase("frees the slot of a job in backoff", [honours("retry")], async (rig) => {
+  queueCase("frees the slot of a job in backoff", ["retry"], async (rig) => {
     await rig.enqueue(...jobs(["a", "b"]));
     const receiver = await rig.receive({ demand: { jobs: 1 } });
     await receiver.finish(["a", "b"], retryIn(HOUR_MS));
     await rig.expectQuiet(receiver);
   }),
 
-  queueCase("runs higher priorities first, then older jobs, across functions", [honours("priority")], async (rig) => {
+  queueCase("runs higher priorities first, then older jobs, across functions", ["priority"], async (rig) => {
     const priorities = { unset: undefined, nine: 9, top: 255, zero: 0, ten: 10, one: 1, "later ten": 10 };
     for (const [index, [id, priority]] of Object.entries(priorities).entries()) {
       await rig.enqueue(job(id, { priority, functionId: `f${index % 2}` }));
@@ -65,7 +65,7 @@ export const schedulingCases: QueueCase[] = [
     await rig.expectBacklog(QUEUE, ["top", "ten", "later ten", "nine", "one", "unset", "zero"]);
   }),
 
-  queueCase("lets no span of a rate limit see more than its maximum", [honours("rateLimit")], async (rig) => {
+  queueCase("lets no span of a rate limit see more than its maximum", ["rateLimit"], async (rig) => {
     const perMs = 150;
     const receiver = await rig.receive({ rateLimit: { max: 2, perMs }, answer: DONE });
     const firstSentAt = Date.now();
@@ -82,7 +82,7 @@ export const schedulingCases: QueueCase[] = [
     }
   }),
 
-  queueCase("shares a rate limit among the consumers of one inbox only", [honours("rateLimit")], async (rig) => {
+  queueCase("shares a rate limit among the consumers of one inbox only", ["rateLimit"], async (rig) => {
     await expectOneAllowance(rig, [rig, rig]);
     const inbox = { queue: "other" };
     await rig.enqueue(job("free", { to: inbox }));

@@ -1,15 +1,15 @@
 import { expect } from "vitest";
-import { isShared, needing } from "../../case.ts";
+import { needing } from "../../case.ts";
 import { numbered } from "../../samples.ts";
 import { HOUR_MS } from "../../trial.ts";
 import { DONE, job, jobs, keepFor, MAIL, QUEUE, TOPIC } from "../jobs.ts";
-import { hasControl, hasDeadLetters, hasInspect, honours, type QueueCase, queueCase } from "../rig.ts";
+import { type QueueCase, queueCase } from "../rig.ts";
 import { expectGroupOrder } from "./groups.ts";
 import { expectInboxes } from "./inspect.ts";
 import { watchFor } from "./lookup.ts";
 import { expectOneAllowance } from "./scheduling.ts";
 
-export const sharingCases: QueueCase[] = needing(isShared, [
+export const sharingCases: QueueCase[] = needing("shared", [
   queueCase("gives each job to one engine", [], async (rig) => {
     const other = await rig.anotherEngine();
     const options = { demand: { jobs: 3 }, answer: DONE };
@@ -52,15 +52,15 @@ export const sharingCases: QueueCase[] = needing(isShared, [
     if (rig.adapter.inspect) await rig.expectStats({ consumers: 1 });
   }),
 
-  queueCase("keeps each group in order across engines", [honours("group")], async (rig) => {
+  queueCase("keeps each group in order across engines", ["group"], async (rig) => {
     await expectGroupOrder(rig, [rig, await rig.anotherEngine()]);
   }),
 
-  queueCase("shares a rate limit", [honours("rateLimit")], async (rig) => {
+  queueCase("shares a rate limit", ["rateLimit"], async (rig) => {
     await expectOneAllowance(rig, [rig, await rig.anotherEngine()]);
   }),
 
-  queueCase("admits one of two engines' duplicates", [honours("dedupKey")], async (rig) => {
+  queueCase("admits one of two engines' duplicates", ["dedupKey"], async (rig) => {
     const other = await rig.anotherEngine();
     const [mine, theirs] = await Promise.all([
       rig.enqueue(job("mine", { dedupKey: "k" })),
@@ -70,7 +70,7 @@ export const sharingCases: QueueCase[] = needing(isShared, [
     await rig.expectBacklog(QUEUE, mine);
   }),
 
-  queueCase("redrives a dead letter once when two engines try at the same time", [hasDeadLetters], async (rig) => {
+  queueCase("redrives a dead letter once when two engines try at the same time", ["deadLetters"], async (rig) => {
     const other = await rig.anotherEngine();
     await rig.bury(...jobs(["a", "b"]));
     const [mine, theirs] = await Promise.all([
@@ -81,7 +81,7 @@ export const sharingCases: QueueCase[] = needing(isShared, [
     await rig.expectBacklog(QUEUE, ["a", "b"]);
   }),
 
-  queueCase("shows the inboxes and consumers of all engines", [hasInspect], async (rig) => {
+  queueCase("shows the inboxes and consumers of all engines", ["inspect"], async (rig) => {
     const other = await rig.anotherEngine();
     await other.enqueue(job("a"));
     await other.receive({ inbox: MAIL });
@@ -90,7 +90,7 @@ export const sharingCases: QueueCase[] = needing(isShared, [
     await rig.expectStats({ consumers: 2 }, MAIL);
   }),
 
-  queueCase("pauses, cancels and watches across engines", [hasControl], async (rig) => {
+  queueCase("pauses, cancels and watches across engines", ["control"], async (rig) => {
     const other = await rig.anotherEngine();
     const receiver = await other.receive();
     await rig.adapter.control.setPaused(QUEUE, true);

@@ -2,7 +2,7 @@ import { SERIAL_GROUP } from "@iii-ts/core";
 import { expect } from "vitest";
 import { numbered } from "../../samples.ts";
 import { AUDIT, DONE, job, jobs, MAIL, RELEASE, TOPIC } from "../jobs.ts";
-import { honours, type QueueCase, queueCase } from "../rig.ts";
+import { type QueueCase, queueCase } from "../rig.ts";
 
 export const topicCases: QueueCase[] = [
   queueCase("gives each subscription its own copy, with the same id", [], async (rig) => {
@@ -70,7 +70,7 @@ export const topicCases: QueueCase[] = [
     await rig.expectBacklog(MAIL, []);
   }),
 
-  queueCase("runs the copies of a serial subscription one at a time", [honours("group")], async (rig) => {
+  queueCase("runs the copies of a serial subscription one at a time", ["group"], async (rig) => {
     const serial = await rig.receive({ inbox: MAIL, serial: true });
     const parallel = await rig.receive({ inbox: AUDIT });
     await rig.enqueue(...jobs(["a", "b", "c"], { to: TOPIC }));
@@ -82,7 +82,7 @@ export const topicCases: QueueCase[] = [
     await serial.finish(["a", "b", "c"]);
   }),
 
-  queueCase("stays serial while no consumer is open", [honours("group")], async (rig) => {
+  queueCase("stays serial while no consumer is open", ["group"], async (rig) => {
     await (await rig.receive({ inbox: MAIL, serial: true })).close();
     await rig.enqueue(...jobs(["a", "b"], { to: TOPIC }));
     const receiver = await rig.receive({ inbox: MAIL, serial: true });
@@ -90,7 +90,7 @@ export const topicCases: QueueCase[] = [
     await rig.expectQuiet(receiver);
   }),
 
-  queueCase("stops being serial when a consumer subscribes without it", [honours("group")], async (rig) => {
+  queueCase("stops being serial when a consumer subscribes without it", ["group"], async (rig) => {
     await (await rig.receive({ inbox: MAIL, serial: true })).close();
     const receiver = await rig.receive({ inbox: MAIL });
     await rig.enqueue(...jobs(["a", "b"], { to: TOPIC }));

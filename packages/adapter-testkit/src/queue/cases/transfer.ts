@@ -1,14 +1,11 @@
 import type { Dump, Inbox, InboxSwitches, MovedJob, Transfer } from "@iii-ts/core";
 import { expect } from "vitest";
-import { has, isShared, needing, survivesRestart } from "../../case.ts";
+import { needing } from "../../case.ts";
 import { HOUR_MS } from "../../trial.ts";
 import { AUDIT, DEAD_BLOCKING, ERROR, idsOf, job, jobs, MAIL, QUEUE, retryIn, TOPIC, WHOLE_PAGE } from "../jobs.ts";
-import { hasControl, hasDeadLetters, honours, type QueueCase, queueCase, type Rig } from "../rig.ts";
+import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 const OPEN: InboxSwitches = { collecting: true, serial: false, paused: false };
-
-const hasDump = ({ transfer }: { transfer?: Transfer }): string | undefined =>
-  transfer?.dump ? undefined : "the adapter cannot dump";
 
 const transferOf = (rig: Rig): Transfer => rig.adapter.transfer as Transfer;
 const dumpOf = (rig: Rig): Dump => transferOf(rig).dump as Dump;
@@ -22,13 +19,18 @@ function dead(id: string, fields: Partial<MovedJob> = {}): MovedJob {
   return moved(id, { status: "dead", attempts: 3, error: ERROR, failedAt: 1000, ...fields });
 }
 
+/** An absent flag means the same as a false one. */
+function withFlags({ holdsKey = false, blocksGroup = false, ...rest }: MovedJob): MovedJob {
+  return { ...rest, holdsKey, blocksGroup };
+}
+
 async function dumped(rig: Rig, inbox: Inbox = QUEUE): Promise<MovedJob[]> {
   const all: MovedJob[] = [];
   for await (const page of dumpOf(rig).jobs(inbox)) all.push(...page);
   return all;
 }
 
-export const transferCases: QueueCase[] = needing(has("transfer"), [
+export const transferCases: QueueCase[] = needing("transfer", [
   queueCase("delivers loaded jobs in order, with their counts", [], async (rig) => {
     const first = moved("a", { attempts: 2, interruptions: 1, headers: '{"x":1}' });
     await transferOf(rig).load(QUEUE, OPEN, [first, moved("b")]);
@@ -41,7 +43,7 @@ export const transferCases: QueueCase[] = needing(has("transfer"), [
     await receiver.finish(["b", "c"]);
   }),
 
-  queueCase("keeps loaded dead letters in order, with their errors", [hasDeadLetters], async (rig) => {
+  queueCase("keeps loaded dead letters in order, with their errors", ["deadLetters"], async (rig) => {
     await transferOf(rig).load(QUEUE, OPEN, [dead("z"), dead("y"), dead("x", { failedAt: 2000 })]);
     await rig.expectDead(["x", "y", "z"]);
     const [newest] = (await rig.adapter.deadLetters.list(QUEUE, WHOLE_PAGE)).items;
@@ -56,7 +58,7 @@ export const transferCases: QueueCase[] = needing(has("transfer"), [
     await rig.expectBacklog(MAIL, ["a"]);
   }),
 
-  queueCase("holds loaded dedup keys and blocked groups", [honours("dedupKey", "blockGroup")], async (rig) => {
+  queueCase("holds loaded dedup keys and blocked groups", ["dedupKey", "blockGroup"], async (rig) => {
     await transferOf(rig).load(QUEUE, OPEN, [
       dead("gone", { group: "free", dedupKey: "old" }),
       dead("head", { group: "g", blocksGroup: true }),
@@ -72,7 +74,7 @@ export const transferCases: QueueCase[] = needing(has("transfer"), [
     await rig.expectBacklog(QUEUE, ["head", "behind"]);
   }),
 
-  queueCase("dumps every field and switch that it loaded", [hasDump, hasControl], async (rig) => {
+  queueCase("dumps every field and switch that it loaded", ["dump", "control"], async (rig) => {
     const later = Date.now() + HOUR_MS;
     const loaded = [
       dead("z", { group: "g", dedupKey: "k", runAt: 5, priority: 3, blocksGroup: false }),
@@ -84,14 +86,14 @@ export const transferCases: QueueCase[] = needing(has("transfer"), [
     ];
     await transferOf(rig).load(QUEUE, { ...OPEN, paused: true }, loaded);
     await transferOf(rig).load(MAIL, { collecting: false, serial: true, paused: false }, []);
-    expect(await dumped(rig)).toEqual(loaded);
+    expect((await dumped(rig)).map(withFlags)).toEqual(loaded.map(withFlags));
     expect(await dumpOf(rig).switches(QUEUE)).toEqual({ ...OPEN, paused: true });
     expect(await dumpOf(rig).switches(MAIL)).toEqual({ collecting: false, serial: true, paused: false });
     await rig.expectStats({ waiting: 2, delayed: 1, running: 0, dead: 2, paused: true });
     expect(await rig.adapter.control.get(QUEUE, "u")).toMatchObject({ status: "done", result: "null" });
   }),
 
-  queueCase("dumps used jobs in enqueue order, whatever they wait for", [hasDump, hasControl], async (rig) => {
+  queueCase("dumps used jobs in enqueue order, whatever they wait for", ["dump", "control"], async (rig) => {
     await rig.enqueue(...jobs(["retried", "blocker", "running"]).map((each) => ({ ...each, group: each.id })));
     const receiver = await rig.receive({ demand: { jobs: 3 } });
     const [retried, blocker] = await receiver.take(3);
@@ -112,12 +114,12 @@ export const transferCases: QueueCase[] = needing(has("transfer"), [
     ]);
   }),
 
-  queueCase("names its data the same after a restart", [survivesRestart], async (rig) => {
+  queueCase("names its data the same after a restart", ["durable"], async (rig) => {
     const { storeId } = transferOf(rig);
     expect(transferOf(await rig.restart()).storeId).toBe(storeId);
   }),
 
-  queueCase("notices another engine come and go", [isShared], async (rig) => {
+  queueCase("notices another engine come and go", ["shared"], async (rig) => {
     const expectOthers = (expected: boolean): Promise<void> =>
       rig.trial.eventually(async () => expect(await transferOf(rig).isOpenElsewhere()).toBe(expected));
     await expectOthers(false);

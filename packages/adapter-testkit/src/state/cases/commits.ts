@@ -7,6 +7,7 @@ import {
   at,
   commit,
   create,
+  expectExclusiveChecks,
   keysIn,
   put,
   read,
@@ -68,6 +69,10 @@ export const commitCases: StateCase[] = [
     const held = await Promise.all(Array.from({ length: 20 }, () => store.commit([create("k")])));
     expect(held.flat().filter(Boolean)).toHaveLength(1);
   }),
+
+  transactionalCase("holds a key that is only checked against a concurrent write", (store) =>
+    expectExclusiveChecks(store, store),
+  ),
 
   transactionalCase("takes a commit of the largest size", async (store, state) => {
     const keys = numbered("k", LIMITS.transactionItems);

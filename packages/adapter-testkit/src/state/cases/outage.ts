@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import { canDisconnect, needing } from "../../case.ts";
+import { needing } from "../../case.ts";
+import { expectTruthful, writeThroughOutage } from "../../fates.ts";
 import { job } from "../../queue/jobs.ts";
 import {
   countIn,
@@ -13,9 +14,9 @@ import {
   waitingInOutbox,
 } from "../steps.ts";
 
-export const outageCases: StateCase[] = needing(canDisconnect, [
+export const outageCases: StateCase[] = needing("disconnect", [
   stateCase("applies each acknowledged increment once, and recovers unaided", async (state, trial) => {
-    const fates = await trial.callThroughOutage(() => increment(state));
+    const fates = Object.values(await writeThroughOutage(trial, () => increment(state)));
     const count = countIn(await trial.eventually(() => state.get(SCOPE, "counter")));
     expect(count).toBeGreaterThanOrEqual(fates.filter((fate) => fate === "acknowledged").length);
     expect(count).toBeLessThanOrEqual(fates.filter((fate) => fate !== "NOT_APPLIED").length);
@@ -26,18 +27,15 @@ export const outageCases: StateCase[] = needing(canDisconnect, [
     "applies each commit whole and at most once, and tells the truth of it",
     async (store, state, trial) => {
       const refused: string[] = [];
-      const fates = await trial.callThroughOutage(async (index) => {
-        const [held] = await store.commit([create(`k${index}`, { jobs: [job(`k${index}`)] })]);
-        if (!held) refused.push(`k${index}`);
+      const fates = await writeThroughOutage(trial, async (key) => {
+        const [held] = await store.commit([create(key, { jobs: [job(key)] })]);
+        if (!held) refused.push(key);
       });
       expect(refused, "commits that were refused because of their own first sending").toEqual([]);
       await trial.eventually(async () => {
         const keys = await keysIn(state, SCOPE);
         expect(await waitingInOutbox(store)).toEqual(keys);
-        for (const [index, fate] of fates.entries()) {
-          if (fate !== "OUTCOME_UNKNOWN")
-            expect(keys.includes(`k${index}`), `k${index}, ${fate}`).toBe(fate === "acknowledged");
-        }
+        expectTruthful(fates, keys);
       });
     },
   ),

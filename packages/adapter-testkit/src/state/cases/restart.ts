@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { needing, survivesRestart } from "../../case.ts";
+import { needing } from "../../case.ts";
 import { job } from "../../queue/jobs.ts";
 import { HOUR_MS } from "../../trial.ts";
 import {
@@ -18,7 +18,7 @@ import {
   waitingInOutbox,
 } from "../steps.ts";
 
-export const restartCases: StateCase[] = needing(survivesRestart, [
+export const restartCases: StateCase[] = needing("durable", [
   stateCase("keeps sets, updates and deletes", async (before, trial) => {
     await setAll(before, ["kept", "deleted"]);
     await before.delete(SCOPE, "deleted");

@@ -1,11 +1,12 @@
 import { expect } from "vitest";
-import { isShared, needing } from "../../case.ts";
+import { needing } from "../../case.ts";
 import { job } from "../../queue/jobs.ts";
 import { Receiver } from "../../queue/receiver.ts";
 import { numbered } from "../../samples.ts";
 import {
   create,
   expectAtomicIncrements,
+  expectExclusiveChecks,
   keysIn,
   SCOPE,
   type StateCase,
@@ -14,7 +15,7 @@ import {
   transactionalCase,
 } from "../steps.ts";
 
-export const sharingCases: StateCase[] = needing(isShared, [
+export const sharingCases: StateCase[] = needing("shared", [
   stateCase("shows a write to another engine at once", async (state, trial) => {
     const other = await trial.open();
     expect(await other.get(SCOPE, "k")).toBeUndefined();
@@ -35,6 +36,10 @@ export const sharingCases: StateCase[] = needing(isShared, [
       const held = await Promise.all(stores.map((each) => each.commit([create(key)])));
       expect(held.flat().sort()).toEqual([false, true]);
     }
+  }),
+
+  transactionalCase("holds a key that is only checked against another engine's write", async (store, _state, trial) => {
+    await expectExclusiveChecks(store, storeOf(await trial.open()));
   }),
 
   transactionalCase("wakes another engine's consumer with the job of a commit", async (store, _state, trial) => {

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { describeQueueAdapter } from "@iii-ts/adapter-testkit";
+import { describeQueueAdapter, FULL_QUEUE } from "@iii-ts/adapter-testkit";
 import { systemClock } from "@iii-ts/protocol";
 import { inboxKey, memoryTables } from "@iii-ts/queue-rules";
 import { expect, it, onTestFinished } from "vitest";
@@ -87,6 +87,7 @@ function remote(table, access) {
 
 const servers = new Map();
 describeQueueAdapter("a shared row store", {
+  capabilities: [...FULL_QUEUE, "transfer", "dump", "durable", "shared"],
   open({ namespace }) {
     if (!servers.has(namespace)) servers.set(namespace, new Server(namespace));
     return servers.get(namespace).connect().adapter;

@@ -44,7 +44,14 @@ async function start(carry = undefined, extras = {}, config = {}) {
 }
 
 describeQueueAdapter("transport that delivers later, as JSON", {
+  capabilities: ["routing"],
   open: ({ engine }) => liftTransport(engine, pubSub(engine, overAWire)),
+});
+
+it("refuses a payload above the transport's own limit", async () => {
+  const { engine, transport } = await start(undefined, { limits: { bodyBytes: 100 } });
+  await expect(enqueue(engine, "orders", "ship", "x".repeat(100))).rejects.toThrow(/VALUE_TOO_LARGE.*100/);
+  expect(transport.sent).toEqual([]);
 });
 
 it("shows the transport each name and payload as the user gave it", async () => {

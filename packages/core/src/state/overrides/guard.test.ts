@@ -187,6 +187,7 @@ it("keeps the transactional part of a class whose values are left alone", async 
 });
 
 describeStateAdapter("sealing wrapper", {
+  capabilities: [],
   open({ engine }) {
     const store = openMemoryState(engine);
     return wrapAdapter(store, sealing(store));

@@ -1,0 +1,54 @@
+import type { Guarantees, QueueAdapter, QueueFeature, StateAdapter } from "@iii-ts/core";
+
+/** `durable` is a `guarantees.survives` other than `"nothing"`, and `shared` is `guarantees.shared`. */
+type Guarantee = "durable" | "shared";
+
+/** A guarantee, a feature in `honours`, or the name of an optional part or method. */
+export type QueueCapability =
+  | Guarantee
+  | QueueFeature
+  | "deadLetters"
+  | "inspect"
+  | "removeIfUnused"
+  | "control"
+  | "regroup"
+  | "records"
+  | "transfer"
+  | "dump";
+
+export type StateCapability = Guarantee | "transactional";
+export type Capability = QueueCapability | StateCapability;
+
+/** What every adapter that is built on a row store has. */
+export const FULL_QUEUE: readonly QueueCapability[] = [
+  "group",
+  "blockGroup",
+  "runAt",
+  "priority",
+  "dedupKey",
+  "rateLimit",
+  "retry",
+  "routing",
+  "deadLetters",
+  "inspect",
+  "removeIfUnused",
+  "control",
+  "regroup",
+];
+
+function present(parts: Partial<Record<Capability, unknown>>, guarantees: Guarantees | undefined): Capability[] {
+  const all = { ...parts, durable: guarantees && guarantees.survives !== "nothing", shared: guarantees?.shared };
+  return Object.entries(all).flatMap(([name, part]) => (part ? (name as Capability) : []));
+}
+
+export function capabilitiesOfQueue(adapter: QueueAdapter): Capability[] {
+  const { guarantees, honours = [], deadLetters, inspect, control, records, transfer } = adapter;
+  // Without groups, there is nothing to regroup.
+  const regroup = adapter.honours?.has("group") && control?.regroup;
+  const methods = { removeIfUnused: inspect?.removeIfUnused, regroup, dump: transfer?.dump };
+  return [...honours, ...present({ deadLetters, inspect, control, records, transfer, ...methods }, guarantees)];
+}
+
+export function capabilitiesOfState({ transactional, guarantees }: StateAdapter): Capability[] {
+  return present({ transactional }, guarantees);
+}
