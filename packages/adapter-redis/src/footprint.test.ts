@@ -10,7 +10,7 @@ const mixedJobs = () =>
     return job(`j${index}`, { group: index % 3 ? `g${index % 7}` : undefined, dedupKey: `k${index}`, runAt });
   });
 
-/** How many fields or members each key has. Receipts, of which each lane has one, are left out. */
+/** How many fields or members each key has. Receipts, of which each sender has one, are left out. */
 async function sizesIn(redis) {
   const sizes = {};
   for (const key of (await redis.cli("keys", "*")).split("\n")) {

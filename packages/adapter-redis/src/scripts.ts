@@ -39,27 +39,14 @@ function script(flags: string, ...parts: string[]): Script {
   return { source, sha: createHash("sha1").update(source).digest("hex"), mayWrite: flags !== "no-writes" };
 }
 
-const queueParts = [
-  records,
-  bodies,
-  jobs,
-  index,
-  inboxes,
-  moves,
-  plain,
-  enqueue,
-  consumers,
-  inspect,
-  exchange,
-  operate,
-  regroup,
-  transfer,
-];
+const storageParts = [records, bodies, jobs, index, inboxes, moves, plain];
+const queueOperations = [enqueue, consumers, inspect, exchange, operate, regroup, transfer];
+const batchParts = [receipts, request, guard, ...storageParts, ...queueOperations, commit, run];
 
 export const SCRIPTS = {
-  batch: script("", receipts, request, guard, ...queueParts, commit, run),
+  batch: script("", ...batchParts),
   /** Lets a server that has reached `maxmemory` drain. */
-  batchWhenFull: script("allow-oom", receipts, request, guard, ...queueParts, commit, run),
+  batchWhenFull: script("allow-oom", ...batchParts),
   upload: script("allow-oom", receipts, upload),
   readState: script("no-writes", read),
   setField: script("allow-oom", field),

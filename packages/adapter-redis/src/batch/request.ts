@@ -1,21 +1,22 @@
 import type { Clock } from "@iii-ts/core";
 import type { Connection, Reply } from "../connection/connection.ts";
+import type { Layout } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { type Operation, toLuaJson } from "./operation.ts";
 
-export interface LaneHost {
+export interface SenderHost {
   connection: Connection;
   clock: Clock;
   leaseMs: number;
-  channel: string;
-  /** Rises across all the engine's lanes, so a lane needs no memory of its past. */
+  layout: Layout;
+  /** Never repeats within one adapter, so a sender that is made anew needs no memory of earlier numbers. */
   nextNumber(): number;
 }
 
-/** Where a lane's batches go. */
+/** Where a sender's batches go. */
 export interface Route {
-  /** Names the lane's receipt. */
-  lane: string;
+  /** Names the sender's receipt. */
+  sender: string;
   keys: string[];
 }
 
@@ -27,7 +28,7 @@ interface Upload {
 
 /** What batch/request.lua reads. */
 interface Request {
-  lane: string;
+  sender: string;
   /** The same on every try. */
   batch: number;
   /** Higher on every try, so a delayed copy of an earlier one is turned away. */
@@ -55,7 +56,7 @@ export class BatchRequest {
   deadline: number;
   /** Whether the last try got as far as the script that runs the operations. */
   wasSent = false;
-  readonly #host: LaneHost;
+  readonly #host: SenderHost;
   readonly #route: Route;
   readonly #batch: number;
   readonly #operations: Request["operations"] = [];
@@ -63,7 +64,7 @@ export class BatchRequest {
   #bytes = 0;
   #uploads = 0;
 
-  constructor(host: LaneHost, route: Route, operations: readonly Operation[], deadline: number) {
+  constructor(host: SenderHost, route: Route, operations: readonly Operation[], deadline: number) {
     this.#host = host;
     this.#route = route;
     this.#batch = host.nextNumber();
@@ -85,7 +86,7 @@ export class BatchRequest {
     try {
       return await this.#send(isFull);
     } catch (error) {
-      // The time that went on learning that the link is too narrow for it does not count.
+      // A try that only showed the batch to be too large for the link does not count against its deadline.
       const wasTooLarge = pace.bytes < paceBefore && this.#isLarge && this.#uploads < MOST_UPLOADS;
       if (wasTooLarge) this.deadline = performance.now() + timeoutMs;
       throw error;
@@ -97,19 +98,19 @@ export class BatchRequest {
   }
 
   async #send(isFull: boolean): Promise<Reply> {
-    const { connection, clock, leaseMs, channel, nextNumber } = this.#host;
-    const { lane, keys } = this.#route;
+    const { connection, clock, leaseMs, layout, nextNumber } = this.#host;
+    const { sender, keys } = this.#route;
     const attempt = nextNumber();
     this.wasSent = false;
     const upload = this.#isLarge ? await this.#upload(attempt) : undefined;
     const request: Request = {
-      lane,
+      sender,
       batch: this.#batch,
       attempt,
       deadline: connection.toServerTime(this.deadline),
       now: Math.floor(clock.now()),
       leaseMs,
-      channel,
+      channel: layout.channel,
       isFull,
       isAfterOutage: performance.now() - connection.lastFailedAt < leaseMs,
       replyBytes: connection.pace.bytes,
@@ -127,12 +128,12 @@ export class BatchRequest {
    */
   async #upload(attempt: number): Promise<Upload> {
     const { connection } = this.#host;
-    const { lane, keys } = this.#route;
+    const { sender, keys } = this.#route;
     const texts = this.#texts.map((text) => Buffer.from(text));
     let pieces = 0;
     for (let rest = Buffer.concat(texts); rest.length > 0; ) {
       const piece = rest.subarray(0, connection.pace.bytes);
-      const args = [lane, String(attempt), String(++pieces), piece];
+      const args = [sender, String(attempt), String(++pieces), piece];
       await connection.run(SCRIPTS.upload, keys.slice(0, 1), args, this.deadline);
       if (pieces === 1) this.#uploads++;
       if (this.#uploads <= MOST_UPLOADS) this.deadline = performance.now() + connection.timeoutMs;

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { AdapterKind, Logger } from "@iii-ts/core";
+import { anchorShard } from "../anchors.ts";
 import type { RedisConfig } from "../config.ts";
-import { FIRST_FORMAT, type Layout, NEWEST_FORMAT } from "../layout.ts";
+import { FIRST_FORMAT, type Layout, NEWEST_FORMAT, STATE_TAG } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { serversOf } from "../server/client.ts";
 import { unusable } from "./connect.ts";
 import type { Connection } from "./connection.ts";
-import { countAdapters } from "./presence.ts";
 
 /** The original iii keeps each scope in a hash named `state:<scope>`. */
 async function hasOriginalState(connection: Connection): Promise<boolean> {
@@ -24,37 +24,28 @@ async function hasOriginalState(connection: Connection): Promise<boolean> {
   return false;
 }
 
-/** Gives what a field of the format hash holds, which is `value` unless it was set before. */
-async function claimField(connection: Connection, layout: Layout, field: string, value: string): Promise<unknown> {
-  return (await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSETNX", field, value]))[1];
-}
-
 function idField(kind: AdapterKind): string {
   return `${kind}-id`;
-}
-
-/** Gives the data's id, which is `id` unless it has one. */
-export async function identifyData(
-  connection: Connection,
-  layout: Layout,
-  kind: AdapterKind,
-  id: string = randomUUID(),
-): Promise<string> {
-  return (await claimField(connection, layout, idField(kind), id)) as string;
 }
 
 export async function hasId(connection: Connection, layout: Layout, kind: AdapterKind, id: string): Promise<boolean> {
   return (await connection.read((client) => client.hget(layout.format, idField(kind)))) === id;
 }
 
-/** Refuses data that this adapter would misread or overlook, and gives a new prefix its format. */
-export async function checkData(
+/**
+ * Refuses data that this adapter would misread or overlook, and gives a new prefix its format.
+ * Gives the data's id, which is `id` unless it has one.
+ */
+export async function prepareData(
   connection: Connection,
   layout: Layout,
   config: RedisConfig,
   kind: AdapterKind,
-): Promise<void> {
-  const claim = (field: string, value: string): Promise<unknown> => claimField(connection, layout, field, value);
+  id: string = randomUUID(),
+): Promise<string> {
+  /** Gives what a field of the format hash holds, which is `value` unless it was set before. */
+  const claim = async (field: string, value: string): Promise<string> =>
+    (await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSETNX", field, value]))[1] as string;
 
   const version = await claim("version", String(FIRST_FORMAT));
   if (!(Number(version) <= NEWEST_FORMAT)) {
@@ -64,10 +55,11 @@ export async function checkData(
         "Upgrade @iii-ts/adapter-redis, or choose another key_prefix.",
     );
   }
+  const storeId = await claim(idField(kind), id);
   if (kind === "queue") {
     const wanted = config.cluster ? "a cluster" : "a single server";
     const stored = await claim("queues", wanted);
-    if (stored === wanted) return;
+    if (stored === wanted) return storeId;
     throw unusable(config, `its queues were laid out for ${stored}. Drain them there, and choose another key_prefix.`);
   }
   const hasState = await connection.read((client) => client.exists(layout.stateKeys()[0] as string));
@@ -81,6 +73,24 @@ export async function checkData(
     );
   }
   await claim("state", "started");
+  if (config.cluster) await anchorShard(connection, layout.batchKeys(STATE_TAG));
+  return storeId;
+}
+
+/** How many adapters are connected to this data, and how many of them read the newest format. */
+export async function countAdapters(
+  connection: Connection,
+  layout: Layout,
+  storeId: string,
+): Promise<{ all: number; newest: number }> {
+  const counts = { all: 0, newest: 0 };
+  // Each node of a cluster counts only its own.
+  for (const server of serversOf(connection.client, "all")) {
+    const [, all, , newest] = await connection.read(() => server.pubsub("NUMSUB", ...layout.presenceChannels(storeId)));
+    counts.all += Number(all);
+    counts.newest += Number(newest);
+  }
+  return counts;
 }
 
 /** Has older engines refuse this data from now on, unless one is connected. Tells whether they do. */

@@ -1,10 +1,8 @@
 import type { Guarantees } from "@iii-ts/core";
 import { locationOf, type RedisConfig } from "../config.ts";
-import type { Replication } from "../replication/replication.ts";
+import type { Durability, Replication } from "../replication/replication.ts";
 import type { Facts } from "../server/info.ts";
 import { mayEvict } from "./server-checks.ts";
-
-type Durability = [Guarantees["survives"], note?: string];
 
 const WEAKEST_FIRST: Guarantees["survives"][] = ["nothing", "unknown", "process-kill", "power-loss"];
 
@@ -26,8 +24,7 @@ function durabilityOf(facts: Facts): Durability {
 }
 
 function failoverRisksOf(masters: Facts[], config: RedisConfig, replication: Replication | undefined): Durability[] {
-  if (replication?.isInformed)
-    return replication.standings.map(({ isSafe, note }) => [isSafe ? "power-loss" : "unknown", note]);
+  if (replication?.isInformed) return replication.standings;
   if (!config.sentinel && !masters.some(({ connected_slaves }) => Number(connected_slaves) > 0)) return [];
   const cause = replication ? "Redis keeps INFO from scripts" : "wait_for_replicas is false";
   return [["unknown", `Since ${cause}, a failover may lose the last acknowledged writes.`]];

@@ -1,7 +1,7 @@
 import type { AdapterHost } from "@iii-ts/core";
 import { ignore } from "@iii-ts/core/protocol";
 import type { RedisConfig } from "../config.ts";
-import { type Client, createClient } from "../server/client.ts";
+import { createClient } from "../server/client.ts";
 import { reasonOf } from "../server/failures.ts";
 import { connect, unusable } from "./connect.ts";
 
@@ -18,7 +18,7 @@ export async function listenForHints(
   channels: readonly string[],
   listener: HintListener,
 ): Promise<() => void> {
-  const client: Client = createClient(config, baseDir);
+  const client = createClient(config, baseDir);
   await connect(client, config);
   client.on("message", (_channel: string, message: string) => listener.onHint(message));
   try {
@@ -28,7 +28,7 @@ export async function listenForHints(
     throw unusable(config, `subscribing failed (${reasonOf(error)}). Its user needs the channels under key_prefix.`);
   }
   client.on("ready", () => client.subscribe(...channels).then(listener.onGap, ignore));
-  // Only a request that goes unanswered exposes a half-open link. On Cluster, only this one takes that link.
+  // Only a request that goes unanswered exposes a half-open link. On Cluster, no other command uses that link.
   const probe = setInterval(() => client.subscribe(...channels).catch(ignore), config.call_timeout_ms);
   return () => {
     clearInterval(probe);

@@ -1,9 +1,9 @@
 const LEAST_BYTES = 64 * 1024;
 const FIRST_BYTES = 256 * 1024;
-/** A burst can be much faster than the link, so one transfer earns only so much trust. */
+/** A burst can be much faster than the link, so one transfer raises the estimate by at most this factor. */
 const MOST_GROWTH = 4;
 
-/** Learns how much the link carries in a moment. A transfer of that size keeps no other call waiting for long. */
+/** Estimates how many bytes the link carries in a moment, so that one transfer keeps no other call waiting for long. */
 export class Pace {
   bytes = FIRST_BYTES;
   readonly #momentMs: number;

@@ -8,7 +8,7 @@ import type { Shards } from "./shards.ts";
 type Enqueued = [duplicates: [rowNumber: number, holder: string][], fanOuts: [topic: string, copies: number][]];
 
 /** One enqueue operation, which gathers jobs until it is sent. */
-interface Parcel {
+interface Gathering {
   operation: Operation & { arguments: JobRow[]; texts: string[]; weight: number };
   bytes: number;
   /** By row number, the ids of the jobs that hold the rows' ids or dedup keys. */
@@ -21,7 +21,7 @@ const USUAL_FAN_OUT = 8;
 /** Merges a turn's enqueue calls, so that Lua can store them with a few commands. */
 export class Enqueuer {
   readonly #shards: Shards;
-  readonly #openParcels = new Map<string, Parcel>();
+  readonly #open = new Map<string, Gathering>();
   readonly #wideTopics = new Map<string, number>();
 
   constructor(shards: Shards) {
@@ -29,47 +29,47 @@ export class Enqueuer {
   }
 
   async enqueue(jobs: readonly NewJob[]): Promise<Receipts> {
-    const parcels: Parcel[] = [];
+    const gatherings: Gathering[] = [];
     const rowNumbers: number[] = [];
     const shared = bodiesToShare(jobs, ({ to }) => (isInbox(to) ? 1 : (this.#wideTopics.get(to.topic) ?? 2)));
     for (const job of jobs) {
-      const parcel = this.#parcelFor(this.#shards.tagOf(job.to));
-      const { operation } = parcel;
+      const gathering = this.#gatheringFor(this.#shards.tagOf(job.to));
+      const { operation } = gathering;
       const copies = isInbox(job.to) ? 1 : (this.#wideTopics.get(job.to.topic) ?? USUAL_FAN_OUT);
       operation.weight += copies;
-      parcel.bytes += job.body.length * copies;
+      gathering.bytes += job.body.length * copies;
       if (shared.includes(job.body)) operation.wantsSharing = true;
-      parcels.push(parcel);
+      gatherings.push(gathering);
       rowNumbers.push(operation.arguments.push(encodeJob(job, operation.texts)));
     }
     const receiptAt = (index: number, id: string, holders: Map<number, string> | undefined): Receipt => {
       const holder = holders?.get(rowNumbers[index] as number);
       return { id: holder ?? id, isDuplicate: holder !== undefined };
     };
-    const [first] = parcels;
-    if (first && parcels.every((parcel) => parcel === first)) {
+    const [first] = gatherings;
+    if (first && gatherings.every((gathering) => gathering === first)) {
       const holders = await first.holders;
       return receipts(jobs.map(({ id }, index) => receiptAt(index, id, holders)));
     }
-    const holders = await allOrUnknown(parcels.map((parcel) => parcel.holders));
+    const holders = await allOrUnknown(gatherings.map((gathering) => gathering.holders));
     return receipts(jobs.map(({ id }, index) => receiptAt(index, id, holders[index])));
   }
 
-  #parcelFor(tag: string): Parcel {
-    const { lanes } = this.#shards;
-    const open = this.#openParcels.get(tag);
+  #gatheringFor(tag: string): Gathering {
+    const { senders } = this.#shards;
+    const open = this.#open.get(tag);
     const hasRoom = open && open.operation.weight < BATCH_WEIGHT && open.bytes < BATCH_BYTES;
-    if (hasRoom && lanes.isOpen(tag, open.operation)) return open;
+    if (hasRoom && senders.isOpen(tag, open.operation)) return open;
     const operation = { name: "enqueue", arguments: [], texts: [], weight: 0, needsMemory: true, mayCreateInbox: true };
-    const holders = lanes
+    const holders = senders
       .call<Enqueued>(tag, operation)
       .then((enqueued) => this.#accept(enqueued))
       .finally(() => {
-        if (this.#openParcels.get(tag) === parcel) this.#openParcels.delete(tag);
+        if (this.#open.get(tag) === gathering) this.#open.delete(tag);
       });
-    const parcel: Parcel = { operation, bytes: 0, holders };
-    this.#openParcels.set(tag, parcel);
-    return parcel;
+    const gathering: Gathering = { operation, bytes: 0, holders };
+    this.#open.set(tag, gathering);
+    return gathering;
   }
 
   #accept([duplicates, fanOuts]: Enqueued): Map<number, string> {

@@ -16,9 +16,9 @@ import {
   type Transfer,
 } from "@iii-ts/core";
 import { settlesWithin } from "@iii-ts/core/protocol";
-import type { Backend } from "../backend.ts";
+import type { RedisContext } from "../context.ts";
 import { QUEUES_TAG } from "../layout.ts";
-import { ConsumerSession } from "./consumer-session.ts";
+import { Claimer } from "./claimer.ts";
 import { Enqueuer } from "./enqueuer.ts";
 import { inboxOfKey, isInbox } from "./job-codec.ts";
 import { keepLeases } from "./lease-keeper.ts";
@@ -39,33 +39,33 @@ export class RedisJobStore implements JobStore {
   readonly records: Records;
   readonly transfer: Transfer;
   readonly shards: Shards;
-  readonly #backend: Backend;
+  readonly #context: RedisContext;
   readonly #pump: JobPump;
   readonly #enqueuer: Enqueuer;
   readonly #stopKeepingLeases: () => void;
-  readonly #sessions = new Map<string, ConsumerSession>();
-  readonly #sessionsByTopic = new Map<string, Set<ConsumerSession>>();
+  readonly #claimers = new Map<string, Claimer>();
+  readonly #claimersByTopic = new Map<string, Set<Claimer>>();
 
   /** Without `onlyTag`, each queue and topic gets a shard of its own. */
-  constructor(backend: Backend, onlyTag: string | undefined) {
-    this.#backend = backend;
-    this.#pump = new JobPump(backend);
-    this.guarantees = backend.guarantees;
-    this.heartbeatMs = backend.leaseMs / 3;
-    this.shards = new Shards(backend, onlyTag);
+  constructor(context: RedisContext, onlyTag: string | undefined) {
+    this.#context = context;
+    this.#pump = new JobPump(context);
+    this.guarantees = context.guarantees;
+    this.heartbeatMs = context.leaseMs / 3;
+    this.shards = new Shards(context, onlyTag);
     this.#enqueuer = new Enqueuer(this.shards);
-    this.#stopKeepingLeases = keepLeases(backend, onlyTag, () => this.#sessions.values());
+    this.#stopKeepingLeases = keepLeases(context, onlyTag, () => this.#claimers.values());
     this.deadLetters = deadLettersOf(this.shards);
     this.inspect = inspectOf(this.shards);
     this.control = controlOf(this.shards);
-    this.records = recordsOf(backend, onlyTag ?? QUEUES_TAG);
-    this.transfer = transferOf(backend, this.shards);
+    this.records = recordsOf(context, onlyTag ?? QUEUES_TAG);
+    this.transfer = transferOf(context, this.shards);
   }
 
-  /** Closes the backend if it fails. */
+  /** Closes the context if it fails. */
   async open(): Promise<FullQueueAdapter> {
     const pump = this.#pump;
-    await this.#backend.listen({
+    await this.#context.listen({
       onHint: (message) => pump.signals[message.startsWith("+") ? "ready" : "revoked"](inboxOfKey(message.slice(1))),
       onGap: () => pump.reconnected(),
     });
@@ -73,7 +73,7 @@ export class RedisJobStore implements JobStore {
   }
 
   schedule(exchange: () => void, consumerId: string): void {
-    (this.#sessions.get(consumerId) ?? this.shards).lanes.beforeFlush(exchange);
+    (this.#claimers.get(consumerId) ?? this.shards).senders.beforeFlush(exchange);
   }
 
   enqueue(jobs: readonly NewJob[]): Promise<Receipts> {
@@ -86,18 +86,18 @@ export class RedisJobStore implements JobStore {
     const { ready } = this.#pump.signals;
     for (const { to } of jobs) {
       if (isInbox(to)) ready(to);
-      else for (const { inbox } of this.#sessionsByTopic.get(to.topic) ?? []) ready(inbox);
+      else for (const { inbox } of this.#claimersByTopic.get(to.topic) ?? []) ready(inbox);
     }
   }
 
   async attach(inbox: Inbox, consumerId: string, serial: boolean): Promise<void> {
-    const session = new ConsumerSession(this.#backend, this.shards, inbox);
-    this.#sessions.set(consumerId, session);
+    const claimer = new Claimer(this.#context, this.shards, inbox);
+    this.#claimers.set(consumerId, claimer);
     if ("topic" in inbox) {
-      this.#sessionsByTopic.set(inbox.topic, (this.#sessionsByTopic.get(inbox.topic) ?? new Set()).add(session));
+      this.#claimersByTopic.set(inbox.topic, (this.#claimersByTopic.get(inbox.topic) ?? new Set()).add(claimer));
     }
     try {
-      await this.shards.call("attach", inbox, { holder: session.holder, serial }, { mayCreateInbox: true });
+      await this.shards.call("attach", inbox, { holder: claimer.holder, serial }, { mayCreateInbox: true });
     } catch (error) {
       this.#forget(consumerId);
       throw error;
@@ -105,36 +105,36 @@ export class RedisJobStore implements JobStore {
   }
 
   async detach(inbox: Inbox, consumerId: string): Promise<void> {
-    const session = this.#forget(consumerId);
-    if (session) await this.shards.call("detach", inbox, { holder: session.holder });
+    const claimer = this.#forget(consumerId);
+    if (claimer) await this.shards.call("detach", inbox, { holder: claimer.holder });
   }
 
   async exchange(inbox: Inbox, request: Exchange): Promise<Exchanged> {
-    const session = this.#sessions.get(request.consumerId);
-    if (!session) throw new Error(`The consumer of ${JSON.stringify(inboxKey(inbox))} is not attached.`);
-    const exchanged = await session.exchange(request);
-    if (session.wasPaced) this.#pump.signals.ready(inbox);
+    const claimer = this.#claimers.get(request.consumerId);
+    if (!claimer) throw new Error(`The consumer of ${JSON.stringify(inboxKey(inbox))} is not attached.`);
+    const exchanged = await claimer.exchange(request);
+    if (claimer.wasPaced) this.#pump.signals.ready(inbox);
     return exchanged;
   }
 
   async unsubscribe(subscription: Subscription): Promise<void> {
-    await this.shards.call("unsubscribe", subscription, { engine: this.#backend.name });
+    await this.shards.call("unsubscribe", subscription, { engine: this.#context.name });
   }
 
   async destroy(): Promise<void> {
     this.#stopKeepingLeases();
-    const { lanes, sideLanes } = this.shards;
-    await settlesWithin(Promise.all([lanes.settled(), sideLanes.settled()]), LINGER_MS);
-    this.#backend.close();
+    const { senders, sideSenders } = this.shards;
+    await settlesWithin(Promise.all([senders.calls.settled(), sideSenders.calls.settled()]), LINGER_MS);
+    this.#context.close();
   }
 
-  #forget(consumerId: string): ConsumerSession | undefined {
-    const session = this.#sessions.get(consumerId);
-    this.#sessions.delete(consumerId);
-    if (session && "topic" in session.inbox) {
-      const siblings = this.#sessionsByTopic.get(session.inbox.topic);
-      if (siblings?.delete(session) && siblings.size === 0) this.#sessionsByTopic.delete(session.inbox.topic);
+  #forget(consumerId: string): Claimer | undefined {
+    const claimer = this.#claimers.get(consumerId);
+    this.#claimers.delete(consumerId);
+    if (claimer && "topic" in claimer.inbox) {
+      const siblings = this.#claimersByTopic.get(claimer.inbox.topic);
+      if (siblings?.delete(claimer) && siblings.size === 0) this.#claimersByTopic.delete(claimer.inbox.topic);
     }
-    return session;
+    return claimer;
   }
 }

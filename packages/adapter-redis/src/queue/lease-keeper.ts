@@ -1,20 +1,20 @@
 import { ignore } from "@iii-ts/core/protocol";
-import type { Backend } from "../backend.ts";
+import type { RedisContext } from "../context.ts";
 import { bytesReadBy } from "../server/client.ts";
-import type { ConsumerSession } from "./consumer-session.ts";
+import type { Claimer } from "./claimer.ts";
 import { Shards } from "./shards.ts";
 
 /**
  * A large transfer can hold up the exchanges that renew leases for longer than a lease. This renews them on a spare
- * connection, but only while the usual one is getting somewhere, so that a stuck engine still gives up its jobs.
+ * connection, but only while the usual one is receiving bytes, so that a stuck engine still gives up its jobs.
  * The function returned stops.
  */
 export function keepLeases(
-  backend: Backend,
+  context: RedisContext,
   onlyTag: string | undefined,
-  sessions: () => Iterable<ConsumerSession>,
+  claimers: () => Iterable<Claimer>,
 ): () => void {
-  const { connection, leaseMs, name } = backend;
+  const { connection, leaseMs, name } = context;
   let spare: Shards | undefined;
   let [bytesRead, progressAt] = [0, 0];
   const timer = setInterval(() => {
@@ -22,9 +22,9 @@ export function keepLeases(
     bytesRead = bytesReadBy(connection.client);
     if (bytesRead !== before) progressAt = performance.now();
     if (performance.now() > progressAt + Math.min(connection.timeoutMs, leaseMs)) return;
-    for (const { inbox, holder, renewedAt } of sessions()) {
+    for (const { inbox, holder, renewedAt } of claimers()) {
       if (performance.now() < renewedAt + leaseMs / 2) continue;
-      spare ??= new Shards({ ...backend, name: `${name}:spare`, connection: backend.openSpare() }, onlyTag);
+      spare ??= new Shards({ ...context, name: `${name}:spare`, connection: context.openSpare() }, onlyTag);
       spare.call("keepAlive", inbox, { holder }).catch(ignore);
     }
   }, leaseMs / 6).unref();

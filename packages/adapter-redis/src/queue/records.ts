@@ -1,9 +1,9 @@
 import type { Records } from "@iii-ts/core";
-import type { Backend } from "../backend.ts";
+import type { RedisContext } from "../context.ts";
 import { SCRIPTS } from "../scripts.ts";
 
 /** The engine's records, which are the fields of one hash under `tag`. */
-export function recordsOf({ connection, layout }: Backend, tag: string): Records {
+export function recordsOf({ connection, layout }: RedisContext, tag: string): Records {
   const key = layout.key(tag, "engine");
   return {
     async list(prefix) {

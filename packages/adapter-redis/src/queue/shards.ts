@@ -1,10 +1,10 @@
 import { type Inbox, inboxKey, type NewJob } from "@iii-ts/core";
 import { logFailure } from "@iii-ts/core/adapter";
 import { anchorShard } from "../anchors.ts";
-import type { Backend } from "../backend.ts";
-import type { Shard } from "../batch/lane.ts";
-import { Lanes } from "../batch/lanes.ts";
 import type { Operation } from "../batch/operation.ts";
+import type { Shard } from "../batch/sender.ts";
+import { Senders } from "../batch/senders.ts";
+import type { RedisContext } from "../context.ts";
 import { ownTag } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { inboxOfKey } from "./job-codec.ts";
@@ -25,23 +25,23 @@ interface Listing {
  * names them: a tag goes in before its first inbox is made, and gets a new revision after each one comes or goes.
  */
 export class Shards {
-  readonly lanes: Lanes;
+  readonly senders: Senders;
   /** For calls that need no order with the others. Redis works on these while the engine handles the others' replies. */
-  readonly sideLanes: Lanes;
-  readonly #backend: Backend;
+  readonly sideSenders: Senders;
+  readonly #context: RedisContext;
   readonly #onlyTag: string | undefined;
   readonly #sharing: Sharing;
   readonly #cataloguedTags = new Set<string>();
   readonly #listings = new Map<string, Listing>();
 
-  constructor(backend: Backend, onlyTag: string | undefined) {
-    this.#backend = backend;
+  constructor(context: RedisContext, onlyTag: string | undefined) {
+    this.#context = context;
     this.#onlyTag = onlyTag;
-    const lanesOf = (lane: string): Lanes =>
-      new Lanes(backend, (tag) => this.#shardOf(tag, lane), onlyTag !== undefined);
-    this.lanes = lanesOf(backend.name);
-    this.sideLanes = lanesOf(`${backend.name}:side`);
-    this.#sharing = new Sharing(backend, this.sideLanes);
+    const sendersOf = (sender: string): Senders =>
+      new Senders(context, (tag) => this.#shardOf(tag, sender), onlyTag !== undefined);
+    this.senders = sendersOf(context.name);
+    this.sideSenders = sendersOf(`${context.name}:side`);
+    this.#sharing = new Sharing(context, this.sideSenders);
   }
 
   tagOf(to: NewJob["to"]): string {
@@ -54,14 +54,14 @@ export class Shards {
     inbox: Inbox,
     details?: object,
     options?: Partial<Operation>,
-    lanes = this.lanes,
+    senders = this.senders,
   ): Promise<Result> {
-    return lanes.call(this.tagOf(inbox), { name, arguments: { inbox: inboxKey(inbox), ...details }, ...options });
+    return senders.call(this.tagOf(inbox), { name, arguments: { inbox: inboxKey(inbox), ...details }, ...options });
   }
 
   async inboxes(): Promise<Inbox[]> {
     if (this.#onlyTag !== undefined) return this.#inboxesIn(this.#onlyTag);
-    const { connection, layout } = this.#backend;
+    const { connection, layout } = this.#context;
     const catalog = await connection.read((client) => client.hgetall(layout.catalog));
     const listings = Object.entries(catalog).map(async ([tag, revision]) => {
       const known = this.#listings.get(tag);
@@ -76,33 +76,36 @@ export class Shards {
   async #inboxesIn(tag: string): Promise<Inbox[]> {
     const keys: string[] = [];
     for (let hasMore = 1; hasMore; ) {
-      const page = await this.lanes.call<[string[], number]>(tag, { name: "inboxes", arguments: keys.at(-1) ?? false });
+      const page = await this.senders.call<[string[], number]>(tag, {
+        name: "inboxes",
+        arguments: keys.at(-1) ?? false,
+      });
       keys.push(...page[0]);
       hasMore = page[1];
     }
     return keys.map(inboxOfKey);
   }
 
-  #shardOf(tag: string, lane: string): Shard {
-    const keys = this.#backend.layout.batchKeys(tag);
-    const shard = { lane, keys, beforeSharing: () => this.#sharing.allow(tag) };
+  #shardOf(tag: string, sender: string): Shard {
+    const keys = this.#context.layout.batchKeys(tag);
+    const shard = { sender, keys, beforeSharing: () => this.#sharing.allow(tag) };
     if (this.#onlyTag !== undefined) return shard;
     return {
       ...shard,
       beforeCreatingInbox: async () => {
         if (this.#cataloguedTags.has(tag)) return;
-        await anchorShard(this.#backend.connection, keys);
+        await anchorShard(this.#context.connection, keys);
         await this.#revise(tag);
       },
       onInboxesChanged: () =>
         this.#revise(tag).catch(
-          logFailure(this.#backend.log, "Telling other engines of a changed queue failed", { tag }),
+          logFailure(this.#context.log, "Telling other engines of a changed queue failed", { tag }),
         ),
     };
   }
 
   async #revise(tag: string): Promise<void> {
-    const { connection, layout, name, nextNumber } = this.#backend;
+    const { connection, layout, name, nextNumber } = this.#context;
     await connection.runPatiently(SCRIPTS.setField, [layout.catalog], ["HSET", tag, name + nextNumber()]);
     if (this.#cataloguedTags.size >= MOST_REMEMBERED_TAGS) this.#cataloguedTags.clear();
     this.#cataloguedTags.add(tag);

@@ -1,7 +1,7 @@
 import type { Dump, Inbox, MovedJob, Transfer } from "@iii-ts/core";
 import { MIB } from "@iii-ts/core/protocol";
-import type { Backend } from "../backend.ts";
-import { countAdapters } from "../connection/presence.ts";
+import { countAdapters } from "../connection/data-checks.ts";
+import type { RedisContext } from "../context.ts";
 import { inSequence, type Place } from "./in-sequence.ts";
 import {
   type DescribedJob,
@@ -89,7 +89,7 @@ function dumpOf(shards: Shards): Dump {
   };
 }
 
-export function transferOf({ connection, layout, storeId }: Backend, shards: Shards): Transfer {
+export function transferOf({ connection, layout, storeId }: RedisContext, shards: Shards): Transfer {
   return {
     storeId,
     dump: dumpOf(shards),

@@ -47,10 +47,10 @@ export class MasterWatch {
     }
   }
 
-  /** Keeps the picture current while no call does. */
+  /** Keeps the list of replicas current while no call is waiting for them. */
   async refresh(): Promise<void> {
     const { offset } = await this.#look();
-    this.replicas.raiseBar(offset);
+    this.replicas.setCatchUpOffset(offset);
     const { isInDoubt, following, total } = this.replicas;
     if (isInDoubt || following < total || performance.now() > this.#askedAt + RECOUNT_MS) await this.inquire();
   }

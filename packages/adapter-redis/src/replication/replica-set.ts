@@ -1,14 +1,14 @@
 import type { Replica, Report } from "./report.ts";
 import type { Straggler, Verdict } from "./witness.ts";
 
-/** How long a witness's word holds. It is asked again every second, for as long as replicas are missing. */
+/** How long a witness's verdict holds. It is asked again every second, for as long as replicas are missing. */
 const CONFIRMED_FOR_MS = 3000;
 
 interface Follower {
   replica: Replica;
   leftAt?: number;
   /** The oldest offset that it has been asked for and has not reached. */
-  debt?: { offset: number; since: number };
+  owed?: { offset: number; since: number };
 }
 
 /**
@@ -63,30 +63,30 @@ export class ReplicaSet {
       const { name, isOnline, offset } = replica;
       if (!isOnline || offset < (this.#laggards.get(name) ?? 0)) continue;
       this.#laggards.delete(name);
-      const debt = this.#followers.get(name)?.debt;
-      this.#followers.set(name, { replica, debt: debt && offset < debt.offset ? debt : undefined });
+      const owed = this.#followers.get(name)?.owed;
+      this.#followers.set(name, { replica, owed: owed && offset < owed.offset ? owed : undefined });
     }
   }
 
-  /** Starts the patience with those that have not reached `offset`. */
+  /** Starts counting `patienceMs` for the replicas that have not reached `offset`. */
   demand(offset: number): void {
     for (const follower of this.#followers.values()) {
-      if (follower.replica.offset < offset) follower.debt ??= { offset, since: performance.now() };
+      if (follower.replica.offset < offset) follower.owed ??= { offset, since: performance.now() };
     }
   }
 
   /** An excused replica is waited for again once it reaches an offset that is this recent. */
-  raiseBar(offset: number): void {
+  setCatchUpOffset(offset: number): void {
     for (const name of this.#laggards.keys()) this.#laggards.set(name, offset);
   }
 
   stragglers(): Straggler[] {
-    return [...this.#followers.values()].flatMap(({ replica, leftAt, debt }): Straggler[] => {
+    return [...this.#followers.values()].flatMap(({ replica, leftAt, owed }): Straggler[] => {
       // One that is back for a full sync follows this master, and so has not been promoted.
       if (leftAt)
         return [{ replica, hasLeft: !this.connected.some(({ name }) => name === replica.name), since: leftAt }];
-      return debt && performance.now() > debt.since + this.#patienceMs
-        ? [{ replica, hasLeft: false, since: debt.since }]
+      return owed && performance.now() > owed.since + this.#patienceMs
+        ? [{ replica, hasLeft: false, since: owed.since }]
         : [];
     });
   }
@@ -96,10 +96,10 @@ export class ReplicaSet {
     this.#expected = isReplaced ? undefined : (replicas ?? this.#expected);
     this.#confirmedUntil = heardAt > this.#firstSeenAt ? performance.now() + CONFIRMED_FOR_MS : 0;
     for (const { replica, since } of asked) {
-      const { leftAt, debt } = this.#followers.get(replica.name) ?? {};
-      if (heardAt <= since || since !== (leftAt ?? debt?.since)) continue;
+      const { leftAt, owed } = this.#followers.get(replica.name) ?? {};
+      if (heardAt <= since || since !== (leftAt ?? owed?.since)) continue;
       this.#followers.delete(replica.name);
-      if (debt) this.#laggards.set(replica.name, Infinity);
+      if (owed) this.#laggards.set(replica.name, Infinity);
     }
   }
 }

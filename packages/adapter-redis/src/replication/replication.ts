@@ -1,4 +1,4 @@
-import type { Logger } from "@iii-ts/core";
+import type { Guarantees, Logger } from "@iii-ts/core";
 import { ignore } from "@iii-ts/core/protocol";
 import type { Redis } from "ioredis";
 import { locationOf, type RedisConfig } from "../config.ts";
@@ -18,19 +18,15 @@ const LEAST_PATIENCE_MS = 2000;
 /** WAIT ends the master's stream with a request for acknowledgements, of this length. Any write of ours is longer. */
 const ACK_REQUEST_BYTES = 37;
 
-/** What a failover would do now, as a sentence. */
-export interface Standing {
-  isSafe: boolean;
-  note: string;
-}
+/** The worst failure that loses nothing, and a sentence on what a worse one would do. */
+export type Durability = [Guarantees["survives"], note?: string];
 
-function standingOf({ replicas, witness }: MasterWatch): Standing[] {
+function standingOf({ replicas, witness }: MasterWatch): Durability[] {
   const { following, total, isInDoubt } = replicas;
   if (total === 0) return [];
-  if (isInDoubt) return [{ isSafe: true, note: `A replica is missing, so calls wait until ${witness.awaited}.` }];
-  if (following === total) return [{ isSafe: true, note: "Writes wait for every replica, so a failover loses none." }];
-  const note = `Writes reach ${following} of ${total} replicas, so a failover may lose some.`;
-  return [{ isSafe: false, note }];
+  if (isInDoubt) return [["power-loss", `A replica is missing, so calls wait until ${witness.awaited}.`]];
+  if (following === total) return [["power-loss", "Writes wait for every replica, so a failover loses none."]];
+  return [["unknown", `Writes reach ${following} of ${total} replicas, so a failover may lose some.`]];
 }
 
 /** Holds back each reply until no failover can undo what it tells. */
@@ -53,7 +49,7 @@ export class Replication {
     this.#log = log;
   }
 
-  get standings(): Standing[] {
+  get standings(): Durability[] {
     return [...this.#watches.values()].flatMap(standingOf);
   }
 
@@ -65,11 +61,7 @@ export class Replication {
 
   /** Starts to watch every master, and learns how each stands. */
   async survey(): Promise<void> {
-    const surveys = serversOf(this.#client, "master").map(async (server) => {
-      const watch = await this.#watch(server);
-      await watch?.inquire();
-    });
-    await Promise.all(surveys);
+    await Promise.all(serversOf(this.#client, "master").map(async (server) => (await this.#watch(server))?.inquire()));
   }
 
   /** Resolves once the replicas have all that a script saw, and all that it may have written. */
@@ -129,12 +121,12 @@ export class Replication {
       if (watch.isOver || watch.server.status === "end") this.#watches.delete(history);
       else watch.refresh().catch(ignore);
     }
-    const unsafe = this.standings.find(({ isSafe }) => !isSafe);
+    const [, risk] = this.standings.find(([survives]) => survives === "unknown") ?? [];
     const isSettled = ![...this.#watches.values()].some(({ replicas }) => replicas.isInDoubt);
-    if (!isSettled || this.#wasSafe === !unsafe) return;
-    this.#wasSafe = !unsafe;
+    if (!isSettled || this.#wasSafe === !risk) return;
+    this.#wasSafe = !risk;
     const location = locationOf(this.#config);
-    if (unsafe) this.#log.warn({ location }, unsafe.note);
+    if (risk) this.#log.warn({ location }, risk);
     else this.#log.info({ location }, "Writes reach every replica that Redis has");
   }
 }

@@ -1,7 +1,7 @@
 import { compareKeys, deriveStateAdapter, type Transactional } from "@iii-ts/core";
 import { ANCHOR_SCOPE } from "../anchors.ts";
-import type { Backend } from "../backend.ts";
 import { toLuaJson } from "../batch/operation.ts";
+import type { RedisContext } from "../context.ts";
 import { STATE_TAG } from "../layout.ts";
 import { RedisJobStore } from "../queue/job-store.ts";
 import { SCRIPTS } from "../scripts.ts";
@@ -10,9 +10,9 @@ import { entryOf, fieldOf, keyOfField } from "./entry-codec.ts";
 
 const LONGEST_PAGE = 10_000;
 
-export async function openState(backend: Backend): Promise<ReturnType<typeof deriveStateAdapter>> {
-  const { connection, layout, guarantees } = backend;
-  const jobStore = new RedisJobStore(backend, STATE_TAG);
+export async function openState(context: RedisContext): Promise<ReturnType<typeof deriveStateAdapter>> {
+  const { connection, layout, guarantees } = context;
+  const jobStore = new RedisJobStore(context, STATE_TAG);
   const outbox = await jobStore.open();
   const keys = layout.stateKeys();
 
@@ -57,7 +57,7 @@ export async function openState(backend: Backend): Promise<ReturnType<typeof der
     async commit(batch) {
       for (const { jobs } of batch) jobStore.announce(jobs);
       const held = batch.map(() => true);
-      const failed = await jobStore.shards.lanes.call<number[]>(STATE_TAG, commitOperation(batch));
+      const failed = await jobStore.shards.senders.call<number[]>(STATE_TAG, commitOperation(batch));
       for (const number of failed) held[number - 1] = false;
       return held;
     },

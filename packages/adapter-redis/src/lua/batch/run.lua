@@ -4,12 +4,12 @@
 
 local REFUSED_AS_FULL, PUT_OFF = 'full', 'later'
 
-local receipt, upload = Receipts.load(request.lane), request.upload
+local receipt, upload = Receipts.load(request.sender), request.upload
 if serverNow > request.deadline or receipt.attempt > request.attempt then return { serverNow } end
 
 if upload then
   if receipt.attempt ~= request.attempt or receipt.pieces ~= upload.pieces then return { serverNow } end
-  local joined, last = Receipts.joinPieces(request.lane, receipt), 0
+  local joined, last = Receipts.joinPieces(request.sender, receipt), 0
   for number, length in ipairs(upload.lengths) do
     ARGV[number + 1], last = sub(joined, last + 1, last + length), last + length
   end
@@ -58,8 +58,8 @@ Jobs.save()
 if not isSound then error(fault, 0) end
 Consumers.sendHints()
 if hasWrites then
-  Receipts.dropPieces(request.lane, receipt)
+  Receipts.dropPieces(request.sender, receipt)
   receipt.batch, receipt.attempt, receipt.results = request.batch, request.attempt, keptResults
-  Receipts.save(request.lane, receipt)
+  Receipts.save(request.sender, receipt)
 end
 return { serverNow, results, (haveInboxesChanged or earlierResults) and 1 or 0 }

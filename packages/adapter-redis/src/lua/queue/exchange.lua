@@ -1,5 +1,5 @@
 -- One consumer's turn: settles, renews, then claims.
--- Takes: `ExchangeArguments` in queue/consumer-session.ts. A lease is <holder><round><job id>.
+-- Takes: `ExchangeArguments` in queue/claimer.ts. A lease is <holder><round><job id>.
 -- Returns: { lost leases, milliseconds until time next matters or false, claimed jobs as in `describeAll`,
 --          the size of the job that did not fit or false }, or false if the consumer has to say which leases it holds before it may claim.
 

@@ -1,48 +1,43 @@
 import { Outstanding } from "@iii-ts/core/adapter";
-import { Lane, type Shard } from "./lane.ts";
 import type { Operation } from "./operation.ts";
-import type { LaneHost } from "./request.ts";
+import type { SenderHost } from "./request.ts";
+import { Sender, type Shard } from "./sender.ts";
 
 /** Sends what each turn of the event loop gathered as one script call for each shard. */
-export class Lanes {
-  readonly #host: LaneHost;
+export class Senders {
+  readonly calls = new Outstanding();
+  readonly #host: SenderHost;
   readonly #shardOf: (tag: string) => Shard;
   readonly #hasOneShard: boolean;
-  readonly #lanes = new Map<string, Lane>();
-  readonly #busy = new Set<Lane>();
-  readonly #calls = new Outstanding();
+  readonly #senders = new Map<string, Sender>();
+  readonly #busy = new Set<Sender>();
   #beforeFlush: (() => void)[] = [];
   #isFlushPlanned = false;
 
-  constructor(host: LaneHost, shardOf: (tag: string) => Shard, hasOneShard: boolean) {
+  constructor(host: SenderHost, shardOf: (tag: string) => Shard, hasOneShard: boolean) {
     this.#host = host;
     this.#shardOf = shardOf;
     this.#hasOneShard = hasOneShard;
   }
 
   call<Result>(tag: string, operation: Operation): Promise<Result> {
-    const lane = this.#lanes.get(tag) ?? new Lane(this.#host, this.#shardOf(tag));
-    this.#lanes.set(tag, lane);
+    const sender = this.#senders.get(tag) ?? new Sender(this.#host, this.#shardOf(tag));
+    this.#senders.set(tag, sender);
     this.#planFlush();
-    const result = lane.push(operation);
-    this.#calls.add(result);
+    const result = sender.push(operation);
+    this.calls.add(result);
     return result as Promise<Result>;
   }
 
   /** Whether adding to this operation keeps call order. */
   isOpen(tag: string, operation: Operation): boolean {
-    return this.#lanes.get(tag)?.last === operation;
+    return this.#senders.get(tag)?.last === operation;
   }
 
   /** Runs `work` just before the next batch leaves, so that its calls join that batch. */
   beforeFlush(work: () => void): void {
     this.#beforeFlush.push(work);
     this.#planFlush();
-  }
-
-  /** Resolves once the calls made so far have settled. */
-  async settled(): Promise<void> {
-    await this.#calls.settled();
   }
 
   #planFlush(): void {
@@ -55,17 +50,17 @@ export class Lanes {
     // While nothing can leave, waiting lets an exchange gather more outcomes.
     if (!this.#hasOneShard || this.#busy.size === 0) for (const work of this.#beforeFlush.splice(0)) work();
     this.#isFlushPlanned = false;
-    for (const [tag, lane] of this.#lanes) {
-      if (this.#busy.has(lane)) continue;
-      if (lane.isEmpty) this.#lanes.delete(tag);
-      else void this.#send(lane);
+    for (const [tag, sender] of this.#senders) {
+      if (this.#busy.has(sender)) continue;
+      if (sender.isEmpty) this.#senders.delete(tag);
+      else void this.#send(sender);
     }
   }
 
-  async #send(lane: Lane): Promise<void> {
-    this.#busy.add(lane);
-    await lane.sendBatch();
-    this.#busy.delete(lane);
+  async #send(sender: Sender): Promise<void> {
+    this.#busy.add(sender);
+    await sender.sendBatch();
+    this.#busy.delete(sender);
     this.#planFlush();
   }
 }

@@ -1,7 +1,7 @@
 import type { Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
 import { ChurnMap } from "@iii-ts/core/protocol";
-import type { Backend } from "../backend.ts";
-import type { Lanes } from "../batch/lanes.ts";
+import type { Senders } from "../batch/senders.ts";
+import type { RedisContext } from "../context.ts";
 import { decodeJobs, encodeFailure, type JobColumns, toStoredTime } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";
 
@@ -49,30 +49,30 @@ function listOf(functions: ReadonlySet<string>): string {
  * One consumer's side of its exchanges. Both sides remember the last round. When they disagree, a reply was lost or
  * Redis went back in time, and the consumer lists what it holds so that Redis can free the rest.
  */
-export class ConsumerSession {
+export class Claimer {
   readonly holder: string;
   readonly inbox: Inbox;
   /** When the last exchange that was answered began. */
   renewedAt = performance.now();
-  /** The last claim stopped at what the link carries in a moment, so more may be waiting. */
+  /** The last claim stopped at the size that `Pace` allows, so more may be waiting. */
   wasPaced = false;
-  readonly #backend: Backend;
+  readonly #context: RedisContext;
   readonly #shards: Shards;
   readonly #held = new ChurnMap<string, true>();
   #rounds = 0;
   #lastRound = 0;
   #hasBacklog = false;
 
-  constructor(backend: Backend, shards: Shards, inbox: Inbox) {
-    this.holder = backend.name + fixedWidth(backend.nextConsumerNumber());
+  constructor(context: RedisContext, shards: Shards, inbox: Inbox) {
+    this.holder = context.name + fixedWidth(context.nextNumber());
     this.inbox = inbox;
-    this.#backend = backend;
+    this.#context = context;
     this.#shards = shards;
   }
 
   /** A consumer that has caught up goes behind the writes, so that the batch that stores a job also claims it. */
-  get lanes(): Lanes {
-    return this.#hasBacklog ? this.#shards.sideLanes : this.#shards.lanes;
+  get senders(): Senders {
+    return this.#hasBacklog ? this.#shards.sideSenders : this.#shards.senders;
   }
 
   async exchange(request: Exchange): Promise<Exchanged> {
@@ -87,7 +87,7 @@ export class ConsumerSession {
   ): Promise<Exchanged | undefined> {
     const round = ++this.#rounds;
     const stamp = this.holder + fixedWidth(round);
-    const [startedAt, pacedBytes] = [performance.now(), this.#backend.connection.pace.bytes];
+    const [startedAt, pacedBytes] = [performance.now(), this.#context.connection.pace.bytes];
     const texts: string[] = [];
     const functions = demand.jobs > 0 ? demand.functions : undefined;
     const details: ExchangeArguments = {
@@ -112,7 +112,7 @@ export class ConsumerSession {
       this.inbox,
       details,
       { texts, weight },
-      this.lanes,
+      this.senders,
     );
     if (!reply) return undefined;
     this.#lastRound = round;
@@ -132,7 +132,7 @@ export class ConsumerSession {
       const { keep } = outcome;
       return keep ? { type, result: texts.push(keep.result), keptUntil: toStoredTime(keep.until) } : 0;
     }
-    const error = texts.push(encodeFailure(outcome.error, this.#backend.clock.now()));
+    const error = texts.push(encodeFailure(outcome.error, this.#context.clock.now()));
     return type === "retry" ? { type, error, at: toStoredTime(outcome.at) } : { ...outcome, error };
   }
 }

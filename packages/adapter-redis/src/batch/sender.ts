@@ -2,7 +2,7 @@ import { notApplied, outcomeUnknown } from "@iii-ts/core";
 import { type Deferred, deferred } from "@iii-ts/core/protocol";
 import { isRefusedWith, isScriptFault, mayHaveRun } from "../server/failures.ts";
 import { BATCH_BYTES, BATCH_WEIGHT, bytesOf, type Operation } from "./operation.ts";
-import { BatchRequest, type LaneHost, type Route } from "./request.ts";
+import { BatchRequest, type Route, type SenderHost } from "./request.ts";
 
 export interface Shard extends Route {
   beforeCreatingInbox?: () => Promise<void>;
@@ -26,15 +26,15 @@ const FULL_MESSAGE = "Redis has reached its maxmemory. Raise it, let queues drai
  * The operations on one shard, in call order. One batch is in flight at a time, and is resent until Redis answers
  * or its deadline passes. The server enforces that deadline too, so what was given up on cannot apply later.
  */
-export class Lane {
-  readonly #host: LaneHost;
+export class Sender {
+  readonly #host: SenderHost;
   readonly #shard: Shard;
   #queue: Pending[] = [];
   /** Waiting behind batches that Redis is answering does not count against a deadline. */
   #lastAnswerAt = 0;
   #failures = 0;
 
-  constructor(host: LaneHost, shard: Shard) {
+  constructor(host: SenderHost, shard: Shard) {
     this.#host = host;
     this.#shard = shard;
   }
@@ -92,7 +92,7 @@ export class Lane {
         if (isScriptFault(error)) break;
         await connection.recover(++this.#failures, request.deadline);
       }
-      // Back in the queue, the batch would lose the time that an upload has earned.
+      // A batch whose upload has extended its deadline stays here: back in the queue, it would expire.
       if (!isInDoubt && request.deadline === deadline) break;
     }
     if (isInDoubt) for (const { result } of batch) result.reject(outcomeUnknown(connection.explain(failure)));

@@ -1,44 +1,36 @@
 import { randomBytes } from "node:crypto";
 import { type AdapterHost, type AdapterKind, type Guarantees, type Logger, silentLogger } from "@iii-ts/core";
 import { codeOf, ignore, messageOf } from "@iii-ts/core/protocol";
-import { anchorShard } from "./anchors.ts";
-import type { LaneHost } from "./batch/request.ts";
+import type { SenderHost } from "./batch/request.ts";
 import type { RedisConfig } from "./config.ts";
 import { connect } from "./connection/connect.ts";
 import { Connection } from "./connection/connection.ts";
-import { checkData, hasId, identifyData } from "./connection/data-checks.ts";
+import { hasId, prepareData } from "./connection/data-checks.ts";
 import { liveGuarantees } from "./connection/guarantees.ts";
 import { type HintListener, listenForHints } from "./connection/hints.ts";
 import { checkServers } from "./connection/server-checks.ts";
-import { Layout, STATE_TAG } from "./layout.ts";
+import { Layout } from "./layout.ts";
 import { Replication } from "./replication/replication.ts";
 import { createClient } from "./server/client.ts";
 
 export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log">;
 
-/** One adapter's link to a Redis that has passed the checks at start. */
-export interface Backend extends LaneHost {
+/** What the parts of one adapter share, on a Redis that has passed the checks at start. */
+export interface RedisContext extends SenderHost {
   /** Tells this adapter apart from all others. Always 8 characters. */
   name: string;
   /** Tells this adapter's data apart from all other data, by whatever address it is reached. */
   storeId: string;
-  layout: Layout;
   guarantees: Guarantees;
   log: Logger;
-  nextConsumerNumber(): number;
-  /** Another connection, which does not wait for replicas. It closes with the backend. */
+  /** Another connection, which does not wait for replicas. It closes with the context. */
   openSpare(): Connection;
-  /** Closes the backend if it fails. */
+  /** Closes the context if it fails. */
   listen(listener: HintListener): Promise<void>;
   close(): void;
 }
 
-function counter(): () => number {
-  let count = 0;
-  return () => ++count;
-}
-
-export async function openBackend(host: Host, config: RedisConfig, kind: AdapterKind): Promise<Backend> {
+export async function openContext(host: Host, config: RedisConfig, kind: AdapterKind): Promise<RedisContext> {
   const { baseDir, clock, log } = host;
   const client = createClient(config, baseDir);
   await connect(client, config);
@@ -46,11 +38,10 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   const connection = new Connection(client, config, log, replication);
   const layout = new Layout(config.key_prefix);
   const name = randomBytes(6).toString("base64url");
-  let stopListening: () => void = ignore;
-  const connections = [connection];
+  let lastNumber = 0;
+  const closers = [() => connection.close()];
   const close = (): void => {
-    stopListening();
-    for (const each of connections) each.close();
+    for (const closeOne of closers) closeOne();
   };
   const closeAndThrow = (error: unknown): never => {
     close();
@@ -59,12 +50,7 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
   let masters = await checkServers(connection, config).catch(closeAndThrow);
   await connection.read(async () => replication?.survey()).catch(closeAndThrow);
   const guarantees = liveGuarantees(config, () => masters, replication);
-  await checkData(connection, layout, config, kind).catch(closeAndThrow);
-  const storeId = await identifyData(connection, layout, kind).catch(closeAndThrow);
-  const anchorState = async (): Promise<void> => {
-    if (config.cluster && kind === "state") await anchorShard(connection, layout.batchKeys(STATE_TAG));
-  };
-  await anchorState().catch(closeAndThrow);
+  const storeId = await prepareData(connection, layout, config, kind).catch(closeAndThrow);
   // A restart or a failover may bring a server with other settings, or an empty one.
   const checkAgain = async (): Promise<void> => {
     if (!(await hasId(connection, layout, kind, storeId))) {
@@ -73,9 +59,7 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
         "Redis came back without its data. Set appendonly yes, on a disk that lasts",
       );
       // Under the same id, or a migration would overlook the engines that are running.
-      await identifyData(connection, layout, kind, storeId);
-      await checkData(connection, layout, config, kind);
-      await anchorState();
+      await prepareData(connection, layout, config, kind, storeId);
     }
     masters = await checkServers(connection, config);
   };
@@ -94,18 +78,16 @@ export async function openBackend(host: Host, config: RedisConfig, kind: Adapter
     clock,
     log,
     leaseMs: Math.ceil(config.lease_ms),
-    channel: layout.channel,
-    nextNumber: counter(),
-    nextConsumerNumber: counter(),
+    nextNumber: () => ++lastNumber,
     openSpare() {
       const spare = new Connection(createClient(config, baseDir), config, silentLogger);
-      connections.push(spare);
+      closers.push(() => spare.close());
       spare.client.connect().catch(ignore);
       return spare;
     },
     async listen(listener) {
       const channels = [layout.channel + name, ...layout.presenceChannels(storeId)];
-      stopListening = await listenForHints(config, host, channels, listener).catch(closeAndThrow);
+      closers.push(await listenForHints(config, host, channels, listener).catch(closeAndThrow));
     },
     close,
   };
