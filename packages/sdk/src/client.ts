@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
+import { ClientCore, type ConnectionEvents } from "./client-core.ts";
 import { webSocketDial } from "./connection/websocket-link.ts";
-import { invalidArgument, noChannels, noStreams, unsupported } from "./failures.ts";
+import { invalidArgument, unsupported } from "./failures.ts";
 import type { FunctionHandler } from "./handlers/context.ts";
 import type { IIIClient } from "./iii-client.ts";
 import { introduction } from "./introduction.ts";
 import { checkOptions } from "./option-checks.ts";
 import { type InitOptions, settingsOf } from "./options.ts";
+import { together } from "./registrations/announcements.ts";
 import type {
   FunctionRef,
   RegisterFunctionInput,
@@ -14,7 +16,6 @@ import type {
   Trigger,
   TriggerTypeRef,
 } from "./registrations/types.ts";
-import { type ConnectionEvents, Session } from "./session.ts";
 import { type TypedClient, typedClient } from "./typed/typed-client.ts";
 import type { Unchecked } from "./unchecked.ts";
 
@@ -30,16 +31,16 @@ function once(action: () => void): () => void {
   };
 }
 
-function addFunction(session: Session, details: RegisterFunctionInput, handler: unknown): FunctionRef {
+function addFunction(core: ClientCore, details: RegisterFunctionInput, handler: unknown): FunctionRef {
   const { id } = details;
-  const { byId } = session.handlers;
+  const { byId } = core.handlers;
   if (typeof id !== "string" || id.trim() === "") throw invalidArgument("A function's id is required.");
   if (byId.has(id))
     throw invalidArgument(`The function id ${JSON.stringify(id)} is already registered by this client.`);
   if ("url" in Object(handler)) throw unsupported("URL-backed functions", "Register a handler that calls the URL.");
   if (typeof handler !== "function") throw invalidArgument(`The handler of ${JSON.stringify(id)} is not a function.`);
   checkOptions.registerFunction(details);
-  const retract = session.announcements.add({ ...details, type: "registerfunction" });
+  const retract = core.announcements.add({ ...details, type: "registerfunction" });
   byId.set(id, handler as FunctionHandler);
   const unregister = once(() => {
     byId.delete(id);
@@ -48,14 +49,14 @@ function addFunction(session: Session, details: RegisterFunctionInput, handler: 
   return { id, unregister };
 }
 
-function addTrigger(session: Session, trigger: RegisterTriggerInput): Trigger {
+function addTrigger(core: ClientCore, trigger: RegisterTriggerInput): Trigger {
   const { type, function_id, config = {}, metadata } = trigger;
   if (typeof type !== "string" || typeof function_id !== "string") {
     throw invalidArgument("Call it as registerTrigger({ type, function_id, config }).");
   }
   checkOptions.registerTrigger(trigger);
   const details = { id: randomUUID(), trigger_type: type, function_id, config, metadata };
-  return { unregister: once(session.announcements.add({ type: "registertrigger", ...details })) };
+  return { unregister: once(core.announcements.add({ type: "registertrigger", ...details })) };
 }
 
 /** Connects at once, and again whenever the connection ends. Without an address: `III_URL`, else the local default. */
@@ -65,58 +66,52 @@ export function registerWorker(address?: string, options: InitOptions = {}): Cli
   }
   checkOptions.registerWorker(options);
   const dial = options.dial ?? webSocketDial(address, options);
-  const session = new Session(dial, introduction(options), settingsOf(options));
+  const core = new ClientCore(dial, introduction(options), settingsOf(options));
   const withdrawals = new Map<string, () => void>();
 
   const withdrawTriggerType = ({ id }: RegisterTriggerTypeInput): void => {
     withdrawals.get(id)?.();
     withdrawals.delete(id);
-    session.providedTriggers.handlers.delete(id);
+    core.providedTriggers.handlers.delete(id);
   };
 
   // Plain functions, so that a program may destructure them.
   const client: IIIClient = {
     registerFunction: (target, handler, details) =>
-      addFunction(session, { ...details, ...(typeof target === "object" ? target : { id: target }) }, handler),
-    registerTrigger: (trigger) => addTrigger(session, trigger),
+      addFunction(core, { ...details, ...(typeof target === "object" ? target : { id: target }) }, handler),
+    registerTrigger: (trigger) => addTrigger(core, trigger),
     registerTriggerType(details, handler) {
       checkOptions.registerTriggerType(details);
       const { id } = details;
       withdrawTriggerType(details);
-      withdrawals.set(id, session.announcements.add({ description: "", ...details, type: "registertriggertype" }));
-      session.providedTriggers.handlers.set(id, handler);
+      withdrawals.set(id, core.announcements.add({ description: "", ...details, type: "registertriggertype" }));
+      core.providedTriggers.handlers.set(id, handler);
       const registerTrigger: TriggerTypeRef["registerTrigger"] = (function_id, config, metadata) =>
-        addTrigger(session, { type: id, function_id, config, metadata });
+        addTrigger(core, { type: id, function_id, config, metadata });
       return {
         id,
         registerTrigger,
         registerFunction(functionId, functionHandler, config, metadata) {
-          const added = addFunction(session, { id: functionId }, functionHandler);
-          const trigger = registerTrigger(functionId, config, metadata);
-          const unregister = (): void => {
-            trigger.unregister();
-            added.unregister();
-          };
-          return { id: functionId, unregister };
+          const added = addFunction(core, { id: functionId }, functionHandler);
+          return { id: functionId, ...together(registerTrigger(functionId, config, metadata), added) };
         },
         unregister: () => withdrawTriggerType(details),
       };
     },
     unregisterTriggerType: withdrawTriggerType,
-    trigger: (request) => session.call(request) as Promise<Unchecked>,
-    getConnectionState: () => session.connection.state,
+    trigger: (request) => core.call(request) as Promise<Unchecked>,
+    getConnectionState: () => core.connection.state,
     on(name, listener) {
-      const guarded = (event: ConnectionEvents[typeof name]): void =>
-        void session.reporter.guard(() => listener(event));
-      session.events.on(name, guarded);
-      return () => void session.events.off(name, guarded);
+      const guarded = (event: ConnectionEvents[typeof name]): void => void core.reporter.guard(() => listener(event));
+      core.events.on(name, guarded);
+      return () => void core.events.off(name, guarded);
     },
-    shutdown: () => session.shutdown(),
+    shutdown: () => core.shutdown(),
     registerService() {},
-    createChannel: () => Promise.reject(noChannels()),
+    createChannel: () => Promise.reject(unsupported("channels", "Send the data in calls, or send a reference to it.")),
     createStream() {
-      throw noStreams();
+      throw unsupported("streams", "Use state and its triggers.");
     },
   };
-  return { ...client, ...typedClient(client, session) };
+  return { ...client, ...typedClient(client, core) };
 }

@@ -42,11 +42,3 @@ export function triggerRefusal({ trigger_type, function_id, error }: TriggerRegi
   const trigger = `The ${JSON.stringify(trigger_type)} trigger of ${JSON.stringify(function_id)}`;
   return new InvocationError({ code, message: `${trigger} is not active. ${message}`, function_id });
 }
-
-export function noChannels(): InvocationError {
-  return unsupported("channels", "Send the data in calls, or send a reference to it.");
-}
-
-export function noStreams(): InvocationError {
-  return unsupported("streams", "Use state and its triggers.");
-}

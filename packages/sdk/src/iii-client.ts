@@ -1,4 +1,5 @@
 import type { TriggerRequest } from "./calls/request.ts";
+import type { ConnectionEvents } from "./client-core.ts";
 import type { IIIConnectionState } from "./connection/connection.ts";
 import type { CallMetadata, FunctionHandler } from "./handlers/context.ts";
 import type {
@@ -11,7 +12,6 @@ import type {
   TriggerHandler,
   TriggerTypeRef,
 } from "./registrations/types.ts";
-import type { ConnectionEvents } from "./session.ts";
 import type { Unchecked } from "./unchecked.ts";
 
 /** A worker's handle on an engine. Calls and registrations reach the engine in the order they are made. */

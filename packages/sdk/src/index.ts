@@ -6,6 +6,7 @@ export {
   type TriggerRequest,
 } from "./calls/request.ts";
 export { type Client, registerWorker } from "./client.ts";
+export type { ConnectionEvents } from "./client-core.ts";
 export * from "./compat/engine.ts";
 export type * from "./compat/stream.ts";
 export type * from "./compat/types.ts";
@@ -17,6 +18,27 @@ export type { IIIClient, IIIClient as ISdk } from "./iii-client.ts";
 export { Logger } from "./logger.ts";
 export type { IIIReconnectionConfig, InitOptions, TelemetryOptions } from "./options.ts";
 export type * from "./registrations/types.ts";
-export type { ConnectionEvents } from "./session.ts";
 export * from "./state.ts";
-export * from "./typed/index.ts";
+export {
+  type DefinitionOptions,
+  defineFunction,
+  type EnqueueOptions,
+  type FunctionDefinition,
+  type Handler,
+  type RunContext,
+} from "./typed/functions.ts";
+export type { Job, KeptJob } from "./typed/jobs.ts";
+export { type Op, UpdateError } from "./typed/ops.ts";
+export type {
+  ChangeOptions,
+  CheckedEvent,
+  Entry,
+  Scope,
+  Watch,
+  WatchOptions,
+  WriteOptions,
+} from "./typed/scope-types.ts";
+export type { TransactionOptions, TransactionResult } from "./typed/transaction.ts";
+export type { Transaction } from "./typed/transaction-draft.ts";
+export type { TypedClient } from "./typed/typed-client.ts";
+export type { Schema } from "./typed/validation.ts";

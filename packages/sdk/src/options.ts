@@ -46,13 +46,9 @@ export interface InitOptions {
   enableMetricsReporting?: boolean;
 }
 
-export interface Settings {
-  invocationTimeoutMs: number;
-  shutdownTimeoutMs: number;
-  offlineBufferBytes: number;
-  backoff: IIIReconnectionConfig;
-  onError(error: InvocationError): void;
-}
+type Defaulted = "invocationTimeoutMs" | "shutdownTimeoutMs" | "offlineBufferBytes" | "onError";
+
+export type Settings = Required<Pick<InitOptions, Defaulted>> & { backoff: IIIReconnectionConfig };
 
 export function numberOption(name: string, given: number | undefined, fallback: number, least = 0): number {
   const value = given ?? fallback;

@@ -22,6 +22,9 @@ const LEAST_WEIGHT: Partial<Record<CallKind, number>> = {
 };
 const SMALL_REPLY_BYTES = 4096;
 const LONGEST_TRACE_FIELD = 8192;
+const SHUTTING_DOWN = "The engine is shutting down, and the call was not applied. Send it again after reconnecting.";
+const OVERLOADED =
+  "This connection's backlog of calls is full and not moving, so the call was not applied. Send fewer at once.";
 
 function traceField(value: unknown): string | undefined {
   return typeof value === "string" && value.length <= LONGEST_TRACE_FIELD ? value : undefined;
@@ -39,7 +42,7 @@ export class IncomingCalls {
   readonly #peer: RemotePeer;
   readonly #intake: Intake;
   readonly #order: CallOrder;
-  /** A fading maximum of recent replies, which sizes the window. It starts wary. */
+  /** The size of the largest recent reply, which limits how many calls run at once. It starts high, and decays. */
   #expectedReplyBytes = MIB;
 
   constructor(engine: Engine, peer: RemotePeer, intake: Intake, order: CallOrder) {
@@ -52,25 +55,10 @@ export class IncomingCalls {
   receive(call: JsonObject, frameBytes: number): void {
     const { phase } = this.#engine.lifecycle;
     // A worker that is running a handler may still have to write that handler's results.
-    if (phase === "stopped" || (phase === "draining" && this.#peer.load === 0)) {
-      this.fail(
-        call,
-        turnedAway(
-          "SHUTTING_DOWN",
-          "The engine is shutting down, and the call was not applied. Send it again after reconnecting.",
-        ),
-      );
-    } else if (this.#intake.isOverflowing) {
-      this.fail(
-        call,
-        turnedAway(
-          "OVERLOADED",
-          "This connection's backlog of calls is full and not moving, so the call was not applied. Send fewer at once.",
-        ),
-      );
-    } else {
-      this.#intake.offer(frameBytes, () => this.#start(call, frameBytes));
-    }
+    const isClosing = phase === "stopped" || (phase === "draining" && this.#peer.load === 0);
+    if (isClosing) this.fail(call, turnedAway("SHUTTING_DOWN", SHUTTING_DOWN));
+    else if (this.#intake.isOverflowing) this.fail(call, turnedAway("OVERLOADED", OVERLOADED));
+    else this.#intake.offer(frameBytes, () => this.#start(call, frameBytes));
   }
 
   fail(call: JsonObject, error: unknown): void {

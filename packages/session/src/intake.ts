@@ -1,5 +1,5 @@
 import { LIMITS, MIB } from "@iii-ts/core/protocol";
-import { Doorway } from "./doorway.ts";
+import { LargeMessages } from "./large-messages.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 import type { SharedTotal, Traffic } from "./traffic.ts";
 
@@ -22,7 +22,7 @@ interface Waiting {
  * Results and pongs share that socket, so a pause that makes no progress ends, and the intake overflows instead.
  */
 export class Intake {
-  readonly doorway: Doorway;
+  readonly largeMessages: LargeMessages;
   readonly #peer: RemotePeer;
   readonly #allCalls: SharedTotal;
   #heldCalls = 0;
@@ -36,13 +36,13 @@ export class Intake {
   #isSocketPaused = false;
 
   constructor(peer: RemotePeer, { requests, calls }: Traffic) {
-    this.doorway = new Doorway(requests, () => this.#steerSocket());
+    this.largeMessages = new LargeMessages(requests, () => this.#steerSocket());
     this.#peer = peer;
     this.#allCalls = calls;
   }
 
   get hasBacklog(): boolean {
-    return this.#first !== undefined || this.doorway.isWaiting;
+    return this.#first !== undefined || this.largeMessages.isWaiting;
   }
 
   /** While true, calls have to be refused rather than offered. */
@@ -60,7 +60,7 @@ export class Intake {
     else this.#first = waiting;
     this.#last = waiting;
     this.#backlogBytes += waiting.bytes;
-    this.doorway.hold(waiting.bytes);
+    this.largeMessages.hold(waiting.bytes);
     if (this.#backlogBytes > BACKLOG_BYTES && this.#flow === "reading") this.#pause();
     this.#advanceSoon();
   }
@@ -69,11 +69,11 @@ export class Intake {
   hold(bytes: number, work: Promise<unknown>, keptBytes = 0): void {
     this.#heldCalls++;
     this.#addHeld(bytes);
-    this.doorway.hold(keptBytes);
+    this.largeMessages.hold(keptBytes);
     const release = (): void => {
       this.#heldCalls--;
       this.#addHeld(-bytes);
-      this.doorway.release(keptBytes);
+      this.largeMessages.release(keptBytes);
       this.#advanceSoon();
     };
     work.then(release, release);
@@ -106,7 +106,7 @@ export class Intake {
       this.#first = next;
       if (!next) this.#last = undefined;
       this.#backlogBytes -= bytes;
-      this.doorway.release(bytes);
+      this.largeMessages.release(bytes);
       this.#stall?.refresh();
       handle();
     }
@@ -128,7 +128,7 @@ export class Intake {
   }
 
   #steerSocket(): void {
-    const shouldPause = this.#flow === "paused" || this.doorway.isWaiting;
+    const shouldPause = this.#flow === "paused" || this.largeMessages.isWaiting;
     if (shouldPause === this.#isSocketPaused) return;
     this.#isSocketPaused = shouldPause;
     if (shouldPause) this.#peer.transport.pause();

@@ -5,6 +5,7 @@ import {
   deferred,
   fromErrorBody,
   messageOf,
+  stringifyJson,
   type TriggerDetails,
   type TriggerTypeDetails,
 } from "@iii-ts/core/protocol";
@@ -26,11 +27,13 @@ const functionFrame = z.object({
 const triggerTypeFrame = z.object({ id, description, trigger_request_format: anything, call_request_format: anything });
 const triggerFrame = z.object({ id, trigger_type: id, function_id: id, config: anything, metadata: anything });
 
+const idOf = (frame: JsonObject): string => parseFrame(identified, frame).id;
+
 function detailsOf({ id, trigger_type, function_id, config, metadata }: Trigger): TriggerDetails {
   return { id, trigger_type, function_id, config, metadata };
 }
 
-/** The functions, triggers and trigger types that one worker registers. Each method throws on a frame it refuses. */
+/** The functions, triggers and trigger types that one worker registers. */
 export class Registrations {
   readonly #engine: Engine;
   readonly #peer: RemotePeer;
@@ -44,7 +47,33 @@ export class Registrations {
     this.#order = order;
   }
 
-  addFunction(frame: JsonObject): void {
+  /** Throws on a frame that it refuses. */
+  apply(frame: JsonObject): unknown {
+    const { functions, triggers } = this.#engine;
+    switch (frame.type) {
+      case "registerfunction":
+        return this.#addFunction(frame);
+      case "unregisterfunction":
+        return functions.remove(idOf(frame), this.#peer);
+      case "registertrigger":
+        return this.#addTrigger(frame);
+      case "unregistertrigger":
+        return triggers.remove(idOf(frame), this.#peer, "unregistered");
+      case "registertriggertype":
+        return triggers.provide({ type: this.#forwardingType(parseFrame(triggerTypeFrame, frame)), peer: this.#peer });
+      case "unregistertriggertype":
+        return triggers.withdraw(idOf(frame), this.#peer);
+      case "triggerregistrationresult":
+        return this.#acceptAnswer(idOf(frame), frame.error);
+      default:
+        throw new EngineError(
+          "deserialization_error",
+          `Unknown message type ${stringifyJson(frame.type).slice(0, 64)}.`,
+        );
+    }
+  }
+
+  #addFunction(frame: JsonObject): void {
     const { id, invocation, ...details } = parseFrame(functionFrame, frame);
     if (invocation) {
       throw new EngineError(
@@ -55,21 +84,12 @@ export class Registrations {
     if (!this.#peer.isClosed) this.#engine.functions.add(id, this.#peer, details);
   }
 
-  removeFunction(frame: JsonObject): void {
-    this.#engine.functions.remove(parseFrame(identified, frame).id, this.#peer);
-  }
-
-  addTrigger(frame: JsonObject): void {
+  #addTrigger(frame: JsonObject): void {
     const { config = {}, ...trigger } = parseFrame(triggerFrame, frame);
     const { id, trigger_type, function_id } = trigger;
+    const answer = { type: "triggerregistrationresult", id, trigger_type, function_id } as const;
     const report = (code: string, message: string): void =>
-      this.#peer.send({
-        type: "triggerregistrationresult",
-        id,
-        trigger_type,
-        function_id,
-        error: abridge({ code, message }),
-      });
+      this.#peer.send({ ...answer, error: abridge({ code, message }) });
     const { triggers } = this.#engine;
     const registration = triggers.add({ ...trigger, config }, this.#peer, (refusal) =>
       report("trigger_registration_failed", messageOf(refusal)),
@@ -80,26 +100,10 @@ export class Registrations {
     watchForProvider(this.#engine, trigger, this.#peer, (message) => report("trigger_type_not_found", message));
   }
 
-  removeTrigger(frame: JsonObject): void {
-    this.#engine.triggers.remove(parseFrame(identified, frame).id, this.#peer, "unregistered");
-  }
-
-  addTriggerType(frame: JsonObject): void {
-    this.#engine.triggers.provide({
-      type: this.#forwardingType(parseFrame(triggerTypeFrame, frame)),
-      peer: this.#peer,
-    });
-  }
-
-  removeTriggerType(frame: JsonObject): void {
-    this.#engine.triggers.withdraw(parseFrame(identified, frame).id, this.#peer);
-  }
-
-  acceptAnswer(frame: JsonObject): void {
-    const { id } = parseFrame(identified, frame);
+  #acceptAnswer(id: string, error?: unknown): void {
     const answer = this.#unanswered.get(id);
     this.#unanswered.delete(id);
-    if (frame.error) answer?.reject(fromErrorBody(frame.error));
+    if (error) answer?.reject(fromErrorBody(error));
     else answer?.resolve();
   }
 
@@ -113,7 +117,7 @@ export class Registrations {
         return answer.promise;
       },
       unregister: (trigger) => {
-        this.acceptAnswer({ id: trigger.id });
+        this.#acceptAnswer(trigger.id);
         this.#peer.send({ type: "unregistertrigger", ...detailsOf(trigger) });
       },
     };

@@ -101,16 +101,7 @@ export class RemotePeer implements Peer {
     const id = this.#invocationIdPrefix + (this.#invocationsMade++).toString(16).padStart(12, "0");
     let frame: string;
     try {
-      const { traceparent, tracestate, baggage } = trace;
-      frame = encodeInvocation({
-        invocation_id: id,
-        function_id: functionId,
-        data: payload,
-        metadata,
-        traceparent,
-        tracestate,
-        baggage,
-      });
+      frame = encodeInvocation({ invocation_id: id, function_id: functionId, data: payload, metadata }, trace);
     } catch (error) {
       return { result: Promise.reject(error), cancel: ignore };
     }

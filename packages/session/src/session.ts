@@ -1,13 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type Engine, EngineError, type JsonObject } from "@iii-ts/core";
-import {
-  abridge,
-  decodeWorkerFrame,
-  fromErrorBody,
-  messageOf,
-  stringifyJson,
-  toErrorBody,
-} from "@iii-ts/core/protocol";
+import type { Engine, JsonObject } from "@iii-ts/core";
+import { abridge, decodeWorkerFrame, fromErrorBody, messageOf, toErrorBody } from "@iii-ts/core/protocol";
 import { CallOrder, warningsOf } from "@iii-ts/core/worker";
 import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
@@ -45,7 +38,7 @@ export class Session {
   /** For a transport that has a message as bytes: calls `decode`, in order, once the engine has room for it. */
   admit(bytes: number, decode: () => void): void {
     // The calls of an overflowing connection are refused, and so take no room.
-    this.#intake.doorway.pass(this.#intake.isOverflowing ? 0 : bytes, decode);
+    this.#intake.largeMessages.pass(this.#intake.isOverflowing ? 0 : bytes, decode);
   }
 
   receive(frame: string): void {
@@ -89,7 +82,7 @@ export class Session {
     const { peer } = this;
     const { functions, triggers, sessions, workerEvents, lifecycle } = this.#engine;
     if (peer.isClosed) return;
-    this.#intake.doorway.flush();
+    this.#intake.largeMessages.flush();
     const isLost = !isClean && lifecycle.phase !== "stopped";
     if (isLost) this.#logLoss(reason);
     peer.close(isLost ? "lost" : "left");
@@ -124,45 +117,10 @@ export class Session {
   }
 
   #control(frame: JsonObject): void {
-    const registrations = this.#registrations;
     try {
-      switch (frame.type) {
-        case "registerfunction":
-          registrations.addFunction(frame);
-          break;
-        case "unregisterfunction":
-          registrations.removeFunction(frame);
-          break;
-        case "registertrigger":
-          registrations.addTrigger(frame);
-          break;
-        case "unregistertrigger":
-          registrations.removeTrigger(frame);
-          break;
-        case "registertriggertype":
-          registrations.addTriggerType(frame);
-          break;
-        case "unregistertriggertype":
-          registrations.removeTriggerType(frame);
-          break;
-        case "triggerregistrationresult":
-          registrations.acceptAnswer(frame);
-          break;
-        case "reattach":
-          this.#replace(frame);
-          break;
-        case "drain":
-          this.#drain();
-          break;
-        case "registerservice":
-        case "pong":
-          break;
-        default:
-          throw new EngineError(
-            "deserialization_error",
-            `Unknown message type ${stringifyJson(frame.type).slice(0, 64)}.`,
-          );
-      }
+      if (frame.type === "reattach") this.#replace(frame);
+      else if (frame.type === "drain") this.#drain();
+      else if (frame.type !== "registerservice" && frame.type !== "pong") this.#registrations.apply(frame);
     } catch (error) {
       this.#refuse(error);
     }

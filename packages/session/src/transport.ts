@@ -1,6 +1,6 @@
 /** Carries one worker's text frames. Its owner reports back through a `Session`. */
 export interface Transport {
-  readonly remoteAddress: string | undefined;
+  readonly remoteAddress?: string;
   /** Sent, but not yet handed to the network. */
   readonly unsentBytes: number;
   send(frame: string): void;

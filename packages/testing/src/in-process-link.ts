@@ -47,15 +47,7 @@ export class InProcessLine {
       if (this.#isDown || !isOpen) return terminate();
       const ping = (): void => later(() => session?.heard());
       const send = sendTo((frame) => events.received(frame));
-      session = new Session(this.#engine, {
-        remoteAddress: undefined,
-        unsentBytes: 0,
-        send,
-        ping,
-        terminate,
-        pause: ignore,
-        resume: ignore,
-      });
+      session = new Session(this.#engine, { unsentBytes: 0, send, ping, terminate, pause: ignore, resume: ignore });
       events.opened();
     });
     return {

@@ -20,8 +20,8 @@ export interface ClockJump {
 }
 
 /**
- * The system's time, without its slips. One that is a day ahead for a moment would end every lifetime and delay,
- * and leave stored times a day in the future. So a step counts only once it has lasted, and time flows on meanwhile.
+ * The system's time, ignoring brief jumps. A clock that is a day ahead for a moment would end every lifetime and delay,
+ * and leave stored times a day in the future. So a jump counts only once it has lasted, and time flows on meanwhile.
  */
 export class SteadyTime {
   readonly #sources: TimeSources;

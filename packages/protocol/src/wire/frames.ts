@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject, refineJson, stringifyJson } from "../jso
 import { refusalOfDense } from "../json/density.ts";
 import { toJsonText } from "../json/raw.ts";
 import { exceedsBytes, LIMITS } from "../limits/limits.ts";
-import type { EngineMessage, InvokeFunction, WorkerMessage } from "./messages.ts";
+import type { EngineMessage, InvokeFunction, TraceContext, WorkerMessage } from "./messages.ts";
 
 /** With a `problem`, `fields` serves only to tell which call has to fail. */
 export interface DecodedFrame {
@@ -69,12 +69,12 @@ function field(label: string, value: unknown): string {
 }
 
 /** `data` and `metadata` may be `RawJson`. */
-export function encodeInvocation(call: Omit<InvokeFunction, "type">): string {
+export function encodeInvocation(call: Omit<InvokeFunction, "type">, context: TraceContext = call): string {
   const target = field(',"invocation_id":', call.invocation_id) + field(',"function_id":', call.function_id);
   const trace =
-    field(',"traceparent":', call.traceparent) +
-    field(',"tracestate":', call.tracestate) +
-    field(',"baggage":', call.baggage);
+    field(',"traceparent":', context.traceparent) +
+    field(',"tracestate":', context.tracestate) +
+    field(',"baggage":', context.baggage);
   const content =
     field(',"action":', call.action) + field(',"metadata":', call.metadata) + field(',"data":', call.data);
   return withinLimit(`{"type":"invokefunction"${target}${trace}${content}}`);

@@ -117,7 +117,7 @@ export type EngineMessage =
 
 /** The `metadata` of a call that runs a job or a trigger event. A trigger's own metadata is spread beside it. */
 export interface JobMetadata {
-  /** Unique per queue, subscription or binding, and the same in every retry and redrive. */
+  /** Unique within its inbox, and the same in every retry and redrive. */
   job_id: string;
   /** From 1. */
   attempt: number;

@@ -1,5 +1,5 @@
 /**
- * The program of the thread that speaks for a blocked event loop. It is text, and uses only Node's own modules, so that
+ * The program of the thread that keeps connections alive while the event loop is blocked. It is text, and uses only Node's own modules, so that
  * no bundler can lose or rewrite it.
  *
  * It asks the main thread for a sign of life on each beat. Any message is one, and a list replaces the lifelines.

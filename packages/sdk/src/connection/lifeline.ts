@@ -8,7 +8,7 @@ interface Lifeline {
   headers: Record<string, string>;
 }
 
-/** With the function that hears if there is no thread for it. */
+/** Each with the function to call if the thread cannot run. */
 const lifelines = new Map<Lifeline, (error: unknown) => void>();
 /** One for all clients, while any has a lifeline. */
 let thread: Worker | undefined;
@@ -16,7 +16,7 @@ let thread: Worker | undefined;
 /** Shared with the thread, which can read it while this one is blocked. */
 const turns = new Int32Array(new SharedArrayBuffer(4));
 
-/** Marks a point at which one handler may have given way to the next, even if the event loop has not turned. */
+/** Counts a point at which one handler may end and the next begin. It shows progress while the event loop is blocked. */
 export function countTurn(): void {
   Atomics.add(turns, 0, 1);
 }
@@ -26,7 +26,7 @@ function startThread(): Worker {
   const env = { ...process.env, NODE_OPTIONS: "" };
   const workerData = { confirmation: LIFELINE_HEADER, turns };
   const started = new Worker(LIFELINE_THREAD, { eval: true, execArgv: [], env, workerData });
-  // An answer rather than a timer of its own, which a test runner might fake.
+  // The thread asks and this answers, because a timer here might be faked by a test runner.
   started.on("message", () => started.postMessage(null));
   started.on("error", (error) => thread === started && fail(error));
   started.unref();

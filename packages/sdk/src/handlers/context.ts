@@ -1,6 +1,5 @@
 import type { JobMetadata, TraceContext } from "@iii-ts/protocol";
 import type { Unchecked } from "../unchecked.ts";
-import { countUncaught } from "./crashes.ts";
 
 /** What the caller or the trigger attached, beside `JobMetadata` when the call runs a job or an event. */
 export type CallMetadata = (Partial<JobMetadata> & Record<string, Unchecked>) | undefined;
@@ -16,6 +15,15 @@ export type FunctionHandler<TInput = Unchecked, TOutput = Unchecked, TMetadata =
   metadata: TMetadata,
   context: HandlerContext,
 ) => TOutput | Promise<TOutput>;
+
+let uncaught: number | undefined;
+
+/** How many exceptions this process has left uncaught since the first call. Watching changes nothing about them. */
+function countUncaught(): number {
+  if (uncaught === undefined) process.on("uncaughtExceptionMonitor", () => (uncaught = countUncaught() + 1));
+  uncaught ??= 0;
+  return uncaught;
+}
 
 /** One run of a handler. An AbortController is costly, so only a handler that reads `signal` gets one. */
 export class Run implements HandlerContext {

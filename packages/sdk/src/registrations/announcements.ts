@@ -4,6 +4,7 @@ import type { Outbox } from "../connection/outbox.ts";
 import { InvocationError } from "../errors.ts";
 import { SHUT_DOWN, unsendable } from "../failures.ts";
 import { checkSendable } from "../sendable.ts";
+import type { FunctionRef, Trigger } from "./types.ts";
 
 type Registration = Extract<WorkerMessage, { type: `register${string}`; id: string }>;
 
@@ -16,6 +17,16 @@ function encode(registration: Registration): string {
   } catch (error) {
     throw new InvocationError(unsendable(error));
   }
+}
+
+/** Unregisters a trigger and then its function, so that no event finds the function missing. */
+export function together(trigger: Trigger, added: FunctionRef): Trigger {
+  return {
+    unregister() {
+      trigger.unregister();
+      added.unregister();
+    },
+  };
 }
 
 /**

@@ -14,12 +14,7 @@ export interface Base {
   guard(callback: () => unknown): Promise<void>;
 }
 
-/** Whether the same call may succeed once the client has reconnected. */
-export function isOutage(error: unknown): boolean {
-  return ["CONNECTION_LOST", "SHUTTING_DOWN", "TIMEOUT"].includes(codeOf(error) ?? "");
-}
-
-/** Grows with `failures`, and is random so that rivals fall out of step. */
+/** Waits longer with more `failures`, and for a random time, so that competing clients do not retry together. */
 export function pause(failures: number, longestMs: number): Promise<void> {
   return sleep(Math.random() * Math.min(2 ** failures, longestMs));
 }

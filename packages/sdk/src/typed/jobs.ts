@@ -3,7 +3,7 @@ import type { EnqueueResult } from "../calls/request.ts";
 import { InvocationError } from "../errors.ts";
 import { fromEngine } from "../failures.ts";
 import { numberOption } from "../options.ts";
-import { type Base, isOutage, pause } from "./base.ts";
+import { type Base, pause } from "./base.ts";
 import { type Callable, readResult } from "./functions.ts";
 import { checkOptions } from "./option-checks.ts";
 
@@ -31,27 +31,25 @@ export interface KeptJob<Payload = unknown, Result = unknown> extends Job<Payloa
 const WAIT_MS = 25_000;
 const REPLY_MARGIN_MS = 5000;
 
-async function ending({ client }: Base, address: object, timeoutMs: number): Promise<JobView> {
+/** Whether the same call may succeed once the client has reconnected. */
+function isOutage(error: unknown): boolean {
+  return ["CONNECTION_LOST", "SHUTTING_DOWN", "TIMEOUT"].includes(codeOf(error) ?? "");
+}
+
+async function awaitEnd({ client }: Base, address: object, timeoutMs: number): Promise<JobView> {
   const deadline = performance.now() + timeoutMs;
   for (let outages = 0, waitedMs = 0; ; ) {
     // The engine's own waits count too, since a test engine's clock runs ahead of this one.
     const left = Math.max(Math.ceil(Math.min(deadline - performance.now(), timeoutMs - waitedMs)), 0);
     const timeout_ms = Math.min(left, WAIT_MS);
     try {
-      const payload = { ...address, timeout_ms };
-      return await client.trigger({
-        function_id: "iii::queue::await_job",
-        payload,
-        timeoutMs: timeout_ms + REPLY_MARGIN_MS,
-      });
+      const request = { function_id: "iii::queue::await_job", payload: { ...address, timeout_ms } };
+      return await client.trigger({ ...request, timeoutMs: timeout_ms + REPLY_MARGIN_MS });
     } catch (error) {
       const isStillRunning = codeOf(error) === "AWAIT_TIMEOUT" && left > WAIT_MS;
-      if (isStillRunning) {
-        waitedMs += timeout_ms;
-        continue;
-      }
-      if (!isOutage(error) || performance.now() >= deadline) throw error;
-      await pause(++outages + 4, 1000);
+      if (isStillRunning) waitedMs += timeout_ms;
+      else if (isOutage(error) && performance.now() < deadline) await pause(++outages + 4, 1000);
+      else throw error;
     }
   }
 }
@@ -72,7 +70,7 @@ export function jobHandle<Payload, Result>(
     async result(options) {
       checkOptions.result(options);
       const timeoutMs = numberOption("timeoutMs", options?.timeoutMs, Infinity);
-      const { status, result, error } = await ending(base, address, timeoutMs);
+      const { status, result, error } = await awaitEnd(base, address, timeoutMs);
       if (status === "done") {
         if (result === undefined && error) throw fromEngine(error, definition.id);
         return readResult(definition, result);

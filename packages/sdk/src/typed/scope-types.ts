@@ -1,5 +1,6 @@
 import type { InvocationError } from "../errors.ts";
 import type { StateEvent, StateEventType } from "../state.ts";
+import type { Base } from "./base.ts";
 import type { Handler } from "./functions.ts";
 import type { Op } from "./ops.ts";
 import { checkOptions } from "./option-checks.ts";
@@ -77,18 +78,16 @@ export interface Scope<Value, Input = Value, Event = StateEvent<Value>>
   /** Tells whether the key existed. */
   delete(key: string, options?: Pick<WriteOptions, "if_version">): Promise<boolean>;
   entries(options?: { key_prefix?: string }): AsyncIterable<Entry<Value>>;
-  /** Handles each change once across replicas, durably. `functionId` names the binding, so keep it stable. */
+  /** Handles each change once across replicas, durably. `functionId` names its subscription, so keep it stable. */
   onChange(functionId: string, handler: Handler<Event, unknown>, options?: ChangeOptions): { unregister(): void };
   /** Keeps a copy of the scope in this process. Resolves with the snapshot in place. */
   watch(options?: WatchOptions<Value>): Promise<Watch<Value>>;
 }
 
 /** The fields that every write has. */
-export function writeTo(
-  scope: string,
-  key: string,
-  options?: WriteOptions,
-): { scope: string; key: string } & WriteOptions {
+export type WriteTarget = { scope: string; key: string } & WriteOptions;
+
+export function writeTo(scope: string, key: string, options?: WriteOptions): WriteTarget {
   checkOptions.write(options);
   return { ...options, scope, key };
 }
@@ -97,18 +96,20 @@ function valueAt(scope: string, key: string): () => string {
   return () => `The value of ${JSON.stringify(key)} in ${JSON.stringify(scope)}`;
 }
 
-export function checkWritten(
-  { name, schema }: ScopeRef<unknown, unknown>,
-  key: string,
-  value: unknown,
-): Eventually<unknown> {
-  return validateOutgoing(schema, value, valueAt(name, key));
+export function checkWritten(ref: ScopeRef<unknown, unknown>, key: string, value: unknown): Eventually<unknown> {
+  return validateOutgoing(ref.schema, value, valueAt(ref.name, key));
 }
 
-export function checkStored<Value>(
-  { name, schema }: ScopeRef<Value, unknown>,
-  key: string,
-  value: unknown,
-): Eventually<Value> {
-  return validate(schema, value, valueAt(name, key));
+export function checkStored<Value>(ref: ScopeRef<Value, unknown>, key: string, value: unknown): Eventually<Value> {
+  return validate(ref.schema, value, valueAt(ref.name, key));
+}
+
+const PAGE_SIZE = 500;
+
+export async function* scanEntries({ call }: Base, scope: string, prefix?: string): AsyncGenerator<Entry<unknown>> {
+  let page: { entries: Entry<unknown>[]; cursor?: string } | undefined;
+  do {
+    page = await call("state::scan", { scope, prefix, cursor: page?.cursor, limit: PAGE_SIZE });
+    yield* page?.entries ?? [];
+  } while (page?.cursor !== undefined);
 }

@@ -1,10 +1,10 @@
-import { codeOf, type UpdateOp } from "@iii-ts/protocol";
+import { codeOf } from "@iii-ts/protocol";
+import { together } from "../registrations/announcements.ts";
 import { type StateEvent, StateEventType } from "../state.ts";
 import { type Base, orNoRetry } from "./base.ts";
 import { runContext } from "./functions.ts";
 import { UpdateError } from "./ops.ts";
 import { checkOptions } from "./option-checks.ts";
-import { scanEntries } from "./scan.ts";
 import {
   type CheckedEvent,
   checkStored,
@@ -12,6 +12,7 @@ import {
   type Entry,
   type Scope,
   type ScopeRef,
+  scanEntries,
   writeTo,
 } from "./scope-types.ts";
 import { runTransaction } from "./transaction.ts";
@@ -65,9 +66,8 @@ export function openScope<Value, Input>(
       return entry.version === null ? undefined : { key, ...entry, value: await checkStored(ref, key, entry.value) };
     },
     async set(key, value, options) {
-      await andThen(checkWritten(ref, key, value), () =>
-        call("state::set", { ...writeTo(scope, key, options), value }),
-      );
+      const send = (): Promise<unknown> => call("state::set", { ...writeTo(scope, key, options), value });
+      await andThen(checkWritten(ref, key, value), send);
     },
     async update(key, ops, options) {
       if (ref.schema) {
@@ -78,10 +78,7 @@ export function openScope<Value, Input>(
         });
         return value as Value;
       }
-      const { new_value, errors } = await call("state::update", {
-        ...writeTo(scope, key, options),
-        ops: ops as readonly UpdateOp[],
-      });
+      const { new_value, errors } = await call("state::update", { ...writeTo(scope, key, options), ops });
       if (errors) throw new UpdateError(errors);
       return new_value;
     },
@@ -91,12 +88,7 @@ export function openScope<Value, Input>(
         handler(await orNoRetry(() => readEvent(ref, event)), runContext(base, metadata, context)),
       );
       const trigger = client.registerTrigger({ type: "state", function_id: functionId, config: { ...options, scope } });
-      return {
-        unregister() {
-          trigger.unregister();
-          added.unregister();
-        },
-      };
+      return together(trigger, added);
     },
     async watch(options = {}) {
       checkOptions.watch(options);

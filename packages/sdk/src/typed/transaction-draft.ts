@@ -2,7 +2,7 @@ import { applyUpdateOps, LIMITS, parseJson, stringifyJson, type UpdateOp } from 
 import type { Base } from "./base.ts";
 import { type Callable, checkPayload, type EnqueueOptions, jobRequest } from "./functions.ts";
 import { type Op, UpdateError } from "./ops.ts";
-import { checkStored, type ScopeRef, type WriteOptions, writeTo } from "./scope-types.ts";
+import { checkStored, type ScopeRef, type WriteOptions, type WriteTarget, writeTo } from "./scope-types.ts";
 import { throughJson } from "./validation.ts";
 
 /** Reads go to the engine. Writes, jobs and messages wait for the commit, which fails if anything read has changed. */
@@ -21,7 +21,7 @@ export interface Transaction {
   publish(topic: string, data: unknown): void;
 }
 
-type Write = { scope: string; key: string } & WriteOptions &
+type Write = WriteTarget &
   ({ type: "set"; value: unknown } | { type: "update"; ops: readonly UpdateOp[] } | { type: "delete" });
 
 export interface Check {

@@ -16,7 +16,7 @@ export interface TransactionOptions {
 export type TransactionResult<Value> =
   { replayed: false; value: Value; jobs: KeptJob[] } | { replayed: true; value: undefined; jobs: [] };
 
-const REPLAYED = { replayed: true, value: undefined } as const;
+const replay = (): TransactionResult<never> => ({ replayed: true, value: undefined, jobs: [] });
 const LONGEST_PAUSE_MS = 100;
 
 function isConflict(error: unknown): boolean {
@@ -24,11 +24,7 @@ function isConflict(error: unknown): boolean {
 }
 
 /** Commits nothing. The engine tests for a replay first, and then fails the check, since no version is empty. */
-async function isReplay(
-  { call }: Base,
-  { scope, key }: Omit<Check, "version">,
-  idempotency_key: string,
-): Promise<boolean> {
+async function isReplay({ call }: Base, { scope, key }: Check, idempotency_key: string): Promise<boolean> {
   try {
     return (await call("state::transaction", { idempotency_key, checks: [{ scope, key, version: "" }] })).replayed;
   } catch (error) {
@@ -61,13 +57,13 @@ async function attempt<Value>(
     const [read] = checks;
     const stale = read && (await staleReads());
     if (stale) return stale;
-    if (read && idempotency_key && (await isReplay(base, read, idempotency_key))) return { ...REPLAYED, jobs: [] };
+    if (read && idempotency_key && (await isReplay(base, read, idempotency_key))) return replay();
     throw error;
   }
   try {
     const request = { idempotency_key, checks, writes, enqueue: jobs.map((job) => job.request), publish: messages };
     const { replayed, receipts } = await base.call("state::transaction", request);
-    if (replayed) return { ...REPLAYED, jobs: [] };
+    if (replayed) return replay();
     const handles = jobs.map(({ definition, request }, index) =>
       jobHandle(base, definition, request.queue, receipts[index]),
     );

@@ -1,6 +1,6 @@
+import type { ClientCore } from "../client-core.ts";
 import type { IIIClient } from "../iii-client.ts";
 import type { FunctionRef } from "../registrations/types.ts";
-import type { Session } from "../session.ts";
 import type { Unchecked } from "../unchecked.ts";
 import type { Base } from "./base.ts";
 import {
@@ -67,12 +67,12 @@ export interface TypedClient {
   ): Promise<TransactionResult<Value>>;
 }
 
-export function typedClient(client: IIIClient, session: Session): TypedClient {
-  const baseOn = (send: Session["call"]): Base => ({
+export function typedClient(client: IIIClient, core: ClientCore): TypedClient {
+  const baseOn = (send: ClientCore["call"]): Base => ({
     client,
     call: (function_id, payload) => send({ function_id, payload }) as Promise<Unchecked>,
-    asOneCall: (work) => session.asOneCall((own) => work(baseOn(own))),
-    guard: (callback) => session.reporter.guard(callback),
+    asOneCall: (work) => core.asOneCall((own) => work(baseOn(own))),
+    guard: (callback) => core.reporter.guard(callback),
   });
   const base = baseOn(client.trigger);
   const enqueue = async <Payload, Result>(

@@ -3,8 +3,7 @@ import { codeOf, type Deferred, deferred } from "@iii-ts/protocol";
 import type { CallMetadata } from "../handlers/context.ts";
 import type { StateEvent } from "../state.ts";
 import { type Base, pause } from "./base.ts";
-import { scanEntries } from "./scan.ts";
-import { checkStored, type Entry, type ScopeRef, type Watch, type WatchOptions } from "./scope-types.ts";
+import { checkStored, type Entry, type ScopeRef, scanEntries, type Watch, type WatchOptions } from "./scope-types.ts";
 
 /**
  * Joins a broadcast trigger to a snapshot. The trigger is in place before the scan starts, so no change falls between
@@ -18,7 +17,7 @@ export class Watcher<Value> {
   readonly #values = new Map<string, Value>();
   readonly #versions = new Map<string, string>();
   #cleanUps: (() => void)[] = [];
-  /** Stands for the current connection. Resolves once its snapshot is in place, or it has ended. */
+  /** Replaced for each connection. Resolves once that connection's snapshot is in place, or the connection has ended. */
   #caughtUp: Deferred<void> = deferred();
   #isStarted = false;
 

@@ -22,7 +22,7 @@ export interface ConnectionEvents {
 }
 
 /** The client's side of the protocol, across all of its connections. */
-export class Session {
+export class ClientCore {
   readonly events = new EventEmitter().setMaxListeners(0);
   readonly reporter: Reporter;
   readonly connection: Connection;
@@ -67,7 +67,7 @@ export class Session {
   }
 
   /** Runs work of several calls that a drain treats as one: if it could start, its own calls go on until it ends. */
-  async asOneCall<T>(work: (call: Session["call"]) => Promise<T>): Promise<T> {
+  async asOneCall<T>(work: (call: ClientCore["call"]) => Promise<T>): Promise<T> {
     if (!this.#takesCalls()) return work((request) => this.call(request));
     const own = (request: TriggerRequest): Promise<unknown> =>
       this.sequences.has(own) && this.connection.state !== "disconnected"

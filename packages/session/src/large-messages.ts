@@ -7,7 +7,7 @@ const LARGE_BYTES = 128 * 1024;
  * Keeps one connection's large messages undecoded, and so off the heap, until the engine has room for them.
  * Later messages wait behind them, and the connection is not read meanwhile.
  */
-export class Doorway {
+export class LargeMessages {
   readonly #share: Share;
   readonly #onChange: () => void;
   readonly #waiting: { bytes: number; decode(): void }[] = [];
