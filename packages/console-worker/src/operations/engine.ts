@@ -5,7 +5,7 @@ import type { InboxOverview } from "@iii-ts/jobs";
 import { clip, ROOM } from "./excerpt.ts";
 import { operation } from "./operation.ts";
 
-/** Without the metadata, which can be any size. */
+/** Leaves out the metadata, which can be any size. */
 function briefly({ functions }: { functions: FunctionRow[] }): FunctionRow[] {
   return functions.map(({ function_id, worker_name, description }) => ({
     function_id,

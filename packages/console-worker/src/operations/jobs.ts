@@ -14,7 +14,7 @@ export interface JobRow extends Omit<JobView, "message_id" | "data" | "error"> {
 
 const PAGE_SIZE = 25;
 
-/** One row of the overview, never the other bindings of its topic. */
+/** One row of the overview, never the other subscriptions of its topic. */
 const inbox = z.object({ queue: z.string(), kind: z.string(), binding_id: z.string().optional() });
 const listing = inbox.extend({
   status: z.enum(["waiting", "delayed", "running", "dead", "done"]),

@@ -17,17 +17,12 @@ export class Failure extends Error {
 
 const PASS = "iii-console-pass";
 
-async function post<Result>(
-  name: string,
-  request: unknown,
-  headers: HeadersInit,
-  signal?: AbortSignal,
-): Promise<Result> {
+async function post<Result>(name: string, request: unknown, init: RequestInit): Promise<Result> {
   const reply: { result: Result; error?: { code: string; message: string } } = await fetch(`api/${name}`, {
+    ...init,
     method: "POST",
-    headers: { ...headers, "Content-Type": "application/json" },
+    headers: { ...init.headers, "Content-Type": "application/json" },
     body: JSON.stringify(request),
-    signal,
   })
     .then((response) => response.json())
     .catch(() => {
@@ -39,14 +34,14 @@ async function post<Result>(
 
 /** Rejects with a `Failure`. */
 export function call<N extends Name>(name: N, request: RequestOf<N>, signal?: AbortSignal): Promise<ResultOf<N>> {
-  return post(name, request, { "Console-Pass": localStorage.getItem(PASS) ?? "" }, signal);
+  return post(name, request, { headers: { "Console-Pass": localStorage.getItem(PASS) ?? "" }, signal });
 }
 
 /** Trades the token for a pass. The token itself is sent once and kept nowhere. */
 export async function signIn(token: string): Promise<void> {
   // No token has other characters, and a header could not carry them.
   const sendable = token.trim().replace(/[^!-~]/g, " ");
-  localStorage.setItem(PASS, await post("pass", {}, { Authorization: `Bearer ${sendable}` }));
+  localStorage.setItem(PASS, await post("pass", {}, { headers: { Authorization: `Bearer ${sendable}` } }));
 }
 
 export function isSignedIn(): boolean {

@@ -1,7 +1,7 @@
 import type { InboxOverview } from "@iii-ts/jobs";
 import { hrefOf, type Params } from "./route.ts";
 
-/** A named queue, or one binding of a topic or trigger. */
+/** A named queue, or the subscription of one subscriber or trigger function. */
 export type Inbox = InboxOverview;
 
 /** Any other kind goes by the name that its worker gave it. */
@@ -36,7 +36,7 @@ function detailOf({ kind, function_id, filter = {} }: Inbox): string {
     .join(", ");
 }
 
-/** Its kind, and what tells a binding from the others of its name. */
+/** Its kind, and what tells a subscription from the others of its name. */
 export function describe(inbox: Inbox): string {
   return [KIND_LABELS.get(inbox.kind) ?? inbox.kind, detailOf(inbox), inbox.aside_of && "set aside"]
     .filter(Boolean)

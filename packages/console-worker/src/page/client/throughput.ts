@@ -53,11 +53,7 @@ export class Throughput {
 
   /** Oldest first. Without an inbox, for the whole engine. */
   samples(inbox?: Inbox): Sample[] {
-    return this.#intervals.map((interval) => ({
-      from: interval.from,
-      to: interval.to,
-      ...rateOver([interval], inbox),
-    }));
+    return this.#intervals.map((each) => ({ from: each.from, to: each.to, ...rateOver([each], inbox) }));
   }
 
   /** `undefined` until there are two readings. */

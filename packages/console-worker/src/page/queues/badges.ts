@@ -20,7 +20,7 @@ export function toneOf({ severity }: Fault): Tone {
   return severity === "error" ? "bad" : "warning";
 }
 
-/** Whether a binding lacks its worker before any job does. */
+/** Whether a subscription's worker is away while no job waits for it yet. */
 export function isWorkerAway(fault: Fault): boolean {
   return fault.code === "no_worker" && !fault.waiting && !fault.delayed;
 }

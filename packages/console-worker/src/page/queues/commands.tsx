@@ -34,7 +34,7 @@ export function Purge({ inbox }: Props): VNode {
 
 export function RemoveBinding({ inbox }: Props): VNode | null {
   const { binding_id, function_id, served, missing_function, dead = 0 } = inbox;
-  // A missing function is known only for a binding that a worker holds, and the engine keeps those.
+  // A missing function is known only while a worker holds the trigger, and the engine refuses to remove those.
   if (!binding_id || served || missing_function) return null;
   const question = {
     title: `Remove the binding of ${function_id}?`,

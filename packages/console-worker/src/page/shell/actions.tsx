@@ -44,16 +44,8 @@ export function FeedbackProvider({ children }: { children: ComponentChildren }):
     <FeedbackContext.Provider value={feedback}>
       {children}
       {asked && (
-        <Modal title={asked.title} onDismiss={answer(false)}>
+        <Modal {...asked} isDangerous={!asked.destroysNothing} onSubmit={answer(true)} onDismiss={answer(false)}>
           <p>{asked.consequence}</p>
-          <div class="actions">
-            <button type="button" onClick={answer(false)}>
-              Go back
-            </button>
-            <button type="button" class={asked.destroysNothing ? "primary" : "primary danger"} onClick={answer(true)}>
-              {asked.verb}
-            </button>
-          </div>
         </Modal>
       )}
       <div role="status">

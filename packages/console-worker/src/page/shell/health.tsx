@@ -12,7 +12,7 @@ export function Health({ status: { data, error } }: Props): VNode {
   return data.phase === "serving" ? <Badge tone="bad">Backend down</Badge> : <Badge tone="warning">{data.phase}</Badge>;
 }
 
-/** What makes everything below it doubtful. */
+/** Banners for an engine or a backend that does not answer, since the figures below them may be old. */
 export function Outages({ status: { data, error } }: Props): VNode {
   const down = error ? [] : (data?.backends.filter(({ reachable }) => !reachable) ?? []);
   return (

@@ -1,15 +1,19 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, TargetedSubmitEvent, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 
 interface ModalProps {
   title: string;
+  /** The label of the button that submits it. */
+  verb: string;
+  isDangerous?: boolean;
+  onSubmit(fields: FormData): void;
   /** Without it, the dialog cannot be dismissed. */
   onDismiss?(): void;
   children: ComponentChildren;
 }
 
 /** The browser's own dialog, which holds the focus and gives it back. */
-export function Modal({ title, onDismiss, children }: ModalProps): VNode {
+export function Modal({ title, verb, isDangerous, onSubmit, onDismiss, children }: ModalProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -20,10 +24,27 @@ export function Modal({ title, onDismiss, children }: ModalProps): VNode {
   const onClose = (): void => {
     if (dialog.current?.isConnected) onDismiss ? onDismiss() : dialog.current.showModal();
   };
+  function submit(event: TargetedSubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    onSubmit(new FormData(event.currentTarget));
+    event.currentTarget.reset();
+  }
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
       <h2 id={titleId}>{title}</h2>
-      {children}
+      <form method="post" onSubmit={submit}>
+        {children}
+        <div class="actions">
+          {onDismiss && (
+            <button type="button" onClick={onDismiss}>
+              Go back
+            </button>
+          )}
+          <button type="submit" class={isDangerous ? "primary danger" : "primary"}>
+            {verb}
+          </button>
+        </div>
+      </form>
     </dialog>
   );
 }

@@ -1,4 +1,4 @@
-import type { TargetedSubmitEvent, VNode } from "preact";
+import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Failure, signIn } from "../client/api.ts";
 import { refresh } from "../client/query.ts";
@@ -7,33 +7,23 @@ import { Modal } from "./modal.tsx";
 /** Covers the page instead of replacing it, so that an engine's restart costs nobody their unsaved text. */
 export function SignIn(): VNode {
   const [problem, setProblem] = useState("");
-  function submit(event: TargetedSubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const token = String(new FormData(event.currentTarget).get("token"));
-    event.currentTarget.reset();
-    signIn(token).then(refresh, ({ code, message }: Failure) =>
+  function submit(fields: FormData): void {
+    signIn(String(fields.get("token"))).then(refresh, ({ code, message }: Failure) =>
       setProblem(code === "TOKEN_MISSING" ? "That is not this engine's token." : message),
     );
   }
   return (
-    <Modal title="This engine needs its token">
-      <form method="post" onSubmit={submit}>
-        <p>
-          It is the one that workers connect with: <code>III_TOKEN</code>, or <code>token</code> in the config.
-        </p>
-        <label>
-          Token
-          <input name="token" type="password" autocomplete="current-password" required />
-        </label>
-        <p role="alert" class="bad-text">
-          {problem}
-        </p>
-        <div class="actions">
-          <button type="submit" class="primary">
-            Sign in
-          </button>
-        </div>
-      </form>
+    <Modal title="This engine needs its token" verb="Sign in" onSubmit={submit}>
+      <p>
+        It is the one that workers connect with: <code>III_TOKEN</code>, or <code>token</code> in the config.
+      </p>
+      <label>
+        Token
+        <input name="token" type="password" autocomplete="current-password" required />
+      </label>
+      <p role="alert" class="bad-text">
+        {problem}
+      </p>
     </Modal>
   );
 }

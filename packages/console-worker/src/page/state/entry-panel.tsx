@@ -12,14 +12,7 @@ function Facts({ entry: { value, expires_at }, now }: { entry: Entry; now: numbe
   if (!value) return <span class="muted">No such key. Saving creates it.</span>;
   return (
     <span class="muted">
-      {size(value.bytes)} ·{" "}
-      {expires_at ? (
-        <>
-          expires <When at={expires_at} now={now} />
-        </>
-      ) : (
-        "never expires"
-      )}
+      {size(value.bytes)} · {expires_at ? ["expires ", <When key="at" at={expires_at} now={now} />] : "never expires"}
     </span>
   );
 }
