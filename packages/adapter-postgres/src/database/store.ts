@@ -1,0 +1,137 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { EngineError, type Guarantees } from "@iii-ts/core";
+import { digest, repeat } from "@iii-ts/core/adapter";
+import { codeOf, ignore, recoveryDelayMs } from "@iii-ts/core/protocol";
+import type { PostgresConfig } from "../config.ts";
+import { Channel } from "./channel.ts";
+import { Database, type Host, reasonOf } from "./database.ts";
+import { install, NOW } from "./schema.ts";
+import { checkServer, type Facts, factsOf, risksOf } from "./server.ts";
+
+/** How often an engine that gets no notifications looks for the work of others. */
+export const POLL_MS = 200;
+const CHECKS_PER_LEASE = 3;
+
+/** Failures that pass: the server is not there yet, is starting, or is busy. */
+const PASSING = /^(ECONN|ENOENT|ENOTFOUND|EAI_|E.*UNREACH|ETIMEDOUT|57P0|53300|08)/;
+const REMEDIES: Record<string, string> = {
+  "42501": "Let the role create the schema, or make it the schema's owner.",
+  "42P07": "Choose a schema that holds nothing else.",
+};
+
+/** One adapter's share of a schema, on a server that has passed the checks at start. */
+export interface Store {
+  /** The value of its rows' `store` column. */
+  readonly name: string;
+  /** Tells its data from all other data, by whatever address it is reached. */
+  readonly id: string;
+  readonly database: Database;
+  readonly channel: Channel;
+  readonly guarantees: Guarantees;
+  isOpenElsewhere(): Promise<boolean>;
+  /** Runs housekeeping now and after each interval, until the store closes. */
+  every(intervalMs: number, work: () => Promise<unknown>): void;
+  close(): Promise<void>;
+}
+
+/** Keeps trying for `connect_timeout_ms`. */
+async function prepare(database: Database): Promise<[Facts, schemaId: string]> {
+  const { connect_timeout_ms, schema } = database.config;
+  const deadline = performance.now() + connect_timeout_ms;
+  for (let failures = 1; ; failures++) {
+    try {
+      return await database.run(async (transaction) => {
+        const facts = await factsOf(transaction);
+        checkServer(facts);
+        return [facts, await install(transaction, schema)];
+      });
+    } catch (error) {
+      const { cause } = error as Error;
+      const code = codeOf(cause) ?? "";
+      const mayPass = PASSING.test(code) || /terminated|no answer/.test(reasonOf(cause));
+      const remedy = mayPass ? "Check that it is running, and the address in postgres_url." : REMEDIES[code];
+      if (!mayPass || performance.now() >= deadline) throw unusable(database, `${reasonOf(cause)}. ${remedy ?? ""}`);
+      await sleep(recoveryDelayMs(failures));
+    }
+  }
+}
+
+function unusable({ location }: Database, problem: string): EngineError {
+  return new EngineError("BACKEND_UNAVAILABLE", `Cannot use PostgreSQL at ${location}: ${problem.trim()}`);
+}
+
+function pollingNote({ fault }: Channel): string[] {
+  const effect = `Jobs from other engines and from SQL are found by polling, up to ${POLL_MS} ms late`;
+  return fault ? [`${effect}, since ${fault}. Set listen_url to a direct connection.`] : [];
+}
+
+export async function openStore(host: Host, config: PostgresConfig, name: string): Promise<Store> {
+  const database = new Database(host, config);
+  try {
+    return await startStore(database, name);
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+async function startStore(database: Database, name: string): Promise<Store> {
+  const { config, host, location } = database;
+  let [facts, schemaId] = await prepare(database);
+  const id = `${schemaId}/${name}`;
+  const channel = new Channel(database, `iii_${digest(id)}`);
+  const signIn = (): Promise<void> =>
+    database.transact("write", async (transaction) => {
+      // A reload or a failover may bring other settings.
+      facts = await factsOf(transaction);
+      transaction.send(
+        `DELETE FROM engines WHERE id = $1 OR id IN (SELECT id FROM engines WHERE expires_at < ${NOW} FOR UPDATE SKIP LOCKED)`,
+        [channel.id],
+      );
+      transaction.send(`INSERT INTO engines VALUES ($1, $2, ${NOW} + $3)`, [channel.id, name, config.lease_ms]);
+    });
+
+  await channel.check();
+  if (channel.fault && config.listen_url) {
+    throw unusable(database, `listen_url fails (${channel.fault}). Point it at the same database, with no pooler.`);
+  }
+  await signIn();
+
+  let isClosed = false;
+  let isWarned = false;
+  const stops: (() => void)[] = [];
+  const every: Store["every"] = (intervalMs, work) => void stops.push(repeat(intervalMs, work, ignore));
+  every(config.lease_ms / CHECKS_PER_LEASE, async () => {
+    await signIn();
+    if (!isClosed) await channel.check();
+    if (channel.fault && !isWarned && !isClosed) host.log.warn({ location }, pollingNote(channel).join());
+    isWarned = channel.fault !== undefined;
+  });
+
+  return {
+    name,
+    id,
+    database,
+    channel,
+    every,
+    guarantees: {
+      shared: true,
+      location,
+      get survives() {
+        return risksOf(facts)[0]?.[0] ?? "power-loss";
+      },
+      get notes() {
+        return [...risksOf(facts).map(([, note]) => note), ...pollingNote(channel)];
+      },
+    },
+    async isOpenElsewhere() {
+      const sql = `SELECT FROM engines WHERE store = $1 AND id <> $2 AND expires_at > ${NOW}`;
+      return (await database.query(sql, [name, channel.id])).length > 0;
+    },
+    async close() {
+      isClosed = true;
+      for (const stop of stops) stop();
+      await database.close((transaction) => transaction.send("DELETE FROM engines WHERE id = $1", [channel.id]));
+    },
+  };
+}

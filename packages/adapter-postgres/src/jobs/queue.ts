@@ -1,0 +1,108 @@
+import { type FullQueueAdapter, JobPump, type NewJob, type Records } from "@iii-ts/core";
+import { deriveJobStore, type EnqueueCalls, type Eventually, KeyedTurns, type Tables } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
+import { POLL_MS, type Store } from "../database/store.ts";
+import type { Transaction } from "../database/transaction.ts";
+import { Bodies } from "./bodies.ts";
+import { eraseRemoved } from "./erase.ts";
+import { addressOf, postgresTables, type Site, WITH_SUMMARY } from "./tables.ts";
+
+export interface Queue {
+  /** Its `destroy` closes the store. */
+  adapter: FullQueueAdapter;
+  /** Enqueues within a transaction of the caller's own, once at most. */
+  add(transaction: Transaction, jobs: readonly NewJob[]): Promise<unknown>;
+}
+
+function recordsIn({ database, name: store }: Store): Records {
+  const list = "SELECT name, value FROM records WHERE store = $1 AND starts_with(name, $2)";
+  const put = "INSERT INTO records VALUES ($1, $2, $3) ON CONFLICT (store, name) DO UPDATE SET value = $3";
+  const turns = new KeyedTurns();
+  return {
+    list: async (prefix) => new Map(await database.query<[string, string]>(list, [store, prefix])),
+    put: (name, value) =>
+      turns.take(name, () =>
+        database.transact("write", (transaction) => {
+          if (value !== undefined) transaction.send(put, [store, name, value]);
+          else transaction.send("DELETE FROM records WHERE store = $1 AND name = $2", [store, name]);
+        }),
+      ),
+  };
+}
+
+/** Passes on what other engines signal. While no notifications arrive, it looks for the inboxes that have changed. */
+function hearOthers(store: Store, pump: JobPump): void {
+  const { channel, database } = store;
+  channel.on("listening", () => pump.reconnected());
+  channel.on("message", (kind, address) => {
+    if (kind === "ready" || kind === "revoked") pump.signals[kind](JSON.parse(address));
+  });
+  let seen = new Map<string, string>();
+  store.every(POLL_MS, async () => {
+    if (!channel.fault) return;
+    const sql = `SELECT address, id || version FROM inboxes, ${WITH_SUMMARY} WHERE store = $1`;
+    const versions = new Map(await database.query<[string, string]>(sql, [store.name]));
+    for (const [address, version] of versions)
+      if (seen.get(address) !== version) pump.signals.ready(JSON.parse(address));
+    seen = versions;
+  });
+}
+
+export function createQueue(store: Store): Queue {
+  const { database, channel } = store;
+  const pump = new JobPump(database.host);
+  const ownConsumers = new Set<string>();
+
+  async function withTables<T>(
+    transaction: Transaction,
+    isWriting: boolean,
+    work: (tables: Tables) => Eventually<T>,
+    enqueued: EnqueueCalls = [],
+  ): Promise<T> {
+    const bodies = new Bodies(transaction);
+    // Large bodies cross the link before any inbox is locked.
+    for (const jobs of enqueued) for (const { body } of jobs) bodies.store(body, 0);
+    const signal: Site["signal"] = (kind, { address, consumers }) => {
+      transaction.onCommit(() => pump.signals[kind](address));
+      // Commits that notify take turns across the whole server, so only those do that another engine waits for.
+      if (consumers.some(({ id }) => !ownConsumers.has(id))) channel.send(transaction, kind, addressOf(address));
+    };
+    const result = await work(postgresTables({ store, transaction, bodies, isWriting, signal }));
+    bodies.save();
+    return result;
+  }
+
+  const jobs = deriveJobStore({
+    guarantees: store.guarantees,
+    leaseMs: Math.ceil(database.config.lease_ms),
+    transact: (access, work, enqueued) =>
+      database.transact(access === "read" ? "read" : "write", (transaction) =>
+        withTables(transaction, access !== "read", work, enqueued),
+      ),
+    destroy: store.close,
+    records: recordsIn(store),
+    transfer: { storeId: store.id, isOpenElsewhere: store.isOpenElsewhere },
+  });
+
+  hearOthers(store, pump);
+  store.every(database.config.lease_ms, () => eraseRemoved(database));
+  const adapter = pump.adapt({
+    ...jobs,
+    attach(inbox, id, serial) {
+      ownConsumers.add(id);
+      return jobs.attach(inbox, id, serial);
+    },
+    detach(inbox, id) {
+      ownConsumers.delete(id);
+      return jobs.detach(inbox, id);
+    },
+    inspect: {
+      ...jobs.inspect,
+      remove: (inbox) => jobs.inspect.remove(inbox).then(() => eraseRemoved(database).catch(ignore)),
+    },
+  });
+  return {
+    adapter,
+    add: (transaction, added) => withTables(transaction, true, (tables) => jobs.add(tables, added), [added]),
+  };
+}
