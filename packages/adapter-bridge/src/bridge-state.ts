@@ -25,7 +25,7 @@ export async function openBridgeState(engine: Engine, config: BridgeConfig): Pro
     await remote.close();
     throw error;
   }
-  const get: StateAdapter["get"] = (scope, key) => remote.read("state::get", { scope, key }).then(textOf);
+  const get: StateAdapter["get"] = (scope, key) => remote.call("read", "state::get", { scope, key }).then(textOf);
 
   return {
     guarantees: {
@@ -40,18 +40,18 @@ export async function openBridgeState(engine: Engine, config: BridgeConfig): Pro
       // Sent together: an engine applies one connection's calls on a key in order.
       const [justRead, reply] = await Promise.all([
         get(scope, key).catch(ignore),
-        remote.write<WriteReply>("state::set", { scope, key, value: parseJson(value) }),
+        remote.call<WriteReply>("write", "state::set", { scope, key, value: parseJson(value) }),
       ]);
       return { before: valueBefore(reply, justRead), after: value };
     },
     async delete(scope, key) {
-      return { before: textOf(await remote.write("state::delete", { scope, key })), after: undefined };
+      return { before: textOf(await remote.call("write", "state::delete", { scope, key })), after: undefined };
     },
     async update(scope, key, ops, options) {
       const justRead = await get(scope, key);
       // A trial run, which throws over this engine's size limit. The other engine knows only its own.
       applyUpdateOps(justRead, ops, options);
-      const reply = await remote.write<WriteReply>("state::update", {
+      const reply = await remote.call<WriteReply>("write", "state::update", {
         scope,
         key,
         ops,
@@ -62,7 +62,7 @@ export async function openBridgeState(engine: Engine, config: BridgeConfig): Pro
       return isUpdateStored(result, options) ? result : { ...result, after: before };
     },
     list: (scope, prefix) => listEntries(remote, scope, prefix),
-    listGroups: async () => (await remote.read<{ groups: string[] }>("state::list_groups", {})).groups,
+    listGroups: async () => (await remote.call<{ groups: string[] }>("read", "state::list_groups", {})).groups,
     destroy: () => remote.close(),
   };
 }

@@ -20,12 +20,12 @@ export function textOf(result: unknown): JsonText | undefined {
 
 /** `state::list` would not do, because it gives no keys. */
 async function* keyByKey(remote: RemoteEngine, scope: string, prefix: string): Entries {
-  const listed = await remote.read<{ keys: string[] }>("state::list_keys", { scope, prefix });
+  const listed = await remote.call<{ keys: string[] }>("read", "state::list_keys", { scope, prefix });
   const keys = listed.keys.filter((key) => key.startsWith(prefix)).sort(compareKeys);
   for (let start = 0; start < keys.length; start += READS_AT_ONCE) {
     const reads = keys
       .slice(start, start + READS_AT_ONCE)
-      .map(async (key) => ({ key, value: textOf(await remote.read("state::get", { scope, key })) }));
+      .map(async (key) => ({ key, value: textOf(await remote.call("read", "state::get", { scope, key })) }));
     for (const { key, value } of await Promise.all(reads)) if (value !== undefined) yield { key, value };
   }
 }
@@ -35,7 +35,7 @@ export async function* listEntries(remote: RemoteEngine, scope: string, prefix: 
   do {
     let page: ScanPage;
     try {
-      page = await remote.read("state::scan", { scope, prefix, cursor, limit: PAGE_SIZE });
+      page = await remote.call("read", "state::scan", { scope, prefix, cursor, limit: PAGE_SIZE });
     } catch (error) {
       if (cursor !== undefined || !isAbsent(error)) throw error;
       return yield* keyByKey(remote, scope, prefix);

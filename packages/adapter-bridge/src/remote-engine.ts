@@ -17,7 +17,7 @@ export class RemoteEngine {
   readonly #timeoutMs: number;
   readonly #firstAnswer = deferred();
   /** Resolves once the present connection is known to be free of loops. */
-  #cleared: Promise<void> | undefined;
+  #loopCheck: Promise<void> | undefined;
 
   constructor(engine: Engine, { bridge_url, token, timeout_ms }: BridgeConfig) {
     const { protocol, host } = new URL(bridge_url);
@@ -39,7 +39,7 @@ export class RemoteEngine {
     this.#loops.clients.add(this.#client);
     this.#client.on("connected", () => this.#firstAnswer.resolve());
     this.#client.on("disconnected", ({ cause }) => {
-      this.#cleared = undefined;
+      this.#loopCheck = undefined;
       engine.log.warn({ cause }, "The bridge lost its connection, and is reconnecting");
     });
   }
@@ -53,17 +53,9 @@ export class RemoteEngine {
       );
     }
     await this.#firstAnswer.promise;
-    await this.#clearance().catch((cause) => {
+    await this.#checkForLoop().catch((cause) => {
       throw new ConfigError(["bridge_url"], messageOf(cause), { cause });
     });
-  }
-
-  read<Result>(functionId: string, payload: object): Promise<Result> {
-    return this.#call(functionId, payload, false);
-  }
-
-  write<Result>(functionId: string, payload: object): Promise<Result> {
-    return this.#call(functionId, payload, true);
   }
 
   close(): Promise<void> {
@@ -71,19 +63,19 @@ export class RemoteEngine {
     return this.#client.shutdown();
   }
 
-  async #call<Result>(function_id: string, payload: object, isWrite: boolean): Promise<Result> {
-    await this.#clearance();
+  async call<Result>(access: "read" | "write", function_id: string, payload: object): Promise<Result> {
+    await this.#checkForLoop();
     try {
       return await this.#client.trigger({ function_id, payload });
     } catch (error) {
-      throw asAdapterError(error, this.location, isWrite);
+      throw asAdapterError(error, this.location, access === "write");
     }
   }
 
   /** Only a good answer is kept, because the other engines may be given new configs. */
-  #clearance(): Promise<void> {
-    if (this.#cleared) return this.#cleared;
-    const cleared = this.#loops.leadsToLoop(this.#client).then(
+  #checkForLoop(): Promise<void> {
+    if (this.#loopCheck) return this.#loopCheck;
+    const check = this.#loops.leadsToLoop(this.#client).then(
       (isLoop) => {
         if (isLoop) throw notApplied(`The bridge to ${this.location} leads round in a loop. ${NOT_ITSELF}`);
       },
@@ -91,11 +83,11 @@ export class RemoteEngine {
         throw asAdapterError(error, this.location, false);
       },
     );
-    this.#cleared = cleared;
-    cleared.then(ignore, () => {
-      if (this.#cleared === cleared) this.#cleared = undefined;
+    this.#loopCheck = check;
+    check.then(ignore, () => {
+      if (this.#loopCheck === check) this.#loopCheck = undefined;
     });
-    return cleared;
+    return check;
   }
 
   #refusal(cause: unknown): ConfigError {

@@ -1,9 +1,9 @@
-import type { Guarantees, QueueAdapter } from "@iii-ts/core";
+import type { Guarantees } from "@iii-ts/core";
 import { MIB } from "@iii-ts/core/protocol";
 import { GROUP_WINDOW } from "./consumer/group-feed.ts";
 
 /** The broker bounds what an engine holds by count only, so the size of a job is what bounds its memory. */
-const BODY_BYTES = MIB;
+export const BODY_BYTES: number = MIB;
 
 /**
  * The ack timeout runs from the delivery and cannot be extended. A job may wait in the engine for two fifths of it
@@ -11,10 +11,6 @@ const BODY_BYTES = MIB;
  */
 export function timeBudget(ackTimeoutMs: number): { startWithinMs: number; attemptMs: number } {
   return { startWithinMs: ackTimeoutMs * 0.4, attemptMs: Math.floor(ackTimeoutMs / 2) };
-}
-
-export function limitsFor(ackTimeoutMs: number): QueueAdapter["limits"] {
-  return { bodyBytes: BODY_BYTES, attemptMs: timeBudget(ackTimeoutMs).attemptMs };
 }
 
 export function guaranteesAt(location: string): Guarantees {

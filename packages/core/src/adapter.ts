@@ -29,6 +29,7 @@ export {
 } from "@iii-ts/queue-rules";
 export { parseRequest } from "./calls/request.ts";
 export { isConfigError } from "./config/config-error.ts";
+export { Listeners } from "./flow/listeners.ts";
 export { logFailure, throttledWarnings, type Warn } from "./observe/throttled-warnings.ts";
 export { UNREADABLE_HEADERS } from "./queue/adapter.ts";
 export { digest, newJobId } from "./queue/ids.ts";

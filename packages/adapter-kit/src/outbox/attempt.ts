@@ -5,7 +5,7 @@ import { deferred } from "@iii-ts/core/protocol";
 import { KeyTable } from "./key-table.ts";
 import { at, type KeyStore, type KeyWrite, put, readAll, scanKeys } from "./keys.ts";
 
-/** How long other engines stand back for a transaction that has asked for a turn, in case its engine dies. */
+/** How long other engines wait for a transaction that has asked for a turn, in case its engine dies. */
 const TURN_MS = 1000;
 
 export interface Transaction {
@@ -77,7 +77,7 @@ export class Attempt implements Tables {
     });
   }
 
-  /** Whether all that it has read is still so. If not, the reads may have been torn by another engine's commit. */
+  /** Whether all that it has read is unchanged. If not, the reads may have been torn by another engine's commit. */
   async isCurrent(): Promise<boolean> {
     const checks = [...this.#checks.values()];
     const entries = await readAll(this.#transaction.store, checks);

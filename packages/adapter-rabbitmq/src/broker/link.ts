@@ -3,8 +3,8 @@ import { codeOf, ignore, messageOf } from "@iii-ts/core/protocol";
 import type { Channel, ChannelModel, ConfirmChannel } from "amqplib";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Connection, type Endpoint } from "./connection.ts";
+import type { ConsumerChannel } from "./consumer-channel.ts";
 import { withDeadline } from "./deadline.ts";
-import type { Session } from "./session.ts";
 
 /** Half of their channels are for consumers, which take up to two each. The rest are for requests and delays. */
 const MOST_CONNECTIONS = 16;
@@ -21,14 +21,14 @@ export function hasReplyCode(error: unknown, code: number): boolean {
   return (error as { code?: unknown }).code === code;
 }
 
-/** The way to the broker. A connection holds only `channel_max` channels, so further ones open as they fill up. */
+/** The connections to the broker. A connection holds only `channel_max` channels, so further ones open as they fill up. */
 export class Link {
   readonly location: string;
-  /** The supervised sessions that are open on it. */
-  readonly sessions = new Set<Session>();
+  /** The supervised channels that are open on it. */
+  readonly channels = new Set<ConsumerChannel>();
   /** Gives consumers their turns to start, so that a thousand of them do not swamp the broker. */
   readonly inTurn: LimitFunction = pLimit(SET_UPS_AT_ONCE);
-  /** When one last did, by `performance.now`. */
+  /** When a consumer last started, by `performance.now`. */
   lastSetUpAt = -Infinity;
   readonly #first: Connection;
   readonly #connections: Connection[];

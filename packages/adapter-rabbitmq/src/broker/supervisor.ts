@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "@iii-ts/core";
 import { logFailure } from "@iii-ts/core/adapter";
 import { deferred, ignore, recoveryDelayMs } from "@iii-ts/core/protocol";
+import { ConsumerChannel } from "./consumer-channel.ts";
 import { DEADLINE_MS } from "./deadline.ts";
 import { type Link, reasonOf } from "./link.ts";
-import { Session } from "./session.ts";
 import { watchConsumers } from "./watchdog.ts";
 
 export interface SupervisorOptions {
@@ -12,19 +12,19 @@ export interface SupervisorOptions {
   log: Logger;
   /** Says in the log what is being consumed. */
   subject: Record<string, unknown>;
-  /** Declares what the session needs, since it may have been deleted, and starts its consumers. */
-  setUp(session: Session): Promise<void>;
-  /** For a session that the others need in order to start, so that it cannot wait its turn among them. */
+  /** Declares what the channel needs, since it may have been deleted, and starts its consumers. */
+  setUp(channel: ConsumerChannel): Promise<void>;
+  /** For a channel that the others need in order to start, so that it cannot wait its turn among them. */
   isUrgent?: boolean;
-  /** While false, a session that has ended is not replaced. */
+  /** While false, a channel that has ended is not replaced. */
   isWanted?(): boolean;
 }
 
-/** Keeps a session going: whatever ends one, another takes its place. */
+/** Keeps a channel open: whatever ends one, another takes its place. */
 export class Supervisor {
   readonly #options: SupervisorOptions;
   readonly #stopped = new AbortController();
-  #session: Session | undefined;
+  #channel: ConsumerChannel | undefined;
   #isRunning = false;
   #fault: unknown;
   #onReady: () => void = ignore;
@@ -33,7 +33,7 @@ export class Supervisor {
     this.#options = options;
   }
 
-  /** Resolves once the first session is set up. If the broker takes too long, stops and rejects with the latest fault. */
+  /** Resolves once the first channel is set up. If the broker takes too long, stops and rejects with the latest fault. */
   start(): Promise<void> {
     const ready = deferred();
     const timer = setTimeout(() => {
@@ -53,14 +53,14 @@ export class Supervisor {
     if (!this.#isRunning && this.#isWanted()) void this.#run();
   }
 
-  /** Leaves the present session to its user, and starts no other. */
+  /** Leaves the present channel to its user, and starts no other. */
   stop(): void {
     this.#stopped.abort();
   }
 
   abort(): void {
     this.stop();
-    void this.#session?.abort();
+    void this.#channel?.abort();
   }
 
   #isWanted(): boolean {
@@ -68,7 +68,7 @@ export class Supervisor {
   }
 
   /** Gives nothing once stopped. */
-  async #open(): Promise<Session | undefined> {
+  async #open(): Promise<ConsumerChannel | undefined> {
     const { link, setUp } = this.#options;
     const { signal } = this.#stopped;
     if (signal.aborted) return undefined;
@@ -77,14 +77,14 @@ export class Supervisor {
       "Moving a job on RabbitMQ failed, and will be tried again",
       this.#options.subject,
     );
-    const session = new Session(await link.openChannel(), report);
-    this.#session = session;
-    link.sessions.add(session);
-    session.onEnd(() => link.sessions.delete(session));
-    if (signal.aborted) return void session.abort();
-    await setUp(session);
+    const channel = new ConsumerChannel(await link.openChannel(), report);
+    this.#channel = channel;
+    link.channels.add(channel);
+    channel.onEnd.add(() => link.channels.delete(channel));
+    if (signal.aborted) return void channel.abort();
+    await setUp(channel);
     link.lastSetUpAt = performance.now();
-    return session;
+    return channel;
   }
 
   async #run(): Promise<void> {
@@ -94,16 +94,16 @@ export class Supervisor {
     let failures = 0;
     while (this.#isWanted()) {
       try {
-        const session = await (isUrgent ? this.#open() : link.inTurn(() => this.#open()));
-        if (!session) return;
+        const channel = await (isUrgent ? this.#open() : link.inTurn(() => this.#open()));
+        if (!channel) return;
         if (failures > 0) log.info(subject, "Consuming from RabbitMQ again");
         failures = 0;
         this.#onReady();
-        watchConsumers(session);
-        const fault = await session.ended;
+        watchConsumers(channel);
+        const fault = await channel.ended;
         if (fault) throw fault;
       } catch (error) {
-        void this.#session?.abort();
+        void this.#channel?.abort();
         if (signal.aborted) return;
         this.#fault = error;
         if (++failures === 1) log.warn({ ...subject, error: reasonOf(error) }, "Deliveries wait for RabbitMQ");

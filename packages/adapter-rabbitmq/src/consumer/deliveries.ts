@@ -1,6 +1,6 @@
 import type { Deliver, Demand, Lease, Outcome } from "@iii-ts/core";
 import { deferred, ignore } from "@iii-ts/core/protocol";
-import type { Session } from "../broker/session.ts";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import { toJob } from "../jobs/envelope.ts";
 import type { Claim } from "./feed.ts";
 
@@ -37,7 +37,7 @@ export class Deliveries {
   }
 
   async run(claim: Claim): Promise<void> {
-    const { held, session, recorded } = claim;
+    const { held, channel, recorded } = claim;
     const job = toJob(held);
     const delivery = new Delivery(claim);
     this.#unanswered.add(delivery);
@@ -45,7 +45,7 @@ export class Deliveries {
     this.#unstored++;
     if (recorded) await recorded;
     const outcome: Outcome =
-      session.isOpen && !this.#isStopped ? await this.#deliver(job, delivery) : { type: "release", interrupted: false };
+      channel.isOpen && !this.#isStopped ? await this.#deliver(job, delivery) : { type: "release", interrupted: false };
     this.#unanswered.delete(delivery);
     this.#bytes -= job.body.length;
     const stored = claim.settle(outcome);
@@ -57,9 +57,9 @@ export class Deliveries {
     this.#onProgress();
   }
 
-  /** The broker has taken back what the session held. */
-  lose(session: Session): void {
-    for (const delivery of this.#unanswered) if (delivery.claim.session === session) delivery.lose();
+  /** The broker has taken back what the channel held. */
+  lose(channel: ConsumerChannel): void {
+    for (const delivery of this.#unanswered) if (delivery.claim.channel === channel) delivery.lose();
   }
 
   /** Delivers no more, and resolves once every answer is stored. */

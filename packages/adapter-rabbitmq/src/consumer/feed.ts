@@ -1,6 +1,6 @@
 import type { Demand, Inbox, Outcome } from "@iii-ts/core";
-import type { Backend } from "../backend.ts";
-import type { Session } from "../broker/session.ts";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
+import type { RabbitMqContext } from "../context.ts";
 import type { Envelope, Head } from "../jobs/envelope.ts";
 
 /** A job that the broker has delivered and that is not yet acked. */
@@ -12,14 +12,14 @@ export interface Held extends Envelope {
 export interface Claim {
   held: Held;
   /** The claim is lost when this ends. */
-  session: Session;
+  channel: ConsumerChannel;
   /** What must be stored before the job may start. */
   recorded?: Promise<unknown>;
   /** Never rejects. */
   settle(outcome: Outcome): Promise<void> | undefined;
 }
 
-/** One session's supply of jobs for a consumer. */
+/** One channel's supply of jobs for a consumer. */
 export interface Feed {
   /** The job that `take` would give. */
   peek(): Held | undefined;
@@ -32,7 +32,7 @@ export interface Feed {
 
 /** What a feed knows of its consumer. */
 export interface FeedOwner {
-  readonly backend: Backend;
+  readonly context: RabbitMqContext;
   readonly inbox: Inbox;
   readonly demand: Demand;
   readonly serial: boolean;

@@ -1,7 +1,7 @@
 import { type Outcome, SERIAL_GROUP, systemClock } from "@iii-ts/core";
 import { logFailure } from "@iii-ts/core/adapter";
 import type { ConsumeMessage } from "amqplib";
-import type { Session } from "../broker/session.ts";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import { decode } from "../jobs/envelope.ts";
 import type { Claim, Feed, FeedOwner, Held } from "./feed.ts";
 import { GroupTable } from "./group-table.ts";
@@ -19,7 +19,7 @@ export class GroupFeed implements Feed {
   /** Resolves when the term has ended. */
   readonly ended: Promise<unknown>;
   readonly #owner: FeedOwner;
-  readonly #session: Session;
+  readonly #channel: ConsumerChannel;
   readonly #table: GroupTable;
   readonly #notes: Notes;
   /** The heads that came before the notes were read, each with whether an earlier owner had it. */
@@ -29,13 +29,13 @@ export class GroupFeed implements Feed {
   #isYielding = false;
   #isClosing = false;
 
-  constructor(owner: FeedOwner, session: Session) {
+  constructor(owner: FeedOwner, channel: ConsumerChannel) {
     this.#owner = owner;
-    this.#session = session;
+    this.#channel = channel;
     this.#table = new GroupTable(owner);
-    this.#notes = new Notes(owner, session);
-    this.ended = session.ended;
-    session.onEnd(() => this.#table.stopTimers());
+    this.#notes = new Notes(owner, channel);
+    this.ended = channel.ended;
+    channel.onEnd.add(() => this.#table.stopTimers());
   }
 
   get waiting(): number {
@@ -43,8 +43,8 @@ export class GroupFeed implements Feed {
   }
 
   async start(): Promise<void> {
-    const { backend, inbox } = this.#owner;
-    await this.#session.consume(backend.names.of(inbox).ordered, GROUP_WINDOW, (message) => this.#receive(message));
+    const { context, inbox } = this.#owner;
+    await this.#channel.consume(context.names.of(inbox).ordered, GROUP_WINDOW, (message) => this.#receive(message));
   }
 
   peek(): Held | undefined {
@@ -54,10 +54,10 @@ export class GroupFeed implements Feed {
   take(): Claim {
     const held = this.#table.take();
     this.#running++;
-    // A job with a past is noted as running, so that its interruptions are counted exactly from here on.
-    const hasPast = held.head.interruptions > 0 || this.#notes.find(held.head.id) !== undefined;
-    const recorded = hasPast ? this.#note(held, true) : undefined;
-    return { held, session: this.#session, recorded, settle: (outcome) => this.#settle(held, outcome) };
+    // A job that has run before is noted as running, so that its interruptions are counted exactly from here on.
+    const hasRunBefore = held.head.interruptions > 0 || this.#notes.find(held.head.id) !== undefined;
+    const recorded = hasRunBefore ? this.#note(held, true) : undefined;
+    return { held, channel: this.#channel, recorded, settle: (outcome) => this.#settle(held, outcome) };
   }
 
   review(): void {
@@ -93,7 +93,7 @@ export class GroupFeed implements Feed {
 
   /** Makes a job the head of its group. `wasHead` says that it was that for the last owner too. */
   #promote(held: Held, wasHead: boolean): void {
-    if (!this.#session.isOpen) return;
+    if (!this.#channel.isOpen) return;
     const { head } = held;
     const progress = this.#notes.find(head.id);
     if (progress) {
@@ -101,7 +101,7 @@ export class GroupFeed implements Feed {
       head.interruptions = progress.interruptions + Number(progress.isRunning);
       head.runAt = progress.runAt;
     } else if (wasHead && this.#notes.followsLoss && (head.runAt ?? 0) <= systemClock.now()) {
-      // A guess, which cannot add up: nothing stores it unless the job starts.
+      // It may have been running. The guess is stored only if the job starts, so wrong guesses do not add up.
       head.interruptions++;
     }
     if (head.death) {
@@ -111,14 +111,14 @@ export class GroupFeed implements Feed {
   }
 
   #settle(held: Held, outcome: Outcome): Promise<void> | undefined {
-    const { backend, inbox } = this.#owner;
+    const { context, inbox } = this.#owner;
     const { head } = held;
     switch (outcome.type) {
       case "done":
         return void this.#finish(held);
       case "dead":
-        return this.#session
-          .insist(() => backend.router.bury(inbox, held, outcome.error))
+        return this.#channel
+          .insist(() => context.placer.bury(inbox, held, outcome.error))
           .then(() => this.#finish(held));
       case "retry":
         head.attempts++;
@@ -131,7 +131,7 @@ export class GroupFeed implements Feed {
   }
 
   #finish(held: Held): void {
-    this.#session.ack(held.tag);
+    this.#channel.ack(held.tag);
     this.#notes.drop(held.head.id);
     const next = this.#table.remove(held);
     if (next) this.#promote(next, false);
@@ -141,7 +141,7 @@ export class GroupFeed implements Feed {
 
   async #keep(held: Held): Promise<void> {
     await this.#note(held, false);
-    if (this.#session.isOpen) this.#table.offer(held);
+    if (this.#channel.isOpen) this.#table.offer(held);
     this.#running--;
     this.#leaveIfDue();
   }
@@ -152,22 +152,22 @@ export class GroupFeed implements Feed {
 
   /** Engines consume the lane of each function that they have, so its consumers are the engines that could help. */
   async #yieldIfOthersCanRun(): Promise<void> {
-    const { backend, inbox } = this.#owner;
+    const { context, inbox } = this.#owner;
     for (const functionId of new Set([...this.#table.starved].map(({ head }) => head.functionId))) {
       const lane = { priority: 0, functionId };
-      await backend.topology.needLane(inbox, lane);
-      const { consumerCount } = await backend.topology.declareLane(inbox, lane);
+      await context.topology.needLane(inbox, lane);
+      const { consumerCount } = await context.topology.declareLane(inbox, lane);
       const isStillStarved = [...this.#table.starved].some(({ head }) => head.functionId === functionId);
       if (consumerCount > 0 && isStillStarved) this.#isYielding = true;
     }
   }
 
-  /** A chore that fails has either ended the session, or is done again at the next review. */
+  /** A chore that fails has either ended the channel, or is done again at the next review. */
   #chore(work: Promise<void>): void {
     this.#chores++;
-    const { backend, inbox } = this.#owner;
+    const { context, inbox } = this.#owner;
     void work
-      .catch(logFailure(backend.log, "The upkeep of a FIFO queue failed, and will be tried again", inbox))
+      .catch(logFailure(context.log, "The upkeep of a FIFO queue failed, and will be tried again", inbox))
       .then(() => {
         this.#chores--;
         this.#leaveIfDue();
@@ -179,6 +179,6 @@ export class GroupFeed implements Feed {
     if (this.#owner.wantsJobs && !this.#isYielding) return;
     this.#isClosing = true;
     this.#notes.drop();
-    void this.#session.close(this.#owner.backend.names.empty);
+    void this.#channel.close(this.#owner.context.names.empty);
   }
 }

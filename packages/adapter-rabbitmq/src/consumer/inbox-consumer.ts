@@ -1,17 +1,17 @@
 import { type Consumer, type Deliver, type Demand, type Inbox, inboxKey, type SubscribeOptions } from "@iii-ts/core";
 import { logFailure } from "@iii-ts/core/adapter";
-import type { Backend } from "../backend.ts";
-import type { Session } from "../broker/session.ts";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import { Supervisor } from "../broker/supervisor.ts";
-import { Appetite } from "./appetite.ts";
+import type { RabbitMqContext } from "../context.ts";
 import { Deliveries } from "./deliveries.ts";
 import { compareUrgency, type FeedOwner } from "./feed.ts";
 import { GroupFeed } from "./group-feed.ts";
 import { LaneFeed } from "./lane-feed.ts";
+import { PrefetchSizer } from "./prefetch-sizer.ts";
 import { Presence } from "./presence.ts";
 
 export interface ConsumerOptions {
-  backend: Backend;
+  context: RabbitMqContext;
   inbox: Inbox;
   deliver: Deliver;
   serial: boolean;
@@ -25,14 +25,14 @@ const REVIEW_INTERVAL_MS = 200;
 
 /** Merges an inbox's grouped and ungrouped jobs into one flow of deliveries, within the demand. */
 export class InboxConsumer implements Consumer, FeedOwner {
-  readonly backend: Backend;
+  readonly context: RabbitMqContext;
   readonly inbox: Inbox;
   readonly serial: boolean;
   readonly startWithinMs: number;
   readonly presence: Presence;
   demand = NO_DEMAND;
   readonly #deliveries: Deliveries;
-  readonly #appetite: Appetite;
+  readonly #sizer: PrefetchSizer;
   readonly #laneSupervisor: Supervisor;
   readonly #groupSupervisor: Supervisor;
   readonly #release: () => void;
@@ -40,23 +40,23 @@ export class InboxConsumer implements Consumer, FeedOwner {
   #groups: GroupFeed | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor({ backend, inbox, deliver, serial, joinBudget, startWithinMs, onClosed }: ConsumerOptions) {
-    this.backend = backend;
+  constructor({ context, inbox, deliver, serial, joinBudget, startWithinMs, onClosed }: ConsumerOptions) {
+    this.context = context;
     this.inbox = inbox;
     this.serial = serial;
     this.startWithinMs = startWithinMs;
-    this.presence = new Presence(backend, inbox, serial);
+    this.presence = new Presence(context, inbox, serial);
     this.#deliveries = new Deliveries(deliver, () => this.dispatch());
-    this.#appetite = new Appetite(joinBudget?.({ onTurn: () => this.dispatch(), keepsBodies: true }));
-    const shared = { link: backend.link, log: backend.log, subject: inbox };
-    this.#laneSupervisor = new Supervisor({ ...shared, setUp: (session) => this.#readLanes(session) });
+    this.#sizer = new PrefetchSizer(joinBudget?.({ onTurn: () => this.dispatch(), keepsBodies: true }));
+    const shared = { link: context.link, log: context.log, subject: inbox };
+    this.#laneSupervisor = new Supervisor({ ...shared, setUp: (channel) => this.#readLanes(channel) });
     this.#groupSupervisor = new Supervisor({
       ...shared,
-      setUp: (session) => this.#readGroups(session),
-      isWanted: () => this.wantsJobs && backend.catalog.find(inbox)?.parts.has("ordered") === true,
+      setUp: (channel) => this.#readGroups(channel),
+      isWanted: () => this.wantsJobs && context.catalog.find(inbox)?.parts.has("ordered") === true,
     });
     const reviews = setInterval(() => this.#review(), REVIEW_INTERVAL_MS);
-    const stopWatching = backend.catalog.onChange((change) => {
+    const stopWatching = context.catalog.changes.add((change) => {
       if ((change?.lane || change?.part) && inboxKey(change.inbox) === inboxKey(inbox)) this.#review();
     });
     this.#release = () => {
@@ -71,7 +71,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
   }
 
   get prefetch(): number {
-    return this.#appetite.prefetchFor(this.demand);
+    return this.#sizer.prefetchFor(this.demand);
   }
 
   get wantsJobs(): boolean {
@@ -96,30 +96,30 @@ export class InboxConsumer implements Consumer, FeedOwner {
   want(demand: Demand): void {
     if (this.#closed) return;
     this.demand = demand;
-    if (!this.wantsJobs) this.#appetite.reset();
+    if (!this.wantsJobs) this.#sizer.reset();
     this.#review();
   }
 
   dispatch(): void {
     const { prefetch } = this;
-    if (!this.#startJobs()) this.#appetite.rest();
+    if (!this.#startJobs()) this.#sizer.rest();
     if (this.prefetch !== prefetch) this.#lanes?.review();
   }
 
   /** Tells whether a job is left waiting for the budget. */
   #startJobs(): boolean {
     while (this.hasRoom) {
-      const [loose, grouped] = [this.#lanes?.peek(), this.#groups?.peek()];
-      const next = loose && grouped && compareUrgency(grouped, loose) < 0 ? grouped : (loose ?? grouped);
-      const feed = next === loose ? this.#lanes : this.#groups;
+      const [ungrouped, grouped] = [this.#lanes?.peek(), this.#groups?.peek()];
+      const next = ungrouped && grouped && compareUrgency(grouped, ungrouped) < 0 ? grouped : (ungrouped ?? grouped);
+      const feed = next === ungrouped ? this.#lanes : this.#groups;
       if (!next || !feed || this.#lanes?.letsPass(next) === false) return false;
       const isLast = feed === this.#lanes && feed.waiting === 1;
-      if (!this.#appetite.admit(next.body.length, isLast, () => void this.#deliveries.run(feed.take()))) {
-        this.#lanes?.excuseBystanders();
+      if (!this.#sizer.admit(next.body.length, isLast, () => void this.#deliveries.run(feed.take()))) {
+        this.#lanes?.republishRedelivered();
         return true;
       }
     }
-    this.#lanes?.excuseBystanders();
+    this.#lanes?.republishRedelivered();
     return false;
   }
 
@@ -134,7 +134,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
     this.#closed ??= Promise.resolve();
     this.#laneSupervisor.abort();
     this.#groupSupervisor.abort();
-    this.#appetite.rest();
+    this.#sizer.rest();
     this.#release();
   }
 
@@ -144,7 +144,7 @@ export class InboxConsumer implements Consumer, FeedOwner {
     this.#groupSupervisor.stop();
     this.#review();
     await this.#deliveries.stop();
-    await this.presence.leave().catch(logFailure(this.backend.log, "A consumer could not sign off", this.inbox));
+    await this.presence.leave().catch(logFailure(this.context.log, "A consumer could not sign off", this.inbox));
     await Promise.all([this.#lanes?.close(), this.#groups?.ended]);
     this.abort();
   }
@@ -157,24 +157,24 @@ export class InboxConsumer implements Consumer, FeedOwner {
     this.dispatch();
   }
 
-  async #readLanes(session: Session): Promise<void> {
-    await this.presence.enter(session);
-    if (!session.isOpen) return;
-    this.#lanes = new LaneFeed(this, session);
-    session.onEnd(() => {
+  async #readLanes(channel: ConsumerChannel): Promise<void> {
+    await this.presence.enter(channel);
+    if (!channel.isOpen) return;
+    this.#lanes = new LaneFeed(this, channel);
+    channel.onEnd.add(() => {
       this.#lanes = undefined;
-      this.#deliveries.lose(session);
+      this.#deliveries.lose(channel);
     });
     this.#review();
   }
 
-  async #readGroups(session: Session): Promise<void> {
-    await this.backend.topology.declarePart(this.inbox, "ordered");
-    if (!session.isOpen || !this.wantsJobs) return session.abort();
-    this.#groups = new GroupFeed(this, session);
-    session.onEnd(() => {
+  async #readGroups(channel: ConsumerChannel): Promise<void> {
+    await this.context.topology.declarePart(this.inbox, "ordered");
+    if (!channel.isOpen || !this.wantsJobs) return channel.abort();
+    this.#groups = new GroupFeed(this, channel);
+    channel.onEnd.add(() => {
       this.#groups = undefined;
-      this.#deliveries.lose(session);
+      this.#deliveries.lose(channel);
     });
     await this.#groups.start();
   }

@@ -1,7 +1,7 @@
 import { type Outcome, systemClock } from "@iii-ts/core";
 import { Outstanding } from "@iii-ts/core/adapter";
 import type { ConsumeMessage } from "amqplib";
-import type { Session } from "../broker/session.ts";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import { decode, type Envelope, type Head } from "../jobs/envelope.ts";
 import { type Lane, laneKey } from "../topology/names.ts";
 import { type Claim, canRun, compareUrgency, type Feed, type FeedOwner, type Held } from "./feed.ts";
@@ -13,7 +13,7 @@ import { LaneReader } from "./lane-reader.ts";
  */
 export class LaneFeed implements Feed {
   readonly #owner: FeedOwner;
-  readonly #session: Session;
+  readonly #channel: ConsumerChannel;
   readonly #readers = new Map<string, LaneReader>();
   readonly #moves = new Outstanding();
   /** Jobs that have not started, and that more than one lost consumer held. */
@@ -22,9 +22,9 @@ export class LaneFeed implements Feed {
   readonly #parking = new Set<Held>();
   #next: LaneReader | undefined;
 
-  constructor(owner: FeedOwner, session: Session) {
+  constructor(owner: FeedOwner, channel: ConsumerChannel) {
     this.#owner = owner;
-    this.#session = session;
+    this.#channel = channel;
   }
 
   get waiting(): number {
@@ -59,14 +59,14 @@ export class LaneFeed implements Feed {
   take(): Claim {
     const held = this.#next?.buffer.shift() as Held;
     this.#repeats.delete(held);
-    return { held, session: this.#session, settle: (outcome) => this.#settle(held, outcome) };
+    return { held, channel: this.#channel, settle: (outcome) => this.#settle(held, outcome) };
   }
 
   /**
-   * To be called when there is no room. The broker's count includes the times that a job only waited in a buffer,
-   * as these do again, so they are published anew before it can add up to a dead letter.
+   * To be called when there is no room. The broker counts a redelivery even if the job had only waited in a buffer,
+   * so waiting jobs that it has counted are published anew before the count can make dead letters of them.
    */
-  excuseBystanders(): void {
+  republishRedelivered(): void {
     for (const [held, { reader, losses }] of this.#repeats) {
       held.head.interruptions -= losses;
       reader.buffer = reader.buffer.filter((other) => other !== held || this.#keeps(reader, held, true));
@@ -74,8 +74,8 @@ export class LaneFeed implements Feed {
   }
 
   review(): void {
-    const { backend, inbox, demand, prefetch, wantsJobs, startWithinMs } = this.#owner;
-    for (const lane of backend.topology.lanesOf(inbox)) this.#addReader(lane);
+    const { context, inbox, demand, prefetch, wantsJobs, startWithinMs } = this.#owner;
+    for (const lane of context.topology.lanesOf(inbox)) this.#addReader(lane);
     const staleBefore = systemClock.now() - startWithinMs;
     for (const reader of this.#readers.values()) {
       void reader.want(wantsJobs && canRun(demand, reader.lane) && !reader.standsAside() ? prefetch : 0);
@@ -87,13 +87,13 @@ export class LaneFeed implements Feed {
   async close(): Promise<void> {
     await Promise.all([...this.#readers.values()].map((reader) => reader.want(0)));
     await this.#moves.settled();
-    await this.#session.close(this.#owner.backend.names.empty);
+    await this.#channel.close(this.#owner.context.names.empty);
   }
 
   #addReader(lane: Lane): void {
     const key = laneKey(lane);
     if (this.#readers.has(key)) return;
-    const reader = new LaneReader(this.#owner, this.#session, lane, (message) => this.#receive(reader, message));
+    const reader = new LaneReader(this.#owner, this.#channel, lane, (message) => this.#receive(reader, message));
     this.#readers.set(key, reader);
   }
 
@@ -110,16 +110,16 @@ export class LaneFeed implements Feed {
 
   /** Sends a job that cannot start here to where it belongs. Tells whether it stays. */
   #keeps(reader: LaneReader, held: Held, isStale: boolean): boolean {
-    const { backend, inbox, demand } = this.#owner;
+    const { context, inbox, demand } = this.#owner;
     const { death, runAt = 0 } = held.head;
     let store: () => Promise<void>;
-    if (death) store = () => backend.router.bury(inbox, held, death.error);
-    else if (runAt > systemClock.now()) store = () => backend.router.put(inbox, held);
+    if (death) store = () => context.placer.bury(inbox, held, death.error);
+    else if (runAt > systemClock.now()) store = () => context.placer.put(inbox, held);
     else if (!canRun(demand, held.head)) store = () => this.#park(held);
-    else if (isStale || !reader.isWanted) store = () => backend.router.put(inbox, held);
+    else if (isStale || !reader.isWanted) store = () => context.placer.put(inbox, held);
     else return true;
     this.#repeats.delete(held);
-    this.#moves.add(this.#session.ackAfter(held.tag, store));
+    this.#moves.add(this.#channel.ackAfter(held.tag, store));
     return false;
   }
 
@@ -127,7 +127,7 @@ export class LaneFeed implements Feed {
     const { priority, functionId } = held.head;
     if (priority) this.#parking.add(held);
     try {
-      await this.#owner.backend.router.park(this.#owner.inbox, held);
+      await this.#owner.context.placer.park(this.#owner.inbox, held);
     } finally {
       if (priority) {
         this.#readers.get(laneKey({ priority, functionId }))?.expectMore();
@@ -138,21 +138,21 @@ export class LaneFeed implements Feed {
   }
 
   #settle(held: Held, outcome: Outcome): Promise<void> | undefined {
-    const { backend, inbox } = this.#owner;
+    const { context, inbox } = this.#owner;
     const { head, body, tag } = held;
     const putBack = (changes: Partial<Head>): Promise<void> => {
       const envelope: Envelope = { head: { ...head, ...changes }, body };
-      return this.#session.ackAfter(tag, () => backend.router.put(inbox, envelope));
+      return this.#channel.ackAfter(tag, () => context.placer.put(inbox, envelope));
     };
     switch (outcome.type) {
       case "done":
-        return void this.#session.ack(tag);
+        return void this.#channel.ack(tag);
       case "retry":
         return putBack({ attempts: head.attempts + 1, runAt: outcome.at });
       case "release":
         return putBack({ interruptions: head.interruptions + Number(outcome.interrupted) });
       case "dead":
-        return this.#session.ackAfter(tag, () => backend.router.bury(inbox, held, outcome.error));
+        return this.#channel.ackAfter(tag, () => context.placer.bury(inbox, held, outcome.error));
     }
   }
 }

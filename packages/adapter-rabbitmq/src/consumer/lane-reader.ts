@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { systemClock } from "@iii-ts/core";
 import { ignore } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
-import type { Session } from "../broker/session.ts";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import type { Lane } from "../topology/names.ts";
 import type { FeedOwner, Held } from "./feed.ts";
 
@@ -17,7 +17,7 @@ export class LaneReader {
   /** Received and not started, oldest first. */
   buffer: Held[] = [];
   readonly #owner: FeedOwner;
-  readonly #session: Session;
+  readonly #channel: ConsumerChannel;
   readonly #queue: string;
   readonly #receive: (message: ConsumeMessage) => void;
   #prefetch = 0;
@@ -25,14 +25,14 @@ export class LaneReader {
   #changed: Promise<void> = Promise.resolve();
   #mayHaveMore = false;
   #isProbing = false;
-  #lastLookedAround = 0;
+  #lastCountedAt = 0;
   #standsAsideUntil = 0;
 
-  constructor(owner: FeedOwner, session: Session, lane: Lane, receive: (message: ConsumeMessage) => void) {
+  constructor(owner: FeedOwner, channel: ConsumerChannel, lane: Lane, receive: (message: ConsumeMessage) => void) {
     this.lane = lane;
     this.#owner = owner;
-    this.#session = session;
-    this.#queue = owner.backend.names.of(owner.inbox).lane(lane);
+    this.#channel = channel;
+    this.#queue = owner.context.names.of(owner.inbox).lane(lane);
     this.#receive = (message) => {
       this.#mayHaveMore = true;
       receive(message);
@@ -49,7 +49,7 @@ export class LaneReader {
     if (prefetch === this.#prefetch) return this.#changed;
     this.#prefetch = prefetch;
     this.#mayHaveMore = true;
-    this.#changed = this.#changed.then(() => this.#restart(prefetch)).catch((error) => this.#session.abort(error));
+    this.#changed = this.#changed.then(() => this.#restart(prefetch)).catch((error) => this.#channel.abort(error));
     return this.#changed;
   }
 
@@ -64,10 +64,10 @@ export class LaneReader {
   standsAside(): boolean {
     const now = systemClock.now();
     if (this.#owner.hasRoom) return false;
-    const waitingSince = Math.max(this.buffer[0]?.receivedAt ?? now, this.#lastLookedAround);
+    const waitingSince = Math.max(this.buffer[0]?.receivedAt ?? now, this.#lastCountedAt);
     if (now - waitingSince > PATIENCE_MS) {
-      this.#lastLookedAround = now;
-      this.#session.count(this.#queue).then(({ messageCount, consumerCount }) => {
+      this.#lastCountedAt = now;
+      this.#channel.count(this.#queue).then(({ messageCount, consumerCount }) => {
         if (messageCount === 0 && consumerCount > 1) this.#standsAsideUntil = systemClock.now() + PATIENCE_MS;
       }, ignore);
     }
@@ -87,7 +87,7 @@ export class LaneReader {
   async #probe(): Promise<void> {
     await this.#changed;
     // The channel may answer a count ahead of a delivery that it has been sent, but not the count after that.
-    const countReady = async (): Promise<number> => (await this.#session.count(this.#queue)).messageCount;
+    const countReady = async (): Promise<number> => (await this.#channel.count(this.#queue)).messageCount;
     const ready = (await countReady()) || (await countReady());
     if (ready > 0) await sleep(PROBE_INTERVAL_MS);
     else if (this.buffer.length === 0) this.#mayHaveMore = false;
@@ -97,10 +97,10 @@ export class LaneReader {
 
   /** A quorum queue fixes the prefetch when the consumer starts. */
   async #restart(prefetch: number): Promise<void> {
-    if (this.#consumerTag) await this.#session.cancel(this.#consumerTag);
+    if (this.#consumerTag) await this.#channel.cancel(this.#consumerTag);
     this.#consumerTag = undefined;
     if (prefetch === 0 || prefetch !== this.#prefetch) return;
-    await this.#owner.backend.topology.declareLane(this.#owner.inbox, this.lane);
-    this.#consumerTag = await this.#session.consume(this.#queue, prefetch, this.#receive);
+    await this.#owner.context.topology.declareLane(this.#owner.inbox, this.lane);
+    this.#consumerTag = await this.#channel.consume(this.#queue, prefetch, this.#receive);
   }
 }

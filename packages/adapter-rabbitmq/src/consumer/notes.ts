@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { systemClock } from "@iii-ts/core";
 import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import { parseObject } from "../broker/parse-object.ts";
-import type { Session } from "../broker/session.ts";
 import type { Head } from "../jobs/envelope.ts";
 import type { FeedOwner } from "./feed.ts";
 
@@ -33,23 +33,23 @@ export class Notes {
   /** Whether an earlier owner vanished, perhaps with jobs running. */
   followsLoss = false;
   readonly #owner: FeedOwner;
-  readonly #session: Session;
+  readonly #channel: ConsumerChannel;
   readonly #held = new Map<string | undefined, HeldNote>();
   readonly #awaited = new Map<string, () => void>();
 
-  constructor(owner: FeedOwner, session: Session) {
+  constructor(owner: FeedOwner, channel: ConsumerChannel) {
     this.#owner = owner;
-    this.#session = session;
-    session.onEnd(() => {
+    this.#channel = channel;
+    channel.onEnd.add(() => {
       for (const resolve of this.#awaited.values()) resolve();
     });
   }
 
   /** Resolves once the notes of the earlier owners are all here: they come before this term's marker. */
   async open(): Promise<void> {
-    const { backend, inbox } = this.#owner;
-    await this.#session.expect(backend.topology.declarePart(inbox, "notes"), "declaring the notes");
-    await this.#session.consume(backend.names.of(inbox).notes, PREFETCH, (message) => this.#receive(message));
+    const { context, inbox } = this.#owner;
+    await this.#channel.expect(context.topology.declarePart(inbox, "notes"), "declaring the notes");
+    await this.#channel.consume(context.names.of(inbox).notes, PREFETCH, (message) => this.#receive(message));
     await this.write();
   }
 
@@ -57,15 +57,15 @@ export class Notes {
     return this.#held.size > 1 ? this.#held.get(id)?.job?.progress : undefined;
   }
 
-  /** Resolves once the note is stored and held, or the session has ended. */
+  /** Resolves once the note is stored and held, or the channel has ended. */
   async write(job?: Note["job"]): Promise<void> {
-    const { backend, inbox } = this.#owner;
+    const { context, inbox } = this.#owner;
     const note: Note = { nonce: randomUUID(), job };
     const received = deferred();
     this.#awaited.set(note.nonce, received.resolve);
-    const isStored = await this.#session.insist(() => backend.router.note(inbox, Buffer.from(JSON.stringify(note))));
-    // A failure ends the session.
-    if (isStored) await this.#session.expect(received.promise, "reading a note back").catch(ignore);
+    const isStored = await this.#channel.insist(() => context.placer.note(inbox, Buffer.from(JSON.stringify(note))));
+    // A failure ends the channel.
+    if (isStored) await this.#channel.expect(received.promise, "reading a note back").catch(ignore);
     this.#awaited.delete(note.nonce);
   }
 
@@ -74,7 +74,7 @@ export class Notes {
     const note = this.#held.get(id);
     if (!note) return;
     this.#held.delete(id);
-    this.#session.ack(note.tag);
+    this.#channel.ack(note.tag);
   }
 
   /** Keeps notes from reaching the ack timeout: renews the marker, and drops the old ones whose jobs are gone. */

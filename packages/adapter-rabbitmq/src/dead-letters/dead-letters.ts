@@ -7,8 +7,8 @@ import {
   type Page,
   type PageRequest,
 } from "@iii-ts/core";
-import { ignore } from "@iii-ts/core/protocol";
-import type { Backend } from "../backend.ts";
+import { KeyedTurns } from "@iii-ts/core/adapter";
+import type { RabbitMqContext } from "../context.ts";
 import { type Envelope, type Head, toJob } from "../jobs/envelope.ts";
 import { scan, type Visit } from "./scan.ts";
 
@@ -26,11 +26,12 @@ function toDeadJob(letter: Envelope): DeadJob {
 }
 
 export class RabbitMqDeadLetters implements DeadLetters {
-  readonly #backend: Backend;
-  readonly #lastScans = new Map<string, Promise<void>>();
+  /** By `inboxKey`. Counts take turns with scans, during which the broker does not count the dead letters. */
+  readonly turns: KeyedTurns = new KeyedTurns();
+  readonly #context: RabbitMqContext;
 
-  constructor(backend: Backend) {
-    this.#backend = backend;
+  constructor(context: RabbitMqContext) {
+    this.#context = context;
   }
 
   /** Holds no more than one page at any moment of the scan. */
@@ -47,7 +48,7 @@ export class RabbitMqDeadLetters implements DeadLetters {
       const last = page.at(-1);
       if (hasMore && last && position < last.position) return undefined;
       const job = toDeadJob(letter);
-      const index = page.findIndex((entry) => entry.position < position);
+      const index = page.findIndex((listed) => listed.position < position);
       page.splice(index < 0 ? page.length : index, 0, { position, job });
       bytes += job.body.length;
       const lastBytes = (): number => page.at(-1)?.job.body.length ?? 0;
@@ -58,14 +59,14 @@ export class RabbitMqDeadLetters implements DeadLetters {
       }
       return undefined;
     };
-    await this.#backend.read("list dead letters", () => this.#scan(inbox, visit, false));
+    await this.#context.read("list dead letters", () => this.#scan(inbox, visit, false));
     return { items: page.map(({ job }) => job), cursor: hasMore ? page.at(-1)?.position : undefined };
   }
 
   redrive(inbox: Inbox, ids: readonly string[] | "all"): Promise<number> {
     return this.#remove("redrive dead letters", inbox, ids, ({ head, body }) => {
       const fresh: Head = { ...head, attempts: 0, interruptions: 0, runAt: undefined, death: undefined };
-      return this.#backend.router.put(inbox, { head: fresh, body });
+      return this.#context.placer.put(inbox, { head: fresh, body });
     });
   }
 
@@ -73,25 +74,14 @@ export class RabbitMqDeadLetters implements DeadLetters {
     return this.#remove("discard dead letters", inbox, ids, async () => {});
   }
 
-  /** Runs `work` between this engine's scans of the inbox, during which the broker does not count its dead letters. */
-  betweenScans<T>(inbox: Inbox, work: () => Promise<T>): Promise<T> {
-    const key = inboxKey(inbox);
-    const result = this.#lastScans.get(key)?.then(work) ?? work();
-    const ended = result.then(ignore, ignore).then(() => {
-      if (this.#lastScans.get(key) === ended) this.#lastScans.delete(key);
-    });
-    this.#lastScans.set(key, ended);
-    return result;
-  }
-
   #remove(action: string, inbox: Inbox, ids: readonly string[] | "all", take: Visit): Promise<number> {
     const chosen = ids === "all" ? undefined : new Set(ids);
     const visit: Visit = (letter) => (!chosen || chosen.has(letter.head.id) ? take(letter) : undefined);
-    return this.#backend.change(action, () => this.#scan(inbox, visit, !chosen));
+    return this.#context.change(action, () => this.#scan(inbox, visit, !chosen));
   }
 
   async #scan(inbox: Inbox, visit: Visit, removesAll: boolean): Promise<number> {
-    if (!this.#backend.catalog.find(inbox)) return 0;
-    return this.betweenScans(inbox, () => scan(this.#backend, inbox, visit, removesAll));
+    if (!this.#context.catalog.find(inbox)) return 0;
+    return this.turns.take(inboxKey(inbox), () => scan(this.#context, inbox, visit, removesAll));
   }
 }

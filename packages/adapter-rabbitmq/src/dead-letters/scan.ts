@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Inbox } from "@iii-ts/core";
 import { deferred, ignore } from "@iii-ts/core/protocol";
-import type { Backend } from "../backend.ts";
-import { DEADLINE_MS } from "../broker/deadline.ts";
+import { ConsumerChannel } from "../broker/consumer-channel.ts";
+import { DEADLINE_MS, retry } from "../broker/deadline.ts";
 import { hasReplyCode } from "../broker/link.ts";
-import { during, retry } from "../broker/retry.ts";
-import { Session } from "../broker/session.ts";
+import type { RabbitMqContext } from "../context.ts";
 import { decode, type Envelope } from "../jobs/envelope.ts";
 
 /** Gives nothing to leave the letter, or a promise to remove it once that resolves. */
@@ -21,24 +20,23 @@ const POLL_MS = 5;
  * Visits the dead letters of an inbox, oldest first, and gives how many it removed. AMQP can only read a queue by
  * taking its messages, and closing the channel puts them back in order. One scan per connection may run at a time.
  */
-export async function scan(backend: Backend, inbox: Inbox, visit: Visit, removesAll: boolean): Promise<number> {
-  const { link, names, topology } = backend;
+export async function scan(context: RabbitMqContext, inbox: Inbox, visit: Visit, removesAll: boolean): Promise<number> {
+  const { link, names, topology } = context;
   const { dead, deadLock } = names.of(inbox);
   const count = async (): Promise<number> => (await topology.declarePart(inbox, "dead")).messageCount;
-  const hasTime = during(DEADLINE_MS);
   await retry(
     () =>
       link.request(`locking ${dead}`, (channel) => channel.assertQueue(deadLock, { exclusive: true, durable: false })),
-    (error) => hasReplyCode(error, RESOURCE_LOCKED) && hasTime(),
+    { maxRetryTime: DEADLINE_MS, shouldRetry: ({ error }) => hasReplyCode(error, RESOURCE_LOCKED) },
   );
   try {
     const total = await count();
     if (total === 0) return 0;
-    const session = new Session(await link.openChannel());
-    const removed = await visitAll(session, dead, total, visit, removesAll).finally(() => session.close(names.empty));
+    const channel = new ConsumerChannel(await link.openChannel());
+    const removed = await visitAll(channel, dead, total, visit, removesAll).finally(() => channel.close(names.empty));
     // The queue takes its messages back a moment after the channel closes. The next scan must find them all.
-    const mayWait = during(DEADLINE_MS);
-    while ((await count()) < total - removed && mayWait()) await sleep(POLL_MS);
+    const deadline = performance.now() + DEADLINE_MS;
+    while ((await count()) < total - removed && performance.now() < deadline) await sleep(POLL_MS);
     return removed;
   } finally {
     await link.request(`unlocking ${dead}`, (channel) => channel.deleteQueue(deadLock)).catch(ignore);
@@ -46,7 +44,7 @@ export async function scan(backend: Backend, inbox: Inbox, visit: Visit, removes
 }
 
 async function visitAll(
-  session: Session,
+  channel: ConsumerChannel,
   queue: string,
   total: number,
   visit: Visit,
@@ -55,7 +53,7 @@ async function visitAll(
   const prefetch = Math.min(total, removesAll ? REMOVAL_PREFETCH : LARGEST_PREFETCH);
   const tally = { seen: 0, left: 0, removed: 0 };
   let progress = deferred();
-  await session.consume(queue, prefetch, ({ content, fields }) => {
+  await channel.consume(queue, prefetch, ({ content, fields }) => {
     // A letter past the total died during this scan, perhaps because this scan redrove it.
     if (tally.seen === total) return;
     tally.seen++;
@@ -63,17 +61,17 @@ async function visitAll(
     if (!removal) tally.left++;
     removal?.then(
       () => {
-        session.ack(fields.deliveryTag);
+        channel.ack(fields.deliveryTag);
         tally.removed++;
         progress.resolve();
       },
-      (error) => session.abort(error),
+      (error) => channel.abort(error),
     );
     progress.resolve();
   });
   while (tally.left + tally.removed < total && tally.left < prefetch) {
     progress = deferred();
-    await session.expect(progress.promise, `reading ${queue}`);
+    await channel.expect(progress.promise, `reading ${queue}`);
   }
   return tally.removed;
 }

@@ -1,9 +1,9 @@
 import { Outstanding } from "@iii-ts/core/adapter";
 import { ignore, settlesWithin } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
-import type { Backend } from "../backend.ts";
-import type { Session } from "../broker/session.ts";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import { Supervisor } from "../broker/supervisor.ts";
+import type { RabbitMqContext } from "../context.ts";
 import { decode } from "./envelope.ts";
 
 const PREFETCH = 100;
@@ -11,14 +11,14 @@ const FINISH_MS = 2000;
 
 /** Sends each job that leaves a delay queue on to the next, or to its inbox. Every engine runs one. */
 export class DelayRelay {
-  readonly #backend: Backend;
+  readonly #context: RabbitMqContext;
   readonly #supervisor: Supervisor;
   readonly #moves = new Outstanding();
-  #current: { session: Session; consumerTag: string } | undefined;
+  #current: { channel: ConsumerChannel; consumerTag: string } | undefined;
 
-  constructor(backend: Backend) {
-    const { link, log, names } = backend;
-    this.#backend = backend;
+  constructor(context: RabbitMqContext) {
+    const { link, log, names } = context;
+    this.#context = context;
     this.#supervisor = new Supervisor({ link, log, subject: { queue: names.due }, setUp: (s) => this.#consume(s) });
   }
 
@@ -34,27 +34,27 @@ export class DelayRelay {
   }
 
   async #finish(): Promise<void> {
-    if (!this.#current?.session.isOpen) return;
-    const { session, consumerTag } = this.#current;
-    await session.cancel(consumerTag);
+    if (!this.#current?.channel.isOpen) return;
+    const { channel, consumerTag } = this.#current;
+    await channel.cancel(consumerTag);
     await this.#moves.settled();
-    await session.close(this.#backend.names.empty);
+    await channel.close(this.#context.names.empty);
   }
 
-  async #consume(session: Session): Promise<void> {
-    const { names, topology } = this.#backend;
+  async #consume(channel: ConsumerChannel): Promise<void> {
+    const { names, topology } = this.#context;
     await topology.declareShared();
-    const consumerTag = await session.consume(names.due, PREFETCH, (message) => this.#move(session, message));
-    this.#current = { session, consumerTag };
+    const consumerTag = await channel.consume(names.due, PREFETCH, (message) => this.#move(channel, message));
+    this.#current = { channel, consumerTag };
   }
 
-  #move(session: Session, { content, fields }: ConsumeMessage): void {
-    const { catalog, router } = this.#backend;
+  #move(channel: ConsumerChannel, { content, fields }: ConsumeMessage): void {
+    const { catalog, placer } = this.#context;
     const envelope = decode(content);
     const { delayed } = envelope.head;
     const store = async (): Promise<void> => {
-      if (delayed && !catalog.wasRemovedSince(delayed.inbox, delayed.since)) await router.put(delayed.inbox, envelope);
+      if (delayed && !catalog.wasRemovedSince(delayed.inbox, delayed.since)) await placer.put(delayed.inbox, envelope);
     };
-    this.#moves.add(session.ackAfter(fields.deliveryTag, store));
+    this.#moves.add(channel.ackAfter(fields.deliveryTag, store));
   }
 }

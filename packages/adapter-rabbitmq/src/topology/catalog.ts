@@ -1,23 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { EngineError, type Inbox, inboxKey, type Logger } from "@iii-ts/core";
+import { Listeners } from "@iii-ts/core/adapter";
 import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { ConsumeMessage } from "amqplib";
+import type { ConsumerChannel } from "../broker/consumer-channel.ts";
 import { withDeadline } from "../broker/deadline.ts";
 import type { Link } from "../broker/link.ts";
 import { parseObject } from "../broker/parse-object.ts";
 import type { Publisher } from "../broker/publisher.ts";
-import type { Session } from "../broker/session.ts";
 import { Supervisor } from "../broker/supervisor.ts";
 import { delayQueue, STREAM } from "./arguments.ts";
 import type { Declarer } from "./declarer.ts";
 import type { Change, Listing } from "./listings.ts";
 import type { Names } from "./names.ts";
 import { isRecord } from "./records.ts";
-import { type Entry, FORMAT, isLasting, type Placed, Replay } from "./replay.ts";
+import { type CatalogEvent, FORMAT, isLasting, type Placed, Replay } from "./replay.ts";
 
 /** Longer than an operating system keeps a write in memory. */
 const ECHO_MS = 60_000;
-const ENTRIES_PER_SNAPSHOT = 1000;
+const EVENTS_PER_SNAPSHOT = 1000;
 
 /**
  * The list of inboxes, which AMQP cannot give: a stream of changes that every engine follows.
@@ -25,13 +26,14 @@ const ENTRIES_PER_SNAPSHOT = 1000;
  * which adds it a second time once a power cut can no longer take the first.
  */
 export class Catalog {
+  /** Without a change, a listener is told that anything may differ. */
+  readonly changes: Listeners<[change?: Change]> = new Listeners();
   readonly #link: Link;
   readonly #publisher: Publisher;
   readonly #declarer: Declarer;
   readonly #names: Names;
   readonly #supervisor: Supervisor;
   readonly #awaited = new Map<string, () => void>();
-  readonly #listeners = new Set<(change?: Change) => void>();
   #replay = new Replay();
 
   constructor(link: Link, publisher: Publisher, declarer: Declarer, names: Names, log: Logger) {
@@ -45,7 +47,7 @@ export class Catalog {
       log,
       subject,
       isUrgent: true,
-      setUp: (session) => this.#follow(session),
+      setUp: (channel) => this.#follow(channel),
     });
   }
 
@@ -82,19 +84,13 @@ export class Catalog {
     return (this.#replay.listings.removals.get(inboxKey(inbox))?.removedAt ?? 0) >= time;
   }
 
-  /** Without a change, the listener is told that anything may differ. Returns the function that removes it. */
-  onChange(listener: (change?: Change) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-
   /** Resolves once this engine has read the change back, and so all that came before it. */
   async record(change?: Change): Promise<void> {
-    await this.#append(newEntry({ change }));
-    if (this.#replay.backlog < ENTRIES_PER_SNAPSHOT || this.#replay.newestFormat !== FORMAT) return;
+    await this.#append(newEvent({ change }));
+    if (this.#replay.backlog < EVENTS_PER_SNAPSHOT || this.#replay.newestFormat !== FORMAT) return;
     this.#replay.backlog = 0;
     // If it fails, a later one serves as well.
-    await this.#append(newEntry({ snapshot: this.#replay.snapshot() })).catch(ignore);
+    await this.#append(newEvent({ snapshot: this.#replay.snapshot() })).catch(ignore);
   }
 
   /**
@@ -102,24 +98,24 @@ export class Catalog {
    * then hands them jobs that never arrive. This makes every engine start those consumers afresh.
    */
   reportRecreated(queue: string): Promise<void> {
-    return this.#append(newEntry({ recreated: queue }));
+    return this.#append(newEvent({ recreated: queue }));
   }
 
-  async #append(entry: Entry): Promise<void> {
+  async #append(event: CatalogEvent): Promise<void> {
     const readBack = deferred();
-    this.#awaited.set(entry.id, readBack.resolve);
+    this.#awaited.set(event.id, readBack.resolve);
     try {
-      await this.#publish(entry);
+      await this.#publish(event);
       await withDeadline(readBack.promise, `reading ${this.#names.catalog}`);
     } finally {
-      this.#awaited.delete(entry.id);
+      this.#awaited.delete(event.id);
     }
   }
 
-  async #publish(entry: Entry): Promise<void> {
+  async #publish(event: CatalogEvent): Promise<void> {
     const { catalog, catalogEcho } = this.#names;
-    const content = Buffer.from(JSON.stringify(entry));
-    const messages = (isLasting(entry) ? [catalog, catalogEcho] : [catalog]).map((route) => ({ route, content }));
+    const content = Buffer.from(JSON.stringify(event));
+    const messages = (isLasting(event) ? [catalog, catalogEcho] : [catalog]).map((route) => ({ route, content }));
     if ((await this.#publisher.publish(messages)).length === 0) return;
     await this.#declare();
     await this.#publisher.publish(messages);
@@ -131,68 +127,64 @@ export class Catalog {
     await this.#declarer.declare(catalogEcho, delayQueue(ECHO_MS, catalog));
   }
 
-  async #follow(session: Session): Promise<void> {
+  async #follow(channel: ConsumerChannel): Promise<void> {
     await this.#declare();
-    const end = await this.#findEnd(session);
+    const end = await this.#findEnd(channel);
     const earlier = this.#replay.listings;
-    let distance = 2 * ENTRIES_PER_SNAPSHOT;
-    while (!(await this.#replayFrom(session, Math.max(end - distance, 0), end))) distance *= 8;
+    let distance = 2 * EVENTS_PER_SNAPSHOT;
+    while (!(await this.#replayFrom(channel, Math.max(end - distance, 0), end))) distance *= 8;
     await Promise.all([...this.#replay.listings.lostSince(earlier)].map((change) => this.record(change)));
-    this.#announce();
+    this.changes.emit();
   }
 
-  /** AMQP cannot ask for the length of a stream, so this adds an entry and sees where it lands. */
-  async #findEnd(session: Session): Promise<number> {
-    const marker = newEntry({});
+  /** AMQP cannot ask for the length of a stream, so this adds an event and sees where it lands. */
+  async #findEnd(channel: ConsumerChannel): Promise<number> {
+    const marker = newEvent({});
     const found = deferred<number>();
-    const consumerTag = await this.#read(session, "next", ({ entry, offset }) => {
-      if (entry.id === marker.id) found.resolve(offset);
+    const consumerTag = await this.#read(channel, "next", ({ event, offset }) => {
+      if (event.id === marker.id) found.resolve(offset);
     });
     await this.#publish(marker);
-    const end = await session.expect(found.promise, `reading ${this.#names.catalog}`);
-    await session.cancel(consumerTag);
+    const end = await channel.expect(found.promise, `reading ${this.#names.catalog}`);
+    await channel.cancel(consumerTag);
     return end;
   }
 
-  /** Tells whether the entries from `start` to `end` gave the whole list. If so, it goes on reading. */
-  async #replayFrom(session: Session, start: number, end: number): Promise<boolean> {
+  /** Tells whether the events from `start` to `end` gave the whole list. If so, it goes on reading. */
+  async #replayFrom(channel: ConsumerChannel, start: number, end: number): Promise<boolean> {
     const isWhole = deferred<boolean>();
     let past: Placed[] | undefined = [];
     let replay: Replay | undefined;
-    const consumerTag = await this.#read(session, start, (placed) => {
+    const consumerTag = await this.#read(channel, start, (placed) => {
       const change = replay?.add(placed);
-      if (change && !isRecord(change.inbox)) this.#announce(change);
-      const { recreated } = placed.entry;
-      if (replay && recreated) for (const each of this.#link.sessions) each.abortIfConsuming(recreated);
+      if (change && !isRecord(change.inbox)) this.changes.emit(change);
+      const { recreated } = placed.event;
+      if (replay && recreated) for (const each of this.#link.channels) each.abortIfConsuming(recreated);
       past?.push(placed);
       if (past && placed.offset >= end) {
         replay = Replay.of(past, start);
         this.#replay = replay ?? this.#replay;
-        if (replay) for (const { entry } of past) this.#awaited.get(entry.id)?.();
+        if (replay) for (const { event } of past) this.#awaited.get(event.id)?.();
         past = undefined;
         isWhole.resolve(replay !== undefined);
       }
-      if (replay) this.#awaited.get(placed.entry.id)?.();
+      if (replay) this.#awaited.get(placed.event.id)?.();
     });
-    if (await session.expect(isWhole.promise, `reading ${this.#names.catalog}`)) return true;
-    await session.cancel(consumerTag);
+    if (await channel.expect(isWhole.promise, `reading ${this.#names.catalog}`)) return true;
+    await channel.cancel(consumerTag);
     return false;
   }
 
-  #read(session: Session, start: number | "next", receive: (placed: Placed) => void): Promise<string> {
+  #read(channel: ConsumerChannel, start: number | "next", receive: (placed: Placed) => void): Promise<string> {
     const onMessage = ({ content, fields, properties }: ConsumeMessage): void => {
-      session.ack(fields.deliveryTag);
-      const entry = parseObject<Entry>(content.toString());
-      if (entry) receive({ entry, offset: Number(properties.headers?.["x-stream-offset"]) });
+      channel.ack(fields.deliveryTag);
+      const event = parseObject<CatalogEvent>(content.toString());
+      if (event) receive({ event, offset: Number(properties.headers?.["x-stream-offset"]) });
     };
-    return session.consume(this.#names.catalog, ENTRIES_PER_SNAPSHOT, onMessage, start);
-  }
-
-  #announce(change?: Change): void {
-    for (const listener of this.#listeners) listener(change);
+    return channel.consume(this.#names.catalog, EVENTS_PER_SNAPSHOT, onMessage, start);
   }
 }
 
-function newEntry(content: Pick<Entry, "change" | "snapshot" | "recreated">): Entry {
+function newEvent(content: Pick<CatalogEvent, "change" | "snapshot" | "recreated">): CatalogEvent {
   return { format: FORMAT, id: randomUUID(), ...content };
 }

@@ -58,7 +58,7 @@ export class Declarer {
     await this.#nextSeal;
   }
 
-  /** One fleeting queue serves all the queues that are created together. */
+  /** One short-lived queue serves all the queues that are created together. */
   async #seal(): Promise<void> {
     await this.#unsealed.settled();
     this.#nextSeal = undefined;

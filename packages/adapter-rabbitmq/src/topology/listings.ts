@@ -4,7 +4,7 @@ import { type Lane, laneKey, type Part } from "./names.ts";
 /** What all engines know about an inbox. */
 export interface Listing {
   inbox: Inbox;
-  /** By `laneKey`. The main lane goes without saying. */
+  /** By `laneKey`. The main lane always exists, and is left out. */
   lanes: Map<string, Lane>;
   parts: Set<Part>;
   collecting: boolean;
@@ -36,7 +36,7 @@ export class Listings {
       return;
     }
     const known = this.listed.get(key);
-    // A late remark on its consumers does not bring a removed inbox back.
+    // A late change of `idleSince` does not bring a removed inbox back.
     if (!known && idleSince !== undefined) return;
     const listing: Listing = known ?? { inbox, lanes: new Map(), parts: new Set(), collecting: "queue" in inbox };
     this.listed.set(key, listing);

@@ -61,7 +61,7 @@ export class Names {
   readonly catalog: string;
   readonly catalogEcho: string;
   readonly due: string;
-  /** Always empty; `Session.close` reads it. */
+  /** Always empty; `ConsumerChannel.close` reads it. */
   readonly empty: string;
   readonly #prefix: string;
   readonly #inboxes = new Map<string, InboxNames>();

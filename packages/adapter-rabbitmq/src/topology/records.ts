@@ -1,7 +1,7 @@
 import type { Inbox, JsonText } from "@iii-ts/core";
 
 // A record is written as the removal of a subscription that never existed, with the value inside its address.
-// Engines that know of no records keep such an entry whole in their snapshots, and would drop any other.
+// Engines that know of no records keep such an event whole in their snapshots, and would drop any other.
 const TOPIC = "__iii__/records";
 
 type Carrier = { topic: string; subscription: string; value?: JsonText };
@@ -12,4 +12,9 @@ export function isRecord(inbox: Inbox): inbox is Carrier {
 
 export function carrierOf(name: string, value: JsonText | undefined): Carrier {
   return { topic: TOPIC, subscription: name, value };
+}
+
+export function recordsAmong(removed: readonly Inbox[], prefix: string): Map<string, JsonText> {
+  const carriers = removed.filter(isRecord).filter(({ subscription }) => subscription.startsWith(prefix));
+  return new Map(carriers.flatMap(({ subscription, value }) => (value === undefined ? [] : [[subscription, value]])));
 }

@@ -3,16 +3,16 @@ import { type Change, Listings } from "./listings.ts";
 /** Covers the names, the arguments, the envelope and the window of grouped jobs. */
 export const FORMAT = 1;
 
-/** The sum of the entries up to an offset, so that a reader need not start at the first. */
+/** The sum of the events up to an offset, so that a reader need not start at the first. */
 export interface Snapshot {
   through: number;
   changes: Change[];
-  /** The ids of the entries whose echo is still to come. */
+  /** The ids of the events whose echo is still to come. */
   unechoed: string[];
 }
 
 /** One with neither a change nor a snapshot only marks a place in the stream. */
-export interface Entry {
+export interface CatalogEvent {
   format: number;
   id: string;
   change?: Change;
@@ -22,48 +22,48 @@ export interface Entry {
 }
 
 export interface Placed {
-  entry: Entry;
+  event: CatalogEvent;
   offset: number;
 }
 
-/** Whether jobs depend on the entry, so that it has to outlast a power cut. */
-export function isLasting({ change }: Entry): boolean {
+/** Whether jobs depend on the event, so that it has to outlast a power cut. */
+export function isLasting({ change }: CatalogEvent): boolean {
   return change !== undefined && change.idleSince === undefined;
 }
 
-/** Adds up the catalog's entries. */
+/** Adds up the catalog's events. */
 export class Replay {
   readonly listings = new Listings();
   newestFormat = FORMAT;
-  /** The entries since the latest snapshot. */
+  /** The events since the latest snapshot. */
   backlog = 0;
   readonly #isEchoed = new Map<string, boolean>();
   #offset = -1;
 
-  /** From all the entries since offset `start`. Gives nothing if more of the stream is needed. */
-  static of(entries: readonly Placed[], start: number): Replay | undefined {
-    const snapshot = entries.findLast(
-      ({ entry }) => entry.format === FORMAT && entry.snapshot && entry.snapshot.through + 1 >= start,
-    )?.entry.snapshot;
+  /** From all the events since offset `start`. Gives nothing if more of the stream is needed. */
+  static of(events: readonly Placed[], start: number): Replay | undefined {
+    const snapshot = events.findLast(
+      ({ event }) => event.format === FORMAT && event.snapshot && event.snapshot.through + 1 >= start,
+    )?.event.snapshot;
     if (!snapshot && start > 0) return undefined;
     const replay = new Replay();
     for (const change of snapshot?.changes ?? []) replay.listings.apply(change);
     for (const id of snapshot?.unechoed ?? []) replay.#isEchoed.set(id, false);
-    for (const placed of entries) if (placed.offset > (snapshot?.through ?? -1)) replay.add(placed);
+    for (const placed of events) if (placed.offset > (snapshot?.through ?? -1)) replay.add(placed);
     return replay;
   }
 
   /** Gives the change that it made, if any. */
-  add({ entry, offset }: Placed): Change | undefined {
+  add({ event, offset }: Placed): Change | undefined {
     this.#offset = offset;
-    this.backlog = entry.snapshot ? 0 : this.backlog + 1;
-    if (entry.format > this.newestFormat) this.newestFormat = entry.format;
-    if (entry.format !== FORMAT || !entry.change) return undefined;
-    const isEcho = this.#isEchoed.has(entry.id);
-    if (isLasting(entry)) this.#isEchoed.set(entry.id, isEcho);
+    this.backlog = event.snapshot ? 0 : this.backlog + 1;
+    if (event.format > this.newestFormat) this.newestFormat = event.format;
+    if (event.format !== FORMAT || !event.change) return undefined;
+    const isEcho = this.#isEchoed.has(event.id);
+    if (isLasting(event)) this.#isEchoed.set(event.id, isEcho);
     if (isEcho) return undefined;
-    this.listings.apply(entry.change);
-    return entry.change;
+    this.listings.apply(event.change);
+    return event.change;
   }
 
   snapshot(): Snapshot {

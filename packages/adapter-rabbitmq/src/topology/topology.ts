@@ -30,7 +30,7 @@ export class Topology {
     this.#link = link;
     this.#names = names;
     this.#catalog = catalog;
-    catalog.onChange((change) => {
+    catalog.changes.add((change) => {
       if (!change || change.removedAt !== undefined) this.forget();
     });
   }
@@ -92,10 +92,6 @@ export class Topology {
     return { ready, dead: await countPart("dead"), consumers: await this.countConsumers(inbox) };
   }
 
-  look(queue: string): Promise<Replies.AssertQueue | undefined> {
-    return this.#declarer.look(queue);
-  }
-
   async countConsumers(inbox: Inbox): Promise<number> {
     const isListed = this.#catalog.find(inbox) !== undefined;
     return (await this.#assert(this.#names.of(inbox).presence, SHARED_QUEUE, isListed)).consumerCount;
@@ -105,7 +101,7 @@ export class Topology {
     return [MAIN_LANE, ...(this.#catalog.find(inbox)?.lanes.values() ?? [])];
   }
 
-  /** Has the topic's copies come to the subscription. A change of `serial` may double a copy, but misses none. */
+  /** Makes the subscription get a copy of each job of its topic. A change of `serial` may double a copy, but misses none. */
   async bind(inbox: Subscription, serial: boolean): Promise<void> {
     const { work, ordered } = this.#names.of(inbox);
     const plain = this.#names.topicRoute(inbox.topic, false);

@@ -3,20 +3,21 @@ import { isEngineError } from "@iii-ts/core/protocol";
 import type { Endpoint } from "./broker/connection.ts";
 import { Link, reasonOf } from "./broker/link.ts";
 import { Publisher } from "./broker/publisher.ts";
-import { Router } from "./jobs/router.ts";
+import { Placer } from "./jobs/placer.ts";
 import { Catalog } from "./topology/catalog.ts";
 import { Declarer } from "./topology/declarer.ts";
 import { Names } from "./topology/names.ts";
 import { Topology } from "./topology/topology.ts";
 
 /** What the parts of one adapter share. */
-export class Backend {
+export class RabbitMqContext {
   /** For all but publishing: an alarm stops the broker from reading a connection that publishes, acks included. */
   readonly link: Link;
   readonly names: Names;
+  readonly declarer: Declarer;
   readonly catalog: Catalog;
   readonly topology: Topology;
-  readonly router: Router;
+  readonly placer: Placer;
   readonly log: Logger;
   readonly #publishingLink: Link;
 
@@ -25,11 +26,11 @@ export class Backend {
     this.link = new Link(endpoint, "consuming", log);
     this.#publishingLink = new Link(endpoint, "publishing", log);
     this.names = new Names(prefix);
-    const declarer = new Declarer(this.link, this.names);
-    // A publisher of its own, because jobs wait in line at the other for the catalog to list their inbox.
-    this.catalog = new Catalog(this.link, new Publisher(this.#publishingLink), declarer, this.names, log);
-    this.topology = new Topology(this.link, declarer, this.names, this.catalog);
-    this.router = new Router(new Publisher(this.#publishingLink), this.names, this.topology);
+    this.declarer = new Declarer(this.link, this.names);
+    // The catalog has its own publisher, because jobs wait in the other one until the catalog lists their inbox.
+    this.catalog = new Catalog(this.link, new Publisher(this.#publishingLink), this.declarer, this.names, log);
+    this.topology = new Topology(this.link, this.declarer, this.names, this.catalog);
+    this.placer = new Placer(new Publisher(this.#publishingLink), this.names, this.topology);
   }
 
   /** Runs a call that changes nothing. `action` completes "could not …". */

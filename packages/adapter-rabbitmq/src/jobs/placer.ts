@@ -39,7 +39,7 @@ function clipped(error: JsonText): JsonText {
 }
 
 /** Decides which queue a job belongs in, and puts it there. Each method resolves once the broker has confirmed. */
-export class Router {
+export class Placer {
   readonly #publisher: Publisher;
   readonly #names: Names;
   readonly #topology: Topology;

@@ -7,7 +7,7 @@ const SMALL_BYTES = 32 * 1024;
  * Keeps one consumer within the engine's budget of bytes. A prefetch counts messages, whose sizes are not known
  * beforehand. So it starts at one, doubles with each large job that the budget admits, and falls back when one waits.
  */
-export class Appetite {
+export class PrefetchSizer {
   readonly #allowance: Allowance | undefined;
   #prefetch = 1;
 

@@ -1,20 +1,20 @@
+import { Listeners } from "@iii-ts/core/adapter";
 import { deferred, ignore } from "@iii-ts/core/protocol";
 import type { Channel, ConsumeMessage, Replies } from "amqplib";
-import { withDeadline } from "./deadline.ts";
-import { retry } from "./retry.ts";
+import { retry, withDeadline } from "./deadline.ts";
 
 /**
- * One channel's life as a consumer. Any fault ends it, and the broker then takes back all that it held,
+ * A channel that consumes. Any fault ends it, and the broker then takes back all that it held,
  * so an ack after the end is dropped.
  */
-export class Session {
+export class ConsumerChannel {
   isOpen = true;
   /** The quorum queues that it is consuming, by consumer tag. */
   readonly consuming = new Map<string, string>();
+  readonly onEnd: Listeners = new Listeners();
   readonly #channel: Channel;
   readonly #onRetry: (error: unknown) => void;
   readonly #ended = deferred<Error | undefined>();
-  readonly #endListeners = new Set<() => void>();
   readonly #queues = new Set<string>();
   /** Delivery tags, lowest first. */
   readonly #held = new Set<number>();
@@ -31,12 +31,6 @@ export class Session {
   /** Gives the fault, unless the end was meant. */
   get ended(): Promise<Error | undefined> {
     return this.#ended.promise;
-  }
-
-  /** Returns the function that removes the listener. */
-  onEnd(listener: () => void): () => void {
-    this.#endListeners.add(listener);
-    return () => this.#endListeners.delete(listener);
   }
 
   /** Gives the consumer's tag. */
@@ -75,13 +69,13 @@ export class Session {
     return this.expect(this.#channel.checkQueue(queue), `counting ${queue}`);
   }
 
-  /** Waits for something that the session cannot go on without. */
+  /** Waits for something that the consumer cannot go on without. */
   async expect<T>(work: Promise<T>, awaited: string): Promise<T> {
     let forget: () => void = ignore;
     const whileOpen = new Promise<T>((resolve, reject) => {
       const fail = (): void => void this.ended.then((fault) => reject(fault ?? new Error("the channel closed")));
       work.then(resolve, reject);
-      if (this.isOpen) forget = this.onEnd(fail);
+      if (this.isOpen) forget = this.onEnd.add(fail);
       else fail();
     });
     try {
@@ -98,23 +92,23 @@ export class Session {
     if (this.#held.delete(tag) && this.#toAck.push(tag) === 1) setImmediate(() => this.#sendAcks());
   }
 
-  /** Acks once `store` has put the message elsewhere, which is tried for as long as the session lasts. Never rejects. */
+  /** Acks once `store` has put the message elsewhere, which is tried for as long as the channel is open. Never rejects. */
   async ackAfter(tag: number, store: () => Promise<unknown>): Promise<void> {
     if (await this.insist(store)) this.ack(tag);
   }
 
-  /** Tries `work` until it succeeds or the session ends. Tells whether it succeeded. */
+  /** Tries `work` until it succeeds or the channel ends. Tells whether it succeeded. */
   insist(work: () => Promise<unknown>): Promise<boolean> {
     const attempt = async (): Promise<boolean> => this.isOpen && work().then(() => true);
-    const mayRetry = (error: unknown): boolean => {
+    const shouldRetry = ({ error }: { error: Error }): boolean => {
       if (this.isOpen) this.#onRetry(error);
       return this.isOpen;
     };
-    return retry(attempt, mayRetry).catch(() => false);
+    return retry(attempt, { shouldRetry }).catch(() => false);
   }
 
   /**
-   * Ends the session without losing an ack. A busy channel keeps acks back until its queue has applied the earlier
+   * Closes the channel without losing an ack. A busy channel keeps acks back until its queue has applied the earlier
    * ones, and drops them if it closes first. A get from an empty queue waits for a write to the log that all share.
    */
   async close(emptyQueue: string): Promise<void> {
@@ -134,7 +128,7 @@ export class Session {
     if ([...this.consuming.values()].includes(queue)) void this.abort(new Error(`${queue} was deleted`));
   }
 
-  /** Ends the session now. Never rejects. */
+  /** Closes the channel now. Never rejects. */
   async abort(fault?: Error): Promise<void> {
     if (!this.isOpen) return;
     this.#end(fault);
@@ -165,6 +159,6 @@ export class Session {
     if (!this.isOpen) return;
     this.isOpen = false;
     this.#ended.resolve(fault);
-    for (const listener of this.#endListeners) listener();
+    this.onEnd.emit();
   }
 }
