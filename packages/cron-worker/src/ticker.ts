@@ -1,10 +1,9 @@
-import { type Engine, SERIAL_GROUP, type Subscription } from "@iii-ts/core";
+import { type Engine, SERIAL_GROUP } from "@iii-ts/core";
 import { ignore, keepTrying, messageOf } from "@iii-ts/core/protocol";
-import type { Draft, DurableStore } from "@iii-ts/store";
+import type { Draft } from "@iii-ts/store";
 import { covers, reachedBy, reopenedAt, withSpan } from "./covered-time.ts";
 import { CLOCK_SKEW_MS, type Progress, progressIn, progressKey, putProgress } from "./progress.ts";
-import type { Schedule } from "./schedule.ts";
-import type { Succession } from "./succession.ts";
+import type { Succession, SuccessionOptions } from "./succession.ts";
 
 /** Timers stand still while a machine sleeps, so a long wait looks at the clock again now and then. */
 const LONGEST_WAIT_MS = 60 * 60_000;
@@ -15,11 +14,8 @@ function rfc3339(time: number): string {
   return new Date(time).toISOString().replace(".000", "").replace("Z", "+00:00");
 }
 
-export interface TickerOptions {
+interface TickerOptions extends Pick<SuccessionOptions, "store" | "inbox" | "schedule"> {
   engine: Engine;
-  store: DurableStore;
-  inbox: Subscription;
-  schedule: Schedule;
   succession: Succession;
   triggerId: string;
   isSerial: boolean;
@@ -46,7 +42,7 @@ export class Ticker {
     return this.run();
   }
 
-  /** Looks at the time now, in place of the wait in hand. */
+  /** Checks for a tick now, and replaces the pending timer. */
   async run(): Promise<void> {
     const { engine, store, inbox, schedule, succession } = this.#options;
     const isWanted = (): boolean => this.isTicking && !engine.lifecycle.isShuttingDown;

@@ -1,7 +1,7 @@
 import { type Engine, EngineError, type FunctionHandler, z } from "@iii-ts/core";
 import { ignore, MIB } from "@iii-ts/core/protocol";
 import { noFields, optional, parseRequest, sharedService } from "@iii-ts/core/worker";
-import { Backup } from "./backup.ts";
+import { type Backup, takeBackup } from "./backup.ts";
 
 const beginRequest = z.object({ files_only: optional(z.boolean()) });
 const readRequest = z.object({ file: z.int().min(0), offset: z.int().min(0), length: z.int().min(1).max(MIB) });
@@ -32,7 +32,7 @@ export const serveBackups: (engine: Engine) => object = sharedService("backups",
       throw new EngineError("NOT_APPLIED", "The engine is starting or stopping. Try again in a moment.");
     }
     if (current) throw new EngineError("BACKUP_RUNNING", "Another backup is under way. Try again when it has ended.");
-    current = { callerId: caller.id, backup: Backup.take(engine.backends, filesOnly) };
+    current = { callerId: caller.id, backup: takeBackup(engine.backends, filesOnly) };
     try {
       return (await current.backup).contents;
     } catch (error) {

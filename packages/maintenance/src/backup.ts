@@ -1,4 +1,4 @@
-import { type AdapterKind, EngineError, type Snapshot } from "@iii-ts/core";
+import { type AdapterKind, EngineError, type Snapshot, z } from "@iii-ts/core";
 import { type Backend, endsWithEngine } from "@iii-ts/core/worker";
 
 export interface BackupContents {
@@ -8,57 +8,53 @@ export interface BackupContents {
   omitted: string[];
 }
 
+/** For contents that come from a file or from an engine. The names of a backup's files are made from them. */
+export const backupContents: z.ZodType<BackupContents> = z.object({
+  files: z.array(z.object({ kind: z.enum(["state", "queue"]), bytes: z.int().min(1), sha256: z.string() })).min(1),
+  omitted: z.array(z.string()),
+});
+
+export interface Backup {
+  contents: BackupContents;
+  /** `file` is a position in `contents.files`. */
+  read(file: number, offset: number, length: number): Promise<Buffer>;
+  release(): Promise<void>;
+}
+
 /**
- * The files of all backends at one instant, which is what a crash at that instant would have left.
+ * Gives the files of all backends at one instant, which is what a crash at that instant would have left.
  * No order of separate copies would do: the relay moves jobs from state to a queue, and a handler's write moves
  * their effects back, so either order misses work that crosses in between.
+ * Without `filesOnly`, it refuses backends that keep data which the backup would lack.
  */
-export class Backup {
-  readonly contents: BackupContents;
-  readonly #snapshots: Snapshot[];
-
-  /** Without `filesOnly`, refuses backends that keep data which the backup would lack. */
-  static async take(backends: readonly Backend[], filesOnly: boolean): Promise<Backup> {
-    const included = backends.filter(({ adapter }) => adapter.snapshot);
-    const omitted = backends
-      .filter(({ adapter }) => !adapter.snapshot && !endsWithEngine(adapter.guarantees))
-      .map(({ name, kind }) => `${name} (${kind})`);
-    if (included.length === 0) {
-      throw new EngineError("UNSUPPORTED", "This engine keeps nothing in files. Back its servers up with their tools.");
-    }
-    if (omitted.length > 0 && !filesOnly) {
-      throw new EngineError(
-        "UNSUPPORTED",
-        `The backup would lack what is in ${omitted.join(" and ")}. To copy the files alone, add --files-only.`,
-      );
-    }
-    const taking = included.map(async ({ adapter }) => adapter.snapshot?.() as Promise<Snapshot>);
-    try {
-      const snapshots = await Promise.all(taking);
-      const files = included.map(({ kind }, index) => {
-        const { bytes, sha256 } = snapshots[index] as Snapshot;
-        return { kind, bytes, sha256 };
-      });
-      return new Backup({ files, omitted }, snapshots);
-    } catch (error) {
-      await Promise.allSettled(taking.map(async (snapshot) => (await snapshot).release()));
-      throw error;
-    }
+export async function takeBackup(backends: readonly Backend[], filesOnly: boolean): Promise<Backup> {
+  const omitted = backends
+    .filter(({ adapter }) => !adapter.snapshot && !endsWithEngine(adapter.guarantees))
+    .map(({ name, kind }) => `${name} (${kind})`);
+  if (!backends.some(({ adapter }) => adapter.snapshot)) {
+    throw new EngineError("UNSUPPORTED", "This engine keeps nothing in files. Back its servers up with their tools.");
   }
-
-  private constructor(contents: BackupContents, snapshots: Snapshot[]) {
-    this.contents = contents;
-    this.#snapshots = snapshots;
+  if (omitted.length > 0 && !filesOnly) {
+    throw new EngineError(
+      "UNSUPPORTED",
+      `The backup would lack what is in ${omitted.join(" and ")}. To copy the files alone, add --files-only.`,
+    );
   }
-
-  /** `file` is a position in `contents.files`. */
-  async read(file: number, offset: number, length: number): Promise<Buffer> {
-    const snapshot = this.#snapshots[file];
-    if (!snapshot) throw new EngineError("deserialization_error", `file: This backup has no file ${file}.`);
-    return snapshot.read(offset, length);
-  }
-
-  async release(): Promise<void> {
-    await Promise.allSettled(this.#snapshots.map((snapshot) => snapshot.release()));
-  }
+  const taking = backends
+    .filter(({ adapter }) => adapter.snapshot)
+    .map(async ({ kind, adapter }) => ({ kind, snapshot: (await adapter.snapshot?.()) as Snapshot }));
+  const release = async (): Promise<void> =>
+    void (await Promise.allSettled(taking.map(async (taken) => (await taken).snapshot.release())));
+  const taken = await Promise.all(taking).catch(async (error) => {
+    await release();
+    throw error;
+  });
+  return {
+    contents: { files: taken.map(({ kind, snapshot: { bytes, sha256 } }) => ({ kind, bytes, sha256 })), omitted },
+    async read(file, offset, length) {
+      if (!taken[file]) throw new EngineError("deserialization_error", `file: This backup has no file ${file}.`);
+      return taken[file].snapshot.read(offset, length);
+    },
+    release,
+  };
 }

@@ -40,8 +40,8 @@ function refusalOf(strays: readonly Stray[]): EngineError {
   return new EngineError("DATA_ELSEWHERE", lines.join("\n"));
 }
 
-/** Has `to` collect for a binding that is collecting in `from`, so that it misses nothing until its worker is back. */
-export async function extendBinding(from: OpenEntry, to: OpenEntry, inbox: Inbox): Promise<void> {
+/** Has `to` collect for a subscription that is collecting in `from`, so that it misses nothing until its worker is back. */
+export async function extendSubscription(from: OpenEntry, to: OpenEntry, inbox: Inbox): Promise<void> {
   const [source, target] = [from.queue, to.queue];
   if (!target?.inspect || !(await source?.inspect?.stats(inbox))?.collecting) return;
   if ((await target.inspect.stats(inbox))?.collecting) return;
@@ -54,7 +54,7 @@ export async function extendBinding(from: OpenEntry, to: OpenEntry, inbox: Inbox
 async function carryOver({ from, to, inbox, isOutdated }: Stray): Promise<void> {
   if (!to || !inbox || isOutdated) return;
   const source = from.queue as QueueAdapter;
-  if ("topic" in inbox) await extendBinding(from, to, inbox);
+  if ("topic" in inbox) await extendSubscription(from, to, inbox);
   const isPaused = (await source.inspect?.stats(inbox))?.paused;
   if (isPaused) await to.queue?.control?.setPaused(inbox, true);
   // Engines that still have the old config may need it as it is.

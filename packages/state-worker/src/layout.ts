@@ -1,15 +1,13 @@
 import type { Engine, JsonText, Subscription } from "@iii-ts/core";
 import { scanAll } from "@iii-ts/core/worker";
 import { isEphemeral, originOf } from "@iii-ts/jobs";
-import { extendBinding, type Holding, type Layout, type OpenEntry } from "@iii-ts/maintenance";
+import { extendSubscription, type Holding, type Layout, type OpenEntry } from "@iii-ts/maintenance";
 import { type Declaration, declarationsOf, scopeOf } from "@iii-ts/store";
 import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { jobsIn, RELAY_INBOX } from "./relay/parcel.ts";
-import type { Rule } from "./rules/rule.ts";
-import { TOPIC_PREFIX } from "./rules/rule.ts";
+import { type Rule, TOPIC_PREFIX } from "./rules/rule.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
-import { EPOCH_KEY, logRuleChange } from "./stores/rule-log.ts";
-import { storedRuleKey } from "./stores/stored-rules.ts";
+import { storedRuleKey, storingRule } from "./stores/stored-rules.ts";
 
 const OWN_SCOPES: readonly string[] = Object.values(RESERVED);
 
@@ -25,16 +23,8 @@ async function ruleIn({ state }: OpenEntry, inbox: Subscription): Promise<JsonTe
 
 async function shareRule(inbox: Subscription, from: OpenEntry, to: OpenEntry): Promise<void> {
   const [rule, store] = [await ruleIn(from, inbox), to.state?.transactional];
-  if (rule === undefined || !store) return;
-  const key = storedRuleKey(originOf(inbox));
-  await new WritePipeline(store, false).submit({
-    keys: [key, EPOCH_KEY],
-    apply(draft) {
-      if (draft.get(key)) return;
-      draft.put(key, rule);
-      logRuleChange(draft, key.key, rule);
-    },
-  });
+  if (rule === undefined || !store || (await ruleIn(to, inbox)) !== undefined) return;
+  await new WritePipeline(store, false).submit(storingRule(originOf(inbox), rule));
 }
 
 /** Which of several entries has what. A reserved scope or an inbox that is not this worker's own is another worker's. */
@@ -76,7 +66,8 @@ export async function extendTriggers(entries: readonly OpenEntry[]): Promise<voi
     if (!store || others.length === 0) continue;
     for await (const { value } of scanAll(store, RESERVED.triggers, "")) {
       const { scope, inbox }: Rule = JSON.parse(value);
-      if (scope === undefined && !isEphemeral(inbox)) for (const to of others) await extendBinding(from, to, inbox);
+      if (scope === undefined && !isEphemeral(inbox))
+        for (const to of others) await extendSubscription(from, to, inbox);
     }
   }
 }

@@ -24,7 +24,6 @@ export class Shard {
   readonly bindings: Bindings;
   readonly triggers: SharedTriggers;
   readonly backend: Backend<"state">;
-  readonly #log: Logger;
   /** Keeps calls in order while some wait for a trigger's registration. */
   readonly #line = new Turnstile();
 
@@ -36,7 +35,6 @@ export class Shard {
       ? new TransactionalStore(engine, backend, transactional, config)
       : new PlainStore(engine, backend);
     this.backend = backend;
-    this.#log = engine.log;
     this.bindings = new Bindings({
       engine,
       backend: { name, adapter: this.store.outbox },
@@ -110,9 +108,9 @@ export class Shard {
     return untilDelivered(outbox, deadline);
   }
 
-  async close(): Promise<void> {
+  async close(log: Logger): Promise<void> {
     const { outbox } = this.store;
-    if (endsWithEngine(outbox.guarantees)) await reportUndelivered(outbox, this.backend.name, this.#log);
+    if (endsWithEngine(outbox.guarantees)) await reportUndelivered(outbox, this.backend.name, log);
     await this.store.close();
   }
 }

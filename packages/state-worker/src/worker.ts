@@ -66,7 +66,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       serve: () => onEach((shard) => shard.serve()),
       drain: (deadline) => onEach((shard) => shard.drain(deadline)),
       async stop() {
-        await onEach((shard) => settlesWithin(shard.close(), CLOSE_WAIT_MS));
+        await onEach((shard) => settlesWithin(shard.close(engine.log), CLOSE_WAIT_MS));
         await backend?.adapter.destroy();
       },
     };

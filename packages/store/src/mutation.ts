@@ -7,7 +7,7 @@ export interface Draft {
   get(key: Key): Entry | undefined;
   put(key: Key, value: JsonText, expiresAt?: number): Entry;
   delete(key: Key): void;
-  /** Replaces a record unseen, so its key need not be declared. Only mutations that share a key may write one record. */
+  /** Replaces a record without reading it, so its key need not be declared. Only mutations that share a key may write one record. */
   overwrite(key: Key, value: JsonText): void;
   /** Commits a job with the writes. */
   enqueue(job: NewJob): void;
@@ -28,7 +28,7 @@ export interface Applied<T> {
 }
 
 /**
- * Removes the record of a binding whose inbox has stopped collecting. An engine subscribes before it writes
+ * Removes the record of a trigger whose inbox has stopped collecting. An engine subscribes before it writes
  * that record, so one that is unchanged since the inbox was seen stopped is unused.
  * `onRemoved` runs in the same commit, and may touch `otherKeys`.
  */

@@ -106,6 +106,20 @@ export class OpenBackends {
     return planned.isWrapped ? { ...entry, transfer: undefined } : entry;
   }
 
+  /** Opens a config's backends, each once, and refuses those that are in use. Gives the entries of each worker. */
+  async openAll(config: readonly PlannedEntry[]): Promise<OpenEntry[][]> {
+    if (config.every(({ file }) => file !== undefined && !existsSync(file))) requireFiles(config);
+    const entries: OpenEntry[] = [];
+    for (const planned of config.filter(({ terms }) => terms !== UNDECLARED)) {
+      const entry = await this.open(planned);
+      const twin = entries.find(({ storeId }) => storeId === entry.storeId);
+      if (twin) await this.close(entry.backend);
+      entries.push({ ...(twin ?? entry), owns: entry.owns, allowsOtherData: entry.allowsOtherData });
+    }
+    for (const entry of entries) if (await isInUse(entry)) throw refusal(`${entry.label} is in use. Stop its engines.`);
+    return byWorker(entries);
+  }
+
   async close(backend: Backend): Promise<void> {
     this.#backends.delete(backend);
     await backend.adapter.destroy();

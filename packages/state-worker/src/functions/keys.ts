@@ -40,8 +40,8 @@ export async function getEntry(shards: ShardTable, payload: unknown, context: Ca
 }
 
 export async function write(
-  shards: ShardTable,
   type: WriteType,
+  shards: ShardTable,
   payload: unknown,
   context: CallContext,
 ): Promise<unknown> {

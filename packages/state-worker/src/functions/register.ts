@@ -4,7 +4,6 @@ import { WORKER_NAME } from "../config.ts";
 import type { ShardTable } from "../shard-table.ts";
 import { compareAndSet, get, getEntry, write } from "./keys.ts";
 import { list, listGroups, listKeys, scan } from "./lists.ts";
-import type { WriteType } from "./requests.ts";
 import { transaction } from "./transaction.ts";
 
 type StateFunction = (shards: ShardTable, payload: unknown, context: CallContext) => Promise<unknown>;
@@ -18,16 +17,12 @@ export function registerStateFunctions(engine: Engine, shards: ShardTable): void
       worker: WORKER_NAME,
     });
   };
-  const writing =
-    (type: WriteType): StateFunction =>
-    (_shards, payload, context) =>
-      write(shards, type, payload, context);
 
   provide("get", "Reads a value", "GET_ERROR", get);
   provide("get_entry", "Reads a value with its version and expiry", "GET_ERROR", getEntry);
-  provide("set", "Stores a value", "SET_ERROR", writing("set"));
-  provide("update", "Changes a value atomically with a list of ops", "UPDATE_ERROR", writing("update"));
-  provide("delete", "Removes a key", "DELETE_ERROR", writing("delete"));
+  provide("set", "Stores a value", "SET_ERROR", write.bind(null, "set"));
+  provide("update", "Changes a value atomically with a list of ops", "UPDATE_ERROR", write.bind(null, "update"));
+  provide("delete", "Removes a key", "DELETE_ERROR", write.bind(null, "delete"));
   provide("compare-and-set", "Stores a value if the current one is as expected", "CAS_ERROR", compareAndSet);
   provide("list", "Lists a scope's values in key order", "LIST_ERROR", list);
   provide("list_keys", "Lists a scope's keys in order", "LIST_KEYS_ERROR", listKeys);
@@ -37,6 +32,6 @@ export function registerStateFunctions(engine: Engine, shards: ShardTable): void
     "transaction",
     "Commits writes, jobs and messages together, or none of them",
     "TRANSACTION_ERROR",
-    (_shards, payload, context) => transaction(engine, shards, payload, context),
+    transaction.bind(null, engine),
   );
 }

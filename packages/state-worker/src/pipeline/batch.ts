@@ -14,7 +14,7 @@ export interface Pending {
   /** When another engine first got in its way, by the store's clock. */
   heldUpSince: number | undefined;
   /** The store refused a commit that it shared, so it runs again without newcomers. */
-  isApart: boolean;
+  isRetriedAlone: boolean;
   resolve(applied: Applied<unknown>): void;
   reject(error: unknown): void;
 }

@@ -2,7 +2,7 @@ import type { Commit, Transactional } from "@iii-ts/core";
 import { codeOf } from "@iii-ts/core/protocol";
 import type { Member, Pending } from "./batch.ts";
 
-/** A store that takes longer than this to fail is away, and asking again would only double the callers' wait. */
+/** A store that takes longer than this to fail is unreachable, and asking again would only double the callers' wait. */
 const REFUSAL_MS = 2000;
 
 /** Whether a commit's checks held, or why the store failed it. */
@@ -25,13 +25,13 @@ export async function commitEach(store: Pick<Transactional, "commit">, commits: 
   }
 }
 
-/** Rejects the members that a failed commit is put down to, and gives the rest, which run again. */
+/** Rejects the members that may have caused a commit to fail, and gives the rest, which run again. */
 export function survivorsOf(members: readonly Member[], { error, isRefusal }: Failed): Pending[] {
-  const isForRoom = isRefusal && members.some(({ effects }) => effects?.addsData);
+  const isStoreFull = isRefusal && members.some(({ effects }) => effects?.addsData);
   const survivors: Pending[] = [];
   for (const { pending, effects } of members) {
-    pending.isApart = isForRoom;
-    if (isForRoom ? effects?.addsData : effects) pending.reject(error);
+    pending.isRetriedAlone = isStoreFull;
+    if (isStoreFull ? effects?.addsData : effects) pending.reject(error);
     else survivors.push(pending);
   }
   return survivors;

@@ -11,7 +11,7 @@ const GIVE_UP_AFTER = { conflicts: 8, ms: 20_000 };
 /** Decides what becomes of the mutations that other engines overtake. */
 export class Contention {
   readonly #turns: Turns | undefined;
-  /** The last round's. They may sit one round out, and keep their claim meanwhile. */
+  /** The mutations that kept losing in the last round. They may be left out of one round, and keep their claim meanwhile. */
   #contested: Pending[] = [];
   #epoch: Snapshot["epochCheck"];
   #epochChangedAt = -Infinity;
@@ -21,10 +21,10 @@ export class Contention {
   }
 
   /** Notes what a round's snapshot says of the other engines. */
-  observe({ now, epochCheck, bell }: Snapshot): void {
+  observe({ now, epochCheck, claimsChange }: Snapshot): void {
     if (epochCheck?.version !== this.#epoch?.version) this.#epochChangedAt = now;
     this.#epoch = epochCheck;
-    this.#turns?.hear(bell, now);
+    this.#turns?.follow(claimsChange, now);
   }
 
   /** Whether a unit has to leave its keys to another engine for now. */

@@ -15,7 +15,8 @@ export interface Snapshot {
   /** By key id. It may stop short of the last mutations' keys. */
   cells: Map<string, Cell>;
   epochCheck: Commit["checks"][number] | undefined;
-  bell: Entry | undefined;
+  /** Has a new version whenever an engine has claimed a turn. */
+  claimsChange: Entry | undefined;
 }
 
 /** Reads the mutations' keys, and brings the observer's rules up to the same moment. */
@@ -23,10 +24,10 @@ export async function readSnapshot(
   store: Pick<Transactional, "read">,
   taken: readonly Pending[],
   observer: ChangeObserver | undefined,
-  bellKey: Key | undefined,
+  claimsChangeKey: Key | undefined,
 ): Promise<Snapshot> {
   const wanted = new Map<string, Key>();
-  for (const key of [observer?.epochKey, bellKey]) if (key) wanted.set(keyId(key), key);
+  for (const key of [observer?.epochKey, claimsChangeKey]) if (key) wanted.set(keyId(key), key);
   for (const { mutation, links } of taken) {
     mutation.keys.forEach((key, index) => void wanted.set(links[index] as string, key));
   }
@@ -38,10 +39,10 @@ export async function readSnapshot(
     const stored = entries[cells.size];
     cells.set(id, { key, stored, current: stored });
   }
-  const bell = bellKey && cells.get(keyId(bellKey))?.stored;
-  if (!observer) return { now, cells, epochCheck: undefined, bell };
+  const claimsChange = claimsChangeKey && cells.get(keyId(claimsChangeKey))?.stored;
+  if (!observer) return { now, cells, epochCheck: undefined, claimsChange };
   await observer.refresh(entries[0]);
-  return { now, cells, epochCheck: { ...observer.epochKey, version: entries[0]?.version ?? null }, bell };
+  return { now, cells, epochCheck: { ...observer.epochKey, version: entries[0]?.version ?? null }, claimsChange };
 }
 
 export function tooMuchToRead(): EngineError {

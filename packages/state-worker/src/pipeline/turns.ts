@@ -24,11 +24,11 @@ export interface Claim {
  */
 export class Turns {
   /** Changes with every claim. Each round reads it, so that claims are read only when there are some. */
-  readonly bellKey: Key = { scope: RESERVED.turns, key: "bell" };
+  readonly changeKey: Key = { scope: RESERVED.turns, key: "bell" };
   readonly #ownKey: Key = { scope: RESERVED.turns, key: CLAIM_PREFIX + randomUUID() };
   readonly #store: Pick<Transactional, "scan" | "commit">;
   #rivals: { since: number; keyIds: Set<string>; until: number }[] = [];
-  #heard: Version | undefined;
+  #lastChange: Version | undefined;
   #reading: Promise<void> | undefined;
   #own: { value: string; renewAt: number } | undefined;
   #writing: Promise<unknown> = Promise.resolve();
@@ -37,11 +37,11 @@ export class Turns {
     this.#store = store;
   }
 
-  /** Keeps up with the other engines' claims, without holding up the round that read the bell. */
-  hear(bell: Entry | undefined, now: number): void {
-    if (bell?.version === this.#heard && this.#rivals.length === 0) return;
+  /** Keeps up with the other engines' claims, without holding up the round that read `changeKey`. */
+  follow(change: Entry | undefined, now: number): void {
+    if (change?.version === this.#lastChange && this.#rivals.length === 0) return;
     this.#rivals = this.#rivals.filter(({ until }) => until > now);
-    this.#reading ??= this.#readClaims(bell, now)
+    this.#reading ??= this.#readClaims(change, now)
       .catch(ignore)
       .finally(() => {
         this.#reading = undefined;
@@ -66,7 +66,7 @@ export class Turns {
     this.#own = { value, renewAt: now + lifetimeMs / 2 };
     this.#write([
       { ...this.#ownKey, entry },
-      { ...this.bellKey, entry: { ...entry, value: "0" } },
+      { ...this.changeKey, entry: { ...entry, value: "0" } },
     ]);
   }
 
@@ -83,7 +83,7 @@ export class Turns {
     this.#writing = this.#writing.then(() => this.#store.commit([{ checks: [], writes, jobs: [] }])).catch(ignore);
   }
 
-  async #readClaims(bell: Entry | undefined, now: number): Promise<void> {
+  async #readClaims(change: Entry | undefined, now: number): Promise<void> {
     const rivals = [];
     for await (const { key, value, expiresAt = 0 } of scanAll(this.#store, RESERVED.turns, CLAIM_PREFIX)) {
       // A claim that ends too late was made before the store's clock was set back.
@@ -92,6 +92,6 @@ export class Turns {
       rivals.push({ since, keyIds: new Set(keyIds), until: expiresAt });
     }
     this.#rivals = rivals;
-    this.#heard = bell?.version;
+    this.#lastChange = change?.version;
   }
 }

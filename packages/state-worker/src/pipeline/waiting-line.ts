@@ -1,13 +1,13 @@
 import type { Pending } from "./batch.ts";
 import type { Origin } from "./submission.ts";
 
-/** The mutations that have yet to run. Each caller's stay in the order submitted, also while they are set aside. */
+/** The mutations that have yet to run. Each caller's stay in the order submitted, also while they are held back. */
 export class WaitingLine {
   #line: Pending[] = [];
-  readonly #setAside = new Map<Origin["caller"], Pending[]>();
+  readonly #heldBack = new Map<Origin["caller"], Pending[]>();
   readonly #onReturn: () => void;
 
-  /** `onReturn` hears that mutations which were set aside are back in line. */
+  /** `onReturn` hears that mutations which were held back are back in line. */
   constructor(onReturn: () => void) {
     this.#onReturn = onReturn;
   }
@@ -18,7 +18,7 @@ export class WaitingLine {
 
   add(pending: Pending): void {
     const caller = pending.mutation.origin?.caller;
-    ((caller && this.#setAside.get(caller)) ?? this.#line).push(pending);
+    ((caller && this.#heldBack.get(caller)) ?? this.#line).push(pending);
   }
 
   /** Leaves `passedOver` in line, with all that must follow them, unless there is nothing else. */
@@ -40,15 +40,15 @@ export class WaitingLine {
   }
 
   /** Holds back the mutations of each caller that is behind with reading its replies, until it has caught up. */
-  setAsideSlowReaders(): void {
+  holdBackSlowReaders(): void {
     for (const pending of this.take(Infinity)) {
       const caller = pending.mutation.origin?.caller;
-      const congestion = caller && !this.#setAside.has(caller) && caller.congestion();
+      const congestion = caller && !this.#heldBack.has(caller) && caller.congestion();
       if (congestion) {
         const held: Pending[] = [];
-        this.#setAside.set(caller, held);
+        this.#heldBack.set(caller, held);
         void congestion.then(() => {
-          this.#setAside.delete(caller);
+          this.#heldBack.delete(caller);
           this.#line = this.#line.concat(held);
           this.#onReturn();
         });

@@ -46,7 +46,7 @@ export class WritePipeline {
         sequence: this.#submitted++,
         conflicts: 0,
         heldUpSince: undefined,
-        isApart: false,
+        isRetriedAlone: false,
         resolve,
         reject,
       } as Pending);
@@ -77,7 +77,7 @@ export class WritePipeline {
       if (!isCutShort) continue;
       // The values are large, and so are the replies, which reach their sockets within a turn.
       await nextTurn();
-      line.setAsideSlowReaders();
+      line.holdBackSlowReaders();
     }
     this.#running = undefined;
   }
@@ -88,7 +88,7 @@ export class WritePipeline {
     const contention = this.#contention;
     let snapshot: Snapshot;
     try {
-      snapshot = await readSnapshot(this.#store, taken, this.#observer, this.#turns?.bellKey);
+      snapshot = await readSnapshot(this.#store, taken, this.#observer, this.#turns?.changeKey);
     } catch (cause) {
       // Those behind would each wait for the same failure in turn.
       const error = notApplied(messageOf(cause), cause);
@@ -100,7 +100,8 @@ export class WritePipeline {
     const batch = new Batch(snapshot.now, snapshot.cells, this.#observer);
     let ran = 0;
     for (const pending of taken) {
-      if (batch.bytes >= ROUND_BYTES || (taken[0]?.isApart && !pending.isApart) || !batch.run(pending)) break;
+      if (batch.bytes >= ROUND_BYTES || (taken[0]?.isRetriedAlone && !pending.isRetriedAlone) || !batch.run(pending))
+        break;
       ran++;
     }
     if (ran === 0) taken[ran++]?.reject(tooMuchToRead());

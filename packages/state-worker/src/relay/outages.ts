@@ -9,7 +9,7 @@ export class Outages {
     return this.#timers.has(destination);
   }
 
-  /** Tells whether the outage is news. */
+  /** Returns false if the outage was known already. */
   begin(destination: string): boolean {
     if (this.#timers.get(destination)?.refresh()) return false;
     this.#timers.set(destination, setTimeout(() => this.end(destination), MEMORY_MS).unref());

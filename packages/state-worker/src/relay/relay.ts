@@ -38,17 +38,12 @@ export class Relay {
 
   /** An engine with no queue worker leaves the parcels to those that have one. */
   async serve(): Promise<void> {
-    const producer = this.#engine.services.find(JOB_PRODUCER);
+    const [engine, outbox] = [this.#engine, this.#outbox];
+    const producer = engine.services.find(JOB_PRODUCER);
     if (!producer) return;
-    const options = {
-      engine: this.#engine,
-      outbox: this.#outbox,
-      producer,
-      outages: this.#outages,
-      keepHolderMs: this.#keepHolderMs,
-    };
-    const inflow = new Inflow(this.#engine);
-    this.#consumer = await inflow.subscribe(this.#outbox, RELAY_INBOX, (parcel) => {
+    const options = { engine, outbox, producer, outages: this.#outages, keepHolderMs: this.#keepHolderMs };
+    const inflow = new Inflow(engine);
+    this.#consumer = await inflow.subscribe(outbox, RELAY_INBOX, (parcel) => {
       inflow.add(parcel.body.length);
       return handOver(options, parcel).finally(() => inflow.remove(parcel.body.length));
     });

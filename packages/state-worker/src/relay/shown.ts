@@ -22,7 +22,7 @@ function redirected<Part extends object>(part: Part): Part {
   return Object.fromEntries(methods.map(([name, method]) => [name, redirect(method)])) as Part;
 }
 
-/** The outbox as the operators' functions see it: while it holds parcels, they are one more binding. */
+/** The outbox as the operators' functions see it: while it holds parcels, they are one more subscription. */
 export function showingParcels(outbox: FullQueueAdapter): FullQueueAdapter {
   const { inspect, deadLetters, control } = outbox;
   const inboxes = async (): Promise<Inbox[]> => {

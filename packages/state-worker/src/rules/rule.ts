@@ -6,7 +6,7 @@ export const TOPIC_PREFIX = "state:";
 export const EVENT_TYPES = ["state:created", "state:updated", "state:deleted"] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
-/** What writers need to know about a binding. It is stored as JSON, so its shape is part of the data format. */
+/** What writers need to know about a trigger. It is stored as JSON, so its shape is part of the data format. */
 export interface Rule {
   inbox: Subscription;
   /** An absent filter matches everything. */

@@ -32,10 +32,10 @@ class KeyIndex {
 
   change(rule: Rule, step: Step): void {
     const { key, keyPrefix = "" } = rule;
-    const shelf = key === undefined ? this.#byPrefix : this.#byKey;
-    const rules = shelf.get(key ?? keyPrefix) ?? new Set();
-    if (step === 1) shelf.set(key ?? keyPrefix, rules.add(rule));
-    else if (rules.delete(rule) && rules.size === 0) shelf.delete(key ?? keyPrefix);
+    const index = key === undefined ? this.#byPrefix : this.#byKey;
+    const rules = index.get(key ?? keyPrefix) ?? new Set();
+    if (step === 1) index.set(key ?? keyPrefix, rules.add(rule));
+    else if (rules.delete(rule) && rules.size === 0) index.delete(key ?? keyPrefix);
     if (key === undefined) count(this.#prefixLengths, keyPrefix.length, step);
   }
 
@@ -83,7 +83,7 @@ export class Rules {
     return this.#byKey.get(key);
   }
 
-  /** The rules of one function, but its broadcasts. The list stays the same object for as long as they do not change. */
+  /** The rules of one function, except its broadcasts. The list stays the same object for as long as they do not change. */
   ofTopic(topic: string): readonly Rule[] {
     return this.#byTopic.get(topic) ?? NO_RULES;
   }

@@ -6,7 +6,7 @@ import { isEphemeral } from "@iii-ts/jobs";
 
 const LOOK_EVERY_MS = 10;
 
-/** A broadcast ends with its connection anyway. */
+/** Leaves out the broadcasts, which end with their connections anyway. */
 async function countsOf({ inspect }: FullQueueAdapter): Promise<{ pending: number; running: number; dead: number }> {
   const counts = { pending: 0, running: 0, dead: 0 };
   for (const inbox of await inspect.inboxes()) {
@@ -19,7 +19,7 @@ async function countsOf({ inspect }: FullQueueAdapter): Promise<{ pending: numbe
   return counts;
 }
 
-/** Resolves once the outbox is empty or has come to a stand, or at `deadline`. */
+/** Resolves once the outbox is empty or has stopped moving, or at `deadline`. */
 export async function untilDelivered(outbox: FullQueueAdapter, deadline: Promise<void>): Promise<void> {
   let isOver = false;
   void deadline.then(() => {

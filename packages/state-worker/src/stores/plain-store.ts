@@ -4,6 +4,7 @@ import {
   type FullQueueAdapter,
   type JsonText,
   type Key,
+  type NewJob,
   openMemoryQueue,
   type StateAdapter,
   type Subscription,
@@ -15,7 +16,7 @@ import type { Origin } from "../pipeline/submission.ts";
 import type { Rule } from "../rules/rule.ts";
 import { Rules } from "../rules/rules.ts";
 import { EventBudget } from "./event-budget.ts";
-import { ruleKey, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 function entryOf(value: JsonText | undefined): Entry | undefined {
   return value === undefined ? undefined : { value, version: "" };
@@ -28,6 +29,7 @@ export class PlainStore implements Store {
   readonly #adapter: StateAdapter;
   readonly #commits: CommitTimer;
   readonly #budget: EventBudget;
+  readonly #trails = new Map<string, JsonText>();
   readonly #turns = new KeyedTurns();
 
   constructor(engine: Engine, { name, adapter }: Backend<"state">) {
@@ -66,16 +68,26 @@ export class PlainStore implements Store {
   }
 
   async announce(rule: Rule): Promise<void> {
-    this.rules.set(ruleKey(rule.inbox), { ...rule, hasVersions: false });
+    this.rules.set(rule.inbox.subscription, { ...rule, hasVersions: false });
   }
 
   async retract(inbox: Subscription, retired?: Rule): Promise<void> {
     if ((await this.outbox.inspect.stats(inbox))?.collecting) return;
-    this.rules.set(ruleKey(retired?.inbox ?? inbox), retired);
+    this.rules.set((retired?.inbox ?? inbox).subscription, retired);
   }
 
   async ruleOf(inbox: Subscription): Promise<Rule | undefined> {
-    return this.rules.get(ruleKey(inbox));
+    return this.rules.get(inbox.subscription);
+  }
+
+  async getTrail({ key }: Key): Promise<JsonText | undefined> {
+    return this.#trails.get(key);
+  }
+
+  async putTrail({ key }: Key, text: JsonText | undefined, _lifetimeMs: number, job?: NewJob): Promise<void> {
+    if (job) await this.outbox.enqueue([job]);
+    if (text === undefined) this.#trails.delete(key);
+    else this.#trails.set(key, text);
   }
 
   close(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { FullQueueAdapter, JsonText, Key, Subscription, UpdateResult } from "@iii-ts/core";
+import type { FullQueueAdapter, JsonText, Key, NewJob, Subscription, UpdateResult } from "@iii-ts/core";
 import type { Write } from "@iii-ts/core/worker";
 import type { Applied } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
@@ -19,11 +19,10 @@ export interface Store {
   /** Removes the inbox's rule, or else stores `retired` in place of its rule. Does nothing while the inbox is collecting. */
   retract(inbox: Subscription, retired?: Rule): Promise<void>;
   ruleOf(inbox: Subscription): Promise<Rule | undefined>;
+  /** A trail is a small record about jobs in the outbox, and survives whatever they survive. */
+  getTrail(key: Key): Promise<JsonText | undefined>;
+  /** Without `text`, deletes the trail. `job` joins the outbox in the same step. */
+  putTrail(key: Key, text: JsonText | undefined, lifetimeMs: number, job?: NewJob): Promise<void>;
   /** Finishes what is pending. Leaves the adapter open. */
   close(): Promise<void>;
-}
-
-/** A binding's name already holds its function and its filter. */
-export function ruleKey({ subscription }: Subscription): string {
-  return subscription;
 }

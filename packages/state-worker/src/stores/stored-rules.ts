@@ -1,15 +1,27 @@
 import type { Clock, Entry, JsonText, Key, NewJob, Subscription, Transactional } from "@iii-ts/core";
 import { scanAll } from "@iii-ts/core/worker";
-import { type KeptStore, retractRecord } from "@iii-ts/store";
+import type { Mutation } from "@iii-ts/store";
 import type { ChangeObserver, KeyChange } from "../pipeline/submission.ts";
-import type { Rule } from "../rules/rule.ts";
 import { Rules } from "../rules/rules.ts";
 import { RESERVED } from "../scopes.ts";
 import { EPOCH_KEY, logRuleChange, ruleChangesBetween } from "./rule-log.ts";
-import { ruleKey } from "./store.ts";
 
-export function storedRuleKey(inbox: Subscription): Key {
-  return { scope: RESERVED.triggers, key: ruleKey(inbox) };
+/** A subscription's name already holds its function and its filter. */
+export function storedRuleKey({ subscription }: Subscription): Key {
+  return { scope: RESERVED.triggers, key: subscription };
+}
+
+/** Stores the rule of an inbox, and tells the other engines if it has changed. */
+export function storingRule(inbox: Subscription, rule: JsonText): Mutation<void> {
+  const key = storedRuleKey(inbox);
+  return {
+    keys: [key, EPOCH_KEY],
+    apply(draft) {
+      if (draft.get(key)?.value !== rule) logRuleChange(draft, key.key, rule);
+      // Written even if unchanged: its new version stops another engine that is about to retract it.
+      draft.put(key, rule);
+    },
+  };
 }
 
 /** The trigger rules that all engines on a store share: an entry each, and an epoch that changes with any of them. */
@@ -32,28 +44,6 @@ export class StoredRules implements ChangeObserver {
 
   jobsFor(change: KeyChange, headers: JsonText | undefined): readonly NewJob[] {
     return this.current.jobsFor(change, headers);
-  }
-
-  async announce(store: KeptStore, rule: Rule): Promise<void> {
-    const key = storedRuleKey(rule.inbox);
-    const text = JSON.stringify(rule);
-    await store.submit({
-      keys: [key, this.epochKey],
-      apply: (draft) => {
-        if (draft.get(key)?.value !== text) logRuleChange(draft, key.key, text);
-        // Written even if unchanged: its new version stops another engine that is about to retract it.
-        draft.put(key, text);
-      },
-    });
-  }
-
-  retract(store: KeptStore, inbox: Subscription, retired?: Rule): Promise<void> {
-    const key = storedRuleKey(retired?.inbox ?? inbox);
-    const text = retired && JSON.stringify(retired);
-    return retractRecord(store, inbox, key, [this.epochKey], (draft) => {
-      if (text) draft.put(key, text);
-      logRuleChange(draft, key.key, text);
-    });
   }
 
   async #catchUp(epoch: Entry | undefined): Promise<void> {

@@ -3,13 +3,14 @@ import type {
   FullQueueAdapter,
   JsonText,
   Key,
+  NewJob,
   StateAdapter,
   Subscription,
   Transactional,
   UpdateResult,
 } from "@iii-ts/core";
 import { applyWrite, type Backend, scanAll, type Write } from "@iii-ts/core/worker";
-import type { Applied, KeptStore } from "@iii-ts/store";
+import { type Applied, type KeptStore, retractRecord } from "@iii-ts/store";
 import type { StateWorkerConfig } from "../config.ts";
 import type { Origin, Submission } from "../pipeline/submission.ts";
 import { WritePipeline } from "../pipeline/write-pipeline.ts";
@@ -17,8 +18,9 @@ import { Relay } from "../relay/relay.ts";
 import type { Rule } from "../rules/rule.ts";
 import type { Rules } from "../rules/rules.ts";
 import { Expiry, soonestExpiryIn } from "./expiry.ts";
+import { EPOCH_KEY, logRuleChange } from "./rule-log.ts";
 import type { Store } from "./store.ts";
-import { StoredRules, storedRuleKey } from "./stored-rules.ts";
+import { StoredRules, storedRuleKey, storingRule } from "./stored-rules.ts";
 
 /** Serves an adapter with a transactional part. Events and jobs commit with the writes that cause them. */
 export class TransactionalStore implements Store, KeptStore {
@@ -26,6 +28,7 @@ export class TransactionalStore implements Store, KeptStore {
   readonly backend: Transactional;
   readonly outbox: FullQueueAdapter;
   readonly relay: Relay;
+  readonly getTrail: Store["getTrail"] = this.get;
   readonly #expiry: Expiry;
   readonly #adapter: StateAdapter;
   readonly #rules: StoredRules;
@@ -95,17 +98,33 @@ export class TransactionalStore implements Store, KeptStore {
     return inUse;
   }
 
-  announce(rule: Rule): Promise<void> {
-    return this.#rules.announce(this, rule);
+  async announce(rule: Rule): Promise<void> {
+    await this.submit(storingRule(rule.inbox, JSON.stringify(rule)));
   }
 
   retract(inbox: Subscription, retired?: Rule): Promise<void> {
-    return this.#rules.retract(this, inbox, retired);
+    const key = storedRuleKey(retired?.inbox ?? inbox);
+    const text = retired && JSON.stringify(retired);
+    return retractRecord(this, inbox, key, [EPOCH_KEY], (draft) => {
+      if (text) draft.put(key, text);
+      logRuleChange(draft, key.key, text);
+    });
   }
 
   async ruleOf(inbox: Subscription): Promise<Rule | undefined> {
     const text = await this.get(storedRuleKey(inbox));
     return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  async putTrail(key: Key, text: JsonText | undefined, lifetimeMs: number, job?: NewJob): Promise<void> {
+    await this.submit({
+      keys: [key],
+      apply(draft) {
+        if (text === undefined) draft.delete(key);
+        else draft.put(key, text, draft.now + lifetimeMs);
+        if (job) draft.enqueue(job);
+      },
+    });
   }
 
   async close(): Promise<void> {

@@ -6,7 +6,6 @@ import { subjectOf } from "../rules/event.ts";
 import { compete, isRetired } from "../rules/rule.ts";
 import { RESERVED } from "../scopes.ts";
 import type { Store } from "../stores/store.ts";
-import { type Trails, trailsIn } from "./trails.ts";
 
 /** The id of the last job of a group that was set aside for each trigger, by its subscription. It is stored as JSON. */
 type Trail = Record<string, string>;
@@ -25,13 +24,13 @@ export class KeyOrder {
   readonly #engine: Engine;
   readonly #store: Store;
   readonly #control: JobControl;
-  readonly #trails: Trails;
+  readonly #trailLifetimeMs: number;
 
   constructor(engine: Engine, store: Store, trailLifetimeMs: number) {
     this.#engine = engine;
     this.#store = store;
     this.#control = store.outbox.control;
-    this.#trails = trailsIn(store, trailLifetimeMs);
+    this.#trailLifetimeMs = trailLifetimeMs;
   }
 
   /** Sets nothing aside before `knownAt`, by when every engine has heard of the trigger here and looks for trails. */
@@ -99,11 +98,11 @@ export class KeyOrder {
   }
 
   async #trailAt(key: Key): Promise<Trail> {
-    return JSON.parse((await this.#trails.get(key)) ?? "{}");
+    return JSON.parse((await this.#store.getTrail(key)) ?? "{}");
   }
 
   #save(key: Key, trail: Trail, job?: NewJob): Promise<void> {
     const text = Object.keys(trail).length > 0 ? JSON.stringify(trail) : undefined;
-    return this.#trails.put(key, text, job);
+    return this.#store.putTrail(key, text, this.#trailLifetimeMs, job);
   }
 }

@@ -55,12 +55,12 @@ export class SharedTriggers {
     };
     this.#held.set(trigger, held);
     const announced = this.#bindings.hold(trigger, { ...held.plan, announce: () => this.#announce(held) });
-    const meetOthers = async (): Promise<void> => {
+    const joinOverlapping = async (): Promise<void> => {
       await announced;
       held.reviewed ??= [];
       await this.#review((other) => overlap(other.rule, rule) && other.rule.inbox.topic === inbox.topic, inbox);
     };
-    return this.#prepare(held, meetOthers);
+    return this.#prepare(held, joinOverlapping);
   }
 
   release(trigger: Trigger, end: TriggerEnd): void {
@@ -141,7 +141,7 @@ export class SharedTriggers {
 
   async #takersOf(job: Job, inbox: Subscription): Promise<Subscription[]> {
     const subject = subjectOf(job);
-    // Another engine may have made the job for a trigger that is news here. A retired one keeps its backlog.
+    // Another engine may have made the job for a trigger that this one has yet to read. A retired one keeps its backlog.
     if (this.#store.outbox.guarantees?.shared) await this.#currentRules(inbox);
     return this.#store.rules
       .ofTopic(inbox.topic)

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Backend } from "@iii-ts/core/worker";
-import { Backup } from "@iii-ts/maintenance";
+import { type Backup, backupContents, takeBackup } from "@iii-ts/maintenance";
 import { codeOf, MIB, messageOf } from "@iii-ts/protocol";
 import type { ConnectionOptions } from "../../client/connection-options.ts";
 import { withEngine } from "../../client/with-engine.ts";
@@ -11,7 +11,7 @@ import { type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
 import { counted } from "../../terminal/text.ts";
 import { loadFileTools, OpenBackends, plannedEntriesOf, requireFiles } from "../deployment.ts";
-import { contentsSchema, faultOf, type Manifest, pathIn, writeManifest } from "./manifest.ts";
+import { faultOf, type Manifest, pathIn, writeManifest } from "./manifest.ts";
 
 type Options = ConnectionOptions & OutputOptions & { stopped?: boolean; config?: string; filesOnly?: boolean };
 type Source = Pick<Backup, "contents" | "read">;
@@ -22,7 +22,7 @@ async function fromRunningEngine(options: Options, save: Save): Promise<Manifest
   try {
     return await withEngine(options, async (call) => {
       hasConnected = true;
-      const contents = contentsSchema.parse(await call("engine::backup::begin", { files_only: options.filesOnly }));
+      const contents = backupContents.parse(await call("engine::backup::begin", { files_only: options.filesOnly }));
       const read: Source["read"] = async (file, offset, length) =>
         Buffer.from(await call<string>("engine::backup::read", { file, offset, length }), "base64");
       return save({ contents, read });
@@ -41,7 +41,7 @@ async function fromStoppedEngine({ config, filesOnly = false }: Options, save: S
   try {
     const backends: Backend[] = [];
     for (const entry of entries) if (entry.file || !filesOnly) backends.push((await opened.open(entry)).backend);
-    taken = await Backup.take(backends, filesOnly).catch((error) => {
+    taken = await takeBackup(backends, filesOnly).catch((error) => {
       throw codeOf(error) === "UNSUPPORTED" ? new Failure(messageOf(error), "refused") : error;
     });
     return await save(taken);

@@ -4,7 +4,7 @@ import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { z } from "@iii-ts/core";
-import type { BackupContents } from "@iii-ts/maintenance";
+import { type BackupContents, backupContents } from "@iii-ts/maintenance";
 import { codeOf } from "@iii-ts/protocol";
 import { Failure } from "../../failure.ts";
 import { loadFileTools } from "../deployment.ts";
@@ -12,16 +12,10 @@ import { loadFileTools } from "../deployment.ts";
 const MANIFEST = "backup.json";
 const FORMAT = 1;
 
-/** Also checks what an engine says, since the names of the files are made from it. */
-export const contentsSchema: z.ZodType<BackupContents> = z.object({
-  files: z.array(z.object({ kind: z.enum(["state", "queue"]), bytes: z.int().min(1), sha256: z.string() })).min(1),
-  omitted: z.array(z.string()),
-});
-
 export type Manifest = BackupContents & { taken_at: string };
 export type BackupFile = BackupContents["files"][number];
 
-const manifestSchema = contentsSchema.and(z.object({ format: z.literal(FORMAT), taken_at: z.iso.datetime() }));
+const manifestSchema = backupContents.and(z.object({ format: z.literal(FORMAT), taken_at: z.iso.datetime() }));
 
 /** `index` is the file's position in the manifest. */
 export function pathIn(folder: string, { kind }: BackupFile, index: number): string {

@@ -56,9 +56,9 @@ async function* entriesFrom(source: Store, routes: Routes, earlier: readonly Sto
 async function* jobsFrom(source: Store, dump: Dump, routes: Routes): AsyncGenerator<Shipment> {
   for (const inbox of await inboxesOf(source)) {
     const switches = await dump.switches(inbox);
-    const isBinding = "topic" in inbox && switches.collecting;
+    const isCollecting = "topic" in inbox && switches.collecting;
     const hasJobs = async (): Promise<boolean> => !(await dump.jobs(inbox)[Symbol.asyncIterator]().next()).done;
-    const route = await routes.forInbox(inbox, isBinding || switches.paused || (await hasJobs()));
+    const route = await routes.forInbox(inbox, isCollecting || switches.paused || (await hasJobs()));
     if (!route?.targets.length) continue;
     for (const target of route.targets) yield { target, inbox, switches, jobs: [] };
     for await (const page of dump.jobs(inbox)) {

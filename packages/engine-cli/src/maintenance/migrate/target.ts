@@ -81,8 +81,8 @@ export class Target {
   async #isEmpty(): Promise<boolean> {
     if ((await this.store.state?.listGroups())?.length) return false;
     for (const inbox of await inboxesOf(this.store)) {
-      const isBinding = "topic" in inbox && (await this.#inspect.stats(inbox))?.collecting;
-      if (isBinding || (await holdsJobs(this.store, inbox))) return false;
+      const isCollecting = "topic" in inbox && (await this.#inspect.stats(inbox))?.collecting;
+      if (isCollecting || (await holdsJobs(this.store, inbox))) return false;
     }
     return !(await this.#transfer.holdsUncounted?.());
   }

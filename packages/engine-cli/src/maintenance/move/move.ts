@@ -16,7 +16,6 @@ import { Misfits } from "../migrate/capacity.ts";
 import { StoredScope } from "../stored-scope.ts";
 import { checkJobs, moveJobs } from "./jobs.ts";
 import { checkKeys, copyKeys, type Preference } from "./keys.ts";
-import { openEntries } from "./open-entries.ts";
 
 type Options = OutputOptions & ConfirmOptions & { config?: string; discard?: boolean; prefer?: Preference };
 type Move = Stray & { to: OpenEntry };
@@ -129,7 +128,8 @@ function lineOf({ what, from, to, keys, jobs }: Step): string {
 export async function move(options: Options): Promise<void> {
   const entries = await plannedEntriesOf(options.config);
   const opened = new OpenBackends();
-  const steps = await openEntries(opened, entries)
+  const steps = await opened
+    .openAll(entries)
     .then((workers) => settle(workers, options))
     .finally(() => opened.closeAll());
   await report(options, { steps }, ...steps.map(lineOf), "Everything is where this config looks for it.");
