@@ -1,52 +1,34 @@
-import { reservePort } from "../test-support/ports.ts";
 import { idleLatency, median, rates } from "./measure.mjs";
 import { Rig } from "./rig.mjs";
+import { SYSTEMS } from "./systems.mjs";
 import { figure, printTable, ratio, withSpread } from "./table.mjs";
 
-const ours = (backend, work) => async (rig) => rig.pair("iii", { url: (await rig.engine(backend)).url, work });
-
-const bullmq = (pipelinesSender, pipelinesWorker) => async (rig) =>
-  rig.pair("bullmq", { url: (await rig.redis()).url, pipelinesSender, pipelinesWorker });
-
-const bareWs = (work) => async (rig) => {
-  const port = await reservePort();
-  await rig.process("ws", "server", { port });
-  return rig.pair("ws", { url: `ws://127.0.0.1:${port}`, work });
-};
-
-const SYSTEMS = {
-  "bare ws echo": bareWs("set"),
-  "bare ws relay": bareWs("call"),
-  calls: ours("file", "call"),
-  BullMQ: bullmq(false, false),
-  "BullMQ, sender pipelined": bullmq(true, false),
-  "BullMQ, both pipelined": bullmq(true, true),
-  ...Object.fromEntries(
-    ["file", "redis"].flatMap((backend) =>
-      ["job", "fifo", "set", "trigger"].map((work) => [`${backend} ${work}`, ours(backend, work)]),
-    ),
-  ),
-  "bare amqplib": async (rig) => rig.pair("amqplib", { url: (await rig.rabbitmq()).url }),
-  "rabbitmq job": ours("rabbitmq", "job"),
-};
-const HAS_LATENCY = /^BullMQ|(file|redis) job$/;
+const HAS_LATENCY = /^BullMQ(,|$)|(file|redis|postgres) job$/;
+const POSTGRES_PEERS = ["BullMQ on Postgres", "Graphile Worker", "pg-boss"];
 
 /** What is measured, its system, what it is compared with, and which figure. */
 const COMPARISONS = [
   ["Jobs/s, file", "file job", "BullMQ"],
   ["Jobs/s, Redis", "redis job", "BullMQ"],
+  ...["BullMQ", ...POSTGRES_PEERS].map((peer) => ["Jobs/s, Postgres", "postgres job", peer]),
+  ...POSTGRES_PEERS.map((peer) => ["Batched jobs/s, Postgres", "postgres job batched", `${peer} batched`]),
   ["FIFO jobs/s, file", "file fifo", "file job"],
   ["FIFO jobs/s, Redis", "redis fifo", "redis job"],
+  ["FIFO jobs/s, Postgres", "postgres fifo", "postgres job"],
   ["Jobs/s, RabbitMQ", "rabbitmq job", "bare amqplib"],
   ["Idle ms to handler, file", "file job", "BullMQ", "toHandler"],
   ["Idle ms to handler, Redis", "redis job", "BullMQ", "toHandler"],
+  ["Idle ms to handler, Postgres", "postgres job", "BullMQ", "toHandler"],
   ["Idle ms to receipt, file", "file job", "BullMQ", "toAck"],
   ["Idle ms to receipt, Redis", "redis job", "BullMQ", "toAck"],
+  ["Idle ms to receipt, Postgres", "postgres job", "BullMQ", "toAck"],
   ["Plain calls/s", "calls", "bare ws relay"],
   ["state::set/s, file", "file set", "bare ws echo"],
   ["state::set/s, Redis", "redis set", "bare ws echo"],
+  ["state::set/s, Postgres", "postgres set", "bare ws echo"],
   ["Writes with a trigger/s, file", "file trigger", "file job"],
   ["Writes with a trigger/s, Redis", "redis trigger", "redis job"],
+  ["Writes with a trigger/s, Postgres", "postgres trigger", "postgres job"],
 ];
 
 /** Each round starts every system afresh, so that a slow spell of the machine does not fall on one alone. */

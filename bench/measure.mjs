@@ -6,15 +6,21 @@ const IDLE_GAP_MS = 5;
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 
 /** Items per second, from the first send until the last is both acknowledged and handled. */
-async function rateOf({ sender, worker }, count) {
+export async function rateOf({ sender, worker }, count) {
   const [handled, sent] = await Promise.all([worker?.("take", count), sender("flood", count)]);
   return (count * 1000) / (Math.max(sent.endedAt, handled?.endedAt ?? 0) - sent.startedAt);
 }
 
+/** Gives the rate of its second half. */
+export async function warmUp(pair) {
+  const half = (pair.warmUp ?? WARM_UP) / 2;
+  await rateOf(pair, half);
+  return rateOf(pair, half);
+}
+
 /** The rates of `runs` floods, each sized from the warm-up to take about `seconds`. */
 export async function rates(pair, { runs, seconds }) {
-  await rateOf(pair, WARM_UP / 2);
-  const count = Math.round((await rateOf(pair, WARM_UP / 2)) * seconds);
+  const count = Math.round((await warmUp(pair)) * seconds);
   const measured = [];
   for (let run = 0; run < runs; run++) measured.push(await rateOf(pair, count));
   return measured;

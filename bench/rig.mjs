@@ -1,8 +1,10 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { startEngine } from "../test-support/engine-process.mjs";
 import { reservePort } from "../test-support/ports.ts";
+import { startPostgres } from "../test-support/postgres.ts";
 import { startRabbitMq } from "../test-support/rabbitmq.ts";
 import { startRedis } from "../test-support/redis.ts";
 import { CONCURRENCY } from "./processes/workload.mjs";
@@ -16,6 +18,7 @@ const QUEUES = {
 export class Rig {
   #stops = [];
   #redisServers = [];
+  #postgres;
 
   static async run(measure) {
     const rig = new Rig();
@@ -63,9 +66,24 @@ export class Rig {
 
   rabbitmq = () => this.#own(startRabbitMq());
 
+  async postgres() {
+    this.#postgres = await this.#own(startPostgres());
+    return this.#postgres;
+  }
+
+  /** Keeps a transaction open beside the work, as a long report does. Postgres can then remove no dead row. */
+  async holdTransaction() {
+    if (!this.#postgres) throw new Error("--hold-transaction is for systems on Postgres. Choose them with --only.");
+    const client = new pg.Client(this.#postgres.url);
+    await client.connect();
+    this.#stops.push(() => client.end());
+    await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT pg_current_xact_id()");
+  }
+
   /** Starts the backend's server. Whatever `backend` does not store is on the file adapter. */
   async config(backend) {
-    const adapter = backend === "file" ? "file" : { name: backend, config: { url: (await this[backend]()).url } };
+    const setting = backend === "postgres" ? "postgres_url" : "url";
+    const adapter = backend === "file" ? "file" : { name: backend, config: { [setting]: (await this[backend]()).url } };
     const workers = [
       { name: "iii-state", config: { adapter: backend === "rabbitmq" ? "file" : adapter } },
       { name: "iii-queue", config: { adapter, queue_configs: QUEUES } },

@@ -1,7 +1,9 @@
 import { median } from "./measure.mjs";
 
 export function figure(value) {
-  return value < 100 ? value.toFixed(2) : (Math.round(value / 100) * 100).toLocaleString("en-US");
+  if (value < 100) return value.toFixed(2);
+  const step = value < 10_000 ? 10 : 100;
+  return (Math.round(value / step) * step).toLocaleString("en-US");
 }
 
 /** The median, and half the range as a share of it. */

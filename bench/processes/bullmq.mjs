@@ -2,14 +2,15 @@ import { Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { CONCURRENCY, consumer, producer } from "./workload.mjs";
 
+export const QUEUE_OPTIONS = {
+  defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+  streams: { events: { maxLen: 10 } },
+};
+
 const connect = (url, enableAutoPipelining) => new Redis(url, { maxRetriesPerRequest: null, enableAutoPipelining });
 
 export async function sender({ url, pipelinesSender }) {
-  const queue = new Queue("bench", {
-    connection: connect(url, pipelinesSender),
-    defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
-    streams: { events: { maxLen: 10 } },
-  });
+  const queue = new Queue("bench", { ...QUEUE_OPTIONS, connection: connect(url, pipelinesSender) });
   await queue.waitUntilReady();
   return producer((payload) => queue.add("handle", payload));
 }

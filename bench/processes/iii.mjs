@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { registerWorker, TriggerAction } from "@iii-ts/sdk";
-import { CONCURRENCY, consumer, GROUPS, payloadOf, producer } from "./workload.mjs";
+import { batchProducer, CONCURRENCY, consumer, GROUPS, payloadOf, producer } from "./workload.mjs";
 
 const BATCH = 1000;
 
@@ -27,7 +27,7 @@ const BACKLOGS = {
   }),
 };
 
-export async function sender({ url, work, keys = 10_000, newGroups = false }) {
+export async function sender({ url, work, isBatched, keys = 10_000, newGroups = false }) {
   const { iii, call, registered } = await connect(url);
   await registered();
   const enqueue = (queue) => {
@@ -45,8 +45,12 @@ export async function sender({ url, work, keys = 10_000, newGroups = false }) {
     set: set("bench"),
     trigger: set("watched"),
   };
+  const enqueueAll = (payloads) =>
+    call("engine::queue::enqueue_batch", {
+      jobs: payloads.map((data) => ({ queue: "standard", function_id: "handle", data })),
+    });
   return {
-    ...producer(sends[work]),
+    ...(isBatched ? batchProducer(enqueueAll) : producer(sends[work])),
     async fill(backlog, from, to) {
       for (let first = from; first < to; first += BATCH) {
         const items = Array.from({ length: BATCH }, (_, index) => BACKLOGS[backlog](first + index));

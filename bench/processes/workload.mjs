@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const IN_FLIGHT = 256;
+const BATCH_SIZE = 256;
+const BATCHES_IN_FLIGHT = 4;
 export const CONCURRENCY = 100;
 export const GROUPS = 1000;
 const FILLER = "x".repeat(130);
@@ -11,18 +13,31 @@ export const now = () => Number(process.hrtime.bigint()) / 1e6;
 /** About 200 bytes as JSON. */
 export const payloadOf = (n) => ({ n, group: `group-${n % GROUPS}`, sentAt: now(), filler: FILLER });
 
+/** Keeps `senders` calls of `send` going. Each gets the numbers of up to `size` items: its first, and how many. */
+async function flood(count, senders, size, send) {
+  const startedAt = now();
+  let next = 0;
+  const keepSending = async () => {
+    while (next < count) {
+      const first = next;
+      next += size;
+      await send(first, Math.min(size, count - first));
+    }
+  };
+  await Promise.all(Array.from({ length: senders }, keepSending));
+  return { startedAt, endedAt: now() };
+}
+
+/** The methods of a producer, given how it sends several payloads in one call. */
+export function batchProducer(send) {
+  const sendBatch = (first, length) => send(Array.from({ length }, (_, index) => payloadOf(first + index)));
+  return { flood: (count) => flood(count, BATCHES_IN_FLIGHT, BATCH_SIZE, sendBatch) };
+}
+
 /** The methods of a producer, given how it sends one payload and waits for the acknowledgement. */
 export function producer(send) {
   return {
-    async flood(count) {
-      const startedAt = now();
-      let next = 0;
-      const lane = async () => {
-        while (next < count) await send(payloadOf(next++));
-      };
-      await Promise.all(Array.from({ length: IN_FLIGHT }, lane));
-      return { startedAt, endedAt: now() };
-    },
+    flood: (count) => flood(count, IN_FLIGHT, 1, (n) => send(payloadOf(n))),
     /** Sends one at a time, and gives the time that each acknowledgement took. */
     async trickle(count, gapMs) {
       const waits = [];
