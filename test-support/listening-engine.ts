@@ -4,11 +4,11 @@ import { workerManager } from "@iii-ts/worker-manager";
 import { onTestFinished } from "vitest";
 
 /** An engine in this process with a listener, an `echo` function and no backends. It ends with the test. */
-export async function listeningEngine(config = {}) {
+export async function listeningEngine(config = {}, shutdownTimeoutMs = 200) {
   const warnings = [];
   const record = (fields, message) => warnings.push({ ...fields, message });
   const log = { debug: ignore, info: ignore, warn: record, error: record };
-  const engine = await new EngineBuilder({ log, shutdownTimeoutMs: 200 })
+  const engine = await new EngineBuilder({ log, shutdownTimeoutMs })
     .addWorker(workerManager.name, { port: 0, ...config })
     .build();
   onTestFinished(() => engine.shutdown());

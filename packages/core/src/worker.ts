@@ -12,7 +12,7 @@ export { maxValueBytes, parseConfig } from "./config/schema.ts";
 export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
 export { CALL_ROUTER, type CallRouter, peerElsewhere } from "./engine/call-router.ts";
-export { dispatch, logVoidFailure } from "./engine/dispatch.ts";
+export { dispatch, logVoidFailure, sendCall } from "./engine/dispatch.ts";
 export { watchForProvider } from "./engine/missing.ts";
 export { oncePerEngine, sharedService } from "./engine/once-per-engine.ts";
 export type { Service } from "./engine/services.ts";

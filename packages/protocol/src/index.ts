@@ -40,6 +40,7 @@ export { isInt64 } from "./update/integers.ts";
 export type { Change, UpdateOp, UpdateOpError, UpdateOptions, UpdateResult } from "./update/ops.ts";
 export { checkAction } from "./wire/action.ts";
 export { corkedWriter } from "./wire/corked-writer.ts";
+export { parseEngineUrls } from "./wire/engine-urls.ts";
 export {
   abridge,
   type DecodedFrame,
@@ -58,6 +59,7 @@ export {
   DEFAULT_SILENCE_MS,
   type EngineMessage,
   type FunctionDetails,
+  HANDOVER_HEADER,
   type InvokeFunction,
   type JobMetadata,
   type JobOptions,

@@ -1,8 +1,16 @@
 import { EventEmitter } from "node:events";
-import { decodeFrame, type EngineMessage, encodeFrame, settlesWithin } from "@iii-ts/protocol";
+import {
+  type DecodedFrame,
+  decodeFrame,
+  type EngineMessage,
+  type ErrorBody,
+  encodeFrame,
+  settlesWithin,
+} from "@iii-ts/protocol";
 import { OutgoingCalls } from "./calls/outgoing-calls.ts";
 import type { TriggerRequest } from "./calls/request.ts";
-import { Connection } from "./connection/connection.ts";
+import type { Connection } from "./connection/connection.ts";
+import { Connections } from "./connection/connections.ts";
 import type { Dial } from "./connection/link.ts";
 import { Outbox } from "./connection/outbox.ts";
 import { Drain } from "./drain.ts";
@@ -15,9 +23,9 @@ import { ProvidedTriggers } from "./registrations/provided-triggers.ts";
 import { Reporter } from "./reporter.ts";
 
 export interface ConnectionEvents {
-  /** Registrations and waiting calls have been sent, so a call made now comes after them. */
+  /** Registrations have been sent. A call made now comes after them, and after the calls that waited. */
   connected: { isReconnect: boolean };
-  /** The connection was lost, and the client is trying again. `shutdown()` does not fire it. */
+  /** The connection was lost, or the client has left an engine that is shutting down. `shutdown()` does not fire it. */
   disconnected: { cause: string };
 }
 
@@ -25,7 +33,7 @@ export interface ConnectionEvents {
 export class ClientCore {
   readonly events = new EventEmitter().setMaxListeners(0);
   readonly reporter: Reporter;
-  readonly connection: Connection;
+  readonly connections: Connections;
   readonly outbox: Outbox;
   readonly calls: OutgoingCalls;
   readonly handlers: Handlers;
@@ -35,31 +43,31 @@ export class ClientCore {
   readonly sequences = new Set<unknown>();
   readonly #introduction: string;
   readonly #shutdownTimeoutMs: number;
-  /** Makes the engine drop the previous connection, which it may still believe in. */
+  /** Tells the engine that this client is returning, and to drop the previous connection if it still believes in that. */
   #reattach: string | undefined;
   #hasConnected = false;
   #drain: Drain | undefined;
   #stopped: Promise<void> | undefined;
 
-  constructor(dial: Dial, introduction: string, settings: Settings) {
+  constructor(dials: readonly Dial[], introduction: string, settings: Settings) {
     const checkDrain = (): void => this.#drain?.check();
     this.#introduction = introduction;
     this.#shutdownTimeoutMs = settings.shutdownTimeoutMs;
     this.reporter = new Reporter(settings.onError);
-    this.connection = new Connection(dial, settings.backoff, {
-      opened: () => this.#opened(),
-      received: (frame) => this.#received(frame),
-      lost: (cause) => this.#lost(cause),
-      missed: () => this.#drain?.attemptMissed(),
+    this.connections = new Connections(dials, settings.backoff, {
+      opened: (connection, replaced) => this.#opened(connection, replaced),
+      received: (connection, frame) => this.#received(connection, frame),
+      lost: (connection, cause) => this.#lost(connection, cause),
+      missed: () => this.#missed(),
       report: this.reporter.report,
       isIdle: () => this.handlers.running === 0 && !this.calls.isAwaitingReply,
     });
-    this.outbox = new Outbox(this.connection, settings.offlineBufferBytes);
-    this.calls = new OutgoingCalls(this.connection, this.outbox, settings.invocationTimeoutMs, checkDrain);
-    this.handlers = new Handlers(this.connection, checkDrain);
-    this.announcements = new Announcements(this.connection, this.outbox);
-    this.providedTriggers = new ProvidedTriggers(this.connection, this.reporter);
-    this.connection.connect();
+    this.outbox = new Outbox(this.connections, settings.offlineBufferBytes);
+    this.calls = new OutgoingCalls(this.outbox, settings.invocationTimeoutMs, checkDrain);
+    this.handlers = new Handlers(checkDrain);
+    this.announcements = new Announcements(this.connections, this.outbox, this.reporter);
+    this.providedTriggers = new ProvidedTriggers(this.reporter);
+    this.connections.connect();
   }
 
   call(request: TriggerRequest): Promise<unknown> {
@@ -70,7 +78,7 @@ export class ClientCore {
   async asOneCall<T>(work: (call: ClientCore["call"]) => Promise<T>): Promise<T> {
     if (!this.#takesCalls()) return work((request) => this.call(request));
     const own = (request: TriggerRequest): Promise<unknown> =>
-      this.sequences.has(own) && this.connection.state !== "disconnected"
+      this.sequences.has(own) && this.connections.state !== "disconnected"
         ? this.calls.make(request, undefined)
         : this.call(request);
     this.sequences.add(own);
@@ -91,31 +99,43 @@ export class ClientCore {
 
   /** During a drain, calls are taken only while a handler, which may need them, is running. */
   #takesCalls(): boolean {
-    return !this.#drain || (this.handlers.running > 0 && this.connection.state !== "disconnected");
+    return !this.#drain || (this.handlers.running > 0 && this.connections.state !== "disconnected");
   }
 
-  #opened(): void {
+  #opened(connection: Connection, replaced: Connection | undefined): void {
     const isReconnect = this.#hasConnected;
     this.#hasConnected = true;
-    if (this.#reattach) this.connection.send(this.#reattach);
-    this.connection.send(this.#introduction);
-    // Before the registrations, so that they attract no work, and again after the calls, to see them arrive.
+    if (this.#reattach) connection.send(this.#reattach);
+    connection.send(this.#introduction);
+    // Before the registrations, so that they attract no work.
     this.#drain?.request();
-    this.announcements.replay();
-    this.outbox.flush();
-    this.#drain?.request();
+    this.announcements.replay(connection);
+    this.#flush();
+    if (replaced)
+      this.events.emit("disconnected", { cause: "The engine is shutting down, and another has taken over." });
     this.events.emit("connected", { isReconnect });
   }
 
-  #received(text: string): void {
+  /** A client that had to wait for its first engine may be there before the workers, like one that returns. */
+  #missed(): void {
+    this.#reattach ??= encodeFrame({ type: "reattach", previous_worker_id: "" });
+    this.#drain?.attemptMissed();
+  }
+
+  /** A drain asks again after the calls, to see them arrive. */
+  #flush(): void {
+    if (this.outbox.flush()) this.#drain?.request();
+  }
+
+  #received(connection: Connection, text: string): void {
     const frame = decodeFrame(text);
     const message = frame.fields as unknown as EngineMessage;
     switch (message.type) {
       case "invocationresult":
-        this.calls.acceptReply(frame);
+        this.#acceptReply(connection, frame);
         break;
       case "invokefunction":
-        this.handlers.invoke(frame);
+        this.#invoke(connection, frame);
         break;
       case "cancelinvocation":
         this.handlers.abort(message.invocation_id, fromEngine(message.error));
@@ -126,10 +146,10 @@ export class ClientCore {
         break;
       }
       case "registertrigger":
-        this.providedTriggers.bind(message);
+        this.providedTriggers.bind(connection, message);
         break;
       case "unregistertrigger":
-        this.providedTriggers.unbind(message.id);
+        this.providedTriggers.unbind(message.id, connection);
         break;
       case "triggerregistrationresult":
         if (message.error) this.reporter.reportOnce(triggerRefusal(message), message.id);
@@ -138,30 +158,68 @@ export class ClientCore {
         this.reporter.reportOnce(fromEngine(message.error));
         break;
       case "pong":
-        this.announcements.acceptPong();
+        this.announcements.acceptPong(connection);
         break;
       case "drained":
-        this.#drain?.acceptAnswer();
+        this.#drain?.acceptAnswer(connection);
+        break;
+      case "moveon":
+        this.connections.moveOn(connection);
+        break;
+      case "closing":
+        connection.fence();
+        break;
+      case "fenced":
+        this.#fenced(connection);
         break;
     }
   }
 
-  #lost(cause: string): void {
-    this.calls.failSent(CONNECTION_LOST);
-    this.handlers.abortAll(new InvocationError(CONNECTION_LOST));
-    void this.providedTriggers.unbindAll();
-    this.#drain?.connectionLost();
-    this.events.emit("disconnected", { cause });
+  #invoke(connection: Connection, frame: DecodedFrame): void {
+    // A draining engine takes calls again while a handler runs, and those that waited go before the handler's.
+    if (connection.stage === "draining" && connection.runs === 0) this.outbox.flush(true);
+    this.handlers.invoke(connection, frame);
+  }
+
+  #acceptReply(connection: Connection, frame: DecodedFrame): void {
+    const { code, reason } = Object(frame.fields.error) as Partial<ErrorBody>;
+    const isRefused = code === "SHUTTING_DOWN" && reason === "NOT_APPLIED";
+    // An engine without the handover announces nothing, and answers no fence. Its replies have to stand for both.
+    if (isRefused && !connection.hasHandover) {
+      this.connections.moveOn(connection);
+      connection.fence();
+    }
+    if (isRefused && connection.stage !== "serving") this.calls.sendAgain(frame.fields.invocation_id);
+    else this.calls.acceptReply(frame);
+    if (connection.stage === "fencing" && !connection.hasHandover && !this.calls.isAwaitingReplyOn(connection)) {
+      this.#fenced(connection);
+    }
+  }
+
+  #fenced(connection: Connection): void {
+    connection.stage = "fenced";
+    this.#flush();
+  }
+
+  #lost(connection: Connection, cause: string): void {
+    this.calls.failSentOn(connection, CONNECTION_LOST);
+    this.handlers.abortAll(new InvocationError(CONNECTION_LOST), connection);
+    void this.providedTriggers.unbindAll(connection);
+    this.#drain?.connectionLost(connection);
+    if (connection.stage === "fencing") this.#fenced(connection);
+    if (!connection.isReplaced) this.events.emit("disconnected", { cause });
   }
 
   async #drainThenClose(drain: Drain): Promise<void> {
     const deadline = performance.now() + this.#shutdownTimeoutMs;
-    if (this.connection.isOpen) drain.request();
-    else if (this.outbox.isWorthWaitingFor) this.connection.connect();
+    this.outbox.isUrgent = true;
+    if (this.connections.current?.stage === "draining") this.outbox.flush();
+    drain.request();
+    if (this.outbox.isWorthWaitingFor) this.connections.connect();
     drain.check();
     await settlesWithin(drain.done, this.#shutdownTimeoutMs);
 
-    const closed = this.connection.close(this.handlers.mayHaveCrashed);
+    const closed = this.connections.close(this.handlers.mayHaveCrashed);
     this.calls.failAll(SHUT_DOWN);
     this.handlers.abortAll(new InvocationError(SHUT_DOWN));
     const unsent = this.outbox.takeAll().filter((item) => item.isWorthWaitingFor).length;

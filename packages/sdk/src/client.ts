@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { ClientCore, type ConnectionEvents } from "./client-core.ts";
-import { webSocketDial } from "./connection/websocket-link.ts";
+import { webSocketDials } from "./connection/websocket-link.ts";
 import { invalidArgument, unsupported } from "./failures.ts";
 import type { FunctionHandler } from "./handlers/context.ts";
 import type { IIIClient } from "./iii-client.ts";
@@ -59,14 +59,17 @@ function addTrigger(core: ClientCore, trigger: RegisterTriggerInput): Trigger {
   return { unregister: once(core.announcements.add({ type: "registertrigger", ...details })) };
 }
 
-/** Connects at once, and again whenever the connection ends. Without an address: `III_URL`, else the local default. */
-export function registerWorker(address?: string, options: InitOptions = {}): Client {
-  if (address !== undefined && typeof address !== "string") {
-    throw invalidArgument("Call it as registerWorker(url, options). The URL may be undefined.");
+/**
+ * Connects at once, and again whenever the connection ends. Several engines are given as a list, or with commas between
+ * them. Without an address: `III_URL`, else the local default.
+ */
+export function registerWorker(address?: string | readonly string[], options: InitOptions = {}): Client {
+  if (address !== undefined && typeof address !== "string" && !Array.isArray(address)) {
+    throw invalidArgument("Call it as registerWorker(url, options). The URL may be a list of URLs, or undefined.");
   }
   checkOptions.registerWorker(options);
-  const dial = options.dial ?? webSocketDial(address, options);
-  const core = new ClientCore(dial, introduction(options), settingsOf(options));
+  const dials = options.dial ? [options.dial] : webSocketDials(address, options);
+  const core = new ClientCore(dials, introduction(options), settingsOf(options));
   const withdrawals = new Map<string, () => void>();
 
   const withdrawTriggerType = ({ id }: RegisterTriggerTypeInput): void => {
@@ -100,7 +103,7 @@ export function registerWorker(address?: string, options: InitOptions = {}): Cli
     },
     unregisterTriggerType: withdrawTriggerType,
     trigger: (request) => core.call(request) as Promise<Unchecked>,
-    getConnectionState: () => core.connection.state,
+    getConnectionState: () => core.connections.state,
     on(name, listener) {
       const guarded = (event: ConnectionEvents[typeof name]): void => void core.reporter.guard(() => listener(event));
       core.events.on(name, guarded);

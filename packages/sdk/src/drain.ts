@@ -1,13 +1,14 @@
 import { type Deferred, deferred, encodeFrame } from "@iii-ts/protocol";
 import type { OutgoingCalls } from "./calls/outgoing-calls.ts";
 import type { Connection } from "./connection/connection.ts";
+import type { Connections } from "./connection/connections.ts";
 import type { Outbox } from "./connection/outbox.ts";
 import type { Handlers } from "./handlers/handlers.ts";
 
 const DRAIN = encodeFrame({ type: "drain" });
 
 interface Parts {
-  connection: Connection;
+  connections: Connections;
   outbox: Outbox;
   calls: OutgoingCalls;
   handlers: Handlers;
@@ -24,7 +25,8 @@ export class Drain {
   readonly #done: Deferred<void> = deferred();
   readonly #othersDone: Deferred<void> = deferred();
   #waitingHandlers = 0;
-  #unansweredRequests = 0;
+  /** The connection of each request that has no answer yet. */
+  #unanswered: Connection[] = [];
   #callsAtLastRequest: number | undefined;
   #isEngineAbsent = false;
 
@@ -44,24 +46,27 @@ export class Drain {
   }
 
   request(): void {
-    this.#unansweredRequests++;
     this.#callsAtLastRequest = this.#parts.calls.made;
-    this.#parts.connection.send(DRAIN);
+    for (const connection of this.#parts.connections.all()) {
+      this.#unanswered.push(connection);
+      connection.send(DRAIN);
+    }
   }
 
-  acceptAnswer(): void {
-    this.#unansweredRequests--;
+  acceptAnswer(connection: Connection): void {
+    const index = this.#unanswered.indexOf(connection);
+    if (index !== -1) this.#unanswered.splice(index, 1);
     this.check();
   }
 
-  connectionLost(): void {
-    this.#unansweredRequests = 0;
+  connectionLost(connection: Connection): void {
+    this.#unanswered = this.#unanswered.filter((each) => each !== connection);
     this.check();
   }
 
   /** A client that never reached an engine gives its waiting calls one attempt, not the whole deadline. */
   attemptMissed(): void {
-    this.#isEngineAbsent = this.#parts.connection.state === "connecting";
+    this.#isEngineAbsent = this.#parts.connections.state === "connecting";
     this.check();
   }
 
@@ -71,16 +76,15 @@ export class Drain {
   }
 
   #checkNow(): void {
-    const { connection, outbox, calls, handlers, sequences } = this.#parts;
+    const { connections, outbox, calls, handlers, sequences } = this.#parts;
     if (handlers.running > this.#waitingHandlers) return;
-    if (connection.isOpen) {
-      if (calls.pending > 0 || sequences.size > 0 || this.#unansweredRequests > 0) return;
+    if (outbox.isWorthWaitingFor && !this.#isEngineAbsent) return;
+    if (connections.all().length > 0) {
+      if (calls.pending > 0 || sequences.size > 0 || this.#unanswered.length > 0) return;
       if (this.#callsAtLastRequest !== calls.made) {
         this.request();
         return;
       }
-    } else if (outbox.isWorthWaitingFor && !this.#isEngineAbsent) {
-      return;
     }
     this.#othersDone.resolve();
     if (handlers.running === 0) this.#done.resolve();

@@ -1,6 +1,6 @@
 import type { TriggerRequest } from "./calls/request.ts";
 import type { ConnectionEvents } from "./client-core.ts";
-import type { IIIConnectionState } from "./connection/connection.ts";
+import type { IIIConnectionState } from "./connection/connections.ts";
 import type { CallMetadata, FunctionHandler } from "./handlers/context.ts";
 import type {
   FunctionRef,

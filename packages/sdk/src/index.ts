@@ -10,7 +10,7 @@ export type { ConnectionEvents } from "./client-core.ts";
 export * from "./compat/engine.ts";
 export type * from "./compat/stream.ts";
 export type * from "./compat/types.ts";
-export type { IIIConnectionState } from "./connection/connection.ts";
+export type { IIIConnectionState } from "./connection/connections.ts";
 export type * from "./connection/link.ts";
 export * from "./errors.ts";
 export type { CallMetadata, FunctionHandler, HandlerContext } from "./handlers/context.ts";

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { createServer } from "node:net";
 import { onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { startProxy } from "../../../test-support/tcp-proxy.ts";
@@ -20,6 +21,14 @@ export async function proxyTo(port) {
   const proxy = await startProxy(port);
   onTestFinished(() => proxy.close());
   return { proxy, url: `ws://127.0.0.1:${proxy.port}` };
+}
+
+/** The URL of a port that accepts connections and says nothing, as a frozen engine's does. */
+export async function silentServer() {
+  const server = createServer((socket) => socket.on("error", () => {}).resume());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return `ws://127.0.0.1:${server.address().port}`;
 }
 
 /** A WebSocket server that answers nothing, for seeing exactly what a client sends on each connection. */

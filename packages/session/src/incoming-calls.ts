@@ -3,6 +3,8 @@ import {
   type CallAction,
   checkName,
   checkValue,
+  type Deferred,
+  deferred,
   ENVELOPE_NESTING,
   encodeFailure,
   encodeResult,
@@ -44,6 +46,8 @@ export class IncomingCalls {
   readonly #order: CallOrder;
   /** The size of the largest recent reply, which limits how many calls run at once. It starts high, and decays. */
   #expectedReplyBytes = MIB;
+  #unanswered = 0;
+  #answered: Deferred<void> | undefined;
 
   constructor(engine: Engine, peer: RemotePeer, intake: Intake, order: CallOrder) {
     this.#engine = engine;
@@ -52,10 +56,22 @@ export class IncomingCalls {
     this.#order = order;
   }
 
+  get isAnswering(): boolean {
+    return this.#unanswered > 0;
+  }
+
+  /** Resolves once every call has its answer. It is asked after the connection's last call. */
+  answered(): Promise<void> | undefined {
+    if (!this.isAnswering) return undefined;
+    this.#answered ??= deferred();
+    return this.#answered.promise;
+  }
+
   receive(call: JsonObject, frameBytes: number): void {
     const { phase } = this.#engine.lifecycle;
-    // A worker that is running a handler may still have to write that handler's results.
-    const isClosing = phase === "stopped" || (phase === "draining" && this.#peer.load === 0);
+    // A running handler may still have to write its results, and a client that is handed over stops by itself.
+    const mayFinish = this.#peer.load > 0 || this.#peer.transport.wantsHandover;
+    const isClosing = phase === "stopped" || (phase === "draining" && !mayFinish);
     if (isClosing) this.fail(call, turnedAway("SHUTTING_DOWN", SHUTTING_DOWN));
     else if (this.#intake.isOverflowing) this.fail(call, turnedAway("OVERLOADED", OVERLOADED));
     else this.#intake.offer(frameBytes, () => this.#start(call, frameBytes));
@@ -77,22 +93,33 @@ export class IncomingCalls {
       const action = (call.action ?? undefined) as CallAction | undefined;
       // Built-in functions check the values inside their requests, which sit a few levels down.
       if (!this.#engine.local.handlers.has(functionId)) checkValue(payload);
-      const { result, executor } = dispatch(
+      const { result, executor, waiting } = dispatch(
         this.#engine,
         { functionId, payload, context: this.#contextOf(call, frameBytes) },
         action,
       );
-      const congestion = executor?.congestion();
+      const congestion = waiting ?? executor?.congestion();
       if (congestion) this.#intake.hold(frameBytes, congestion);
       // The reply is built later, and must not keep the payload alive meanwhile.
       call.data = undefined;
+      this.#unanswered++;
       result.then(
-        (value) => this.#reply(call, functionId, value, executor),
-        (error: unknown) => this.fail(call, error),
+        (value) => {
+          this.#reply(call, functionId, value, executor);
+          this.#countAnswer();
+        },
+        (error: unknown) => {
+          this.fail(call, error);
+          this.#countAnswer();
+        },
       );
     } catch (error) {
       this.fail(call, error);
     }
+  }
+
+  #countAnswer(): void {
+    if (--this.#unanswered === 0) this.#answered?.resolve();
   }
 
   #contextOf(call: JsonObject, frameBytes: number): CallContext {

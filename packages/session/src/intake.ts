@@ -1,4 +1,4 @@
-import { LIMITS, MIB } from "@iii-ts/core/protocol";
+import { type Deferred, deferred, LIMITS, MIB } from "@iii-ts/core/protocol";
 import { LargeMessages } from "./large-messages.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 import type { SharedTotal, Traffic } from "./traffic.ts";
@@ -32,6 +32,7 @@ export class Intake {
   #backlogBytes = 0;
   #flow: "reading" | "paused" | "overflowing" = "reading";
   #stall: NodeJS.Timeout | undefined;
+  #idle: Deferred<void> | undefined;
   #isAdvanceQueued = false;
   #isSocketPaused = false;
 
@@ -71,12 +72,19 @@ export class Intake {
     this.#addHeld(bytes);
     this.largeMessages.hold(keptBytes);
     const release = (): void => {
-      this.#heldCalls--;
+      if (--this.#heldCalls === 0) this.#idle?.resolve();
       this.#addHeld(-bytes);
       this.largeMessages.release(keptBytes);
       this.#advanceSoon();
     };
     work.then(release, release);
+  }
+
+  /** Resolves once no work is held. It is asked after the connection's last call. */
+  idle(): Promise<void> | undefined {
+    if (this.#heldCalls === 0) return undefined;
+    this.#idle ??= deferred();
+    return this.#idle.promise;
   }
 
   #addHeld(bytes: number): void {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Engine, JsonObject } from "@iii-ts/core";
 import { abridge, decodeWorkerFrame, fromErrorBody, messageOf, toErrorBody } from "@iii-ts/core/protocol";
 import { CallOrder, warningsOf } from "@iii-ts/core/worker";
+import { Handover } from "./handover.ts";
 import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
 import { Registrations } from "./registrations.ts";
@@ -12,6 +13,8 @@ import type { Transport } from "./transport.ts";
 /** One worker's connection, speaking iii's protocol. No frame makes a method throw, or closes the connection. */
 export class Session {
   readonly peer: RemotePeer;
+  /** For a client that asked for one. */
+  readonly handover: Handover | undefined;
   readonly #engine: Engine;
   readonly #intake: Intake;
   readonly #calls: IncomingCalls;
@@ -26,13 +29,16 @@ export class Session {
     const order = new CallOrder();
     this.#calls = new IncomingCalls(engine, this.peer, this.#intake, order);
     this.#registrations = new Registrations(engine, this.peer, order);
+    this.handover = transport.wantsHandover ? new Handover(this.peer, this.#intake, this.#calls) : undefined;
     engine.sessions.set(this.peer.id, this);
     this.peer.send({ type: "workerregistered", worker_id: this.peer.id, reattach_token: this.#reattachToken });
     engine.workerEvents.emit("worker_connected", this.peer.id);
   }
 
   get isBusy(): boolean {
-    return this.peer.load > 0 || this.#intake.hasBacklog;
+    return (
+      this.peer.load > 0 || this.#intake.hasBacklog || this.#calls.isAnswering || this.handover?.isAwaited === true
+    );
   }
 
   /** For a transport that has a message as bytes: calls `decode`, in order, once the engine has room for it. */
@@ -120,6 +126,8 @@ export class Session {
     try {
       if (frame.type === "reattach") this.#replace(frame);
       else if (frame.type === "drain") this.#drain();
+      else if (frame.type === "moving") this.handover?.acceptMoving();
+      else if (frame.type === "fence") void this.handover?.acceptFence();
       else if (frame.type !== "registerservice" && frame.type !== "pong") this.#registrations.apply(frame);
     } catch (error) {
       this.#refuse(error);
@@ -127,6 +135,7 @@ export class Session {
   }
 
   #replace({ previous_worker_id: previousId, reattach_token: token }: JsonObject): void {
+    this.#engine.arrivals.callerReturned(this.peer);
     const previous =
       typeof previousId === "string" ? (this.#engine.sessions.get(previousId) as Session | undefined) : undefined;
     if (!previous || previous === this || previous.#reattachToken !== token) return;

@@ -1,6 +1,8 @@
 /** Carries one worker's text frames. Its owner reports back through a `Session`. */
 export interface Transport {
   readonly remoteAddress?: string;
+  /** Whether the client asked to be sent on to another engine at shutdown. */
+  readonly wantsHandover?: boolean;
   /** Sent, but not yet handed to the network. */
   readonly unsentBytes: number;
   send(frame: string): void;

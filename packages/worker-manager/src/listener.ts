@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Engine, Worker } from "@iii-ts/core";
-import { LIFELINE_HEADER, LINK_HEADER, PACKING_HEADER, SOCKET_OPTIONS } from "@iii-ts/core/protocol";
+import { HANDOVER_HEADER, LIFELINE_HEADER, LINK_HEADER, PACKING_HEADER, SOCKET_OPTIONS } from "@iii-ts/core/protocol";
 import { HttpHost, LISTENER_LABEL, listenerAccess, type Refusal, respond } from "@iii-ts/http-host";
 import { mountMetrics, mountProbes, TelemetrySockets } from "@iii-ts/observability";
 import { WebSocketServer } from "ws";
@@ -8,7 +8,7 @@ import type { ListenerConfig } from "./config.ts";
 import { WorkerSocket } from "./worker-socket.ts";
 
 /** Each asks for an addition to iii's protocol. */
-const CONFIRMED_HEADERS = [PACKING_HEADER, LINK_HEADER, LIFELINE_HEADER];
+const CONFIRMED_HEADERS = [PACKING_HEADER, LINK_HEADER, LIFELINE_HEADER, HANDOVER_HEADER];
 
 const NOT_A_WEBSOCKET: Refusal = {
   status: 426,
@@ -72,6 +72,14 @@ export class Listener implements Worker {
 
   serve(): Promise<void> {
     return this.#host.listen(this.#config.port, "ws", LISTENER_LABEL);
+  }
+
+  drain(): void {
+    for (const { session } of this.#workers) session.handover?.begin();
+  }
+
+  async finish(): Promise<void> {
+    await Promise.all([...this.#workers].map(({ session }) => session.handover?.finish()));
   }
 
   async stop(): Promise<void> {

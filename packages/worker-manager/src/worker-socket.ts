@@ -4,6 +4,7 @@ import type { Clock, Engine } from "@iii-ts/core";
 import {
   corkedWriter,
   DEFAULT_SILENCE_MS,
+  HANDOVER_HEADER,
   ignore,
   LINK_HEADER,
   PACKING_HEADER,
@@ -23,12 +24,13 @@ const CLEAN_CLOSE_CODES = [1000, GOING_AWAY, 1005];
 /** Carries one worker's session over a WebSocket. */
 export class WorkerSocket implements Transport {
   readonly remoteAddress: string | undefined;
+  readonly wantsHandover: boolean;
   readonly send: (frame: string) => void;
+  readonly session: Session;
   readonly closed: Promise<void>;
   readonly #clock: Clock;
   readonly #socket: WebSocket;
   readonly #packer: Packer | undefined;
-  readonly #session: Session;
   readonly #telemetry: TelemetryIntake;
   #lifeline: WebSocket | undefined;
   #lifelinePings = 0;
@@ -40,11 +42,12 @@ export class WorkerSocket implements Transport {
     this.#packer = headers[PACKING_HEADER] ? new Packer(send) : undefined;
     this.#telemetry = new TelemetryIntake(engine, stream.remoteAddress);
     this.remoteAddress = stream.remoteAddress;
+    this.wantsHandover = Boolean(headers[HANDOVER_HEADER]);
     this.send = this.#packer?.write ?? corkedWriter(stream, send);
     this.#socket = socket;
     this.#clock = engine.clock;
     const session = new Session(engine, this);
-    this.#session = session;
+    this.session = session;
 
     watchSilence(
       socket,
@@ -81,9 +84,9 @@ export class WorkerSocket implements Transport {
   acceptLifeline(lifeline: WebSocket): void {
     this.#lifeline?.terminate();
     this.#lifeline = lifeline;
-    this.#session.blocked(true);
+    this.session.blocked(true);
     lifeline.on("error", ignore).on("ping", (payload) => this.#hearLifeline(payload.toString("hex")));
-    lifeline.on("close", () => this.#lifeline === lifeline && this.#session.blocked(false));
+    lifeline.on("close", () => this.#lifeline === lifeline && this.session.blocked(false));
   }
 
   pause(): void {
@@ -109,17 +112,17 @@ export class WorkerSocket implements Transport {
 
   /** Each ping carries a count, which changes when the worker's handlers take turns. */
   #hearLifeline(turnCount: string): void {
-    const { peer } = this.#session;
+    const { peer } = this.session;
     this.#lifelinePings++;
     if (turnCount !== this.#turnCount) peer.latestTurn = { at: this.#clock.now(), load: peer.load };
     this.#turnCount = turnCount;
   }
 
   #receive(data: Buffer, isBinary: boolean): void {
-    if (isBinary && this.#telemetry.receive(data)) this.#session.heard();
+    if (isBinary && this.#telemetry.receive(data)) this.session.heard();
     // Decoding would replace the bad bytes unnoticed. An empty frame is refused as the non-JSON that this is.
-    else if (isBinary && !isUtf8(data)) this.#session.receive("");
-    else if (this.#packer) for (const frame of unpack(data.toString())) this.#session.receive(frame);
-    else this.#session.receive(data.toString());
+    else if (isBinary && !isUtf8(data)) this.session.receive("");
+    else if (this.#packer) for (const frame of unpack(data.toString())) this.session.receive(frame);
+    else this.session.receive(data.toString());
   }
 }

@@ -3,6 +3,7 @@ import {
   type CallAction,
   checkAction,
   codeOf,
+  deferred,
   ENQUEUE_FUNCTION,
   EngineError,
   explain,
@@ -20,15 +21,38 @@ const MOST_CALLS_PER_WORKER = 100_000;
 
 export interface Dispatched {
   result: Promise<unknown>;
-  /** Absent when the call failed before it reached anyone. */
+  /** Absent when the call has reached nobody. */
   executor?: Peer;
+  /** For a call that waits for its worker to connect: resolves once it no longer does. */
+  waiting?: Promise<void>;
 }
 
-function send(engine: Engine, invocation: Invocation): Dispatched {
-  const { functionId, context } = invocation;
-  const executor =
-    engine.functions.choose(functionId, context.caller) ?? peerElsewhere(engine, functionId, context.caller);
-  if (!executor) return { result: Promise.reject(functionNotFound(engine, functionId)) };
+function executorOf(engine: Engine, { functionId, context }: Invocation): Peer | undefined {
+  return engine.functions.choose(functionId, context.caller) ?? peerElsewhere(engine, functionId, context.caller);
+}
+
+/** Gives a call to a worker of this engine, else of another, else to one that is expected in a moment. */
+export function sendCall(engine: Engine, invocation: Invocation): Dispatched {
+  const executor = executorOf(engine, invocation);
+  return (!executor && sendOnArrival(engine, invocation)) || sendTo(executor, engine, invocation);
+}
+
+function sendOnArrival(engine: Engine, invocation: Invocation): Dispatched | undefined {
+  const [outcome, started] = [deferred<unknown>(), deferred()];
+  let executor: Peer | undefined;
+  const hasWorker = (): boolean => {
+    executor = executorOf(engine, invocation);
+    return executor !== undefined;
+  };
+  const isHeld = engine.arrivals.hold(invocation.functionId, invocation.context.caller, hasWorker, () => {
+    outcome.resolve(sendTo(executor, engine, invocation).result);
+    started.resolve();
+  });
+  return isHeld ? { result: outcome.promise, waiting: started.promise } : undefined;
+}
+
+function sendTo(executor: Peer | undefined, engine: Engine, invocation: Invocation): Dispatched {
+  if (!executor) return { result: Promise.reject(functionNotFound(engine, invocation.functionId)) };
   if (executor.load >= MOST_CALLS_PER_WORKER) {
     const message = `The function's worker is running ${MOST_CALLS_PER_WORKER} calls, which is the limit. Send fewer at once, or use a queue.`;
     return { result: Promise.reject(turnedAway("OVERLOADED", message)) };
@@ -37,8 +61,8 @@ function send(engine: Engine, invocation: Invocation): Dispatched {
 }
 
 function sendWithin(span: Span | undefined, engine: Engine, invocation: Invocation): Dispatched {
-  if (!span) return send(engine, invocation);
-  const dispatched = send(engine, { ...invocation, context: { ...invocation.context, trace: span.trace } });
+  if (!span) return sendCall(engine, invocation);
+  const dispatched = sendCall(engine, { ...invocation, context: { ...invocation.context, trace: span.trace } });
   span.endWith(dispatched.result);
   return dispatched;
 }
@@ -64,9 +88,9 @@ export function dispatch(engine: Engine, invocation: Invocation, action: CallAct
     const { result, executor } = sendWithin(span, engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
     return { result: result.catch(asEnqueueError), executor };
   }
-  const { result, executor } = sendWithin(span, engine, invocation);
+  const { result, executor, waiting } = sendWithin(span, engine, invocation);
   result.catch((error: unknown) => logVoidFailure(engine, functionId, error));
-  return { result: Promise.resolve(undefined), executor };
+  return { result: Promise.resolve(undefined), executor, waiting };
 }
 
 export function logVoidFailure(engine: Engine, functionId: string | undefined, error: unknown): void {

@@ -12,6 +12,7 @@ import {
 import type { AdapterHost } from "../adapters/host.ts";
 import type { AdapterKind, AdapterSelection, Adapters, Backend, PlannedBackend } from "../adapters/kinds.ts";
 import { refuseHalfMigrated } from "../adapters/migration-mark.ts";
+import { Arrivals } from "../calls/arrivals.ts";
 import type { Connection } from "../calls/connection.ts";
 import { FunctionTable } from "../calls/function-table.ts";
 import { type FunctionHandler, LocalPeer } from "../calls/local-peer.ts";
@@ -75,6 +76,7 @@ export class Engine implements AdapterHost {
   readonly meters = new Meters();
   readonly startedAt: number = Date.now();
   readonly functions = new FunctionTable();
+  readonly arrivals = new Arrivals();
   readonly triggers: TriggerTable;
   readonly local = new LocalPeer();
   /** Connected workers, by id. */
@@ -96,6 +98,7 @@ export class Engine implements AdapterHost {
     this.triggers = new TriggerTable(log);
     this.lifecycle = new Lifecycle(log, clock, shutdownTimeoutMs, () => this.#isBusy());
     this.#resolveAdapter = resolveAdapter;
+    this.functions.changes.add(() => this.arrivals.review());
   }
 
   get plannedBackends(): readonly PlannedBackend[] {
@@ -189,6 +192,7 @@ export class Engine implements AdapterHost {
   }
 
   #isBusy(): boolean {
-    return this.local.load > 0 || [...this.sessions.values()].some((session) => session.isBusy);
+    const { local, arrivals, sessions } = this;
+    return local.load > 0 || arrivals.hasWaitingCalls || [...sessions.values()].some((session) => session.isBusy);
   }
 }

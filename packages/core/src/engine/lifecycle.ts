@@ -6,14 +6,14 @@ import type { Logger } from "../observe/logger.ts";
 import { logJumps } from "../timing/log-jumps.ts";
 import type { Worker } from "./worker-registry.ts";
 
-/** After the deadline, for storing the releases of the jobs that were cut short. */
-const RELEASE_GRACE_MS = 1000;
+/** After the drain, for the workers' `finish`, and for storing the releases of the jobs that were cut short. */
+const FINISH_MS = 1000;
 const IDLE_CHECK_MS = 5;
 
 /** Takes the engine's workers through their phases. */
 export class Lifecycle {
   readonly workers: { name: string; worker: Worker }[] = [];
-  /** Fires at shutdown once no job is running. Calls that only wait must end now. */
+  /** Fires at shutdown once no job is running, or its timeout has passed. Calls that only wait must end now. */
   readonly drained = new Listeners();
   readonly #log: Logger;
   readonly #clock: Clock;
@@ -75,8 +75,10 @@ export class Lifecycle {
         { shutdown_timeout_ms: this.#timeoutMs },
         "Handlers or a backend outlasted the shutdown timeout; unfinished jobs will run again",
       );
-      await settlesWithin(drained, RELEASE_GRACE_MS);
+      this.drained.emit();
     }
+    const finished = this.workers.map(({ name, worker }) => this.#attempt(name, () => worker.finish?.()));
+    await settlesWithin(Promise.all([drained, ...finished]), FINISH_MS);
     this.#phase = "stopped";
     this.#stopLoggingJumps?.();
     for (const { name, worker } of this.workers.toReversed()) await this.#attempt(name, () => worker.stop?.());

@@ -14,6 +14,8 @@ export interface Worker {
   serve?(): void | Promise<void>;
   /** Takes no new work, and resolves once the work in hand is finished, or released because `deadline` resolved. */
   drain?(deadline: Promise<void>): void | Promise<void>;
+  /** Follows the drain, with everything still open, for a last exchange with others. It gets 1 s. */
+  finish?(): void | Promise<void>;
   /** Closes everything, in reverse order of the workers. Also runs after a start that failed or never came. */
   stop?(): void | Promise<void>;
 }

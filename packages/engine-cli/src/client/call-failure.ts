@@ -20,7 +20,7 @@ export function bareMessage({ code, message }: InvocationError): string {
 /** Any other error from a built-in function is a refusal, after which nothing has changed. */
 function kindOf({ code, reason }: InvocationError): FailureKind {
   if (code === "invocation_failed") return "failed";
-  if (code === "CONNECTION_LOST" && reason === "NOT_APPLIED") return "unreachable";
+  if ((code === "CONNECTION_LOST" || code === "SHUT_DOWN") && reason === "NOT_APPLIED") return "unreachable";
   return KINDS.get(code) ?? KINDS.get(reason) ?? "refused";
 }
 

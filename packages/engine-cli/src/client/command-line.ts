@@ -1,6 +1,6 @@
 import { quote } from "shlex";
 import { printable } from "../terminal/text.ts";
-import type { ConnectionOptions } from "./connection-options.ts";
+import { type ConnectionOptions, parseUrls } from "./connection-options.ts";
 
 /** Printing would alter a word with control characters, so those are spelt as bytes, which bash and zsh read. */
 export function shellWord(word: string): string {
@@ -15,7 +15,8 @@ export function commandLine(
   operands: readonly string[] = [],
   flags: readonly string[] = [],
 ): string {
-  const target = Object.entries({ url: url && new URL(url).origin + new URL(url).pathname, address, port });
+  const bareUrls = url ? parseUrls("--url", url).map(({ origin, pathname }) => origin + pathname) : [];
+  const target = Object.entries({ url: bareUrls.join(","), address, port });
   const options = [...flags, ...target.flatMap(([name, value]) => (value ? [`--${name}`, value] : []))];
   const looksLikeOption = operands.some((operand) => operand.startsWith("-"));
   const words = looksLikeOption ? [...options, "--", ...operands] : [...operands, ...options];

@@ -12,8 +12,9 @@ test.each([
   [{ port: "6" }, { III_URL: "wss://a.example" }, "wss://a.example:6/"],
   [{ address: "b.example" }, { III_HOST: "a.example", III_PORT: "5" }, "ws://b.example:5/"],
   [{ url: "ws://b.example:7" }, { III_URL: "ws://a.example" }, "ws://b.example:7/"],
+  [{}, { III_URL: "ws://a.example:1, ws://b.example:2?token=x,y" }, "ws://a.example:1/ ws://b.example:2/?token=x,y"],
 ])("%j with %j means %s", (options, env, url) => {
-  expect(resolve(options, env).url).toBe(url);
+  expect(resolve(options, env).urls.join(" ")).toBe(url);
 });
 
 test.each([
@@ -22,6 +23,7 @@ test.each([
   [{ port: "70000" }, {}, "--port: Expected a whole number"],
   [{ timeoutMs: "5s" }, {}, "--timeout-ms: Expected a whole number"],
   [{}, { III_URL: "a.example:5" }, "III_URL: Expected a URL"],
+  [{ url: "ws://a.example:1,b.example:2" }, {}, "--url: Expected a URL"],
 ])("%j with %j is refused", (options, env, message) => {
   expect(() => resolve(options, env)).toThrow(message);
 });

@@ -1,5 +1,5 @@
 import { isIPv6 } from "node:net";
-import { DEFAULT_PORT } from "@iii-ts/protocol";
+import { DEFAULT_PORT, parseEngineUrls } from "@iii-ts/protocol";
 import { type Command, Option } from "commander";
 import { type Environment, readVariable } from "../environment.ts";
 import { Failure } from "../failure.ts";
@@ -13,7 +13,7 @@ export interface ConnectionOptions {
 }
 
 export interface Connection {
-  url: string;
+  urls: string[];
   token: string | undefined;
   timeoutMs: number;
 }
@@ -28,7 +28,12 @@ const LOOPBACK_OF = new Map([
 /** The options of every command that talks to a running engine. */
 export function addConnectionOptions(command: Command, timeoutMs = 30_000): void {
   command
-    .addOption(new Option("--url <url>", "the engine's URL (default: III_URL)").conflicts(["address", "port"]))
+    .addOption(
+      new Option("--url <url>", "the engine's URL, or several with commas (default: III_URL)").conflicts([
+        "address",
+        "port",
+      ]),
+    )
     .option("--address <host>", "the engine's host (default: III_HOST, else 127.0.0.1)")
     .option("--port <port>", `the engine's port (default: III_PORT, else ${DEFAULT_PORT})`)
     .option("--token <token>", "the listener's token (default: III_TOKEN)")
@@ -40,9 +45,8 @@ function wholeNumber(source: string, text: string, max: number): number {
   throw new Failure(`${source}: Expected a whole number from 1 to ${max}.`, "usage");
 }
 
-function parseUrl(source: string, text: string): URL {
-  if (/^(ws|http)s?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
-  throw new Failure(`${source}: Expected a URL such as ws://127.0.0.1:49134.`, "usage");
+export function parseUrls(source: string, text: string): URL[] {
+  return parseEngineUrls(text, (problem) => new Failure(`${source}: ${problem}`, "usage"));
 }
 
 function parseHost(source: string, text: string): string {
@@ -55,22 +59,23 @@ function parseHost(source: string, text: string): string {
   );
 }
 
-function engineUrl({ url, address, port }: ConnectionOptions, env: Environment): URL {
-  if (url !== undefined) return parseUrl("--url", url);
+function engineUrls({ url, address, port }: ConnectionOptions, env: Environment): URL[] {
+  if (url !== undefined) return parseUrls("--url", url);
   const whole = readVariable(env, "III_URL");
-  const target = parseUrl("III_URL", whole ?? `ws://127.0.0.1:${DEFAULT_PORT}`);
   const parts = whole ? {} : env;
   const host = address ?? readVariable(parts, "III_HOST");
-  if (host !== undefined) target.hostname = parseHost(address === undefined ? "III_HOST" : "--address", host);
   const digits = port ?? readVariable(parts, "III_PORT");
-  if (digits !== undefined) target.port = `${wholeNumber(port === undefined ? "III_PORT" : "--port", digits, 65535)}`;
-  return target;
+  return parseUrls("III_URL", whole ?? `ws://127.0.0.1:${DEFAULT_PORT}`).map((target) => {
+    if (host !== undefined) target.hostname = parseHost(address === undefined ? "III_HOST" : "--address", host);
+    if (digits !== undefined) target.port = `${wholeNumber(port === undefined ? "III_PORT" : "--port", digits, 65535)}`;
+    return target;
+  });
 }
 
 /** Options win over `III_URL`, which wins over `III_HOST` and `III_PORT`. */
 export function resolveConnection(options: ConnectionOptions, env: Environment): Connection {
   return {
-    url: engineUrl(options, env).href,
+    urls: engineUrls(options, env).map(({ href }) => href),
     token: options.token ?? readVariable(env, "III_TOKEN"),
     timeoutMs: wholeNumber("--timeout-ms", options.timeoutMs, LONGEST_TIMER_MS),
   };

@@ -7,17 +7,17 @@ import { type ConnectionOptions, resolveConnection } from "./connection-options.
 export type Call = <Result = unknown>(functionId: string, payload: unknown) => Promise<Result>;
 
 /**
- * Connects to a running engine for the length of `work`. Unlike a worker, a command gives up after one attempt.
+ * Connects to a running engine for the length of `work`. Unlike a worker, a command gives up after one attempt at each.
  * `broken` rejects when the connection ends or a registration is refused, for work that is not waiting on a call.
  */
 export async function withEngine<T>(
   options: ConnectionOptions,
   work: (call: Call, client: IIIClient, broken: Promise<void>) => Promise<T>,
 ): Promise<T> {
-  const { url, token, timeoutMs } = resolveConnection(options, process.env);
-  const { origin } = new URL(url);
+  const { urls, token, timeoutMs } = resolveConnection(options, process.env);
+  const origin = urls.map((url) => new URL(url).origin).join(" or ");
   const [connected, broken] = [deferred(), deferred()];
-  const client = registerWorker(url, {
+  const client = registerWorker(urls, {
     token,
     workerName: "iii-cli",
     invocationTimeoutMs: timeoutMs,
@@ -26,9 +26,12 @@ export async function withEngine<T>(
     onError: broken.reject,
   });
   client.on("connected", () => connected.resolve());
-  client.on("disconnected", () => broken.reject(new Failure(`The engine at ${origin} went away.`, "unreachable")));
+  client.on("disconnected", () => {
+    broken.reject(new Failure(`The engine at ${origin} went away.`, "unreachable"));
+    // Unless another engine has taken over, this fails the calls that would wait for one.
+    if (client.getConnectionState() !== "connected") void client.shutdown();
+  });
   const call: Call = async (function_id, payload) => {
-    // The client would hold the call until the engine is back.
     if (client.getConnectionState() !== "connected") await broken.promise;
     return client.trigger({ function_id, payload });
   };

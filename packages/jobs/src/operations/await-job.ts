@@ -1,5 +1,5 @@
 import { type CallContext, type Engine, EngineError, type StoredJob, z } from "@iii-ts/core";
-import { type JobView, settlesWithin } from "@iii-ts/core/protocol";
+import { type JobView, settlesWithin, turnedAway } from "@iii-ts/core/protocol";
 import { optional, parseRequest } from "@iii-ts/core/worker";
 import { headersOf } from "../envelope.ts";
 import { waitForJob } from "../wait-for-job.ts";
@@ -34,7 +34,7 @@ export async function awaitJob(engine: Engine, payload: unknown, context: CallCo
     throw new EngineError("RESULT_NOT_KEPT", "Only a job enqueued with keep_result can be awaited.");
   const wait = waitForJob(address.control, address.inbox, address.id, hasEnded, context.caller);
   const stopListening = engine.lifecycle.drained.add(() =>
-    wait.fail(new EngineError("SHUTTING_DOWN", "The engine is shutting down. Await the job again after reconnecting.")),
+    wait.fail(turnedAway("SHUTTING_DOWN", "The engine is shutting down. Await the job again after reconnecting.")),
   );
   const isOnTime = await settlesWithin(wait.result, timeout_ms, engine.clock);
   stopListening();

@@ -30,6 +30,11 @@ export class ChurnMap<Key, Value> {
     return value;
   }
 
+  some(fits: (value: Value) => boolean): boolean {
+    for (const value of this.#entries.values()) if (fits(value)) return true;
+    return false;
+  }
+
   /** A copy, as is `values`. */
   keys(): Key[] {
     return [...this.#entries.keys()];

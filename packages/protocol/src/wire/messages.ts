@@ -8,6 +8,8 @@ export const DEFAULT_SILENCE_MS = 30_000;
 export const LINK_HEADER = "iii-link";
 /** Marks a lifeline: a second WebSocket, open while the event loop behind the link with this key is blocked. */
 export const LIFELINE_HEADER = "iii-lifeline";
+/** Between ends that both send this, an engine that shuts down sends the client on, and refuses none of its calls. */
+export const HANDOVER_HEADER = "iii-handover";
 
 /** W3C trace context. The engine passes it through calls, triggers and jobs. */
 export interface TraceContext {
@@ -102,7 +104,11 @@ export type WorkerMessage =
   | { type: "registerservice" }
   | { type: "ping" }
   /** Not in iii. Asks for no more calls, jobs or events, except the calls that this worker makes to itself. */
-  | { type: "drain" };
+  | { type: "drain" }
+  /** Not in iii. Answers `moveon`. From here on, calls come only while this client runs a handler for the engine. */
+  | { type: "moving" }
+  /** Not in iii. No more calls follow on this connection. */
+  | { type: "fence" };
 
 export type EngineMessage =
   | EitherWay
@@ -112,6 +118,12 @@ export type EngineMessage =
   | { type: "error"; error: ErrorBody }
   /** Not in iii. Answers `drain`, after the last invocation that was sent. */
   | { type: "drained" }
+  /** Not in iii. The engine is shutting down, so the client should connect to another. */
+  | { type: "moveon" }
+  /** Not in iii. The engine is about to close the connection, and asks for the `fence`. */
+  | { type: "closing" }
+  /** Not in iii. Answers `fence`, once every call before it has started and its writes have ended. */
+  | { type: "fenced" }
   /** Not in iii. The result is no longer wanted. iii's clients ignore it. */
   | { type: "cancelinvocation"; invocation_id: string; error: ErrorBody };
 

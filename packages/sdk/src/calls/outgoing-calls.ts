@@ -14,8 +14,7 @@ interface PendingCall {
   resolve(result: unknown): void;
   reject(error: unknown): void;
   timer: NodeJS.Timeout;
-  /** Set if it had to wait for a connection. A call that was sent at once does not keep its frame alive. */
-  buffered: Outgoing | undefined;
+  item: Outgoing;
 }
 
 /** A timer that is later than this was held up by this process. */
@@ -45,7 +44,6 @@ function encode(request: TriggerRequest, id: string | undefined): string {
 export class OutgoingCalls {
   /** Void calls included. */
   made = 0;
-  readonly #connection: Connection;
   readonly #outbox: Outbox;
   readonly #defaultTimeoutMs: number;
   readonly #onSettled: () => void;
@@ -53,8 +51,7 @@ export class OutgoingCalls {
   /** A counter completes it to the shape of a UUID, which iii's own engine insists on. */
   readonly #idPrefix = randomUUID().slice(0, 24);
 
-  constructor(connection: Connection, outbox: Outbox, defaultTimeoutMs: number, onSettled: () => void) {
-    this.#connection = connection;
+  constructor(outbox: Outbox, defaultTimeoutMs: number, onSettled: () => void) {
     this.#outbox = outbox;
     this.#defaultTimeoutMs = defaultTimeoutMs;
     this.#onSettled = onSettled;
@@ -65,7 +62,11 @@ export class OutgoingCalls {
   }
 
   get isAwaitingReply(): boolean {
-    return this.#pending.values().some(({ buffered }) => !this.#outbox.holds(buffered));
+    return this.#pending.some(({ item }) => item.sentOn !== undefined);
+  }
+
+  isAwaitingReplyOn(connection: Connection): boolean {
+    return this.#pending.some(({ item }) => item.sentOn === connection);
   }
 
   /** Never throws. A `refusal` fails the call unsent. */
@@ -81,8 +82,7 @@ export class OutgoingCalls {
       const item = this.#post(request, id);
       if (id === undefined) return resolve(this.#outbox.congestion());
       const timer = setTimeout(this.#expire, timerDelay(timeoutMs), id, timeoutMs, performance.now() + timeoutMs);
-      const buffered = this.#outbox.holds(item) ? item : undefined;
-      this.#pending.set(id, { functionId, resolve, reject, timer, buffered });
+      this.#pending.set(id, { functionId, resolve, reject, timer, item });
     });
   }
 
@@ -94,14 +94,20 @@ export class OutgoingCalls {
     else call?.resolve(fields.result);
   }
 
+  /** For a call that an engine turned away because it is shutting down. Its timeout goes on. */
+  sendAgain(id: unknown): void {
+    const call = this.#pending.get(id);
+    if (call) this.#outbox.postAgain(call.item);
+  }
+
   failAll(failure: Failure): void {
     for (const id of this.#pending.keys()) this.#fail(id, failure);
   }
 
   /** The calls that were not sent go on waiting for a connection. */
-  failSent(failure: Failure): void {
+  failSentOn(connection: Connection, failure: Failure): void {
     for (const id of this.#pending.keys())
-      if (!this.#outbox.holds(this.#pending.get(id)?.buffered)) this.#fail(id, failure);
+      if (this.#pending.get(id)?.item.sentOn === connection) this.#fail(id, failure);
   }
 
   #post(request: TriggerRequest, id: string | undefined): Outgoing {
@@ -113,7 +119,7 @@ export class OutgoingCalls {
     }
     const overflow = this.#outbox.overflow(frame);
     if (overflow) throw neverSent(overflow, request.function_id);
-    const item = { frame, isWorthWaitingFor: true };
+    const item = { frame, isWorthWaitingFor: true, sentOn: undefined };
     this.#outbox.post(item);
     return item;
   }
@@ -126,14 +132,14 @@ export class OutgoingCalls {
       call.timer = setTimeout(this.#expire, timerDelay(Math.min(lateMs, timeoutMs)), id, timeoutMs);
       return;
     }
-    const awaited = this.#connection.isOpen ? "reply" : "connection to the engine";
+    const awaited = call?.item.sentOn ? "reply" : "connection to the engine";
     this.#fail(id, { code: "TIMEOUT", message: `There was no ${awaited} within ${timeoutMs} ms.` });
   };
 
   #fail(id: unknown, failure: Failure): void {
     const call = this.#take(id);
     if (!call) return;
-    const explain = call.buffered && this.#outbox.withdraw(call.buffered) ? neverSent : unanswered;
+    const explain = this.#outbox.withdraw(call.item) ? neverSent : unanswered;
     call.reject(explain(failure, call.functionId));
   }
 

@@ -3,6 +3,8 @@ export interface Link {
   send(frame: string): void;
   /** Sent, but not yet handed to the network. */
   readonly unsentBytes: number;
+  /** Whether the engine agreed to send this client on when it shuts down. */
+  readonly hasHandover?: boolean;
   /** Sends what is left, and leaves in a way that tells the engine whether it was meant, or follows a crash. */
   close(isCrash?: boolean): void;
   /** Ends it at once, also while it is still opening. */

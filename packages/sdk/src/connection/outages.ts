@@ -10,30 +10,30 @@ const STABLE_MS = 1000;
 
 /** Paces the attempts to connect, and reports an outage that is long or needs a person. */
 export class Outages {
+  readonly #engines: number;
   readonly #backoff: IIIReconnectionConfig;
   readonly #report: (error: InvocationError) => void;
   #retries = 0;
   /** When the link last opened or was lost. */
   #changedAt = performance.now();
-  #dialedAt = 0;
+  /** How the latest attempt at each engine ended, during this outage. */
+  readonly #misses = new Map<number, LinkEnd>();
   /** The codes reported during this outage. */
   readonly #reported = new Set<string>();
 
-  constructor(backoff: IIIReconnectionConfig, report: (error: InvocationError) => void) {
+  constructor(engines: number, backoff: IIIReconnectionConfig, report: (error: InvocationError) => void) {
+    this.#engines = engines;
     this.#backoff = backoff;
     this.#report = report;
   }
 
-  dialed(): void {
-    this.#dialedAt = performance.now();
-  }
-
   opened(): void {
     this.#changedAt = performance.now();
-    this.#reported.clear();
   }
 
   lost(): void {
+    this.#misses.clear();
+    this.#reported.clear();
     if (performance.now() - this.#changedAt >= STABLE_MS) this.#retries = 0;
     this.#changedAt = performance.now();
   }
@@ -44,13 +44,19 @@ export class Outages {
     return timerDelay(delayMs * (1 + jitterFactor * (2 * Math.random() - 1)));
   }
 
-  missed({ cause, isRefusal }: LinkEnd): void {
+  /** Tells whether every engine has been missed by now. Only then is there an outage. */
+  missed(engine: number, end: LinkEnd, dialedAt: number): boolean {
     const now = performance.now();
     const { maxRetries } = this.#backoff;
-    if (now - this.#dialedAt > STALLED_ATTEMPT_MS) this.#changedAt = now;
+    if (now - dialedAt > STALLED_ATTEMPT_MS) this.#changedAt = now;
+    if (this.#misses.set(engine, end).size < this.#engines) return false;
+    const ends = [...this.#misses.values()];
+    const refusals = ends.filter(({ isRefusal }) => isRefusal);
+    const causes = (refusals.length > 0 ? refusals : ends).map(({ cause }) => cause).join(" Also at ");
     const isLong = now - this.#changedAt >= LONG_OUTAGE_MS || (maxRetries >= 0 && this.#retries > maxRetries);
-    if (isRefusal) this.#reportOnce("CONNECTION_REFUSED", `The engine refused this client at ${cause}`);
-    else if (isLong) this.#reportOnce("ENGINE_UNREACHABLE", `Cannot reach the engine at ${cause} Is it running?`);
+    if (refusals.length > 0) this.#reportOnce("CONNECTION_REFUSED", `The engine refused this client at ${causes}`);
+    else if (isLong) this.#reportOnce("ENGINE_UNREACHABLE", `Cannot reach the engine at ${causes} Is it running?`);
+    return true;
   }
 
   #reportOnce(code: string, problem: string): void {

@@ -2,9 +2,11 @@ import { randomUUID } from "node:crypto";
 import {
   corkedWriter,
   DEFAULT_PORT,
+  HANDOVER_HEADER,
   LINK_HEADER,
   PACKING_HEADER,
   Packer,
+  parseEngineUrls,
   SOCKET_OPTIONS,
   TOKEN_PATTERN,
   unpack,
@@ -24,14 +26,6 @@ const REMEDIES: Record<number, string> = {
   403: "Check allowed_hosts and allowed_origins in the engine's config",
 };
 
-function parseAddress(address: string): URL {
-  // The address is not repeated, because it may hold a token.
-  if (!/^(ws|http)s?:\/\//i.test(address) || !URL.canParse(address)) {
-    throw invalidArgument(`The engine's address is not a WebSocket URL. Write it like ws://127.0.0.1:${DEFAULT_PORT}.`);
-  }
-  return new URL(address);
-}
-
 function bearer(text: string | undefined): Record<string, string> {
   const token = text?.trim();
   if (!token) return {};
@@ -43,6 +37,7 @@ function headersOf({ token, headers }: InitOptions): Record<string, string> {
   const given = Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   return {
     [PACKING_HEADER]: "1",
+    [HANDOVER_HEADER]: "1",
     ...bearer(token ?? process.env.III_TOKEN),
     ...Object.fromEntries(given),
     ...bearer(token),
@@ -57,6 +52,7 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
     handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
   });
   let takesLifeline = false;
+  let hasHandover = false;
   let write = (frame: string): void => socket.send(frame);
   const packer = new Packer(write);
   let end: LinkEnd | undefined;
@@ -67,6 +63,7 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
   socket.on("upgrade", ({ socket: stream, headers: answer }) => {
     write = answer[PACKING_HEADER] ? packer.write : corkedWriter(stream, write);
     takesLifeline = LINK_HEADER in answer;
+    hasHandover = HANDOVER_HEADER in answer;
     stream.on("drain", () => events.flushed());
     socket.on("open", () => {
       watchSilence(
@@ -96,6 +93,9 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
     get unsentBytes() {
       return socket.bufferedAmount;
     },
+    get hasHandover() {
+      return hasHandover;
+    },
     close(isCrash) {
       packer.flush();
       socket.close(isCrash ? INTERNAL_ERROR : NORMAL_CLOSURE);
@@ -117,8 +117,11 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
   };
 }
 
-export function webSocketDial(address: string | undefined, options: InitOptions): Dial {
-  const url = parseAddress(address || process.env.III_URL || `ws://127.0.0.1:${DEFAULT_PORT}`);
+/** One for each engine. */
+export function webSocketDials(address: string | readonly string[] | undefined, options: InitOptions): Dial[] {
+  const urls = parseEngineUrls(address || process.env.III_URL || `ws://127.0.0.1:${DEFAULT_PORT}`, (problem) =>
+    invalidArgument(`${address ? "The engine's address" : "III_URL"} is not a WebSocket URL. ${problem}`),
+  );
   const headers = headersOf(options);
-  return (events) => openLink(url, headers, events);
+  return urls.map((url) => (events) => openLink(url, headers, events));
 }

@@ -1,4 +1,5 @@
 import type { JobMetadata, TraceContext } from "@iii-ts/protocol";
+import type { Connection } from "../connection/connection.ts";
 import type { Unchecked } from "../unchecked.ts";
 
 /** What the caller or the trigger attached, beside `JobMetadata` when the call runs a job or an event. */
@@ -28,12 +29,15 @@ function countUncaught(): number {
 /** One run of a handler. An AbortController is costly, so only a handler that reads `signal` gets one. */
 export class Run implements HandlerContext {
   readonly trace: TraceContext | undefined;
+  /** Where its result goes. */
+  connection: Connection | undefined;
   readonly #uncaughtBefore = countUncaught();
   #controller: AbortController | undefined;
   #abortReason: Error | undefined;
 
-  constructor(trace: TraceContext | undefined) {
+  constructor(trace: TraceContext | undefined, connection: Connection) {
     this.trace = trace;
+    this.moveTo(connection);
   }
 
   get signal(): AbortSignal {
@@ -42,16 +46,19 @@ export class Run implements HandlerContext {
     return this.#controller.signal;
   }
 
-  get isAborted(): boolean {
-    return this.#abortReason !== undefined;
-  }
-
   /** Whether an exception has gone uncaught since it began. */
   get hasSeenCrash(): boolean {
     return countUncaught() > this.#uncaughtBefore;
   }
 
+  moveTo(connection: Connection | undefined): void {
+    if (this.connection) this.connection.runs--;
+    if (connection) connection.runs++;
+    this.connection = connection;
+  }
+
   abort(reason: Error): void {
+    this.moveTo(undefined);
     this.#abortReason ??= reason;
     this.#controller?.abort(reason);
   }

@@ -29,13 +29,11 @@ function encodeOutcome(id: string, functionId: string, result: unknown): string 
 /** Runs this program's functions for the engine. */
 export class Handlers {
   readonly byId = new Map<string, FunctionHandler>();
-  readonly #connection: Connection;
   readonly #onFinished: () => void;
   /** By invocation id, which the engine never reuses. */
   readonly #runs = new ChurnMap<unknown, Run>();
 
-  constructor(connection: Connection, onFinished: () => void) {
-    this.#connection = connection;
+  constructor(onFinished: () => void) {
     this.#onFinished = onFinished;
     // Tells this client's handlers from another's on a stack.
     Object.defineProperty(this.#run, "name", { value: `runHandler_${randomUUID().slice(0, 8)}` });
@@ -47,32 +45,33 @@ export class Handlers {
 
   /** Whether a handler that is still running may be the source of an uncaught exception. */
   get mayHaveCrashed(): boolean {
-    return this.#runs.values().some((run) => run.hasSeenCrash);
+    return this.#runs.some((run) => run.hasSeenCrash);
   }
 
   isCallerAHandler(): boolean {
     return this.running > 0 && isCalledFrom(this.#run.name);
   }
 
-  invoke({ fields, problem }: DecodedFrame): void {
+  invoke(connection: Connection, { fields, problem }: DecodedFrame): void {
     const call = fields as unknown as Required<InvokeFunction>;
     const { invocation_id: id, function_id: functionId, traceparent, tracestate, baggage } = call;
     const handler = this.byId.get(functionId);
     if (handler && !problem) {
       const trace = traceparent || baggage ? { traceparent, tracestate, baggage } : undefined;
-      void withTrace(trace, () => this.#run(handler, call, new Run(trace)));
+      void withTrace(trace, () => this.#run(handler, call, new Run(trace, connection)));
       return;
     }
     const missing = { code: "function_not_found", message: "The worker has just unregistered this function." };
-    this.#connection.send(encodeFailure(id, functionId, problem ? unsendable(problem) : missing));
+    connection.send(encodeFailure(id, functionId, problem ? unsendable(problem) : missing));
   }
 
   abort(invocationId: unknown, reason: Error): void {
     this.#runs.get(invocationId)?.abort(reason);
   }
 
-  abortAll(reason: Error): void {
-    for (const run of this.#runs.values()) run.abort(reason);
+  /** With `connection`, only those that run for it. */
+  abortAll(reason: Error, connection?: Connection): void {
+    for (const run of this.#runs.values()) if (!connection || run.connection === connection) run.abort(reason);
   }
 
   readonly #run = async (handler: FunctionHandler, call: Required<InvokeFunction>, run: Run): Promise<void> => {
@@ -81,10 +80,11 @@ export class Handlers {
     countTurn();
     try {
       const result = await handler(call.data, call.metadata as CallMetadata, run);
-      if (!run.isAborted) this.#connection.send(encodeOutcome(id, functionId, result));
+      run.connection?.send(encodeOutcome(id, functionId, result));
     } catch (thrown) {
-      if (!run.isAborted) this.#connection.send(encodeFailure(id, functionId, toErrorBody(thrown)));
+      run.connection?.send(encodeFailure(id, functionId, toErrorBody(thrown)));
     } finally {
+      run.moveTo(undefined);
       this.#runs.take(id);
       countTurn();
       this.#onFinished();
