@@ -661,6 +661,9 @@ importers:
       '@iii-ts/adapter-bridge':
         specifier: workspace:^
         version: link:../adapter-bridge
+      '@iii-ts/adapter-postgres':
+        specifier: workspace:^
+        version: link:../adapter-postgres
       '@iii-ts/adapter-rabbitmq':
         specifier: workspace:^
         version: link:../adapter-rabbitmq

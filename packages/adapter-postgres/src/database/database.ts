@@ -27,7 +27,24 @@ export async function isDirect(client: pg.Client, query: (sql: string) => Promis
   return (await query("SELECT pg_backend_pid()"))[0]?.[0] === (client as { processID?: number }).processID;
 }
 
-/** The connections to one schema. None has a setting or a lock that outlasts a transaction, so a pooler may share them. */
+/** Sets what an engine's transactions rely on, for the `SESSION` or for the one transaction (`LOCAL`). */
+function settingsFor(scope: "SESSION" | "LOCAL", schema: string, timeoutMs: number): string {
+  const settings = [
+    `search_path = ${pg.escapeIdentifier(schema)}, pg_temp`,
+    "extra_float_digits = 1",
+    // Only index lookups are left to the planner, since a queue that was empty when it was analysed may now be long.
+    ...["seqscan", "bitmapscan", "sort", "hashjoin", "mergejoin"].map((plan) => `enable_${plan} = off`),
+    "jit = off",
+    "plan_cache_mode = force_generic_plan",
+    // An engine that is frozen or cut off loses its locks before the others give up waiting for them.
+    `idle_in_transaction_session_timeout = ${Math.ceil(timeoutMs / 2)}`,
+    `tcp_user_timeout = ${timeoutMs}`,
+    `lock_timeout = ${timeoutMs}`,
+  ];
+  return settings.map((setting) => `SET ${scope} ${setting};`).join("");
+}
+
+/** The connections to one schema. Behind a pooler, none has a setting, a plan or a lock that outlasts a transaction. */
 export class Database {
   readonly host: Host;
   readonly config: PostgresConfig;
@@ -71,7 +88,7 @@ export class Database {
   /** A `read` sees one snapshot. A `write` locks what it depends on. It rejects with `notApplied` or `outcomeUnknown`. */
   transact<T>(access: "read" | "write", work: Work<T>): Promise<T> {
     const isolation = access === "read" ? "REPEATABLE READ" : "READ COMMITTED";
-    const result = this.run(work, isolation, `SELECT enter(${FORMAT}, ${this.#timeoutMs})`);
+    const result = this.run(work, isolation, `SELECT check_access(${FORMAT})`);
     this.#unfinished.add(result);
     return result;
   }
@@ -85,11 +102,13 @@ export class Database {
     const client = await this.#connect();
     const transaction = new Transaction(client, this.#timeoutMs, this.#direct.get(client) ?? false);
     try {
-      const path = `${pg.escapeIdentifier(this.config.schema)}, pg_temp`;
-      transaction
-        .query(`BEGIN ISOLATION LEVEL ${isolation}; SET LOCAL search_path = ${path}; ${opening}`)
-        .catch(ignore);
-      if (!this.#direct.has(client)) this.#direct.set(client, await isDirect(client, (sql) => transaction.query(sql)));
+      const settings = (scope: "SESSION" | "LOCAL"): string => settingsFor(scope, this.config.schema, this.#timeoutMs);
+      if (!this.#direct.has(client)) {
+        this.#direct.set(client, await isDirect(client, (sql) => transaction.query(sql)));
+        if (this.#direct.get(client)) await transaction.query(settings("SESSION"));
+      }
+      const local = this.#direct.get(client) ? "" : settings("LOCAL");
+      transaction.query(`BEGIN ISOLATION LEVEL ${isolation}; ${local} ${opening}`).catch(ignore);
       const result = await work(transaction);
       await transaction.end((isBroken) => client.release(isBroken));
       return result;

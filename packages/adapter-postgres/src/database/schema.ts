@@ -34,32 +34,26 @@ const FORMAT_1 = `
   CREATE TABLE jobs (
     lane text COLLATE "C", seq float8, due float8,
     id text COLLATE "C" NOT NULL, follows text COLLATE "C", held_key text COLLATE "C",
-    data text NOT NULL, body text, body_id uuid, headers text, error text, progress text, result text,
+    data text NOT NULL, body text, body_id text COLLATE "C", headers text, error text, progress text, result text,
     PRIMARY KEY (lane, seq)
   ) ${CHURNS};
   CREATE INDEX ON jobs (lane, due) WHERE due IS NOT NULL;
   CREATE INDEX ON jobs (id);
   CREATE INDEX ON jobs (follows) WHERE follows IS NOT NULL;
   CREATE INDEX ON jobs (held_key) WHERE held_key IS NOT NULL;
-  CREATE TABLE bodies (id uuid PRIMARY KEY, users integer NOT NULL, body text NOT NULL) ${CHURNS};
+  CREATE TABLE bodies (id text COLLATE "C" PRIMARY KEY, users integer NOT NULL, body text NOT NULL) ${CHURNS};
   CREATE TABLE tails (name text COLLATE "C" PRIMARY KEY, seq float8 NOT NULL) ${CHURNS};
   CREATE TABLE admissions (inbox text COLLATE "C", at float8, jobs float8 NOT NULL, PRIMARY KEY (inbox, at)) ${CHURNS};
 
   CREATE TABLE records (store text COLLATE "C", name text COLLATE "C", value text NOT NULL, PRIMARY KEY (store, name));
   CREATE TABLE engines (id text PRIMARY KEY, store text NOT NULL, expires_at float8 NOT NULL);
 
-  -- Starts each of an engine's transactions. The planner is left with index lookups, since a queue that was empty
-  -- when it was analysed may be long a moment later.
-  CREATE FUNCTION enter(known_format integer, timeout_ms integer) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+  -- Starts each of an engine's transactions.
+  CREATE FUNCTION check_access(known_format integer) RETURNS void LANGUAGE plpgsql AS $$ BEGIN
     IF current_setting('transaction_read_only')::boolean THEN RAISE read_only_sql_transaction; END IF;
     IF (SELECT version FROM iii_format) > known_format THEN
       RAISE 'a newer engine has changed the format of the tables. Upgrade this engine';
     END IF;
-    PERFORM set_config(name, 'off', true)
-      FROM unnest('{enable_seqscan,enable_bitmapscan,enable_sort,enable_hashjoin,enable_mergejoin,jit}'::text[]) name;
-    PERFORM set_config('plan_cache_mode', 'force_generic_plan', true), set_config('extra_float_digits', '1', true),
-      set_config('lock_timeout', timeout_ms::text, true), set_config('tcp_user_timeout', timeout_ms::text, true),
-      set_config('idle_in_transaction_session_timeout', (timeout_ms / 2)::text, true);
   END $$;`;
 
 /** Each makes its format from the one before. */

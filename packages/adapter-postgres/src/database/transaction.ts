@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { ignore, MIB } from "@iii-ts/core/protocol";
 import type pg from "pg";
+import { columnsOf, encodeArray } from "./arrays.ts";
 
 /** A transfer gets more time, as if the link were this slow. */
 const SLOWEST_BYTES_PER_MS = 128;
@@ -14,16 +15,6 @@ const statementNames = new Map<string, string>();
 function nameOf(sql: string): string {
   if (!statementNames.has(sql)) statementNames.set(sql, `iii${statementNames.size}`);
   return statementNames.get(sql) as string;
-}
-
-function lengthOf(value: unknown): number {
-  if (Array.isArray(value)) return value.reduce((sum: number, item) => sum + lengthOf(item), 0);
-  return typeof value === "string" ? value.length : 0;
-}
-
-/** Many rows travel as one array for each column. */
-export function columnsOf(rows: readonly (readonly unknown[])[]): unknown[][] {
-  return (rows[0] ?? []).map((_, column) => rows.map((row) => row[column]));
 }
 
 export class Silence extends Error {}
@@ -52,8 +43,9 @@ export class Transaction {
   }
 
   /** Without `values`, `sql` may be several statements. Each row is an array. */
-  async query<Row extends unknown[]>(sql: string, values?: unknown[]): Promise<Row[]> {
-    this.allowFor(lengthOf(values));
+  query<Row extends unknown[]>(sql: string, given?: unknown[]): Promise<Row[]> {
+    const values = given?.map((value) => (Array.isArray(value) ? encodeArray(value) : value));
+    this.allowFor(values?.reduce((sum: number, value) => sum + ((value as string | null)?.length ?? 0), 0) ?? 0);
     if (!this.#socket.writableCorked) {
       this.#socket.cork();
       process.nextTick(() => this.#socket.uncork());

@@ -1,7 +1,9 @@
 import { type Changes, type JobRow, KEYS, type KeyName, type Texts } from "@iii-ts/core/adapter";
-import { columnsOf, type Transaction } from "../database/transaction.ts";
+import { columnsOf } from "../database/arrays.ts";
+import type { Transaction } from "../database/transaction.ts";
 import type { Bodies } from "./bodies.ts";
 import { type Column, type Lane, laneOf, positionOf, priorityOf } from "./lanes.ts";
+import { decodeRow, encodeRow } from "./row-text.ts";
 
 type Text = string | null;
 /** `place` is where the row lies in its table, which holds while the transaction has its inbox open. */
@@ -88,7 +90,7 @@ export class JobRows {
     const texts = await this.#transaction.query<Text[]>(
       `SELECT body, headers, ${NOTES} FROM (
          SELECT *, sum(${size}) OVER (ORDER BY ordinality) - (${size}) AS before
-         FROM unnest($1::tid[]) WITH ORDINALITY AS asked (place), LATERAL (
+         FROM unnest($1::text[]::tid[]) WITH ORDINALITY AS asked (place), LATERAL (
            SELECT coalesce(body, (SELECT body FROM bodies WHERE id = body_id)) AS body, headers, ${NOTES}
            FROM jobs WHERE ctid = place LIMIT 1
          ) job
@@ -106,14 +108,14 @@ export class JobRows {
     const foundAs = ({ seq }: JobRow): Found => this.#found.get(seq) as Found;
     for (const row of deleted) this.#bodies.count(foundAs(row)[2], -1);
     transaction.sendRows(
-      "DELETE FROM jobs WHERE ctid = ANY($1::tid[])",
+      "DELETE FROM jobs WHERE ctid = ANY($1::text[]::tid[])",
       deleted.map((row) => [foundAs(row)[1]]),
     );
     // A note that is NULL stays as it is, and an empty one is deleted.
     transaction.sendRows(
       `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
          ${NOTES.map((note) => `${note} = CASE WHEN n.${note} IS NULL THEN jobs.${note} ELSE nullif(n.${note}, '') END`)}
-       FROM unnest(${ENCODED}, $7::tid[], $8::text[], $9::text[], $10::text[])
+       FROM unnest(${ENCODED}, $7::text[]::tid[], $8::text[], $9::text[], $10::text[])
          AS n (lane, seq, due, follows, held_key, data, place, ${NOTES})
        WHERE jobs.ctid = place`,
       updated.map(({ before, after, notes = {} }) => [
@@ -124,7 +126,7 @@ export class JobRows {
     );
     transaction.sendRows(
       `INSERT INTO jobs (lane, seq, due, follows, held_key, data, id, body_id, body, headers, ${NOTES}) SELECT *
-       FROM unnest(${ENCODED}, $7::text[], $8::uuid[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])`,
+       FROM unnest(${ENCODED}, $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])`,
       added.map(({ row, texts: { body, headers, error, progress, result } }) => {
         const bodyId = this.#bodies.store(body, 1);
         return [...this.#encode(row), this.key(row.id), bodyId, bodyId ? null : body, headers, error, progress, result];
@@ -134,12 +136,12 @@ export class JobRows {
 
   #encode(row: JobRow): unknown[] {
     const [lane, follows, heldKey] = [this.key(laneOf(row)), this.key(row.follows), this.key(KEYS.heldKey(row))];
-    return [lane, row.seq, positionOf(row, "due"), follows, heldKey, JSON.stringify(row)];
+    return [lane, row.seq, positionOf(row, "due"), follows, heldKey, encodeRow(row)];
   }
 
   async #select(sql: string, values: unknown[]): Promise<JobRow[]> {
     return (await this.#transaction.query<Found>(sql, values)).map((found) => {
-      const row: JobRow = JSON.parse(found[0]);
+      const row = decodeRow(found[0]);
       if (!this.#found.get(row.seq)?.[3]) this.#found.set(row.seq, found);
       return row;
     });

@@ -12,6 +12,7 @@ import type {
   Tables,
   Texts,
 } from "@iii-ts/core/adapter";
+import { ignore } from "@iii-ts/core/protocol";
 import { lockName, NOW } from "../database/schema.ts";
 import type { Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
@@ -84,6 +85,9 @@ class PostgresTable implements InboxTable {
   readonly #version: number;
   readonly #lanes: Lanes;
   readonly #jobs: JobRows;
+  /** The reads that `expectClaim` has begun. */
+  #soonest: Promise<JobRow[]> | undefined;
+  #next: Promise<JobRow[]> | undefined;
 
   constructor(site: Site, address: string, [now, id, version, summary]: Opened) {
     const stored: { inbox?: InboxRow; lanes?: Lane[] } = JSON.parse(summary ?? "{}");
@@ -97,6 +101,12 @@ class PostgresTable implements InboxTable {
     this.#jobs = new JobRows(site.transaction, site.bodies, this.#id);
   }
 
+  expectClaim(functions: ReadonlySet<string> | undefined, limit: number): void {
+    this.#soonest = this.range("dueAt", { after: -Infinity, upTo: Infinity, limit: 1 });
+    this.#next = this.ready(functions, limit);
+    Promise.all([this.#soonest, this.#next]).catch(ignore);
+  }
+
   async find(key: KeyName, values: readonly (string | number)[]): Promise<JobRow[]> {
     if (this.#lanes.all.length === 0) return [];
     if (key !== "seq") return this.#jobs.withKeys(key, values);
@@ -106,6 +116,8 @@ class PostgresTable implements InboxTable {
   }
 
   async range(order: Order, { after, upTo, limit }: Range): Promise<JobRow[]> {
+    if (this.#soonest && order === "dueAt" && after === -Infinity && upTo === Infinity && limit === 1)
+      return this.#soonest;
     const lanes = this.#lanes.in(order);
     if (lanes.length === 0) return [];
     // Deaths are whole numbers.
@@ -117,6 +129,7 @@ class PostgresTable implements InboxTable {
   }
 
   async ready(functions: ReadonlySet<string> | undefined, limit: number): Promise<JobRow[]> {
+    if (this.#next) return this.#next;
     const lanes = this.#lanes.next(functions, limit);
     const rows = lanes.length === 0 ? [] : await this.#jobs.front("turns", lanes, -Infinity, Infinity, limit);
     this.#lanes.advance(rows, "seq");

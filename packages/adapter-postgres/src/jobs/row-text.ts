@@ -1,0 +1,21 @@
+import type { JobRow } from "@iii-ts/core/adapter";
+
+// A job's `data` is a JSON list of these fields, with `null` for one that is absent. Their order is part of the format.
+
+export function encodeRow(row: JobRow): string {
+  const { seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey } = row;
+  const { enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes } = row;
+  // biome-ignore format: the lines match those above
+  return JSON.stringify([seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey,
+    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes]);
+}
+
+export function decodeRow(text: string): JobRow {
+  const fields = JSON.parse(text).map((field: unknown) => field ?? undefined);
+  // biome-ignore format: as in encodeRow
+  const [seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey,
+    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes] = fields;
+  // biome-ignore format: as in encodeRow
+  return { seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey,
+    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes };
+}
