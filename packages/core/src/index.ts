@@ -68,6 +68,7 @@ export {
   type SubscribeOptions,
   type Subscription,
 } from "./queue/adapter.ts";
+export type { Intake, JobRequest } from "./queue/intake.ts";
 export { openMemoryQueue } from "./queue/memory/memory-queue.ts";
 export { JobPump } from "./queue/pump/job-pump.ts";
 export type { Claim, Exchange, Exchanged, JobStore, Settlement, StoreSignals } from "./queue/pump/job-store.ts";

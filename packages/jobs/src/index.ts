@@ -9,6 +9,7 @@ export type { Fault } from "./health/health.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./operations/backlog.ts";
 export type { InboxOverview } from "./operations/overview.ts";
 export { addJobSource } from "./operations/register.ts";
+export { afterFailedHandOver, isFinalRefusal, type ParcelSite, serveParcels } from "./parcels.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";
 export { JOB_PRODUCER, type JobProducer, producerOf, publicReceipt } from "./producer.ts";
 export { RELEASED } from "./running/outcomes.ts";

@@ -5,6 +5,9 @@ import type { QueueWorkerConfig } from "./config.ts";
 import type { OwnedNames, QueueEntry } from "./entry.ts";
 import { groupOfAccepted } from "./grouping/group-names.ts";
 
+/** What operators know the parcels of `intake.ts` by. Each entry has its own. */
+export const INTAKE_NAME = "iii.enqueue";
+
 /** Stands for an entry of the config, which claims its names before its backend is open. */
 export interface Slot {
   entry?: QueueEntry;
@@ -23,7 +26,7 @@ export class Entries {
     for (const name of Object.keys(queue_configs)) this.#queues.claimOne(slot, name, ["queue_configs", name]);
     return {
       ownsQueue: (name) => this.#queues.ownerOf(name) === slot,
-      ownsTopic: (name) => this.#topics.ownerOf(name) === slot,
+      ownsTopic: (name) => name === INTAKE_NAME || this.#topics.ownerOf(name) === slot,
       listsQueue: (name) => this.#queues.isListed(name),
     };
   }

@@ -104,6 +104,12 @@ export class QueueEntry {
     );
   }
 
+  /** For a job that the backend stores by itself: gets its queue ready to run it. */
+  expect(job: NewJob): NewJob {
+    if ("queue" in job.to) void this.#queues.expect(job.to.queue, job);
+    return job;
+  }
+
   /** Messages wait for the subscriptions that are being made, so that those get their copies. */
   submit(jobs: readonly NewJob[]): Promise<Receipts> {
     if (!this.upkeep.isDeclared) return this.upkeep.declare().then(() => this.submit(jobs));

@@ -55,7 +55,7 @@ const messageRequest = z.object({ topic: z.string(), data: z.unknown() });
 
 type JobRequest = z.output<typeof jobRequest>;
 
-interface Prepared {
+export interface Prepared {
   entry: QueueEntry;
   job: NewJob;
 }
@@ -106,7 +106,7 @@ function bodyOf(data: unknown, { config, backend }: QueueEntry): JsonText {
 }
 
 /** Turns a request into a job, or throws what the queue would refuse it with. Stores nothing. */
-export function prepareJob(entries: Entries, payload: unknown, trace: TraceContext): Prepared {
+export function prepareJob(entries: Entries, payload: unknown, trace: TraceContext, askedAt?: number): Prepared {
   const request = parseRequest(jobRequest, payload);
   const { queue, function_id: functionId, messageReceiptId, dedup_key: dedupKey, keep_result } = request;
   const entry = entries.forQueue(queue);
@@ -120,7 +120,7 @@ export function prepareJob(entries: Entries, payload: unknown, trace: TraceConte
   if (messageReceiptId) checkName("messageReceiptId", messageReceiptId);
   if (dedupKey) checkName("dedup_key", dedupKey, LIMITS.keyBytes);
   const settings = entry.settings.of(queue);
-  const enqueuedAt = entry.clock.now();
+  const enqueuedAt = askedAt ?? entry.clock.now();
   const keep_ms = (keep_result === true ? settings.result_ttl_ms : keep_result) || undefined;
   const job: NewJob = {
     to: { queue },

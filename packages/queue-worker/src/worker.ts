@@ -7,6 +7,7 @@ import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
 import { Entries, type Slot } from "./entries.ts";
 import { checkSupport, QueueEntry } from "./entry.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
+import { serveIntake } from "./intake.ts";
 import { holdingOfRecord, RECORDS_IN_STATE } from "./settings/queue-records.ts";
 
 const layout: Layout = {
@@ -44,6 +45,7 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
     const promised = promisedBy(engine.plannedBackends.at(-1));
     if (promised) checkSupport(promised, config);
     let backend: QueueBackend | undefined;
+    let stopIntake: (() => Promise<void>) | undefined;
     return {
       async start() {
         backend = await openBackend();
@@ -53,8 +55,15 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
         // Records in the state store can be reached only once every worker has started.
         if (backend.adapter.records) await slot.entry.upkeep.declare();
       },
-      serve: () => slot.entry?.serve(),
-      drain: (deadline) => slot.entry?.drain(deadline),
+      async serve() {
+        const { entry } = slot;
+        if (!entry) return;
+        await entry.serve();
+        stopIntake = await serveIntake({ engine, outbox: entry.backend.adapter }, entriesOf(engine), entry);
+      },
+      async drain(deadline) {
+        await Promise.all([Promise.race([stopIntake?.(), deadline]), slot.entry?.drain(deadline)]);
+      },
       stop: () => backend?.adapter.destroy(),
     };
   },

@@ -11,6 +11,8 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
   readonly id: string = randomUUID();
   /** Why no messages arrive, while none do. */
   fault: string | undefined = "it has not connected";
+  /** The server's process that listens, while one does. */
+  serverPid: unknown;
   readonly #database: Database;
   readonly #name: string;
   #client: pg.Client | undefined;
@@ -21,6 +23,11 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
     super();
     this.#database = database;
     this.#name = name;
+  }
+
+  /** Whether it has a fault that a `check` may mend. */
+  get isBroken(): boolean {
+    return this.fault !== undefined && !this.#isPooled;
   }
 
   /** The message leaves when the transaction commits. */
@@ -57,9 +64,11 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
     this.#client = client;
     await client.connect();
     // LISTEN would stay on a connection that the pooler then gives to others.
-    this.#isPooled = !listen_url && !(await isDirect(client, query));
+    const pid = (await query("SELECT pg_backend_pid()"))[0]?.[0];
+    this.#isPooled = !listen_url && !isDirect(client, pid);
     if (this.#isPooled) throw new Error("postgres_url leads to a pooler");
     await query(`LISTEN ${pg.escapeIdentifier(this.#name)}`);
+    this.serverPid = pid;
     return client;
   }
 
@@ -75,7 +84,7 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
 
   #lose(client: pg.Client | undefined, error: unknown): void {
     this.fault = reasonOf(error);
-    this.#client = undefined;
+    this.#client = this.serverPid = undefined;
     client?.end().catch(ignore);
     client?.connection.stream.destroy();
   }

@@ -22,9 +22,20 @@ export function reasonOf(error: unknown): string {
   return EXPLANATIONS[codeOf(error) ?? ""] ?? messageOf(error);
 }
 
+/** Whether the link failed, or the server ended it, as opposed to refusing a statement or a login. */
+export function isDisconnection(error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return /^(08|57P0|53300)/.test(error.code ?? "");
+  const { syscall = "" } = Object(error instanceof AggregateError ? error.errors[0] : error);
+  return (
+    error instanceof Silence ||
+    /connect|getaddrinfo|read|write/.test(syscall) ||
+    /terminated|not queryable/.test(messageOf(error))
+  );
+}
+
 /** A pooler makes up the process id that it gives a client. */
-export async function isDirect(client: pg.Client, query: (sql: string) => Promise<unknown[][]>): Promise<boolean> {
-  return (await query("SELECT pg_backend_pid()"))[0]?.[0] === (client as { processID?: number }).processID;
+export function isDirect(client: pg.Client, serverPid: unknown): boolean {
+  return serverPid === (client as { processID?: number }).processID;
 }
 
 /** Sets what an engine's transactions rely on, for the `SESSION` or for the one transaction (`LOCAL`). */
@@ -98,13 +109,15 @@ export class Database {
   }
 
   /** As `transact`, for the start, when there may be no tables. */
-  async run<T>(work: Work<T>, isolation = "READ COMMITTED", opening = ""): Promise<T> {
+  async run<T>(work: Work<T>, isolation = "READ COMMITTED", opening = "", retries = this.config.pool_size): Promise<T> {
     const client = await this.#connect();
+    const isReused = this.#direct.has(client);
     const transaction = new Transaction(client, this.#timeoutMs, this.#direct.get(client) ?? false);
     try {
       const settings = (scope: "SESSION" | "LOCAL"): string => settingsFor(scope, this.config.schema, this.#timeoutMs);
       if (!this.#direct.has(client)) {
-        this.#direct.set(client, await isDirect(client, (sql) => transaction.query(sql)));
+        const [found] = await transaction.query("SELECT pg_backend_pid()");
+        this.#direct.set(client, isDirect(client, found?.[0]));
         if (this.#direct.get(client)) await transaction.query(settings("SESSION"));
       }
       const local = this.#direct.get(client) ? "" : settings("LOCAL");
@@ -115,10 +128,14 @@ export class Database {
     } catch (error) {
       transaction.abandon();
       client.release(true);
-      // The idle ones lead to the same server, which may have been replaced.
-      const isServerLost = transaction.failure instanceof Silence || codeOf(error) === "25006";
-      if (isServerLost) for (const idle of this.#idle) idle.connection.stream.destroy();
-      throw this.#failure(transaction.failure ?? error, transaction.mayHaveCommitted);
+      const { failure, mayHaveCommitted } = transaction;
+      if (failure instanceof Silence || codeOf(failure) === "25006") {
+        // The idle ones lead to the same server, which may have been replaced.
+        for (const idle of this.#idle) idle.connection.stream.destroy();
+      } else if (isReused && isDisconnection(failure) && !mayHaveCommitted && retries > 0) {
+        return this.run(work, isolation, opening, retries - 1);
+      }
+      throw this.#failure(failure ?? error, mayHaveCommitted);
     }
   }
 

@@ -1,6 +1,7 @@
 import { EngineError } from "@iii-ts/core";
 import { digest } from "@iii-ts/core/adapter";
 import pg from "pg";
+import { ENQUEUE_FUNCTION } from "./enqueue-function.ts";
 import type { Transaction } from "./transaction.ts";
 
 /** The server's clock, in milliseconds since the Unix epoch. */
@@ -15,7 +16,7 @@ const CHURNS = `WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_c
  * and `tails` start with their inbox's id. So each search fits one index only, whatever the statistics say.
  */
 const FORMAT_1 = `
-  CREATE TABLE iii_format (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), version integer NOT NULL);
+  CREATE TABLE iii_format (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), version integer NOT NULL, has_queues boolean NOT NULL DEFAULT false);
   INSERT INTO iii_format (version) VALUES (0);
 
   CREATE TABLE entries (
@@ -46,7 +47,12 @@ const FORMAT_1 = `
   CREATE TABLE admissions (inbox text COLLATE "C", at float8, jobs float8 NOT NULL, PRIMARY KEY (inbox, at)) ${CHURNS};
 
   CREATE TABLE records (store text COLLATE "C", name text COLLATE "C", value text NOT NULL, PRIMARY KEY (store, name));
-  CREATE TABLE engines (id text PRIMARY KEY, store text NOT NULL, expires_at float8 NOT NULL);
+  CREATE TABLE engines (id text PRIMARY KEY, store text NOT NULL, expires_at float8 NOT NULL, listener_pid integer);
+
+  CREATE TABLE requests (
+    seq bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, id text NOT NULL, enqueued_at float8 NOT NULL, body text NOT NULL
+  ) ${CHURNS};
+  ${ENQUEUE_FUNCTION}
 
   -- Starts each of an engine's transactions.
   CREATE FUNCTION check_access(known_format integer) RETURNS void LANGUAGE plpgsql AS $$ BEGIN

@@ -1,19 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { EngineError, type Guarantees } from "@iii-ts/core";
-import { digest, repeat } from "@iii-ts/core/adapter";
+import { repeat } from "@iii-ts/core/adapter";
 import { codeOf, ignore, recoveryDelayMs } from "@iii-ts/core/protocol";
 import type { PostgresConfig } from "../config.ts";
 import { Channel } from "./channel.ts";
-import { Database, type Host, reasonOf } from "./database.ts";
+import { Database, type Host, isDisconnection, reasonOf } from "./database.ts";
 import { install, NOW } from "./schema.ts";
 import { checkServer, type Facts, factsOf, risksOf } from "./server.ts";
 
 /** How often an engine that gets no notifications looks for the work of others. */
 export const POLL_MS = 200;
 const CHECKS_PER_LEASE = 3;
+const RECONNECT_MS = 500;
 
-/** Failures that pass: the server is not there yet, is starting, or is busy. */
-const PASSING = /^(ECONN|ENOENT|ENOTFOUND|EAI_|E.*UNREACH|ETIMEDOUT|57P0|53300|08)/;
 const REMEDIES: Record<string, string> = {
   "42501": "Let the role create the schema, or make it the schema's owner.",
   "42P07": "Choose a schema that holds nothing else.",
@@ -47,9 +46,10 @@ async function prepare(database: Database): Promise<[Facts, schemaId: string]> {
       });
     } catch (error) {
       const { cause } = error as Error;
-      const code = codeOf(cause) ?? "";
-      const mayPass = PASSING.test(code) || /terminated|no answer/.test(reasonOf(cause));
-      const remedy = mayPass ? "Check that it is running, and the address in postgres_url." : REMEDIES[code];
+      const mayPass = isDisconnection(cause);
+      const remedy = mayPass
+        ? "Check that it is running, and the address in postgres_url."
+        : REMEDIES[codeOf(cause) ?? ""];
       if (!mayPass || performance.now() >= deadline) throw unusable(database, `${reasonOf(cause)}. ${remedy ?? ""}`);
       await sleep(recoveryDelayMs(failures));
     }
@@ -79,7 +79,7 @@ async function startStore(database: Database, name: string): Promise<Store> {
   const { config, host, location } = database;
   let [facts, schemaId] = await prepare(database);
   const id = `${schemaId}/${name}`;
-  const channel = new Channel(database, `iii_${digest(id)}`);
+  const channel = new Channel(database, id);
   const signIn = (): Promise<void> =>
     database.transact("write", async (transaction) => {
       // A reload or a failover may bring other settings.
@@ -88,7 +88,12 @@ async function startStore(database: Database, name: string): Promise<Store> {
         `DELETE FROM engines WHERE id = $1 OR id IN (SELECT id FROM engines WHERE expires_at < ${NOW} FOR UPDATE SKIP LOCKED)`,
         [channel.id],
       );
-      transaction.send(`INSERT INTO engines VALUES ($1, $2, ${NOW} + $3)`, [channel.id, name, config.lease_ms]);
+      transaction.send(`INSERT INTO engines VALUES ($1, $2, ${NOW} + $3, $4)`, [
+        channel.id,
+        name,
+        config.lease_ms,
+        channel.serverPid,
+      ]);
     });
 
   await channel.check();
@@ -101,9 +106,14 @@ async function startStore(database: Database, name: string): Promise<Store> {
   let isWarned = false;
   const stops: (() => void)[] = [];
   const every: Store["every"] = (intervalMs, work) => void stops.push(repeat(intervalMs, work, ignore));
-  every(config.lease_ms / CHECKS_PER_LEASE, async () => {
-    await signIn();
-    if (!isClosed) await channel.check();
+  const heartbeatMs = config.lease_ms / CHECKS_PER_LEASE;
+  let checkedAt = performance.now();
+  every(Math.min(heartbeatMs, RECONNECT_MS), async () => {
+    if (channel.isBroken || performance.now() - checkedAt >= heartbeatMs) {
+      checkedAt = performance.now();
+      await channel.check();
+      if (!isClosed) await signIn();
+    }
     if (channel.fault && !isWarned && !isClosed) host.log.warn({ location }, pollingNote(channel).join());
     isWarned = channel.fault !== undefined;
   });
@@ -125,13 +135,15 @@ async function startStore(database: Database, name: string): Promise<Store> {
       },
     },
     async isOpenElsewhere() {
-      const sql = `SELECT FROM engines WHERE store = $1 AND id <> $2 AND expires_at > ${NOW}`;
+      // An engine that was killed leaves its row, but not its connection.
+      const sql = `SELECT FROM engines WHERE store = $1 AND id <> $2 AND expires_at > ${NOW}
+        AND (listener_pid IS NULL OR listener_pid IN (SELECT pid FROM pg_stat_activity))`;
       return (await database.query(sql, [name, channel.id])).length > 0;
     },
     async close() {
       isClosed = true;
       for (const stop of stops) stop();
-      await database.close((transaction) => transaction.send("DELETE FROM engines WHERE id = $1", [channel.id]));
+      await database.close((transaction) => void transaction.send("DELETE FROM engines WHERE id = $1", [channel.id]));
     },
   };
 }

@@ -60,10 +60,12 @@ export class Transaction {
     });
   }
 
-  /** For a write whose answer nobody needs. If it fails, so does the commit. */
-  send(sql: string, values?: unknown[]): void {
+  /** As `query`, for a write. Nobody has to wait for the answer: if it fails, so does the commit. */
+  send<Row extends unknown[]>(sql: string, values?: unknown[]): Promise<Row[]> {
     this.#hasWrites = true;
-    this.query(sql, values).catch(ignore);
+    const rows = this.query<Row>(sql, values);
+    rows.catch(ignore);
+    return rows;
   }
 
   /** As `send`, with the columns of `rows` as the first values. With no rows, it does nothing. */

@@ -1,17 +1,17 @@
-import { type FullQueueAdapter, JobPump, type NewJob, type Records } from "@iii-ts/core";
+import { type FullQueueAdapter, JobPump, type Records } from "@iii-ts/core";
 import { deriveJobStore, type EnqueueCalls, type Eventually, KeyedTurns, type Tables } from "@iii-ts/core/adapter";
 import { ignore } from "@iii-ts/core/protocol";
 import { POLL_MS, type Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
 import { Bodies } from "./bodies.ts";
 import { eraseRemoved } from "./erase.ts";
+import { type AddJobs, intakeOf } from "./intake.ts";
 import { addressOf, postgresTables, type Site, WITH_SUMMARY } from "./tables.ts";
 
 export interface Queue {
   /** Its `destroy` closes the store. */
   adapter: FullQueueAdapter;
-  /** Enqueues within a transaction of the caller's own, once at most. */
-  add(transaction: Transaction, jobs: readonly NewJob[]): Promise<unknown>;
+  add: AddJobs;
 }
 
 function recordsIn({ database, name: store }: Store): Records {
@@ -101,8 +101,7 @@ export function createQueue(store: Store): Queue {
       remove: (inbox) => jobs.inspect.remove(inbox).then(() => eraseRemoved(database).catch(ignore)),
     },
   });
-  return {
-    adapter,
-    add: (transaction, added) => withTables(transaction, true, (tables) => jobs.add(tables, added), [added]),
-  };
+  const add: AddJobs = (transaction, added) =>
+    withTables(transaction, true, (tables) => jobs.add(tables, added), [added]);
+  return { adapter: Object.assign(adapter, store.name === "queue" && { intake: intakeOf(store, add) }), add };
 }

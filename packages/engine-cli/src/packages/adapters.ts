@@ -3,8 +3,8 @@ import { findAdapter, registeredAdapters, underPath } from "@iii-ts/core/worker"
 import { importPackage, notInstalled } from "./import-package.ts";
 
 const FIRST_PARTY: Record<AdapterKind, string[]> = {
-  state: ["file", "memory", "redis", "bridge"],
-  queue: ["file", "memory", "redis", "rabbitmq"],
+  state: ["file", "memory", "postgres", "redis", "bridge"],
+  queue: ["file", "memory", "postgres", "redis", "rabbitmq"],
 };
 
 const SHORT_NAME = /^[a-z0-9][a-z0-9._-]*$/;

@@ -1,13 +1,10 @@
 import type { Engine, FullQueueAdapter, Job, NewJob, Outcome } from "@iii-ts/core";
-import { isRefusal, keepTrying, messageOf, recoveryDelayMs, toErrorBody } from "@iii-ts/core/protocol";
+import { isRefusal, keepTrying, messageOf } from "@iii-ts/core/protocol";
 import { logFailure, receiptOf, warningsOf } from "@iii-ts/core/worker";
-import type { JobProducer } from "@iii-ts/jobs";
+import { afterFailedHandOver, isFinalRefusal, type JobProducer } from "@iii-ts/jobs";
 import type { Outages } from "./outages.ts";
 import { destinationOf, jobsIn, parcelOf } from "./parcel.ts";
 import { RELAY_NAME } from "./shown.ts";
-
-/** How long a job that no entry of this engine takes is offered to the others, which may have a newer config. */
-const OFFER_MS = 30_000;
 
 export interface HandOverOptions {
   engine: Engine;
@@ -20,7 +17,7 @@ export interface HandOverOptions {
 
 /** Gives a parcel's jobs to the queue worker. It outlasts a backend's failures, and makes a dead letter of a refusal. */
 export async function handOver(options: HandOverOptions, parcel: Job): Promise<Outcome> {
-  const { clock, log } = options.engine;
+  const { log } = options.engine;
   let destination = "";
   try {
     const jobs = jobsIn(parcel);
@@ -29,22 +26,15 @@ export async function handOver(options: HandOverOptions, parcel: Job): Promise<O
     options.outages.end(destination);
     return outcome;
   } catch (cause) {
-    const error = JSON.stringify(toErrorBody(cause));
+    const outcome = afterFailedHandOver(options, parcel, cause);
     const fields = { destination, error: messageOf(cause) };
-    if (isFinal(options, parcel, cause)) {
+    if (outcome.type === "dead") {
       warningsOf(log)(fields, `A job committed with state was refused, and is a dead letter of ${RELAY_NAME}`);
-      return { type: "dead", error };
-    }
-    if (options.outages.begin(destination))
+    } else if (options.outages.begin(destination)) {
       warningsOf(log)(fields, "Jobs committed with state wait for the queue's backend");
-    return { type: "retry", at: clock.now() + recoveryDelayMs(parcel.attempts + 1), error };
+    }
+    return outcome;
   }
-}
-
-function isFinal({ engine, outbox }: HandOverOptions, parcel: Job, error: unknown): boolean {
-  if (!isRefusal(error)) return false;
-  const mayFitElsewhere = error.code === "QUEUE_NOT_FOUND" && outbox.guarantees?.shared;
-  return !mayFitElsewhere || Math.abs(engine.clock.now() - parcel.enqueuedAt) >= OFFER_MS;
 }
 
 async function submit(options: HandOverOptions, parcel: Job, jobs: [NewJob, ...NewJob[]]): Promise<Outcome> {
@@ -56,7 +46,7 @@ async function submit(options: HandOverOptions, parcel: Job, jobs: [NewJob, ...N
     const until = options.engine.clock.now() + options.keepHolderMs;
     return { type: "done", keep: { result: JSON.stringify(id), until } };
   } catch (error) {
-    if (jobs.length > 1 && isFinal(options, parcel, error)) return submitApart(options, parcel, jobs);
+    if (jobs.length > 1 && isFinalRefusal(options, parcel, error)) return submitApart(options, parcel, jobs);
     throw error;
   }
 }

@@ -1,12 +1,11 @@
 import type { Commit, Consumer, Engine, FullQueueAdapter, InboxStats, NewJob } from "@iii-ts/core";
-import { LIMITS, MIB, settlesWithin } from "@iii-ts/core/protocol";
+import { MIB, settlesWithin } from "@iii-ts/core/protocol";
 import { newJobId } from "@iii-ts/core/worker";
-import { Inflow, JOB_PRODUCER, waitForJob } from "@iii-ts/jobs";
+import { JOB_PRODUCER, serveParcels, waitForJob } from "@iii-ts/jobs";
 import { handOver } from "./hand-over.ts";
 import { Outages } from "./outages.ts";
 import { destinationOf, parcelOf, RELAY_INBOX } from "./parcel.ts";
 
-const CONCURRENCY = 256;
 const BUNDLE_BYTES = MIB;
 const HANDOVER_WAIT_MS = 2000;
 
@@ -42,12 +41,7 @@ export class Relay {
     const producer = engine.services.find(JOB_PRODUCER);
     if (!producer) return;
     const options = { engine, outbox, producer, outages: this.#outages, keepHolderMs: this.#keepHolderMs };
-    const inflow = new Inflow(engine);
-    this.#consumer = await inflow.subscribe(outbox, RELAY_INBOX, (parcel) => {
-      inflow.add(parcel.body.length);
-      return handOver(options, parcel).finally(() => inflow.remove(parcel.body.length));
-    });
-    this.#consumer.want({ jobs: CONCURRENCY, bytes: LIMITS.messageBytes });
+    this.#consumer = await serveParcels(options, RELAY_INBOX, (parcel) => handOver(options, parcel));
   }
 
   async close(): Promise<void> {

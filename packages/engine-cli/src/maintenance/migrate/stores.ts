@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Inbox, inboxKey } from "@iii-ts/core";
+import { type Inbox, type Intake, inboxKey } from "@iii-ts/core";
 import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
 import type { OpenEntry } from "@iii-ts/maintenance";
 import { Failure } from "../../failure.ts";
@@ -80,10 +80,15 @@ export async function openStores(opened: OpenBackends, from: PlannedEntry[], to:
   }
   for (const entry of to) if (entry.terms !== UNDECLARED) stores.targets.push(await open(entry, "to"));
   if (!stores.targets.some(isFillable)) {
-    throw refusal("--to selects no file, Redis or RabbitMQ backend that --from does not use already.");
+    throw refusal("--to selects no durable backend that --from does not use already.");
   }
   for (const store of all) {
     if (await isInUse(store)) throw refusal(`${store.label} is in use. Stop its engines, or the other migration.`);
+    if (!store.to && (await (store.queue as { intake?: Intake } | undefined)?.intake?.hasRequests())) {
+      throw refusal(
+        `${store.label} has jobs from SQL that no engine has taken in. Stop the applications that enqueue there, then run an engine on it once.`,
+      );
+    }
     if (store.to || !store.outlastsEngine || store.transfer?.dump) continue;
     const remedy = store.from?.isWrapped ? "Name its inner adapter directly." : "Let its engines drain it instead.";
     throw refusal(`${store.label} cannot be the source of a migration. ${remedy}`);

@@ -1,0 +1,89 @@
+import { randomBytes } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { hasPostgres } from "../../../../test-support/postgres.ts";
+import { consume, DONE, job, proxyTo, QUEUE } from "../../../../test-support/redis-adapters.ts";
+import { connect, open, settingsFor, sharedPostgres } from "../../test-support/rig.ts";
+
+const jobs = (count, details = (_n) => ({})) => Array.from({ length: count }, (_, n) => job(undefined, details(n)));
+const textOf = (bytes) => JSON.stringify(randomBytes(bytes / 2).toString("hex"));
+
+describe.skipIf(!hasPostgres)("the tables of jobs", () => {
+  const postgres = sharedPostgres({ config: ["fsync = off", "autovacuum = off"] });
+  const rowsIn = async ({ schema }, ...tables) =>
+    Number(
+      await postgres.sql(`SELECT ${tables.map((table) => `(SELECT count(*) FROM ${schema}.${table})`).join("+")}`),
+    );
+
+  test("hold a large body once for all its jobs, until the last has gone", async () => {
+    const settings = settingsFor(postgres);
+    const queue = await open("queue", settings);
+    const inboxes = ["a", "b", "c"].map((subscription) => ({ topic: "news", subscription }));
+    const consumers = await Promise.all(inboxes.map((inbox) => consume(queue, { inbox })));
+    const message = job("message", { to: { topic: "news" }, functionId: undefined, body: textOf(100_000) });
+    await queue.enqueue([message]);
+    await queue.enqueue([message, { ...message, to: { topic: "unheard" }, body: textOf(100_000) }]);
+    await expect
+      .poll(() => consumers.map(({ deliveries }) => deliveries[0]?.body === message.body))
+      .toEqual([true, true, true]);
+
+    consumers[0].deliveries[0].answer(DONE);
+    await queue.control.cancel(inboxes[1], "message");
+    await expect.poll(() => rowsIn(settings, "jobs")).toBe(1);
+    expect(await rowsIn(settings, "bodies")).toBe(1);
+    await queue.inspect.remove(inboxes[2]);
+    expect(await rowsIn(settings, "bodies")).toBe(0);
+  });
+
+  test("keep nothing of a removed inbox, and all of its neighbour", async () => {
+    const settings = settingsFor(postgres);
+    const queue = await open("queue", settings);
+    await queue.enqueue([...jobs(2500, (n) => ({ group: `g${n}` })), job("stays", { to: { queue: "other" } })]);
+    await queue.inspect.remove(QUEUE);
+    await expect.poll(() => rowsIn(settings, "tails", "admissions", "removed_inboxes")).toBe(0);
+    expect(await rowsIn(settings, "jobs", "inboxes", "summaries")).toBe(3);
+  });
+
+  test("find nothing under an id that they could not hold", async () => {
+    const queue = await open("queue", settingsFor(postgres));
+    await queue.enqueue([job("a")]);
+    expect(await queue.control.get(QUEUE, "a\0")).toBeUndefined();
+    expect(await queue.deadLetters.redrive(QUEUE, ["a\0", "\ud800"])).toBe(0);
+  });
+
+  test("are searched past finished jobs that an open transaction keeps, whatever the statistics say", async () => {
+    const settings = settingsFor(postgres);
+    const queue = await open("queue", settings);
+    await postgres.sql("ANALYZE");
+    const application = await connect(postgres.url);
+    await application("BEGIN");
+    await application("SELECT txid_current()");
+
+    const count = 3000;
+    await queue.enqueue(jobs(count));
+    const { consumer, deliveries } = await consume(queue, { outcome: DONE, jobs: 20 });
+    await expect.poll(() => deliveries.length).toBe(count);
+    await consumer.close();
+    await queue.destroy();
+
+    // A connection reports what it read when it ends.
+    const where = `WHERE schemaname = '${settings.schema}' AND relname IN ('jobs', 'summaries')`;
+    const sum = async (column, view) => Number(await postgres.sql(`SELECT sum(${column}) FROM ${view} ${where}`));
+    await expect.poll(() => sum("n_tup_del", "pg_stat_user_tables")).toBe(count);
+    const read =
+      (await sum("idx_tup_read", "pg_stat_user_indexes")) + (await sum("seq_tup_read", "pg_stat_user_tables"));
+    expect(read).toBeLessThan(count * 10);
+  });
+
+  test("take and give a body that the link needs longer for than a call may be silent", async () => {
+    const proxy = await proxyTo(postgres);
+    const queue = await open(
+      "queue",
+      settingsFor({ url: `postgres://app@127.0.0.1:${proxy.port}/app` }, { call_timeout_ms: 1000 }),
+    );
+    proxy.shape({ bytesPerSecond: 1_000_000 });
+    const body = textOf(1_500_000);
+    await queue.enqueue([job("large", { body })]);
+    const { deliveries } = await consume(queue, { outcome: DONE });
+    await expect.poll(() => deliveries.map((each) => each.body === body)).toEqual([true]);
+  });
+});
