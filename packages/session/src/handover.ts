@@ -1,10 +1,12 @@
-import { deferred } from "@iii-ts/core/protocol";
+import { deferred, settlesWithin } from "@iii-ts/core/protocol";
 import type { IncomingCalls } from "./incoming-calls.ts";
 import type { Intake } from "./intake.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 
 /** A client that has not run for this long holds its calls until the engine answers, so none can be on its way. */
 const ANSWER_WAIT_MS = 3000;
+/** Half of the time that the engine allows after its drain. */
+const WIND_DOWN_MS = 500;
 
 /**
  * Sends a client on to another engine while this one shuts down. The client says when it has stopped sending, so none
@@ -43,6 +45,15 @@ export class Handover {
     await this.#intake.idle();
     this.#peer.send({ type: "fenced" });
     this.#fenced.resolve();
+  }
+
+  /**
+   * A client with a long handler and no other engine goes on calling until the end. The workers that it calls may need
+   * calls of their own, so this lets them finish before any client is told to stop.
+   */
+  async windDown(): Promise<void> {
+    this.#calls.windDown();
+    await settlesWithin(Promise.resolve(this.#calls.answered()), WIND_DOWN_MS);
   }
 
   /** Resolves once the client has sent its last call, and has all its answers. */

@@ -8,6 +8,7 @@ import {
   ENVELOPE_NESTING,
   encodeFailure,
   encodeResult,
+  ignore,
   MIB,
   toErrorBody,
   turnedAway,
@@ -38,6 +39,15 @@ function traceOf({ traceparent, tracestate, baggage }: JsonObject): TraceContext
     : NO_TRACE;
 }
 
+/** How many plain calls each worker is running for others. Only those that start during a shutdown are counted. */
+const callsServedBy = new WeakMap<Peer, number>();
+
+function countServed(executor: Peer, result: Promise<unknown>): void {
+  const add = (step: number): void => void callsServedBy.set(executor, (callsServedBy.get(executor) ?? 0) + step);
+  add(1);
+  void result.catch(ignore).then(() => add(-1));
+}
+
 /** The calls that one worker makes, from frame to reply. */
 export class IncomingCalls {
   readonly #engine: Engine;
@@ -46,6 +56,7 @@ export class IncomingCalls {
   readonly #order: CallOrder;
   /** The size of the largest recent reply, which limits how many calls run at once. It starts high, and decays. */
   #expectedReplyBytes = MIB;
+  #isWindingDown = false;
   #unanswered = 0;
   #answered: Deferred<void> | undefined;
 
@@ -60,19 +71,20 @@ export class IncomingCalls {
     return this.#unanswered > 0;
   }
 
-  /** Resolves once every call has its answer. It is asked after the connection's last call. */
+  /** Resolves once every call has its answer. */
   answered(): Promise<void> | undefined {
     if (!this.isAnswering) return undefined;
     this.#answered ??= deferred();
     return this.#answered.promise;
   }
 
+  /** From now on, starts no plain call on a worker unless one that is running may be waiting for it. */
+  windDown(): void {
+    this.#isWindingDown = true;
+  }
+
   receive(call: JsonObject, frameBytes: number): void {
-    const { phase } = this.#engine.lifecycle;
-    // A running handler may still have to write its results, and a client that is handed over stops by itself.
-    const mayFinish = this.#peer.load > 0 || this.#peer.transport.wantsHandover;
-    const isClosing = phase === "stopped" || (phase === "draining" && !mayFinish);
-    if (isClosing) this.fail(call, turnedAway("SHUTTING_DOWN", SHUTTING_DOWN));
+    if (this.#isTooLate(call)) this.fail(call, turnedAway("SHUTTING_DOWN", SHUTTING_DOWN));
     else if (this.#intake.isOverflowing) this.fail(call, turnedAway("OVERLOADED", OVERLOADED));
     else this.#intake.offer(frameBytes, () => this.#start(call, frameBytes));
   }
@@ -82,6 +94,14 @@ export class IncomingCalls {
     const id = invocationIdOf(call);
     if (id === undefined) logVoidFailure(this.#engine, functionId, error);
     else this.#peer.sendFrame(encodeFailure(id, functionId, toErrorBody(error)));
+  }
+
+  #isTooLate({ action, function_id }: JsonObject): boolean {
+    const { lifecycle, local } = this.#engine;
+    if (lifecycle.phase !== "draining") return lifecycle.phase === "stopped";
+    // A running handler may still have to write its results, and a client that is handed over stops by itself.
+    if (!this.#peer.transport.wantsHandover) return this.#peer.load === 0;
+    return this.#isWindingDown && !action && !local.handlers.has(String(function_id)) && !callsServedBy.get(this.#peer);
   }
 
   #start(call: JsonObject, frameBytes: number): void {
@@ -98,6 +118,7 @@ export class IncomingCalls {
         { functionId, payload, context: this.#contextOf(call, frameBytes) },
         action,
       );
+      if (this.#engine.lifecycle.isShuttingDown && executor && executor !== this.#peer) countServed(executor, result);
       const congestion = waiting ?? executor?.congestion();
       if (congestion) this.#intake.hold(frameBytes, congestion);
       // The reply is built later, and must not keep the payload alive meanwhile.
@@ -119,7 +140,9 @@ export class IncomingCalls {
   }
 
   #countAnswer(): void {
-    if (--this.#unanswered === 0) this.#answered?.resolve();
+    if (--this.#unanswered > 0) return;
+    this.#answered?.resolve();
+    this.#answered = undefined;
   }
 
   #contextOf(call: JsonObject, frameBytes: number): CallContext {

@@ -79,7 +79,9 @@ export class Listener implements Worker {
   }
 
   async finish(): Promise<void> {
-    await Promise.all([...this.#workers].map(({ session }) => session.handover?.finish()));
+    const handovers = [...this.#workers].flatMap(({ session }) => session.handover ?? []);
+    await Promise.all(handovers.map((handover) => handover.windDown()));
+    await Promise.all(handovers.map((handover) => handover.finish()));
   }
 
   async stop(): Promise<void> {

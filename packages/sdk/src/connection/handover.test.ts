@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { deferred } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { listeningEngine } from "../../../../test-support/listening-engine.ts";
@@ -136,6 +137,27 @@ test("with no other engine, a handler's calls are served while the rest wait for
   await stopped;
   (await listeningEngine({ port })).engine.registerFunction("where", () => "restarted");
   expect(await waiting).toBe("restarted");
+});
+
+test("a caller that a long handler keeps on the only engine loses no chain of calls at the timeout", async () => {
+  const port = await reservePort();
+  const { engine, url } = await listeningEngine({ port });
+  const [caller, outer, inner] = [connect(url), connect(url), connect(url)];
+  caller.iii.registerFunction("long", () => deferred().promise);
+  caller.iii.registerFunction("own", (value) => sleep(70).then(() => caller.call("echo", value)));
+  outer.iii.registerFunction("outer", (value) => outer.call("inner", value));
+  inner.iii.registerFunction("inner", (value) => sleep(70).then(() => inner.call("echo", value)));
+  await Promise.all([caller, outer, inner].map(({ synced }) => synced()));
+  engine.call("long").catch(() => {});
+  let isCalling = true;
+  const loops = ["outer", "outer", "outer", "own", "own", "own"].map(async (id) => {
+    while (isCalling) expect(await caller.call(id, id)).toBe(id);
+  });
+
+  const restarted = engine.shutdown().then(() => listeningEngine({ port }));
+  await Promise.race([restarted, ...loops]);
+  isCalling = false;
+  await Promise.all(loops);
 });
 
 test("what an engine without the handover turned away is sent again in order, and nothing else is", async () => {
