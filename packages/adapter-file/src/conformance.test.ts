@@ -10,7 +10,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 
 const selection = (namespace: string) => ({ name: "file", config: { file_path: join(root, namespace) } });
 
-const queue = [...FULL_QUEUE, "records", "transfer", "dump", "durable"] as const;
+const queue = [...FULL_QUEUE, "records", "resumption", "transfer", "dump", "durable"] as const;
 
 describeStateAdapter("file", {
   capabilities: ["transactional", "durable"],

@@ -5,7 +5,7 @@ import { hasRedis, startRedis } from "../../../test-support/redis.ts";
 import { startCluster } from "../../../test-support/redis-deployments.ts";
 import { openRedisQueue, openRedisState, redisConfig } from "./index.ts";
 
-const QUEUE = [...FULL_QUEUE, "records", "transfer", "dump", "durable", "shared"] as const;
+const QUEUE = [...FULL_QUEUE, "records", "resumption", "transfer", "dump", "durable", "shared"] as const;
 
 const configFor = (settings, namespace) =>
   parseConfig(redisConfig, { ...settings, key_prefix: namespace, lease_ms: 2000 });

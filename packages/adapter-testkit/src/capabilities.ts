@@ -13,6 +13,7 @@ export type QueueCapability =
   | "control"
   | "regroup"
   | "records"
+  | "resumption"
   | "transfer"
   | "dump";
 
@@ -45,7 +46,12 @@ export function capabilitiesOfQueue(adapter: QueueAdapter): Capability[] {
   const { guarantees, honours = [], deadLetters, inspect, control, records, transfer } = adapter;
   // Without groups, there is nothing to regroup.
   const regroup = adapter.honours?.has("group") && control?.regroup;
-  const methods = { removeIfUnused: inspect?.removeIfUnused, regroup, dump: transfer?.dump };
+  const methods = {
+    removeIfUnused: inspect?.removeIfUnused,
+    regroup,
+    dump: transfer?.dump,
+    resumption: adapter.graceMs,
+  };
   return [...honours, ...present({ deadLetters, inspect, control, records, transfer, ...methods }, guarantees)];
 }
 

@@ -62,11 +62,13 @@ export {
   type Receipt,
   type Receipts,
   type Records,
+  type Resumption,
   receipts,
   SERIAL_GROUP,
   type StoredJob,
   type SubscribeOptions,
   type Subscription,
+  type TakeUp,
 } from "./queue/adapter.ts";
 export type { Intake, JobRequest } from "./queue/intake.ts";
 export { openMemoryQueue } from "./queue/memory/memory-queue.ts";

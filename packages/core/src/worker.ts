@@ -13,6 +13,7 @@ export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
 export { CALL_ROUTER, type CallRouter, peerElsewhere } from "./engine/call-router.ts";
 export { dispatch, logVoidFailure, sendCall } from "./engine/dispatch.ts";
+export { JOB_KEEPER, type JobKeeper, type JobOffer, LEFT_BY_WORKER } from "./engine/job-keeper.ts";
 export { watchForProvider } from "./engine/missing.ts";
 export { oncePerEngine, sharedService } from "./engine/once-per-engine.ts";
 export type { Service } from "./engine/services.ts";

@@ -65,6 +65,7 @@ export {
   type JobOptions,
   LIFELINE_HEADER,
   LINK_HEADER,
+  type TakenUp,
   type TraceContext,
   type TriggerDetails,
   type TriggerRegistrationResult,
@@ -74,3 +75,4 @@ export {
 export { PACKING_HEADER, Packer, unpack } from "./wire/packing.ts";
 export { SOCKET_OPTIONS, TOKEN_PATTERN, watchSilence } from "./wire/socket-rules.ts";
 export { CANNOT_ENQUEUE, ENQUEUE_FUNCTION, notConfigured, STANDARD_WORKERS } from "./wire/standard-names.ts";
+export { JOB_LEFT, termsOf, ticketPrefix } from "./wire/tickets.ts";

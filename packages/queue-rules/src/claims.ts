@@ -11,12 +11,22 @@ export interface Settlement {
   outcome: Outcome;
 }
 
+/** A run of a job, as it was delivered, that a worker has gone on with since. */
+export interface TakeUp extends Pick<Job, "attempts" | "interruptions" | "enqueuedAt"> {
+  lease: string;
+}
+
 export interface Exchange {
   consumerId: string;
   /** One whose lease is no longer held changes nothing, so sending it twice is safe. */
   settle: readonly Settlement[];
   /** Leases to extend. */
   renew: readonly string[];
+  /**
+   * Runs to move to this consumer, each under a new lease. Sent only to a store with a grace. One succeeds while its
+   * lease is held, or while its job, interrupted in that very run, has not started again.
+   */
+  takeUp?: readonly TakeUp[];
   /** The most to claim. */
   demand: Demand;
   /** A hard bound on the length of the claimed bodies. A store that ignores it can overrun the engine's budget. */
@@ -26,6 +36,8 @@ export interface Exchange {
 
 export interface Exchanged {
   claims: Claim[];
+  /** For each of `takeUp`, in order, its claim if it succeeded. */
+  takenUp?: (Claim | undefined)[];
   /** Those of `renew` that are no longer held. */
   lost: string[];
   /** How long until the next delay, rate limit, kept result or lease of another engine ends. */

@@ -1,7 +1,6 @@
 import { blankInbox, type Round } from "./round.ts";
 import type { InboxRow } from "./rows.ts";
 import type { Steps } from "./steps.ts";
-import { interrupt } from "./sweep.ts";
 
 /**
  * Forgets the consumers that are gone, and gives the others. This engine knows which of its own are open, even if it
@@ -62,12 +61,4 @@ export function* remove(round: Round): Steps<void> {
 export function* removeIfUnused(round: Round): Steps<void> {
   const { waiting, delayed, running, dead, done, paused } = round.inbox;
   if (waiting + delayed + running + dead + done + liveConsumers(round).length === 0 && !paused) yield* remove(round);
-}
-
-/** For a store with no `leaseMs`: takes over from the engine that had it before, whose consumers leave now. */
-export function* takeOver(round: Round): Steps<void> {
-  const { inbox, now } = round;
-  if (inbox.consumers.length > 0) Object.assign(inbox, { consumers: [], idleSince: now });
-  if (inbox.running > 0)
-    for (const row of yield* round.range("running", inbox.running)) interrupt(round.edit(row), now);
 }

@@ -1,33 +1,37 @@
 import type { Claim, Exchange, Exchanged } from "./claims.ts";
 import { keepAlive } from "./consumers.ts";
 import type { Outcome } from "./jobs.ts";
+import { lease, leaseEnd, seqOf, takeUp } from "./leases.ts";
 import { Lines, schedule } from "./lines.ts";
 import { readRateWindow } from "./rate-window.ts";
 import type { Round } from "./round.ts";
-import { compareTurns, type JobRow, NO_FUNCTION, type Texts } from "./rows.ts";
+import { compareTurns, type JobRow, NO_FUNCTION } from "./rows.ts";
 import { type Steps, wait } from "./steps.ts";
 import { interrupt, sweep } from "./sweep.ts";
-import { toJob } from "./views.ts";
 
-/** Settles, renews, does what is due, then claims. */
+/** Settles, renews, takes up, does what is due, then claims. */
 export function* exchange(round: Round, request: Exchange): Steps<Exchanged> {
   const { now } = round;
   keepAlive(round, request.consumerId);
   const lost = yield* settleAndRenew(round, request);
+  const takenUp = request.takeUp && (yield* takeUp(round, request.takeUp));
   const nextDueAt = yield* sweep(round);
   const { claims, nextBytes, opensAt = Infinity } = yield* claim(round, request);
   const dueAt = Math.min(nextDueAt, opensAt);
+  if (round.client.leaseMs === undefined) noteWorkers(round, request);
   if (dueAt <= now) round.signal = "ready";
-  return { claims, lost, nextBytes, dueInMs: dueAt > now && dueAt < Infinity ? dueAt - now : undefined };
+  return { claims, takenUp, lost, nextBytes, dueInMs: dueAt > now && dueAt < Infinity ? dueAt - now : undefined };
 }
 
-/** A lease starts with its job's `seq`. */
-function seqOf(lease: string): number {
-  return Number.parseInt(lease, 10);
+/** Records for the next engine whether to wait for the workers of the jobs that it finds running. */
+function noteWorkers({ inbox }: Round, { demand, takeUp }: Exchange): void {
+  if (demand.mayOutlive || takeUp) inbox.mayOutlive = true;
+  else if (inbox.mayOutlive && inbox.running === 0) inbox.mayOutlive = false;
 }
 
-function leaseEnd({ now, client: { leaseMs } }: Round): number | undefined {
-  return leaseMs === undefined ? undefined : now + leaseMs;
+/** Their workers may be running them, so they count against the concurrency. */
+function slotsOfLeftJobs({ inbox: { left }, now }: Round): number {
+  return left && left.until > now ? left.jobs : 0;
 }
 
 /** Gives the leases to renew that are no longer held. */
@@ -94,11 +98,13 @@ function* claim(round: Round, request: Exchange): Steps<{ claims: Claim[]; nextB
   const readied = round.edited().filter(({ stage }) => stage === "ready");
   if (round.inbox.waiting + readied.length === 0) return { claims: [] };
   const window = rateLimit && (yield* readRateWindow(round, rateLimit));
-  const limit = Math.min(demand.jobs, window?.room ?? Infinity);
+  const limit = Math.min(demand.jobs - slotsOfLeftJobs(round), window?.room ?? Infinity);
   const stored = limit > 0 ? yield* wait(round.table.ready(demand.functions, limit)) : [];
   const isWanted = ({ functionId }: JobRow): boolean =>
     functionId === NO_FUNCTION || demand.functions?.has(functionId) !== false;
-  const turns = stored.concat(readied.filter(isWanted)).sort(compareTurns).slice(0, limit);
+  // A job that was ready may just have been taken up.
+  const waiting = request.takeUp ? stored.filter((row) => !round.hasChanged(row)) : stored;
+  const turns = waiting.concat(readied.filter(isWanted)).sort(compareTurns).slice(0, Math.max(limit, 0));
 
   let bytes = 0;
   const rows: JobRow[] = [];
@@ -107,14 +113,6 @@ function* claim(round: Round, request: Exchange): Steps<{ claims: Claim[]; nextB
     bytes += row.bytes;
     rows.push(row);
   }
-  const texts = yield* round.texts(rows);
-  const claimId = round.client.newClaimId();
-  const claims = rows.map((row, index) => {
-    const job = round.edit(row);
-    job.stage = "running";
-    job.dueAt = leaseEnd(round);
-    job.lease = `${job.seq}:${claimId}`;
-    return { job: toJob(job, texts[index] as Texts), lease: job.lease };
-  });
+  const claims = yield* lease(round, rows);
   return { claims, nextBytes: turns[rows.length]?.bytes, opensAt: window?.admit(rows.length) };
 }

@@ -1,11 +1,12 @@
 export { inCallOrder } from "./batches.ts";
 export type * from "./claims.ts";
-export { attach, liveConsumers, remove, removeIfUnused, setPaused, takeOver, unsubscribe } from "./consumers.ts";
+export { attach, liveConsumers, remove, removeIfUnused, setPaused, unsubscribe } from "./consumers.ts";
 export { cancel, discard, forAllDead, forDead, purge, redrive, setProgress } from "./control.ts";
 export { enqueue } from "./enqueue.ts";
 export { exchange } from "./exchange.ts";
 export { InboxMap } from "./inbox-map.ts";
 export * from "./jobs.ts";
+export { takeOver } from "./leases.ts";
 export { memoryTables } from "./memory/memory-tables.ts";
 export { regroup } from "./regroup.ts";
 export { CHUNK_JOBS } from "./round.ts";

@@ -57,6 +57,8 @@ export interface Demand {
    * A set never changes: a change comes as a new one.
    */
   functions?: ReadonlySet<string>;
+  /** Whether a job may go to a worker that would keep running it after this engine has gone. */
+  mayOutlive?: boolean;
 }
 
 export interface RateLimit {

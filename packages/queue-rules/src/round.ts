@@ -103,6 +103,10 @@ export class Round {
     return this.#updated.get(row.seq)?.after ?? row;
   }
 
+  isDeleted({ seq }: JobRow): boolean {
+    return this.#deleted.has(seq);
+  }
+
   hasChanged({ seq }: JobRow): boolean {
     return this.#updated.has(seq) || this.#deleted.has(seq);
   }
@@ -161,6 +165,16 @@ export class Round {
   #count(before: JobRow | undefined, after: JobRow | undefined): void {
     if (before) this.inbox[statusOf(before.stage)]--;
     if (after) this.inbox[statusOf(after.stage)]++;
+    const { left } = this.inbox;
+    if (
+      left &&
+      before?.stage === "running" &&
+      before.lease === undefined &&
+      (after?.stage !== "running" || after.lease)
+    ) {
+      this.inbox.left = left.jobs > 1 ? { ...left, jobs: left.jobs - 1 } : undefined;
+      this.signal ??= "ready";
+    }
     if (after?.stage === "ready" || after?.stage === "delayed") this.signal ??= "ready";
   }
 

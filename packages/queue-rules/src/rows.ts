@@ -64,6 +64,10 @@ export interface InboxRow extends InboxSwitches, Record<JobStatus, number> {
   deaths: number;
   /** The sum of its admissions. */
   admitted: number;
+  /** For a store with no `leaseMs`: whether a worker may go on with a running job after the engine has gone. */
+  mayOutlive?: boolean;
+  /** For such a store, and never stored: the running jobs that the engine before left, which wait to be taken up. */
+  left?: { jobs: number; until: number };
 }
 
 /** How many deliveries began at one time, for as long as a rate limit counts them. */

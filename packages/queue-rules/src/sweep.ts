@@ -21,9 +21,10 @@ export function interrupt(job: JobRow, now: number): void {
 
 /** The soonest due time that the store has, among those after a given time. */
 export function* nextDueAt(round: Round, after?: number): Steps<number> {
-  const { delayed, done, running } = round.inbox;
-  if (delayed + done + (round.client.leaseMs === undefined ? 0 : running) === 0) return Infinity;
-  return (yield* round.range("dueAt", 1, after))[0]?.dueAt ?? Infinity;
+  const { delayed, done, running, left } = round.inbox;
+  const graceEndsAt = left && left.until > (after ?? -Infinity) ? left.until : Infinity;
+  if (delayed + done + (round.client.leaseMs === undefined ? 0 : running) === 0) return graceEndsAt;
+  return Math.min(graceEndsAt, (yield* round.range("dueAt", 1, after))[0]?.dueAt ?? Infinity);
 }
 
 /**
@@ -34,6 +35,7 @@ export function* sweep(round: Round): Steps<number> {
   const { now, client } = round;
   let soonest = yield* nextDueAt(round);
   if (soonest <= now) {
+    yield* endGrace(round);
     const due = yield* round.range("dueAt", client.chunkJobs, -Infinity, now);
     const chunk = firstChunk(round, due);
     for (const row of chunk) {
@@ -45,4 +47,13 @@ export function* sweep(round: Round): Steps<number> {
     if (chunk.length === due.length && due.length < client.chunkJobs) soonest = yield* nextDueAt(round, now);
   }
   return round.edited().reduce((least, { dueAt = Infinity }) => Math.min(least, dueAt), soonest);
+}
+
+/** Interrupts the jobs that the engine before left, once their time to be taken up is over. */
+export function* endGrace(round: Round): Steps<void> {
+  const { inbox, now } = round;
+  if (!inbox.left || inbox.left.until > now) return;
+  for (const row of yield* round.range("running", inbox.running)) {
+    if (row.lease === undefined && !round.hasChanged(row)) interrupt(round.edit(row), now);
+  }
 }

@@ -109,6 +109,7 @@ export class ClientCore {
     connection.send(this.#introduction);
     // Before the registrations, so that they attract no work.
     this.#drain?.request();
+    this.handlers.jobs.opened(connection);
     this.announcements.replay(connection);
     this.#flush();
     if (replaced)
@@ -138,11 +139,12 @@ export class ClientCore {
         this.#invoke(connection, frame);
         break;
       case "cancelinvocation":
-        this.handlers.abort(message.invocation_id, fromEngine(message.error));
+        this.handlers.abort(connection, message.invocation_id, fromEngine(message.error));
         break;
       case "workerregistered": {
         const { worker_id: previous_worker_id, reattach_token } = message;
         this.#reattach = encodeFrame({ type: "reattach", previous_worker_id, reattach_token });
+        if (!message.takes_up_jobs) this.handlers.jobs.refuseAll(connection);
         break;
       }
       case "registertrigger":
@@ -156,6 +158,12 @@ export class ClientCore {
         break;
       case "error":
         this.reporter.reportOnce(fromEngine(message.error));
+        break;
+      case "takenup":
+        this.handlers.jobs.acceptAnswer(connection, message);
+        break;
+      case "confirmed":
+        this.handlers.jobs.acceptConfirmation(connection);
         break;
       case "pong":
         this.announcements.acceptPong(connection);
@@ -202,6 +210,7 @@ export class ClientCore {
   }
 
   #lost(connection: Connection, cause: string): void {
+    this.handlers.jobs.lost(connection, this.calls.isAwaitingReplyOn(connection));
     this.calls.failSentOn(connection, CONNECTION_LOST);
     this.handlers.abortAll(new InvocationError(CONNECTION_LOST), connection);
     void this.providedTriggers.unbindAll(connection);
@@ -220,6 +229,7 @@ export class ClientCore {
     await settlesWithin(drain.done, this.#shutdownTimeoutMs);
 
     const closed = this.connections.close(this.handlers.mayHaveCrashed);
+    this.handlers.jobs.stop();
     this.calls.failAll(SHUT_DOWN);
     this.handlers.abortAll(new InvocationError(SHUT_DOWN));
     const unsent = this.outbox.takeAll().filter((item) => item.isWorthWaitingFor).length;

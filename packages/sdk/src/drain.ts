@@ -78,6 +78,7 @@ export class Drain {
   #checkNow(): void {
     const { connections, outbox, calls, handlers, sequences } = this.#parts;
     if (handlers.running > this.#waitingHandlers) return;
+    if (handlers.running === 0 && handlers.jobs.isAwaitingEngine) return;
     if (outbox.isWorthWaitingFor && !this.#isEngineAbsent) return;
     if (connections.all().length > 0) {
       if (calls.pending > 0 || sequences.size > 0 || this.#unanswered.length > 0) return;

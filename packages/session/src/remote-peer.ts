@@ -35,6 +35,7 @@ export class RemotePeer implements Peer {
   status: Peer["status"] = "live";
   isInDoubt = false;
   isBlocked = false;
+  keepsJobs = false;
   latestTurn: Peer["latestTurn"];
   profile: WorkerProfile | undefined;
   /** Why the engine ended the connection, if it did. */
@@ -57,7 +58,7 @@ export class RemotePeer implements Peer {
     return this.#running.size;
   }
 
-  /** The calls behind `load`. No id is used twice, by any peer. */
+  /** The calls behind `load`. No id is used for two calls, by any peer. */
   invocationIds(): string[] {
     return this.#running.keys();
   }
@@ -96,20 +97,25 @@ export class RemotePeer implements Peer {
     this.sendFrame(encodeFrame(message));
   }
 
-  invoke({ functionId, payload, context: { trace, metadata }, onLostResult }: Invocation): RunningCall {
+  invoke({ functionId, payload, context: { trace, metadata }, onLostResult, ticket }: Invocation): RunningCall {
     // Shaped like a UUID, because iii's clients in other languages parse it as one.
     const id = this.#invocationIdPrefix + (this.#invocationsMade++).toString(16).padStart(12, "0");
     let frame: string;
     try {
-      frame = encodeInvocation({ invocation_id: id, function_id: functionId, data: payload, metadata }, trace);
+      frame = encodeInvocation({ invocation_id: id, function_id: functionId, data: payload, metadata, ticket }, trace);
     } catch (error) {
       return { result: Promise.reject(error), cancel: ignore };
     }
-    const call: PendingCall = deferred();
-    call.onLostResult = onLostResult;
-    this.#running.set(id, call);
+    const call = this.#await(id, onLostResult);
     this.sendFrame(frame);
-    return { result: call.promise, cancel: (reason) => this.#cancel(id, reason) };
+    return call;
+  }
+
+  /** For a job that its worker brings from an earlier connection, under the id that it had there. */
+  expect(id: string, onLostResult: Invocation["onLostResult"]): RunningCall {
+    if (id.startsWith(this.#invocationIdPrefix) || this.#running.get(id))
+      throw new EngineError("deserialization_error", "invocation_id: This connection has a call with that id already.");
+    return this.#await(id, onLostResult);
   }
 
   /** An unknown id is a late answer, or one meant for an earlier connection. */
@@ -153,6 +159,13 @@ export class RemotePeer implements Peer {
     this.#allUnsent.move(this.#countedBytes, bytes);
     this.#countedBytes = bytes;
     return bytes;
+  }
+
+  #await(id: string, onLostResult: Invocation["onLostResult"]): RunningCall {
+    const call: PendingCall = deferred();
+    call.onLostResult = onLostResult;
+    this.#running.set(id, call);
+    return { result: call.promise, cancel: (reason) => this.#cancel(id, reason) };
   }
 
   #cancel(invocationId: string, reason: EngineError): void {

@@ -5,6 +5,7 @@ import { CallOrder, warningsOf } from "@iii-ts/core/worker";
 import { Handover } from "./handover.ts";
 import { IncomingCalls, invocationIdOf } from "./incoming-calls.ts";
 import { Intake } from "./intake.ts";
+import { confirmResults, leaveJob, takeUpJob } from "./job-offers.ts";
 import { Registrations } from "./registrations.ts";
 import { RemotePeer } from "./remote-peer.ts";
 import { trafficOf } from "./traffic.ts";
@@ -31,7 +32,12 @@ export class Session {
     this.#registrations = new Registrations(engine, this.peer, order);
     this.handover = transport.wantsHandover ? new Handover(this.peer, this.#intake, this.#calls) : undefined;
     engine.sessions.set(this.peer.id, this);
-    this.peer.send({ type: "workerregistered", worker_id: this.peer.id, reattach_token: this.#reattachToken });
+    this.peer.send({
+      type: "workerregistered",
+      worker_id: this.peer.id,
+      reattach_token: this.#reattachToken,
+      takes_up_jobs: true,
+    });
     engine.workerEvents.emit("worker_connected", this.peer.id);
   }
 
@@ -57,6 +63,8 @@ export class Session {
       else this.#calls.receive(fields, frame.length);
     } else if (problem) this.#refuse(problem);
     else if (fields.type === "ping") this.peer.send({ type: "pong" });
+    // The result that may follow a take-up does not wait its turn either.
+    else if (fields.type === "takeup") this.#control(fields);
     else this.#intake.offer(frame.length, () => this.#control(fields));
   }
 
@@ -128,6 +136,9 @@ export class Session {
       else if (frame.type === "drain") this.#drain();
       else if (frame.type === "moving") this.handover?.acceptMoving();
       else if (frame.type === "fence") void this.handover?.acceptFence();
+      else if (frame.type === "takeup") takeUpJob(this.#engine, this.peer, frame);
+      else if (frame.type === "leavejob") leaveJob(this.peer, frame);
+      else if (frame.type === "confirm") void confirmResults(this.#engine, this.peer);
       else if (frame.type !== "registerservice" && frame.type !== "pong") this.#registrations.apply(frame);
     } catch (error) {
       this.#refuse(error);

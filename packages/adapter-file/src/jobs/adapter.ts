@@ -18,6 +18,9 @@ export const QUEUE_FORMAT: Format = {
   reserveShare: 1,
 };
 
+/** How long a handler goes on while its engine restarts. */
+const GRACE_MS = 10_000;
+
 export interface Queue {
   /** Its `destroy` closes the database. */
   adapter: FullQueueAdapter;
@@ -51,6 +54,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
 
   const store = deriveJobStore({
     guarantees: database.guarantees,
+    graceMs: GRACE_MS,
     keepsOrder: true,
     schedule: (exchange) => database.schedule(exchange),
     transact: (access, work, enqueued) =>

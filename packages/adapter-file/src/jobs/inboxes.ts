@@ -30,10 +30,17 @@ function decode({ id, address, collecting, paused, serial, attended, idle_since,
     paused: paused === 1,
     // The file tells only whether the engine before had a consumer here.
     consumers: attended ? [{ id: "", engine: "", expiresAt: 0 }] : [],
+    // After a clean stop, the only running jobs are those that were left to be taken up.
+    mayOutlive: attended !== 1,
     idleSince: idle_since ?? undefined,
     lastSeq: 0,
     ...counts,
   };
+}
+
+/** 0 with no consumer, 2 if a worker may go on with a job after the engine has gone, and else 1. */
+function attendanceOf({ consumers, mayOutlive }: InboxRow): number {
+  return consumers.length === 0 ? 0 : 1 + Number(mayOutlive ?? false);
 }
 
 /** The `inboxes` table, held in memory. A transaction stores each row that it changed once, or restores it on failure. */
@@ -133,7 +140,7 @@ export class Inboxes {
 
   #write(inbox: OpenInbox): void {
     const row = inbox.row as InboxRow;
-    const flags = [+row.collecting, +row.paused, +row.serial, Math.min(row.consumers.length, 1)];
+    const flags = [+row.collecting, +row.paused, +row.serial, attendanceOf(row)];
     const counts = [row.deaths, row.admitted, row.waiting, row.delayed, row.running, row.dead, row.done];
     this.#store.run(inbox.id, JSON.stringify(row.address), ...flags, row.idleSince, ...counts);
     inbox.isEdited = false;

@@ -11,7 +11,7 @@ export const JOBS_SCHEMA = `
     collecting INTEGER NOT NULL,
     paused INTEGER NOT NULL,
     serial INTEGER NOT NULL,
-    attended INTEGER NOT NULL,      -- Whether it has a consumer.
+    attended INTEGER NOT NULL,      -- Whether it has a consumer. 2: one whose jobs may outlive the engine.
     idle_since REAL,
     deaths INTEGER NOT NULL,        -- The latest jobs.death.
     admitted INTEGER NOT NULL,      -- The sum of its admissions.

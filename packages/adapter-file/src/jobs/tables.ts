@@ -93,7 +93,8 @@ class SqliteTable implements InboxTable {
   }
 
   range(order: Order, range: Range): JobRow[] {
-    return this.#shared.reader.range(this.#open.id, order, range);
+    const { id, running } = this.#open;
+    return this.#shared.reader.range(id, order, range).map((row) => running.get(row.seq) ?? row);
   }
 
   ready(functions: ReadonlySet<string> | undefined, limit: number): JobRow[] {

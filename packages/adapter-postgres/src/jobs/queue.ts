@@ -75,6 +75,7 @@ export function createQueue(store: Store): Queue {
   const jobs = deriveJobStore({
     guarantees: store.guarantees,
     leaseMs: Math.ceil(database.config.lease_ms),
+    graceMs: database.config.lease_ms / 2,
     transact: (access, work, enqueued) =>
       database.transact(access === "read" ? "read" : "write", (transaction) =>
         withTables(transaction, access !== "read", work, enqueued),

@@ -1,4 +1,4 @@
-import type { Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
+import type { Claim, Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii-ts/core";
 import { ChurnMap } from "@iii-ts/core/protocol";
 import type { Senders } from "../batch/senders.ts";
 import type { RedisContext } from "../context.ts";
@@ -16,6 +16,7 @@ interface ExchangeArguments {
   settle: string[];
   outcomes: (object | 0)[];
   renew: readonly string[];
+  takeUp: Exchange["takeUp"];
   /** Every lease that the consumer has. Sent only when Redis asks. */
   held?: string[];
   jobs: number;
@@ -27,7 +28,10 @@ interface ExchangeArguments {
   rateLimit?: RateLimit;
 }
 
-type ExchangeReply = [lost: string[], dueInMs: number | null, claimed: JobColumns, nextBytes?: number | null] | null;
+/** Positions count from 1. */
+type TakenUp = [positions: number[], jobs: JobColumns];
+type ExchangeReply =
+  [lost: string[], dueInMs: number | null, claimed: JobColumns, nextBytes?: number | null, takenUp?: TakenUp] | null;
 
 /** An exchange with room may bring back many jobs, but among many consumers most bring none. */
 const CLAIM_WEIGHT = 10;
@@ -82,7 +86,7 @@ export class Claimer {
   }
 
   async #round(
-    { settle, renew, demand, maxBytes, rateLimit }: Exchange,
+    { settle, renew, takeUp, demand, maxBytes, rateLimit }: Exchange,
     held?: string[],
   ): Promise<Exchanged | undefined> {
     const round = ++this.#rounds;
@@ -98,6 +102,7 @@ export class Claimer {
       settle: settle.map(({ lease }) => lease),
       outcomes: settle.map(({ outcome }) => this.#encodeOutcome(outcome, texts)),
       renew,
+      takeUp,
       held,
       jobs: demand.jobs,
       bytes: Math.min(demand.bytes, pacedBytes),
@@ -106,7 +111,7 @@ export class Claimer {
       functionCount: functions && functions.size + 1,
       rateLimit,
     };
-    const weight = settle.length + renew.length + CLAIM_WEIGHT;
+    const weight = settle.length + renew.length + (takeUp?.length ?? 0) + CLAIM_WEIGHT;
     const reply = await this.#shards.call<ExchangeReply>(
       "exchange",
       this.inbox,
@@ -117,12 +122,19 @@ export class Claimer {
     if (!reply) return undefined;
     this.#lastRound = round;
     this.renewedAt = startedAt;
-    const [lost, dueInMs, claimed, nextBytes] = reply;
-    const claims = decodeJobs(claimed).map((job) => ({ job, lease: stamp + job.id }));
-    for (const { lease } of claims) this.#held.set(lease, true);
+    const [lost, dueInMs, claimed, nextBytes, taken] = reply;
+    const claims = this.#hold(claimed, stamp);
+    const takenClaims = taken ? this.#hold(taken[1], stamp) : [];
+    const takenUp = takeUp?.map((_, index) => takenClaims[taken?.[0].indexOf(index + 1) ?? -1]);
     this.wasPaced = claims.reduce((sum, { job }) => sum + job.body.length, 0) >= pacedBytes;
     if (demand.jobs > 0) this.#hasBacklog = this.wasPaced || claims.length === demand.jobs || Boolean(nextBytes);
-    return { claims, lost, dueInMs: dueInMs ?? undefined, nextBytes: nextBytes ?? undefined };
+    return { claims, takenUp, lost, dueInMs: dueInMs ?? undefined, nextBytes: nextBytes ?? undefined };
+  }
+
+  #hold(jobs: JobColumns, stamp: string): Claim[] {
+    const claims = decodeJobs(jobs).map((job) => ({ job, lease: stamp + job.id }));
+    for (const { lease } of claims) this.#held.set(lease, true);
+    return claims;
   }
 
   #encodeOutcome(outcome: Outcome, texts: string[]): object | 0 {

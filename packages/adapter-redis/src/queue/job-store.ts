@@ -33,6 +33,7 @@ const LINGER_MS = 1000;
 export class RedisJobStore implements JobStore {
   readonly guarantees: Guarantees;
   readonly heartbeatMs: number;
+  readonly graceMs: number;
   readonly deadLetters: DeadLetters;
   readonly inspect: Inspect;
   readonly control: JobStore["control"];
@@ -52,6 +53,7 @@ export class RedisJobStore implements JobStore {
     this.#pump = new JobPump(context);
     this.guarantees = context.guarantees;
     this.heartbeatMs = context.leaseMs / 3;
+    this.graceMs = context.leaseMs / 2;
     this.shards = new Shards(context, onlyTag);
     this.#enqueuer = new Enqueuer(this.shards);
     this.#stopKeepingLeases = keepLeases(context, onlyTag, () => this.#claimers.values());
@@ -104,9 +106,9 @@ export class RedisJobStore implements JobStore {
     }
   }
 
-  async detach(inbox: Inbox, consumerId: string): Promise<void> {
+  async detach(inbox: Inbox, consumerId: string, leavesJobs?: boolean): Promise<void> {
     const claimer = this.#forget(consumerId);
-    if (claimer) await this.shards.call("detach", inbox, { holder: claimer.holder });
+    if (claimer) await this.shards.call("detach", inbox, { holder: claimer.holder, leavesJobs });
   }
 
   async exchange(inbox: Inbox, request: Exchange): Promise<Exchanged> {

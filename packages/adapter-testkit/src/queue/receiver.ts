@@ -1,4 +1,15 @@
-import type { Consumer, Deliver, Demand, Inbox, Job, Outcome, QueueAdapter, SubscribeOptions } from "@iii-ts/core";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type {
+  Consumer,
+  Deliver,
+  Demand,
+  Inbox,
+  Job,
+  Lease,
+  Outcome,
+  QueueAdapter,
+  SubscribeOptions,
+} from "@iii-ts/core";
 import { expect } from "vitest";
 import type { AnyAdapter, Trial } from "../trial.ts";
 import { AMPLE, DONE, idsOf, QUEUE } from "./jobs.ts";
@@ -8,6 +19,7 @@ type Patience = Pick<Trial<AnyAdapter>, "eventually">;
 export interface Delivery extends Job {
   receivedAt: number;
   isLost: boolean;
+  lease: Lease;
   answer(outcome: Outcome): void;
 }
 
@@ -36,7 +48,7 @@ export class Receiver {
     const receiver = new Receiver(trial);
     const deliver: Deliver = (job, lease) =>
       new Promise((resolve) => {
-        const delivery: Delivery = { ...job, receivedAt: Date.now(), isLost: false, answer: resolve };
+        const delivery: Delivery = { ...job, receivedAt: Date.now(), isLost: false, lease, answer: resolve };
         lease.onLost(() => {
           delivery.isLost = true;
         });
@@ -50,6 +62,17 @@ export class Receiver {
 
   get ids(): string[] {
     return idsOf(this.deliveries);
+  }
+
+  /** Offers the run of an earlier delivery, as its worker would. One that is taken up is delivered. */
+  async takeUp({ lease, attempts, interruptions, enqueuedAt, body }: Delivery): Promise<boolean | undefined> {
+    const run = { lease: lease.token as string, attempts, interruptions, enqueuedAt };
+    return this.#consumer.resumption?.takeUp(run, body.length);
+  }
+
+  async whenStored(): Promise<void> {
+    await nextTurn();
+    await this.#consumer.resumption?.whenStored();
   }
 
   want(demand: Partial<Demand>): void {

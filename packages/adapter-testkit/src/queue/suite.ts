@@ -16,6 +16,7 @@ import { randomStepCases } from "./cases/random-steps.ts";
 import { recordCases } from "./cases/records.ts";
 import { regroupCases } from "./cases/regroup.ts";
 import { restartCases } from "./cases/restart.ts";
+import { resumptionCases } from "./cases/resumption.ts";
 import { schedulingCases } from "./cases/scheduling.ts";
 import { sharingCases } from "./cases/sharing.ts";
 import { topicCases } from "./cases/topics.ts";
@@ -40,6 +41,7 @@ export const queueSuite: Suite<QueueAdapter> = {
   transfer: transferCases,
   model: [...randomStepCases, ...randomFateCases],
   restart: restartCases,
+  resumption: resumptionCases,
   "several engines": sharingCases,
   "lost connection": outageCases,
   "failing link": linkCases,

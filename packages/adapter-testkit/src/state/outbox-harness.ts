@@ -11,9 +11,9 @@ export function outboxHarness(harness: Harness<StateAdapter>): Harness<QueueAdap
     async open(context) {
       const state = await harness.open(context);
       const { outbox } = storeOf(state);
-      const { guarantees, honours, limits, deadLetters, inspect, control, records, transfer } = outbox;
+      const { guarantees, honours, graceMs, limits, deadLetters, inspect, control, records, transfer } = outbox;
       return {
-        ...{ guarantees, honours, limits, deadLetters, inspect, control, records, transfer },
+        ...{ guarantees, honours, graceMs, limits, deadLetters, inspect, control, records, transfer },
         enqueue: (jobs) => outbox.enqueue(jobs),
         subscribe: (inbox, deliver, options) => outbox.subscribe(inbox, deliver, options),
         unsubscribe: (subscription) => outbox.unsubscribe(subscription),

@@ -9,6 +9,7 @@ export interface ConnectedPeer extends Peer {
   /** Resolved once it has sent its `profile`. */
   readonly introduced: Deferred<void>;
   profile?: WorkerProfile;
+  keepsJobs?: boolean;
   /** The calls that it is running. */
   invocationIds(): string[];
 }

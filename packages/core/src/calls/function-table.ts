@@ -28,6 +28,7 @@ export class FunctionTable {
   readonly #records = new Map<string, FunctionRecord>();
   #available: ReadonlySet<string> | undefined = new Set();
   #ready: ReadonlySet<string> | undefined;
+  #outliving: ReadonlySet<string> | undefined;
   #isChangeQueued = false;
 
   /** The functions that have a worker which is not leaving. */
@@ -40,6 +41,12 @@ export class FunctionTable {
   get ready(): ReadonlySet<string> {
     this.#ready ??= this.#idsWith(takesJobs);
     return this.#ready;
+  }
+
+  /** Those with a worker whose handlers would outlive this engine. */
+  get outliving(): ReadonlySet<string> {
+    this.#outliving ??= this.#idsWith(({ keepsJobs = false }) => keepsJobs);
+    return this.#outliving;
   }
 
   all(): FunctionRecord[] {
@@ -103,6 +110,7 @@ export class FunctionTable {
   changed(): void {
     this.#available = undefined;
     this.#ready = undefined;
+    this.#outliving = undefined;
     if (this.#isChangeQueued) return;
     this.#isChangeQueued = true;
     queueMicrotask(() => {

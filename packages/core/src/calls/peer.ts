@@ -38,6 +38,8 @@ export interface Invocation {
   context: CallContext;
   /** Gives the call's result, in place of a failure, when the handler returned a value that could not travel. */
   onLostResult?(error: unknown): unknown;
+  /** For a peer that `keepsJobs`: what it shows to another engine, to go on with this job there. */
+  ticket?: string;
 }
 
 export interface RunningCall {
@@ -59,6 +61,8 @@ export interface Peer {
   readonly isBlocked: boolean;
   /** When it last went on to other work while it was blocked, and its `load` then. */
   readonly latestTurn?: { at: number; load: number };
+  /** Whether its handlers go on with their jobs while it has no engine. */
+  readonly keepsJobs?: boolean;
   invoke(invocation: Invocation): RunningCall;
   /** While it is behind with reading: resolves once it has caught up or gone. */
   congestion(): Promise<void> | undefined;

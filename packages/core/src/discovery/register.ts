@@ -62,10 +62,12 @@ export function registerDiscovery(engine: Engine): void {
       ((await expectsOldShapes(engine, caller)) ? old : current)(engine, parseRequest(filters, payload)),
     );
 
-  provide("workers::register", "Records the calling worker's name and runtime", (payload, { caller }) => {
+  provide("workers::register", "Records the calling worker's name and runtime", (payload, { caller, metadata }) => {
     const peer = engine.sessions.get(caller.id)?.peer;
     if (!peer) return { success: false };
     peer.profile = parseFrame(profile, payload);
+    // It travels as metadata, because an older engine refuses a profile with a field that it does not know.
+    peer.keepsJobs = (metadata as { keeps_jobs?: unknown } | undefined)?.keeps_jobs === true;
     peer.introduced.resolve();
     engine.workerEvents.emit("worker_metadata_updated", peer.id);
     return { success: true };

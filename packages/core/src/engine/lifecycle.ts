@@ -73,7 +73,7 @@ export class Lifecycle {
     if (!isOnTime) {
       this.#log.warn(
         { shutdown_timeout_ms: this.#timeoutMs },
-        "Handlers or a backend outlasted the shutdown timeout; unfinished jobs will run again",
+        "Handlers or a backend outlasted the shutdown timeout; unfinished jobs will be taken up elsewhere, or run again",
       );
       this.drained.emit();
     }

@@ -14,6 +14,7 @@ import type {
   Receipt,
   StoredJob,
   Subscription,
+  TakeUp,
 } from "@iii-ts/queue-rules";
 import type { Allowance } from "../flow/byte-budget.ts";
 import type { Guarantees } from "../storage/guarantees.ts";
@@ -37,6 +38,7 @@ export {
   SERIAL_GROUP,
   type StoredJob,
   type Subscription,
+  type TakeUp,
 } from "@iii-ts/queue-rules";
 
 /** What an adapter may go without. The engine sends it only to adapters that list it in `honours`. */
@@ -58,6 +60,12 @@ export type QueueFeature =
 export interface Lease {
   /** Sets the one listener for the moment the outcome is known not to count: the job was cancelled or taken over. */
   onLost(listener: () => void): void;
+  /** From a consumer with `resumption`, as is `leave`. It names this run of the job on every engine. */
+  readonly token?: string;
+  /** Makes the outcome not count. The job stays running in the store, for longer than the grace, to be taken up. */
+  leave?(): void;
+  /** What `takeUp` was given, if that led to this delivery. Its handler is running already. */
+  readonly takenUp?: TakeUp;
 }
 
 /** Never rejects. The job is this engine's until the promise settles, however long that takes. */
@@ -68,6 +76,19 @@ export interface Consumer {
   want(demand: Demand): void;
   /** Delivers no more, and resolves once every delivery is answered and stored. The inbox keeps collecting. */
   close(): Promise<void>;
+  /** Without it, a handler ends with its connection, and its job starts again. */
+  readonly resumption?: Resumption;
+}
+
+/** Lets a handler go on while its worker moves from one engine to the next. */
+export interface Resumption {
+  /**
+   * Delivers a run under a new lease, whatever the demand, and ahead of jobs that have not been claimed yet.
+   * Tells whether the run could still be had. `bytes` is the length of its body.
+   */
+  takeUp(run: TakeUp, bytes: number): Promise<boolean>;
+  /** Resolves once the outcomes that have been given so far are stored. */
+  whenStored(): Promise<void>;
 }
 
 export interface SubscribeOptions {
@@ -117,6 +138,11 @@ export interface QueueAdapter {
   readonly shape?: "adapter";
   readonly guarantees?: Guarantees;
   readonly honours?: ReadonlySet<QueueFeature>;
+  /**
+   * Set if its consumers have `resumption`. After an engine has stopped or died, nobody else gets its running jobs
+   * for at least this long.
+   */
+  readonly graceMs?: number;
   /** Bounds that the engine enforces for this backend, when they are below its own. */
   readonly limits?: { bodyBytes?: number; attemptMs?: number };
   /**

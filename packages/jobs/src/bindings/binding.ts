@@ -140,7 +140,7 @@ export class Binding {
     const plans = this.#plans();
     const { policy, target, sharing } = plans[0] as BindingPlan;
     try {
-      await this.runner.open({ policy, target, choice: sharing && new TriggerChoice(this.#site, plans) });
+      await this.runner.open({ policy, target, sharing, choice: sharing && new TriggerChoice(this.#site, plans) });
     } catch (error) {
       if (this.#hasOpened || !isOutOfConsumers(error)) throw error;
       this.#refusal = error;

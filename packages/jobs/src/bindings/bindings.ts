@@ -9,6 +9,7 @@ import {
 } from "@iii-ts/core";
 import { keepTrying, settlesWithin } from "@iii-ts/core/protocol";
 import { logFailure, Outstanding, type Peer, type QueueBackend, repeat } from "@iii-ts/core/worker";
+import { offersOf } from "../running/offers.ts";
 import { functionIdOf, isEphemeral, originOf } from "../subscription-names.ts";
 import { Asides, SHARING_POLL_MS } from "./asides.ts";
 import { Binding, isOutOfConsumers } from "./binding.ts";
@@ -51,6 +52,7 @@ export class Bindings {
     this.#options = options;
     this.#holders = new Holders(options.engine);
     this.asides = new Asides(options.engine, options.backend, this.#holders);
+    offersOf(options.engine).triggerWaits.push((peer) => this.whenCurrent(peer));
   }
 
   inboxes(): Subscription[] {

@@ -33,6 +33,10 @@ export class TriggerChoice implements Choice {
     this.#isAside = isAside(site.inbox);
   }
 
+  planOf(trigger: string): RunPlan | undefined {
+    return this.#plans.find((plan) => identityOf(plan).subscription === trigger);
+  }
+
   isObvious(job: Job): boolean {
     return this.#plans.length === 1 && !this.#sharing.mayHaveToWait() && this.#sharing.accepts(job);
   }

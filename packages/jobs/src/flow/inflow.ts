@@ -92,6 +92,7 @@ export class Inflow {
       consumer.want({ ...demand, bytes: Math.min(demand.bytes, this.#steerAtBytes) });
     };
     return {
+      resumption: consumer.resumption,
       want: (wanted) => {
         demand = wanted;
         this.#steer();

@@ -1,6 +1,6 @@
-import { EngineError, type Job, type Outcome } from "@iii-ts/core";
-import { codeOf, ignore, rawJson } from "@iii-ts/core/protocol";
-import { honours, type Peer, peerElsewhere } from "@iii-ts/core/worker";
+import { EngineError, type Job, type Lease, type Outcome } from "@iii-ts/core";
+import { codeOf, ignore, JOB_LEFT, rawJson } from "@iii-ts/core/protocol";
+import { honours, LEFT_BY_WORKER, type Peer, peerElsewhere } from "@iii-ts/core/worker";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import type { HeldPayload } from "../flow/held-payload.ts";
 import { encodeKept, onLostResult } from "../kept-result.ts";
@@ -9,6 +9,7 @@ import { bury } from "./burial.ts";
 import { callMetadata } from "./call-metadata.ts";
 import { isLeftTooOften } from "./departures.ts";
 import { explainOutcome, warnOfJob } from "./job-log.ts";
+import type { Offer } from "./offers.ts";
 import {
   afterFailure,
   afterInterruption,
@@ -21,6 +22,7 @@ import {
 } from "./outcomes.ts";
 import type { Choice, RunPlan, RunSite } from "./plan.ts";
 import { Quarantine } from "./quarantine.ts";
+import type { Tickets } from "./tickets.ts";
 import { limitTime } from "./time-limit.ts";
 
 /** Thrown to hand a job back without using an attempt. */
@@ -43,12 +45,26 @@ export class Delivery {
   /** The function that was called last. */
   #called = "";
   readonly #payload: HeldPayload;
+  readonly #lease: Lease;
+  /** Absent where jobs cannot be taken up. */
+  readonly #tickets: Tickets | undefined;
+  /** Whether the running handler has a ticket, and so would go on without this engine. */
+  #hasTicket = false;
   #headers: JobHeaders = {};
   #isAborted = false;
   #cancelCall: (reason: EngineError) => void = ignore;
   #endWait: () => void = ignore;
 
-  constructor(site: RunSite, plan: RunPlan, job: Job, payload: HeldPayload) {
+  constructor(
+    site: RunSite,
+    plan: RunPlan,
+    job: Job,
+    payload: HeldPayload,
+    lease: Lease,
+    tickets: Tickets | undefined,
+  ) {
+    this.#lease = lease;
+    this.#tickets = tickets;
     this.job = job;
     this.#payload = payload;
     this.#site = site;
@@ -69,6 +85,14 @@ export class Delivery {
     this.#cancelCall(reason);
   }
 
+  /** As `abort`, but a handler with a ticket goes on, and its job waits in the store to be taken up. */
+  stop(reason: EngineError): void {
+    if (this.#hasTicket) this.#lease.leave?.();
+    this.abort(
+      this.#hasTicket ? new EngineError(JOB_LEFT, "The engine has stopped, and another may take the job up.") : reason,
+    );
+  }
+
   /** The adapter has taken the job back. */
   lose(): void {
     const message = "The job was cancelled, or taken over by another engine.";
@@ -76,13 +100,13 @@ export class Delivery {
     this.abort(new EngineError("JOB_CANCELLED", message));
   }
 
-  /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. */
-  async run(record: (outcome: Outcome) => void): Promise<Outcome> {
+  /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. An `offer` is already running. */
+  async run(record: (outcome: Outcome) => void, offer?: Offer): Promise<Outcome> {
     const { engine, backend } = this.#site;
     const { interruptions } = this.job;
-    if (interruptions > 0) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
+    if (interruptions > 0 && !offer) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
     for (let attempt = this.job.attempts + 1; ; attempt++) {
-      const outcome = this.#read() ?? (await this.#attempt(attempt));
+      const outcome = this.#read() ?? (await this.#attempt(attempt, offer));
       record(outcome);
       if (outcome.type === "dead") return bury(this.#site, this.#plan, this.job, outcome, () => !this.#isAborted);
       if (outcome.type !== "retry") return outcome;
@@ -106,14 +130,17 @@ export class Delivery {
     }
   }
 
-  async #attempt(attempt: number): Promise<Outcome> {
+  async #attempt(attempt: number, offer: Offer | undefined): Promise<Outcome> {
     const { clock, functions } = this.#site.engine;
     if (this.job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(this.#plan.policy, this.job);
     try {
       const mustAsk = this.#plan.target?.conditionId || this.#choice?.isObvious(this.job) === false;
-      if (mustAsk && !(await this.#admit(attempt))) return DONE;
+      if (!offer && mustAsk && !(await this.#admit(attempt))) return DONE;
       const { target } = this.#plan;
-      const result = await this.#call(target?.functionId ?? this.job.functionId ?? "", target?.onlyOn?.(), attempt);
+      const functionId = target?.functionId ?? this.job.functionId ?? "";
+      const result = await (offer
+        ? this.#invoke(offer.peer, functionId, attempt, offer)
+        : this.#call(functionId, target?.onlyOn?.(), attempt));
       const keepMs = this.#headers.keep_ms;
       return keepMs
         ? { type: "done", keep: { result: encodeKept(result, this.job), until: clock.now() + keepMs } }
@@ -122,6 +149,7 @@ export class Delivery {
       const { executor } = this;
       const { policy } = this.#plan;
       if (error === HANDED_BACK || this.#isAborted) return RELEASED;
+      if (error === LEFT_BY_WORKER) return afterInterruption(policy, this.job);
       if (executor?.status === "left" && !isLeftTooOften(this.#site, this.job)) return RELEASED;
       if (executor?.status === "left" || executor?.status === "lost") {
         this.#warn("A job's worker was lost while running it", { worker_id: executor.id });
@@ -200,7 +228,7 @@ export class Delivery {
     throw HANDED_BACK;
   }
 
-  async #invoke(peer: Peer, functionId: string, attempt: number): Promise<unknown> {
+  async #invoke(peer: Peer, functionId: string, attempt: number, offer?: Offer): Promise<unknown> {
     const { engine } = this.#site;
     const { timeout_ms } = this.#plan.policy;
     const { traceparent, tracestate, baggage } = this.#headers;
@@ -209,15 +237,24 @@ export class Delivery {
     const span = engine.tracer?.startAttempt(trace, functionId, metadata);
     const context = engine.local.context(span?.trace ?? trace, metadata);
     this.executor = peer;
-    const call = peer.invoke({ functionId, payload: rawJson(this.job.body), context, onLostResult });
-    if (peer !== engine.local && functionId !== this.#plan.target?.conditionId) this.#dropBody();
+    const isHandler = offer !== undefined || functionId !== this.#plan.target?.conditionId;
+    const tickets = isHandler && (offer || peer.keepsJobs) ? this.#tickets : undefined;
+    const { token } = this.#lease;
+    const ticket = token === undefined ? undefined : tickets?.write(this.#plan, this.job, token);
+    const call =
+      offer?.call ?? peer.invoke({ functionId, payload: rawJson(this.job.body), context, onLostResult, ticket });
+    if (ticket) offer?.accept(ticket);
+    this.#hasTicket = ticket !== undefined;
+    if (peer !== engine.local && isHandler) this.#dropBody();
     span?.endWith(call.result);
     this.#cancelCall = call.cancel;
-    const cancelTimeout = limitTime(engine.clock, peer, timeout_ms, call.cancel);
+    const cancelTimeout = limitTime(engine.clock, peer, timeout_ms, call.cancel, offer?.startedAt);
     try {
       return await call.result;
     } finally {
       cancelTimeout();
+      this.#hasTicket = false;
+      tickets?.onResult(peer);
     }
   }
 

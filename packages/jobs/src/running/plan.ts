@@ -1,4 +1,4 @@
-import type { Engine, Inbox, Job } from "@iii-ts/core";
+import type { Engine, Inbox, Job, Subscription } from "@iii-ts/core";
 import { type Peer, peerElsewhere, type QueueBackend } from "@iii-ts/core/worker";
 import type { JobPolicy } from "../policy.ts";
 
@@ -23,6 +23,8 @@ export interface JobInHand {
 /** Picks, for each job, one of the triggers that share an inbox. */
 export interface Choice {
   targets: readonly JobTarget[];
+  /** The plan of a trigger that is held here, by the name of its subscription. */
+  planOf(trigger: string): RunPlan | undefined;
   /** Whether the job can run under the inbox's own plan, with nothing to ask or to wait for. */
   isObvious(job: Job): boolean;
   /** Gives a plan whose condition the job has passed, or nothing if this inbox is done with the job. */
@@ -34,6 +36,8 @@ export interface RunPlan {
   policy: JobPolicy;
   target?: JobTarget;
   choice?: Choice;
+  /** Names its trigger, among those that share an inbox. */
+  sharing?: { trigger: Subscription };
 }
 
 /** Whether the engine has workers for a target's function and its condition. `ready` and `isReady` ask for more. */

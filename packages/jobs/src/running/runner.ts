@@ -1,14 +1,17 @@
-import { type Consumer, type Demand, EngineError, type Job, type Lease, type Outcome } from "@iii-ts/core";
+import { type Consumer, type Demand, EngineError, type Job, type Lease, type Outcome, type TakeUp } from "@iii-ts/core";
 import { ChurnMap, keepTrying, LIMITS } from "@iii-ts/core/protocol";
 import { endsWithEngine, type Histogram, honours, logFailure, Outstanding, type Peer } from "@iii-ts/core/worker";
 import { HeldPayload } from "../flow/held-payload.ts";
 import { Inflow } from "../flow/inflow.ts";
 import { paceOf, type WorkerPace } from "../flow/worker-pace.ts";
+import { isEphemeral } from "../subscription-names.ts";
 import { Delivery } from "./delivery.ts";
+import { type Offer, offersOf } from "./offers.ts";
 import { RELEASED } from "./outcomes.ts";
 import { canReach, type RunPlan, type RunSite } from "./plan.ts";
 import { lineUpBacklog } from "./serial-backlog.ts";
 import { talliesOf } from "./tallies.ts";
+import { Tickets } from "./tickets.ts";
 
 /** One consumer of the inbox, from its opening to its closing. */
 interface Feed {
@@ -19,6 +22,7 @@ interface Feed {
   inflow: Inflow;
   opened?: Promise<Consumer>;
   consumer?: Consumer;
+  tickets?: Tickets;
   demand?: Demand;
   /** Each ends the listening to something that changes the demand. */
   stops: (() => void)[];
@@ -30,6 +34,7 @@ export class JobRunner {
   readonly #deliveries = new ChurnMap<Delivery, true>();
   /** Still running from a closed feed. They count against the concurrency of the next. */
   readonly #carriedOver = new Set<Delivery>();
+  readonly #offers = new WeakMap<TakeUp, Offer>();
   readonly #closings = new Outstanding();
   readonly #record: (outcome: Outcome) => void;
   readonly #lag: Histogram | undefined;
@@ -65,6 +70,7 @@ export class JobRunner {
       rateLimit: plan.policy.rate_limit,
     });
     feed.consumer = await feed.opened;
+    this.#serveOffers(feed, feed.consumer);
     if (isSerial) void this.#lineUp(feed);
     this.#stateDemand();
   }
@@ -87,9 +93,12 @@ export class JobRunner {
     for (const delivery of this.#deliveries.keys()) delivery.abort(reason);
   }
 
-  /** Closes, and aborts whatever still runs at `deadline`. */
+  /** Closes. What still runs at `deadline` is left for another engine to take up, or else aborted. */
   drain(deadline: Promise<void>): Promise<void> {
-    void deadline.then(() => this.abort(new EngineError("SHUTTING_DOWN", "The engine is shutting down.")));
+    void deadline.then(() => {
+      const reason = new EngineError("SHUTTING_DOWN", "The engine is shutting down.");
+      for (const delivery of this.#deliveries.keys()) delivery.stop(reason);
+    });
     return this.close();
   }
 
@@ -100,20 +109,38 @@ export class JobRunner {
 
   /** Not async, because a suspended function would keep the payload alive for as long as the job runs. */
   #deliver(feed: Feed, job: Job, lease: Lease): Promise<Outcome> {
-    if (feed !== this.#feed) return Promise.resolve(RELEASED);
-    if (job.attempts === 0 && job.interruptions === 0) {
+    const offer = lease.takenUp && this.#offers.get(lease.takenUp);
+    if (!offer && feed !== this.#feed) return Promise.resolve(RELEASED);
+    if (!offer && job.attempts === 0 && job.interruptions === 0) {
       this.#lag?.record(this.#site.engine.clock.now() - Math.max(job.enqueuedAt, job.runAt ?? 0));
     }
+    const plan = (offer?.trigger && feed.plan.choice?.planOf(offer.trigger)) || feed.plan;
     const payload = new HeldPayload(feed.inflow, this.#pace, job.body.length);
-    const delivery = new Delivery(this.#site, feed.plan, job, payload);
+    const delivery = new Delivery(this.#site, plan, job, payload, lease, feed.tickets);
     this.#deliveries.set(delivery, true);
+    if (feed !== this.#feed) this.#carriedOver.add(delivery);
     lease.onLost(() => delivery.lose());
-    return delivery.run(this.#record).then((outcome) => {
+    return delivery.run(this.#record, offer).then((outcome) => {
       payload.release();
       this.#deliveries.take(delivery);
       if (this.#carriedOver.delete(delivery)) this.#stateDemand();
       return outcome;
     });
+  }
+
+  /** Offers go to the consumer ahead of its first demand, so that no new job takes their slots. */
+  #serveOffers(feed: Feed, { resumption }: Consumer): void {
+    const { engine, backend, inbox } = this.#site;
+    if (!resumption || backend.adapter.graceMs === undefined || feed !== this.#feed) return;
+    // A subscription that ends with its connection has no job to come back to.
+    if ("topic" in inbox && isEphemeral(inbox)) return;
+    const offers = offersOf(engine);
+    feed.tickets = new Tickets(this.#site, (peer) => offers.noteResult(peer, resumption));
+    const takeUp = (offer: Offer): Promise<boolean> => {
+      this.#offers.set(offer.run, offer);
+      return resumption.takeUp(offer.run, offer.bytes);
+    };
+    feed.stops.push(offers.serve(inbox, takeUp));
   }
 
   async #lineUp(feed: Feed): Promise<void> {
@@ -141,9 +168,15 @@ export class JobRunner {
     const slots = (isSerial ? 1 : plan.policy.concurrency) - this.#carriedOver.size;
     const jobs = this.#canDeliver(plan, ready) ? Math.max(slots, 0) : 0;
     const functions = !plan.target && honours(backend, "routing") ? ready : undefined;
-    if (demand?.jobs === jobs && demand.functions === functions) return;
-    feed.demand = { jobs, bytes: LIMITS.messageBytes, functions };
+    const mayOutlive = feed.tickets !== undefined && this.#mayOutlive(plan);
+    if (demand?.jobs === jobs && demand.functions === functions && demand.mayOutlive === mayOutlive) return;
+    feed.demand = { jobs, bytes: LIMITS.messageBytes, functions, mayOutlive };
     feed.consumer.want(feed.demand);
+  }
+
+  #mayOutlive({ target }: RunPlan): boolean {
+    const { outliving } = this.#site.engine.functions;
+    return target ? outliving.has(target.functionId) : outliving.size > 0;
   }
 
   #canDeliver({ target, choice }: RunPlan, ready: ReadonlySet<string>): boolean {

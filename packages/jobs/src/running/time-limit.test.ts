@@ -27,6 +27,15 @@ test("an attempt's time starts again with each turn, within the limits of all ca
   }).toEqual({ unblocked: 100, third: 220, firstOfThree: 220, alone: 100, endless: 300 });
 });
 
+test("an attempt that began on another engine has only the rest of its time", () => {
+  const clock = new ManualClock(70_000, 0);
+  const endedAt = [];
+  for (const startedAt of [0, -50_000])
+    limitTime(clock, { load: 1 }, 100_000, () => endedAt.push(clock.now()), startedAt);
+  while (clock.step(1e9));
+  expect(endedAt).toEqual([71_000, 100_000]);
+});
+
 test("after a stall of its own, the engine reads its sockets before it ends an attempt", () => {
   let now = 0;
   const timers = [];

@@ -10,11 +10,17 @@ function timedOut(timeoutMs: number, { timeoutAdvice }: Clock): EngineError {
 }
 
 /**
- * Ends an attempt that `peer` has just been given after `timeoutMs`. Returns the function that calls that off.
+ * Ends an attempt on `peer` once it has run for `timeoutMs`. Returns the function that calls that off.
  * Handlers that block take turns, so the time starts again with each turn, up to `timeoutMs` for each call in the line.
  */
-export function limitTime(clock: Clock, peer: Peer, timeoutMs: number, end: (error: EngineError) => void): () => void {
-  const startedAt = clock.now();
+export function limitTime(
+  clock: Clock,
+  peer: Peer,
+  timeoutMs: number,
+  end: (error: EngineError) => void,
+  earlierStart?: number,
+): () => void {
+  const startedAt = earlierStart ?? clock.now();
   const { load: placeInLine } = peer;
   let dueAt = startedAt + timeoutMs;
   let hasStalled = false;
@@ -30,6 +36,6 @@ export function limitTime(clock: Clock, peer: Peer, timeoutMs: number, end: (err
     else end(timedOut(timeoutMs, clock));
     dueAt = nextAt;
   };
-  let cancel = clock.after(timeoutMs, check);
+  let cancel = clock.after(earlierStart === undefined ? timeoutMs : Math.max(dueAt - clock.now(), 0), check);
   return () => cancel();
 }

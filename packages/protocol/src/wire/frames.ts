@@ -70,7 +70,10 @@ function field(label: string, value: unknown): string {
 
 /** `data` and `metadata` may be `RawJson`. */
 export function encodeInvocation(call: Omit<InvokeFunction, "type">, context: TraceContext = call): string {
-  const target = field(',"invocation_id":', call.invocation_id) + field(',"function_id":', call.function_id);
+  const target =
+    field(',"invocation_id":', call.invocation_id) +
+    field(',"function_id":', call.function_id) +
+    field(',"ticket":', call.ticket);
   const trace =
     field(',"traceparent":', context.traceparent) +
     field(',"tracestate":', context.tracestate) +

@@ -40,6 +40,8 @@ export interface InvokeFunction extends TraceContext {
   data?: unknown;
   action?: CallAction;
   metadata?: unknown;
+  /** Not in iii. With it, the worker can take this job up on a later connection. */
+  ticket?: string;
 }
 
 export interface InvocationResult {
@@ -92,6 +94,14 @@ export interface TriggerRegistrationResult {
   error?: ErrorBody;
 }
 
+/** Not in iii. Answers `takeup`, with the job's next ticket or with the reason for a refusal. */
+export interface TakenUp {
+  type: "takenup";
+  invocation_id: string;
+  ticket?: string;
+  error?: ErrorBody;
+}
+
 type EitherWay = InvokeFunction | InvocationResult | RegisterTrigger | UnregisterTrigger | TriggerRegistrationResult;
 
 export type WorkerMessage =
@@ -103,6 +113,12 @@ export type WorkerMessage =
   | { type: "reattach"; previous_worker_id: string; reattach_token?: string }
   | { type: "registerservice" }
   | { type: "ping" }
+  /** Not in iii, like the next two. Asks to go on with a job of an earlier connection. Its result may follow at once. */
+  | { type: "takeup"; invocation_id: string; ticket: string; elapsed_ms: number }
+  /** The job's result will not come on this connection. */
+  | { type: "leavejob"; invocation_id: string }
+  /** Asks for `confirmed`, once the results of jobs that were sent before it are stored. */
+  | { type: "confirm" }
   /** Not in iii. Asks for no more calls, jobs or events, except the calls that this worker makes to itself. */
   | { type: "drain" }
   /** Not in iii. Answers `moveon`. From here on, calls come only while this client runs a handler for the engine. */
@@ -112,8 +128,10 @@ export type WorkerMessage =
 
 export type EngineMessage =
   | EitherWay
-  | { type: "workerregistered"; worker_id: string; reattach_token: string }
+  | { type: "workerregistered"; worker_id: string; reattach_token: string; takes_up_jobs?: true }
   | { type: "pong" }
+  | TakenUp
+  | { type: "confirmed" }
   /** A registration or a frame was refused. */
   | { type: "error"; error: ErrorBody }
   /** Not in iii. Answers `drain`, after the last invocation that was sent. */

@@ -78,7 +78,7 @@ export class ServedQueue {
     const canRegroup = this.#site.backend.adapter.control?.regroup !== undefined;
     return (job, lease) => {
       const field = this.#settings.message_group_field;
-      if (field === undefined) return deliver(job, lease);
+      if (field === undefined || lease.takenUp) return deliver(job, lease);
       if (!canRegroup) return this.#turns.take(job.group ?? groupOfAccepted(job, field), () => deliver(job, lease));
       if (this.#groupedBy !== field) return Promise.resolve(RELEASED);
       if (job.group !== undefined) return deliver(job, lease);

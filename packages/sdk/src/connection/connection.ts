@@ -1,4 +1,4 @@
-import { encodeFrame, messageOf, settlesWithin } from "@iii-ts/protocol";
+import { encodeFrame, ignore, messageOf, settlesWithin } from "@iii-ts/protocol";
 import { InvocationError } from "../errors.ts";
 import { GapWatch } from "./gap-watch.ts";
 import type { Link } from "./link.ts";
@@ -40,6 +40,10 @@ export class Connection {
     return this.#link.unsentBytes;
   }
 
+  get bytesRead(): number {
+    return this.#link.bytesRead ?? 0;
+  }
+
   /** Whether its engine announces a shutdown. An older one only starts to refuse calls. */
   get hasHandover(): boolean {
     return this.#link.hasHandover ?? false;
@@ -69,6 +73,16 @@ export class Connection {
       const message = `A handler that blocks the event loop for 24 s will lose its connection, since no thread can speak for it: ${messageOf(error)}`;
       report(new InvocationError({ code: "NO_LIFELINE", message }));
     });
+  }
+
+  /** Asks for a sign of life. */
+  ping(): void {
+    this.#link.probe?.(ignore);
+  }
+
+  /** Gives it up. It then ends as if it was lost. */
+  drop(): void {
+    this.#link.terminate();
   }
 
   drain(): void {

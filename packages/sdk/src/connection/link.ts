@@ -5,6 +5,8 @@ export interface Link {
   readonly unsentBytes: number;
   /** Whether the engine agreed to send this client on when it shuts down. */
   readonly hasHandover?: boolean;
+  /** For a link that can break unnoticed. It grows with every sign of life. */
+  readonly bytesRead?: number;
   /** Sends what is left, and leaves in a way that tells the engine whether it was meant, or follows a crash. */
   close(isCrash?: boolean): void;
   /** Ends it at once, also while it is still opening. */

@@ -55,6 +55,7 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
   let hasHandover = false;
   let write = (frame: string): void => socket.send(frame);
   const packer = new Packer(write);
+  let countBytesRead = (): number => 0;
   let end: LinkEnd | undefined;
   const endWith = (cause: string, isRefusal = false): void => {
     end ??= { cause: `${url.protocol}//${url.host}: ${cause}.`, isRefusal };
@@ -66,11 +67,8 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
     hasHandover = HANDOVER_HEADER in answer;
     stream.on("drain", () => events.flushed());
     socket.on("open", () => {
-      watchSilence(
-        socket,
-        () => stream.bytesRead,
-        () => endWith("the engine went silent"),
-      );
+      countBytesRead = () => stream.bytesRead;
+      watchSilence(socket, countBytesRead, () => endWith("the engine went silent"));
       events.opened();
     });
   });
@@ -90,6 +88,9 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
 
   return {
     send: (frame) => write(frame),
+    get bytesRead() {
+      return countBytesRead();
+    },
     get unsentBytes() {
       return socket.bufferedAmount;
     },

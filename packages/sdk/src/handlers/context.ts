@@ -6,7 +6,7 @@ import type { Unchecked } from "../unchecked.ts";
 export type CallMetadata = (Partial<JobMetadata> & Record<string, Unchecked>) | undefined;
 
 export interface HandlerContext {
-  /** Fires when nobody can use the result any more: the attempt timed out or was cancelled, or the connection ended. */
+  /** Fires when nobody can use the result any more: the attempt timed out or was cancelled, or the engine is gone. */
   readonly signal: AbortSignal;
   readonly trace: TraceContext | undefined;
 }
@@ -31,6 +31,9 @@ export class Run implements HandlerContext {
   readonly trace: TraceContext | undefined;
   /** Where its result goes. */
   connection: Connection | undefined;
+  /** For a job that can be taken up on a later connection, as is `startedAt`. */
+  ticket: string | undefined;
+  startedAt = 0;
   readonly #uncaughtBefore = countUncaught();
   #controller: AbortController | undefined;
   #abortReason: Error | undefined;

@@ -10,6 +10,7 @@ import {
 import type { Connection } from "../connection/connection.ts";
 import { countTurn } from "../connection/lifeline.ts";
 import { unsendable } from "../failures.ts";
+import { KeptJobs } from "../jobs/kept-jobs.ts";
 import { checkSendable } from "../sendable.ts";
 import { withTrace } from "../trace.ts";
 import { isCalledFrom } from "./call-stack.ts";
@@ -29,12 +30,14 @@ function encodeOutcome(id: string, functionId: string, result: unknown): string 
 /** Runs this program's functions for the engine. */
 export class Handlers {
   readonly byId = new Map<string, FunctionHandler>();
+  readonly jobs: KeptJobs;
   readonly #onFinished: () => void;
   /** By invocation id, which the engine never reuses. */
   readonly #runs = new ChurnMap<unknown, Run>();
 
   constructor(onFinished: () => void) {
     this.#onFinished = onFinished;
+    this.jobs = new KeptJobs(this.#runs, onFinished);
     // Tells this client's handlers from another's on a stack.
     Object.defineProperty(this.#run, "name", { value: `runHandler_${randomUUID().slice(0, 8)}` });
   }
@@ -65,8 +68,8 @@ export class Handlers {
     connection.send(encodeFailure(id, functionId, problem ? unsendable(problem) : missing));
   }
 
-  abort(invocationId: unknown, reason: Error): void {
-    this.#runs.get(invocationId)?.abort(reason);
+  abort(connection: Connection, invocationId: unknown, reason: Error): void {
+    if (!this.jobs.cancel(connection, invocationId, reason)) this.#runs.get(invocationId)?.abort(reason);
   }
 
   /** With `connection`, only those that run for it. */
@@ -75,14 +78,18 @@ export class Handlers {
   }
 
   readonly #run = async (handler: FunctionHandler, call: Required<InvokeFunction>, run: Run): Promise<void> => {
-    const { invocation_id: id, function_id: functionId } = call;
+    const { invocation_id: id, function_id: functionId, ticket } = call;
     this.#runs.set(id, run);
+    if (ticket) this.jobs.start(id, run, ticket);
     countTurn();
     try {
       const result = await handler(call.data, call.metadata as CallMetadata, run);
-      run.connection?.send(encodeOutcome(id, functionId, result));
+      if (ticket) this.jobs.finish(id, run, encodeOutcome(id, functionId, result));
+      else run.connection?.send(encodeOutcome(id, functionId, result));
     } catch (thrown) {
-      run.connection?.send(encodeFailure(id, functionId, toErrorBody(thrown)));
+      const error = toErrorBody(thrown);
+      if (ticket) this.jobs.fail(id, run, encodeFailure(id, functionId, error), error.message);
+      else run.connection?.send(encodeFailure(id, functionId, error));
     } finally {
       run.moveTo(undefined);
       this.#runs.take(id);

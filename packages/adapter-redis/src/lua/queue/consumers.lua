@@ -1,6 +1,6 @@
 -- Who consumes an inbox. A consumer holds all its jobs for as long as it keeps making exchanges.
 --
--- `stored.consumers[holder]` is { seenAt, leaseMs, round, isHungry, condemnedAt }.
+-- `stored.consumers[holder]` is { seenAt, leaseMs, round, isHungry, condemnedAt, hasLeft }.
 -- A holder's name starts with its engine's.
 
 local Consumers = {}
@@ -17,7 +17,7 @@ local function overdueAt(consumer)
 end
 
 function Consumers.isLive(consumer)
-  return serverNow < consumer.seenAt + consumer.leaseMs
+  return not consumer.hasLeft and serverNow < consumer.seenAt + consumer.leaseMs
 end
 
 function Consumers.runningJobs(inbox, holder)
@@ -94,10 +94,24 @@ function repeatable.keepAlive(arguments)
   if consumer then consumer.seenAt, consumer.condemnedAt = serverNow, nil end
 end
 
--- Takes: { inbox, holder }. Any job that it still has is one whose claim never reached it.
+-- Forgets a consumer that has left, once all its jobs are taken up.
+function Consumers.forgetIfEmpty(inbox, holder)
+  local consumer = inbox.stored.consumers[holder]
+  local first = inbox.prefix .. RUNNING .. holder
+  if consumer and consumer.hasLeft and Index.count(first, first) == 0 then dismiss(inbox, holder, consumer.seenAt) end
+end
+
+-- Takes: { inbox, holder, leavesJobs }. Any job that it still has is one whose claim never reached it, unless it
+-- leaves jobs to be taken up. Then it keeps them for one more lease, like a consumer whose engine has just died.
 function once.detach(arguments)
   local inbox = Inboxes.find(arguments.inbox)
-  if inbox then dismiss(inbox, arguments.holder, serverNow, false) end
+  local consumer = inbox and inbox.stored.consumers[arguments.holder]
+  if consumer and arguments.leavesJobs then
+    consumer.hasLeft, consumer.isHungry, consumer.seenAt, inbox.stored.idleSince = true, false, serverNow, serverNow
+    Consumers.forgetIfEmpty(inbox, arguments.holder)
+  elseif inbox then
+    dismiss(inbox, arguments.holder, serverNow, false)
+  end
 end
 
 -- Takes: { inbox, engine }. In doubt it keeps collecting, which loses nothing.

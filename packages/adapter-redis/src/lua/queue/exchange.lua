@@ -1,13 +1,16 @@
--- One consumer's turn: settles, renews, then claims.
+-- One consumer's turn: settles, renews, takes up, then claims.
 -- Takes: `ExchangeArguments` in queue/claimer.ts. A lease is <holder><round><job id>.
 -- Returns: { lost leases, milliseconds until time next matters or false, claimed jobs as in `describeAll`,
---          the size of the job that did not fit or false }, or false if the consumer has to say which leases it holds before it may claim.
+--          the size of the job that did not fit or false, what `takeUp` gives },
+--          or false if the consumer has to say which leases it holds before it may claim.
 
 -- A delivery that counts against the rate limit has the index entry <prefix>l<time><holder><round><number>.
 local DELIVERIES = 'l'
 
 -- The common outcome: done, with nothing to keep.
 local DONE = 0
+
+local HOLDER_WIDTH = 16
 
 -- Each lease's job id, and the place of that job while the lease is held.
 local function parseLeases(leases)
@@ -81,6 +84,32 @@ local function reconcile(inbox, consumer, arguments)
   if consumer.round > arguments.lastRound and consumer.deliveries then
     Index.drop(consumer.deliveries, consumer.deliveries)
   end
+end
+
+-- The run still has its lease, or the job was interrupted in that very run and has not started again.
+local function isSameRun(job, run, place)
+  if job.place == place then return true end
+  if sub(job.place, 1, 2) ~= 'w=' or job.attempts ~= run.attempts then return false end
+  if job.interruptions ~= run.interruptions + 1 then return false end
+  return tonumber(string.match(Jobs.readTexts({ job.field })[1] or '', '^%[([^,]+)') or '') == run.enqueuedAt
+end
+
+-- Does what `Exchange.takeUp` describes. Gives { the positions that succeeded, their jobs as in `describeAll` }.
+local function takeUp(inbox, runs, stamp)
+  local leases, positions, jobs, earlierHolders = {}, {}, {}, {}
+  for i, run in ipairs(runs) do leases[i] = run.lease end
+  local ids, places = parseLeases(leases)
+  Jobs.load(inbox, ids)
+  for i, run in ipairs(runs) do
+    local job = inbox.jobs[ids[i]]
+    if job and isSameRun(job, run, places[i]) then
+      if job.place ~= places[i] then job.interruptions = run.interruptions end
+      Jobs.move(inbox, job, RUNNING .. stamp)
+      positions[#positions + 1], jobs[#jobs + 1], earlierHolders[sub(run.lease, 1, HOLDER_WIDTH)] = i, job, true
+    end
+  end
+  for holder in pairs(earlierHolders) do Consumers.forgetIfEmpty(inbox, holder) end
+  return { positions, describeAll(jobs) }
 end
 
 -- A delivery that a clock set back has left in the future counts from now.
@@ -166,6 +195,7 @@ function repeatable.exchange(arguments)
   for i, job in ipairs(heldJobs(inbox, parseLeases(arguments.renew))) do
     if not job then lost[#lost + 1] = arguments.renew[i] end
   end
+  local takenUp = arguments.takeUp and takeUp(inbox, arguments.takeUp, arguments.stamp)
   Moves.advance(inbox)
 
   local allowed, allowsMoreAt = math.huge, nil
@@ -178,5 +208,5 @@ function repeatable.exchange(arguments)
   if count >= allowed then lookAgainAt = math.min(lookAgainAt, allowsMoreAt) end
 
   local dueInMs = math.min(lookAgainAt - serverNow, (inbox.stored.dueAt or math.huge) - engineNow)
-  return { lost, dueInMs < math.huge and math.max(dueInMs, 0), claimed, nextBytes or false }
+  return { lost, dueInMs < math.huge and math.max(dueInMs, 0), claimed, nextBytes or false, takenUp }
 end

@@ -24,7 +24,7 @@ export class ClaimBytes {
   reserve(room: Demand): Required<Pick<Exchange, "demand" | "maxBytes">> {
     if (room.jobs === 0) this.#allowance.withdraw();
     const maxBytes = room.jobs && this.#allowance.take(this.#nextBytes, Math.max(this.#nextBytes, this.#guess));
-    const demand = { jobs: maxBytes && room.jobs, bytes: Math.min(room.bytes, maxBytes), functions: room.functions };
+    const demand = { ...room, jobs: maxBytes && room.jobs, bytes: Math.min(room.bytes, maxBytes) };
     return { demand, maxBytes };
   }
 

@@ -60,6 +60,7 @@ export class JobPump {
       change.finally(() => watchers.notifyAll(inboxKey(inbox)));
     return {
       guarantees: store.guarantees,
+      graceMs: store.graceMs,
       honours: EVERY_FEATURE,
       records: store.records,
       transfer: store.transfer,

@@ -12,13 +12,19 @@ export interface JobStore {
    * The store takes a lease or a consumer that missed several as vanished, and counts an interruption for the job.
    */
   readonly heartbeatMs?: number;
+  /**
+   * Declares that `exchange` honours `takeUp`, and that a lease outlasts its engine by more than this. With a
+   * heartbeat, half the lease is safe.
+   */
+  readonly graceMs?: number;
   /** Lets a store that commits once per turn run the pump's exchanges inside that commit. Default: `setImmediate`. */
   schedule?(exchange: () => void, consumerId: string): void;
   enqueue: QueueAdapter["enqueue"];
   /** Creates the inbox if need be, makes it collect, and counts the consumer. */
   attach(inbox: Inbox, consumerId: string, serial: boolean): Promise<void>;
-  detach(inbox: Inbox, consumerId: string): Promise<void>;
-  /** In one durable step: settles, renews, readies the jobs that are due, drops expired results, then claims. */
+  /** With `leavesJobs`, the leases that the consumer has not settled go on until they end or are taken up. */
+  detach(inbox: Inbox, consumerId: string, leavesJobs?: boolean): Promise<void>;
+  /** In one durable step: settles, renews, takes up, readies the jobs that are due, drops expired results, then claims. */
   exchange(inbox: Inbox, request: Exchange): Promise<Exchanged>;
   unsubscribe: QueueAdapter["unsubscribe"];
   destroy(): Promise<void>;

@@ -3,13 +3,14 @@ import { ChurnMap, type Clock, type Deferred, deferred, ignore, messageOf, recov
 import type { Allowance } from "../../flow/byte-budget.ts";
 import type { Logger } from "../../observe/logger.ts";
 import { logFailure } from "../../observe/throttled-warnings.ts";
-import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, RateLimit } from "../adapter.ts";
+import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, RateLimit, Resumption, TakeUp } from "../adapter.ts";
 import { ClaimBytes } from "./claim-bytes.ts";
 import { ClaimSize } from "./claim-size.ts";
 import type { Claim, Exchanged, JobStore, Settlement } from "./job-store.ts";
+import { TakeUps } from "./take-ups.ts";
 
 export interface PumpConsumerOptions {
-  store: Pick<JobStore, "guarantees" | "heartbeatMs" | "schedule" | "exchange" | "detach">;
+  store: Pick<JobStore, "guarantees" | "heartbeatMs" | "graceMs" | "schedule" | "exchange" | "detach">;
   inbox: Inbox;
   deliver: Deliver;
   rateLimit: RateLimit | undefined;
@@ -27,9 +28,12 @@ class HeldLease implements Lease {
   readonly token: string;
   readonly jobId: string;
   readonly bytes: number;
+  readonly takenUp: TakeUp | undefined;
   lose: () => void = ignore;
+  isLeft = false;
 
-  constructor({ job, lease }: Claim) {
+  constructor({ job, lease }: Claim, takenUp: TakeUp | undefined) {
+    this.takenUp = takenUp;
     this.token = lease;
     this.jobId = job.id;
     this.bytes = job.body.length;
@@ -37,6 +41,10 @@ class HeldLease implements Lease {
 
   onLost(listener: () => void): void {
     this.lose = listener;
+  }
+
+  leave(): void {
+    this.isLeft = true;
   }
 }
 
@@ -46,10 +54,18 @@ class HeldLease implements Lease {
  */
 export class PumpConsumer implements Consumer {
   readonly id: string = randomUUID();
+  readonly resumption: Resumption | undefined;
   readonly #options: PumpConsumerOptions;
   readonly #held = new ChurnMap<string, HeldLease>();
   readonly #claimSize: ClaimSize;
   readonly #claimBytes: ClaimBytes | undefined;
+  readonly #takeUps = new TakeUps();
+  /** The leases that are left to be taken up. The last exchange renews them. */
+  readonly #left: string[] = [];
+  /** Each waits until that many outcomes are stored. The lowest comes first. */
+  readonly #storeWaits: { outcomes: number; resolve(): void }[] = [];
+  #outcomesGiven = 0;
+  #outcomesStored = 0;
   #heldBytes = 0;
   #answered: (Settlement & { jobId: string })[] = [];
   #demand = NO_DEMAND;
@@ -64,10 +80,23 @@ export class PumpConsumer implements Consumer {
 
   constructor(options: PumpConsumerOptions) {
     this.#options = options;
-    const { heartbeatMs, guarantees } = options.store;
+    const { heartbeatMs, graceMs, guarantees } = options.store;
     this.#claimSize = new ClaimSize(guarantees.shared);
     this.#claimBytes = options.allowance && new ClaimBytes(options.allowance);
     if (heartbeatMs) this.#heartbeat = setInterval(() => this.renew(), heartbeatMs);
+    if (graceMs === undefined) return;
+    this.resumption = {
+      takeUp: async (...request) => {
+        if (this.#closed || this.#isStopped) return false;
+        this.wake();
+        return this.#takeUps.add(...request);
+      },
+      whenStored: async () => {
+        const outcomes = this.#outcomesGiven;
+        if (outcomes > this.#outcomesStored)
+          await new Promise<void>((resolve) => this.#storeWaits.push({ outcomes, resolve }));
+      },
+    };
   }
 
   want(demand: Demand): void {
@@ -91,6 +120,7 @@ export class PumpConsumer implements Consumer {
     this.#cancelDueTimer();
     clearInterval(this.#heartbeat);
     clearTimeout(this.#recovery);
+    for (const { resolve } of this.#takeUps.remove(Infinity)) resolve(false);
     this.#options.onClosed();
     this.#closed?.resolve();
   }
@@ -118,7 +148,8 @@ export class PumpConsumer implements Consumer {
     if (this.#isStopped) return;
     const { store, inbox, rateLimit } = this.#options;
     const settle = this.#answered;
-    const renew = this.#isRenewalWanted ? this.#held.keys() : [];
+    const renew = this.#isRenewalWanted ? this.#held.keys().concat(this.#left) : [];
+    const takeUp = this.#takeUps.next()?.map(({ run }) => run);
     this.#answered = [];
     this.#isExchangeWanted = this.#isRenewalWanted = false;
     const room = this.#room();
@@ -126,7 +157,7 @@ export class PumpConsumer implements Consumer {
     const startedAt = performance.now();
     let reply: Exchanged;
     try {
-      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, demand, maxBytes, rateLimit });
+      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, takeUp, demand, maxBytes, rateLimit });
     } catch (error) {
       this.#answered = settle.concat(this.#answered);
       this.#claimBytes?.release(maxBytes);
@@ -138,8 +169,11 @@ export class PumpConsumer implements Consumer {
     this.#failures = 0;
     this.#claimSize.observe(performance.now() - startedAt);
     for (const { jobId } of settle) this.#options.onStored(jobId);
+    this.#outcomesStored += settle.length;
+    while ((this.#storeWaits[0]?.outcomes ?? Infinity) <= this.#outcomesStored) this.#storeWaits.shift()?.resolve();
+    if (takeUp) this.#resume(takeUp.length, reply);
     this.#accept(reply, demand);
-    if (this.#closed && this.#held.size === 0 && this.#answered.length === 0) return this.#detach();
+    if (this.#closed && this.#isFinished()) return this.#detach();
     this.#phase = "idle";
     const sendsFirst = store.guarantees.shared && this.#isExchangeWanted && reply.claims.length > 1;
     if (this.#isExchangeWanted) this.wake();
@@ -148,27 +182,49 @@ export class PumpConsumer implements Consumer {
     else if (reply.claims.length > 0) this.#deliver(reply.claims, maxBytes);
   }
 
+  /** Whether it holds no job, and has nothing left to tell the store. */
+  #isFinished(): boolean {
+    const mustRenew = this.#left.length > 0 && this.#isRenewalWanted;
+    return this.#held.size + this.#answered.length + this.#takeUps.size === 0 && !mustRenew;
+  }
+
   #room(): Demand {
     const bytes = Math.max(this.#demand.bytes - this.#heldBytes, 0);
-    const freeSlots = bytes > 0 ? Math.max(this.#demand.jobs - this.#held.size, 0) : 0;
+    const freeSlots = bytes > 0 ? Math.max(this.#demand.jobs - this.#held.size - this.#takeUps.size, 0) : 0;
     return {
       jobs: Math.min(freeSlots, this.#claimSize.of(this.#demand.jobs)),
       bytes,
       functions: this.#demand.functions,
+      mayOutlive: this.#demand.mayOutlive,
     };
   }
 
   #accept(reply: Exchanged, asked: Demand): void {
     const { claims, lost, dueInMs } = reply;
     for (const lease of lost) this.#held.get(lease)?.lose();
-    for (const claim of claims) {
-      this.#held.set(claim.lease, new HeldLease(claim));
-      this.#heldBytes += claim.job.body.length;
-    }
+    for (const claim of claims) this.#hold(claim);
     const wasCutShort = asked.jobs > 0 && (this.#claimBytes?.observe(reply, asked) || claims.length === asked.jobs);
     if (wasCutShort && this.#room().jobs > 0) this.#isExchangeWanted = true;
     this.#cancelDueTimer();
     this.#cancelDueTimer = dueInMs === undefined ? ignore : this.#options.clock.after(dueInMs, () => this.wake());
+  }
+
+  #hold(claim: Claim, takenUp?: TakeUp): HeldLease {
+    const held = new HeldLease(claim, takenUp);
+    this.#held.set(claim.lease, held);
+    this.#heldBytes += held.bytes;
+    return held;
+  }
+
+  #resume(count: number, { takenUp = [] }: Exchanged): void {
+    for (const [index, { run, resolve }] of this.#takeUps.remove(count).entries()) {
+      const claim = takenUp[index];
+      const held = claim && this.#hold(claim, run);
+      if (held) void this.#options.deliver(claim.job, held).then((outcome) => this.#answer(held, outcome));
+      resolve(held !== undefined);
+    }
+    // More may be waiting, and a refused run frees the slot that was kept for it.
+    this.#isExchangeWanted = true;
   }
 
   #deliver(claims: readonly Claim[], reservedBytes: number | undefined): void {
@@ -181,10 +237,16 @@ export class PumpConsumer implements Consumer {
     this.#claimBytes?.release(reservedBytes);
   }
 
-  #answer({ token: lease, jobId, bytes }: HeldLease, outcome: Outcome): void {
+  #answer({ token: lease, jobId, bytes, isLeft }: HeldLease, outcome: Outcome): void {
     this.#held.take(lease);
     this.#heldBytes -= bytes;
-    this.#answered.push({ lease, jobId, outcome });
+    if (isLeft) {
+      this.#left.push(lease);
+      this.#isRenewalWanted = true;
+    } else {
+      this.#answered.push({ lease, jobId, outcome });
+      this.#outcomesGiven++;
+    }
     this.wake();
   }
 
@@ -201,7 +263,9 @@ export class PumpConsumer implements Consumer {
   async #detach(): Promise<void> {
     // A consumer that fails to detach is forgotten like one whose engine died.
     const { store, inbox, log } = this.#options;
-    await store.detach(inbox, this.id).catch(logFailure(log, "A consumer could not sign off", inbox));
+    await store
+      .detach(inbox, this.id, this.#left.length > 0)
+      .catch(logFailure(log, "A consumer could not sign off", inbox));
     this.stop();
   }
 }

@@ -4,7 +4,9 @@ import type { JobStore } from "../pump/job-store.ts";
 import type { Transfer } from "../transfer.ts";
 
 /** A row store, with the members of a job store that no rule decides. */
-export interface RowBackend extends rules.RowStore, Pick<JobStore, "guarantees" | "schedule" | "destroy" | "records"> {
+export interface RowBackend
+  extends rules.RowStore,
+    Pick<JobStore, "guarantees" | "graceMs" | "schedule" | "destroy" | "records"> {
   /** With this, `iii migrate` can read and fill the store. */
   readonly transfer?: Pick<Transfer, "storeId" | "isOpenElsewhere">;
 }
@@ -12,7 +14,7 @@ export interface RowBackend extends rules.RowStore, Pick<JobStore, "guarantees" 
 export interface RowJobStore extends JobStore {
   /** Enqueues within a transaction of the store's own, such as one that writes state. */
   add(tables: rules.Tables, jobs: readonly NewJob[]): rules.Eventually<Receipt[]>;
-  /** A durable store with no `leaseMs` calls this once it is open, to free the jobs that were left running. */
+  /** A durable store with no `leaseMs` calls this once it is open, for the jobs that were left running. */
   takeOver(): Promise<void>;
 }
 
@@ -33,13 +35,16 @@ export function deriveJobStore(store: RowBackend): RowJobStore {
   return {
     guarantees: store.guarantees,
     heartbeatMs: store.leaseMs && store.leaseMs / HEARTBEATS_PER_LEASE,
+    graceMs: store.graceMs,
     schedule: store.schedule?.bind(store),
     records: store.records,
     transfer: store.transfer && transferOf(on, store.transfer),
     destroy: () => store.destroy(),
     add: (tables, jobs) => rules.run(rules.enqueue(tables, on.client, jobs)),
     async takeOver() {
-      await Promise.all((await inboxes()).map((inbox) => on.apply("write", inbox, rules.takeOver)));
+      await Promise.all(
+        (await inboxes()).map((inbox) => on.apply("write", inbox, (round) => rules.takeOver(round, store.graceMs))),
+      );
     },
     enqueue: (jobs) => on.batches.enqueue(jobs).then(receipts),
     attach(inbox, consumerId, serial) {
