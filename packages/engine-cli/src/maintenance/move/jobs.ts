@@ -68,7 +68,11 @@ async function passOnWaiting(inbox: Inbox, source: QueueAdapter, target: OpenEnt
     }
   });
   consumer.want({ jobs: PAGE.limit, bytes: PAGE.maxBytes });
-  for (let before = -1; count !== before || underWay > 0; await sleep(QUIET_MS)) before = count;
+  // Jobs that an engine left running come back once the time to take them up is over.
+  const hasLeftJobs = async (): Promise<boolean> =>
+    !failure && source.graceMs !== undefined && Boolean((await source.inspect?.stats(inbox))?.running);
+  for (let before = -1; count !== before || underWay > 0 || (await hasLeftJobs()); await sleep(QUIET_MS))
+    before = count;
   await consumer.close();
   if (failure) throw failure;
   return count;
