@@ -10,11 +10,11 @@ import {
 import type { Connection } from "../connection/connection.ts";
 import { countTurn } from "../connection/lifeline.ts";
 import { unsendable } from "../failures.ts";
-import { KeptJobs } from "../jobs/kept-jobs.ts";
 import { checkSendable } from "../sendable.ts";
 import { withTrace } from "../trace.ts";
 import { isCalledFrom } from "./call-stack.ts";
 import { type CallMetadata, type FunctionHandler, Run } from "./context.ts";
+import { KeptJobs } from "./kept-jobs.ts";
 
 function encodeOutcome(id: string, functionId: string, result: unknown): string {
   try {

@@ -2,8 +2,8 @@ import { type ChurnMap, codeOf, forbidsRetry, JOB_LEFT, requestedDelayMs, type T
 import type { Connection } from "../connection/connection.ts";
 import { InvocationError } from "../errors.ts";
 import { CONNECTION_LOST } from "../failures.ts";
-import type { Run } from "../handlers/context.ts";
 import { Confirmations } from "./confirmations.ts";
+import type { Run } from "./context.ts";
 import { leaveFrame, Moves, type MovingJob } from "./moves.ts";
 import { Silence } from "./silence.ts";
 

@@ -2,7 +2,7 @@ import { encodeFrame, type TakenUp, termsOf } from "@iii-ts/protocol";
 import type { Connection } from "../connection/connection.ts";
 import { InvocationError } from "../errors.ts";
 import { CONNECTION_LOST, fromEngine } from "../failures.ts";
-import type { Run } from "../handlers/context.ts";
+import type { Run } from "./context.ts";
 
 /** A job on its way from one engine to the next. It has its `run` until the handler ends, and then its `reply`. */
 export interface MovingJob {
