@@ -1,4 +1,4 @@
-# Redis and RabbitMQ for the engines on this machine: docker compose up --wait
+# Redis, PostgreSQL and RabbitMQ for the engines on this machine: docker compose up --wait
 # With two engines as well, given III_TOKEN: docker compose --profile engines up --build --wait
 x-engine: &engine
   profiles: [engines]
@@ -44,6 +44,25 @@ services:
       timeout: 5s
       retries: 12
 
+  postgres:
+    # By default a commit is on disk before it is acknowledged.
+    image: postgres:17
+    environment:
+      POSTGRES_USER: iii
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-iii}
+    ports:
+      - "127.0.0.1:5432:5432"
+    volumes:
+      - postgres-data:/var/lib/postgresql/data
+    restart: unless-stopped
+    stop_grace_period: 1m
+    healthcheck:
+      # Over TCP, because the server that sets a new volume up listens only on its socket, and then stops.
+      test: pg_isready --quiet --host 127.0.0.1 --username iii
+      interval: 5s
+      timeout: 5s
+      retries: 12
+
   rabbitmq:
     image: rabbitmq:4.1
     # RabbitMQ files its data under the host's name, so a container with a new name would start empty.
@@ -64,4 +83,5 @@ services:
 
 volumes:
   redis-data:
+  postgres-data:
   rabbitmq-data:

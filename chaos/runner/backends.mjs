@@ -1,3 +1,4 @@
+import { hasPostgres, startPostgres } from "../../test-support/postgres.ts";
 import { hasRabbitMq, startRabbitMq } from "../../test-support/rabbitmq.ts";
 import { hasRedis, startRedis } from "../../test-support/redis.ts";
 import { MOST_ATTEMPTS } from "../history/entries.ts";
@@ -7,19 +8,16 @@ export const LEASE_MS = 2000;
 export const HEARTBEAT_MS = 3000;
 /** An engine that restarts during a broker's outage waits for it. */
 const connect_timeout_ms = 300_000;
+const STORE_TIMING = { lease_ms: LEASE_MS, call_timeout_ms: LEASE_MS, connect_timeout_ms };
 
 export const RETRIES = { max_retries: MOST_ATTEMPTS, backoff_ms: 20 };
 
-export const BROKERS = { redis: startRedis, rabbitmq: startRabbitMq };
+export const BROKERS = { redis: startRedis, postgres: startPostgres, rabbitmq: startRabbitMq };
 
 const ADAPTER_SETTINGS = {
   file: () => ({}),
-  redis: (port) => ({
-    redis_url: `redis://127.0.0.1:${port}`,
-    lease_ms: LEASE_MS,
-    call_timeout_ms: LEASE_MS,
-    connect_timeout_ms,
-  }),
+  redis: (port) => ({ redis_url: `redis://127.0.0.1:${port}`, ...STORE_TIMING }),
+  postgres: (port) => ({ postgres_url: `postgres://app@127.0.0.1:${port}/app`, ...STORE_TIMING }),
   rabbitmq: (port) => ({
     amqp_url: `amqp://guest:guest@127.0.0.1:${port}?heartbeat=${HEARTBEAT_MS / 1000}`,
     connect_timeout_ms,
@@ -35,6 +33,13 @@ export const BACKENDS = {
     engines: 2,
     repeatsInPlace: ["event", "fifo", "feed"],
     isAvailable: hasRedis,
+  },
+  postgres: {
+    state: "postgres",
+    queue: "postgres",
+    engines: 2,
+    repeatsInPlace: ["event", "fifo", "feed"],
+    isAvailable: hasPostgres,
   },
   rabbitmq: {
     state: "redis",

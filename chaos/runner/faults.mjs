@@ -20,22 +20,45 @@ const FREEZE = { strike: (target) => target.pause(), heal: (target) => target.re
 // The faults of a link are never healed: its ends must notice, and connect again.
 const SILENCE = { strike: (link) => link.freeze() };
 const CUT_REPLY = {
-  strike: (link, mark) =>
-    new Promise((resolve) => {
-      link.cutReply((bytes) => {
-        const isRequest = bytes.length >= LEAST_REQUEST_BYTES && bytes.includes(mark);
-        if (isRequest) resolve();
-        return isRequest;
-      });
-    }),
+  strike: (link, mark) => cutReplyTo(link, (bytes) => bytes.length >= LEAST_REQUEST_BYTES && bytes.includes(mark)),
 };
+/** A transaction's writes come before its COMMIT, and only a lost reply to that leaves the outcome in doubt. */
+const CUT_COMMIT = {
+  marks: [MARKS.increment, MARKS.transaction, MARKS.task],
+  strike(link, mark) {
+    let hasWritten = false;
+    return cutReplyTo(link, (bytes) => {
+      hasWritten ||= bytes.includes(mark);
+      return hasWritten && bytes.includes("COMMIT\0");
+    });
+  },
+};
+
+/** Resolves once a request has matched. */
+function cutReplyTo(link, matches) {
+  return new Promise((resolve) => {
+    link.cutReply((bytes) => {
+      const isMatch = matches(bytes);
+      if (isMatch) resolve();
+      return isMatch;
+    });
+  });
+}
+
+/** The faults of a server that keeps state and leases. */
+const storeFaults = (store) => [
+  { name: "freeze-engine-past-lease", role: "engine", ...FREEZE, lasts: PAST_LEASE, weight: 6, needs: store },
+  { name: `kill-${store}`, role: store, ...KILL, lasts: [0, 2 * LEASE_MS], weight: 8 },
+  { name: `freeze-${store}`, role: store, ...FREEZE, lasts: [100, 2 * LEASE_MS], weight: 4 },
+  { name: `cut-${store}-reply`, role: `${store}-link`, ...CUT_REPLY, marks: Object.values(MARKS), weight: 14 },
+  { name: `silence-${store}-link`, role: `${store}-link`, ...SILENCE, weight: 4 },
+];
 
 /** `weight` is how often a fault comes up. One that `isSlow` takes ten seconds or more to get over. */
 export const FAULTS = [
   { name: "kill-engine", role: "engine", ...KILL, weight: 8 },
   { name: "stop-engine", role: "engine", ...STOP, weight: 2 },
   { name: "freeze-engine", role: "engine", ...FREEZE, weight: 4 },
-  { name: "freeze-engine-past-lease", role: "engine", ...FREEZE, lasts: PAST_LEASE, weight: 6, needs: "redis" },
   {
     name: "freeze-engine-past-heartbeats",
     role: "engine",
@@ -53,10 +76,9 @@ export const FAULTS = [
   { name: "cut-client-reply", role: "client-link", ...CUT_REPLY, weight: 22 },
   { name: "cut-worker-reply", role: "worker-link", ...CUT_REPLY, weight: 20 },
   { name: "silence-worker-link", role: "worker-link", ...SILENCE, weight: 1, isSlow: true },
-  { name: "kill-redis", role: "redis", ...KILL, lasts: [0, 2 * LEASE_MS], weight: 8 },
-  { name: "freeze-redis", role: "redis", ...FREEZE, lasts: [100, 2 * LEASE_MS], weight: 4 },
-  { name: "cut-redis-reply", role: "redis-link", ...CUT_REPLY, marks: Object.values(MARKS), weight: 14 },
-  { name: "silence-redis-link", role: "redis-link", ...SILENCE, weight: 4 },
+  ...storeFaults("redis"),
+  ...storeFaults("postgres"),
+  { name: "cut-postgres-commit", role: "postgres-link", ...CUT_COMMIT, weight: 8 },
   { name: "kill-rabbitmq", role: "rabbitmq", ...KILL, weight: 3 },
   { name: "cut-rabbitmq-reply", role: "rabbitmq-link", ...CUT_REPLY, marks: [MARKS.any, MARKS.task], weight: 14 },
   { name: "silence-rabbitmq-link", role: "rabbitmq-link", ...SILENCE, weight: 2, isSlow: true },

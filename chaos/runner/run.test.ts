@@ -3,7 +3,7 @@ import { BACKENDS } from "./backends.mjs";
 import { runChaos } from "./run.mjs";
 
 /** As many as each backend has kinds of quick fault. */
-const FAULTS = { file: 8, redis: 13, rabbitmq: 15 };
+const FAULTS = { file: 8, redis: 13, postgres: 14, rabbitmq: 15 };
 
 for (const [backend, { isAvailable }] of Object.entries(BACKENDS)) {
   const options = { concurrent: true, skip: !isAvailable, timeout: 600_000 };

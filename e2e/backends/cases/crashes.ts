@@ -4,7 +4,7 @@ import { LOAD_QUEUES, startLoad } from "../../support/load.ts";
 import { fail, gate } from "../../support/steps.ts";
 import { SHORT_LEASE } from "../backends.ts";
 
-const UNDER_LOAD = { queue_configs: LOAD_QUEUES, redis: SHORT_LEASE };
+const UNDER_LOAD = { queue_configs: LOAD_QUEUES, timing: SHORT_LEASE };
 const LONG = { timeout: 180_000 };
 
 export function crashCases(backend) {
@@ -45,7 +45,7 @@ export function crashCases(backend) {
     await engines[1].kill();
     await load.flows();
     await engines[1].start();
-    for (const server of [backend.servers.redis, backend.servers.rabbitmq].filter(Boolean)) {
+    for (const server of Object.values(backend.servers)) {
       await load.flows();
       await server.kill();
       await server.start();
@@ -58,7 +58,7 @@ export function crashCases(backend) {
   if (backend.queue !== backend.state) return;
 
   test("an engine that wakes after its lease has passed cannot fail an event that another finished", async () => {
-    const engines = await backend.engines(2, { redis: SHORT_LEASE });
+    const engines = await backend.engines(2, { timing: SHORT_LEASE });
     const [sleeper, other] = engines.map((engine) => connect(engine));
     const [config, waking] = [{ scope: "s", queue_config: { maxRetries: 1 } }, gate()];
     const stale = sleeper.listen("state", "changed", config, async ({ new_value }) => {

@@ -24,7 +24,7 @@ export function ledgerCases(backend) {
   test("balances are exact after the worker and the engine are killed in mid-transfer", {
     timeout: 180_000,
   }, async () => {
-    const [engine] = await backend.engines(1, { queue_configs, redis: SHORT_LEASE });
+    const [engine] = await backend.engines(1, { queue_configs, timing: SHORT_LEASE });
     const { iii, stats, call } = connect(engine);
     const { balances, transfers, request } = openLedger(iii);
     await Promise.all(ACCOUNTS.map((account) => balances.set(account, OPENING_BALANCE)));

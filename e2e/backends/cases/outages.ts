@@ -24,28 +24,28 @@ async function startQuitter(backend) {
 }
 
 export function outageCases(backend) {
-  if (backend.queue === "redis") redisOutageCases(backend);
+  if (backend.queue === backend.state) storeOutageCases(backend);
   else brokerOutageCases(backend);
 }
 
-function redisOutageCases(backend) {
-  const redis = { ...SHORT_LEASE, call_timeout_ms: 2000 };
+function storeOutageCases(backend) {
+  const timing = { ...SHORT_LEASE, call_timeout_ms: 2000 };
 
   test("work resumes after a brief outage and after one that outlasts every deadline, idle or busy", LONG, async () => {
-    const [[idle], [busy]] = await atOnce(2, () => backend.engines(1, { queue_configs: LOAD_QUEUES, redis }));
+    const [[idle], [busy]] = await atOnce(2, () => backend.engines(1, { queue_configs: LOAD_QUEUES, timing }));
     const load = await startLoad([busy]);
     const { set, enqueue, record, listen, registered } = connect(idle);
     const [jobs, events] = [record("work"), listen("state", "changed", { scope: "s" })];
     await registered();
     for (const outageMs of [100, 3000]) {
       await load.flows();
-      await backend.servers.redis.kill();
-      if (outageMs > redis.call_timeout_ms) {
+      await backend.servers[backend.state].kill();
+      if (outageMs > timing.call_timeout_ms) {
         const refused = connect(busy).enqueue("unordered", "never-served", {});
         await Promise.all([expect(refused).rejects.toMatchObject(SAYS_WHAT_HAPPENED), sleep(outageMs)]);
         expect(await isReady(idle)).toBe(false);
       } else await sleep(outageMs);
-      await backend.servers.redis.start();
+      await backend.servers[backend.state].start();
       await expect
         .poll(() => Promise.all([set("s", "k", outageMs), enqueue("unordered", "work", outageMs)]))
         .toBeTruthy();
@@ -56,9 +56,9 @@ function redisOutageCases(backend) {
     await expect.poll(() => isReady(idle)).toBe(true);
   });
 
-  test("SIGTERM ends an engine whose Redis is down", async () => {
+  test("SIGTERM ends an engine whose server is down", async () => {
     const expectExit = await startQuitter(backend);
-    await backend.servers.redis.kill();
+    await backend.servers[backend.state].kill();
     await expectExit();
   });
 }
@@ -67,7 +67,7 @@ function redisOutageCases(backend) {
 function brokerOutageCases(backend) {
   test("without the broker, enqueues fail and transactions commit; with it, all resumes", LONG, async () => {
     const queue_configs = { ordered: { type: "fifo", message_group_field: "group" } };
-    const engines = await atOnce(2, () => backend.engines(1, { queue_configs, redis: SHORT_LEASE }));
+    const engines = await atOnce(2, () => backend.engines(1, { queue_configs, timing: SHORT_LEASE }));
     const [[survivor], [victim]] = engines;
 
     const { listen, publish, enqueue, deadLetters } = connect(survivor);

@@ -64,7 +64,7 @@ export function restartCases(backend) {
 
   if (backend.hasJobControl)
     test("a dedup key is held through a crash, and freed when its job ends", async () => {
-      const [engine] = await backend.engines(1, { redis: SHORT_LEASE });
+      const [engine] = await backend.engines(1, { timing: SHORT_LEASE });
       const [{ call, enqueue, record }, finishing] = [connect(engine), gate()];
       const runs = record("work", () => finishing.opened);
       const add = (label) => enqueue("default", "work", label, { dedup_key: "once", keep_result: true });
