@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import "@iii-ts/adapter-file";
+import "@iii-ts/adapter-postgres";
 import "@iii-ts/adapter-rabbitmq";
 import "@iii-ts/adapter-redis";
 import { EngineBuilder, silentLogger } from "@iii-ts/core";
@@ -14,6 +15,7 @@ import { iii, project } from "./project.ts";
 
 export const onFile = (file_path = join(project(), "data")) => ({ name: "file", config: { file_path } });
 export const onRedis = ({ url }) => ({ name: "redis", config: { redis_url: url, key_prefix: randomUUID() } });
+export const onPostgres = ({ url }) => ({ name: "postgres", config: { postgres_url: url, schema: randomUUID() } });
 export const onRabbitMq = ({ url }) => ({ name: "rabbitmq", config: { amqp_url: url, prefix: randomUUID() } });
 
 export const stateOn = (adapter, more = {}) => ({ name: "iii-state", config: { adapter, ...more } });

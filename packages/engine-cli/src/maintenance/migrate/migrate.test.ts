@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { engineWith, enqueue, recorded } from "../../../../../test-support/embedded-engine.ts";
+import { hasPostgres, startPostgres } from "../../../../../test-support/postgres.ts";
 import { hasRabbitMq, startRabbitMq } from "../../../../../test-support/rabbitmq.ts";
 import { hasRedis, startRedis } from "../../../../../test-support/redis.ts";
 import {
@@ -8,6 +9,7 @@ import {
   migrate,
   migrateAndDie,
   onFile,
+  onPostgres,
   onRabbitMq,
   onRedis,
   queuesOn,
@@ -42,10 +44,12 @@ async function bury(engine, queue, payload) {
 }
 
 let redis;
+let postgres;
 beforeAll(async () => {
   if (hasRedis) redis = await startRedis();
+  if (hasPostgres) postgres = await startPostgres();
 });
-afterAll(() => redis?.stop());
+afterAll(() => Promise.all([redis?.stop(), postgres?.stop()]));
 
 it("moves the state to a new file while the queue file stays", async () => {
   const file = onFile();
@@ -55,7 +59,7 @@ it("moves the state to a new file while the queue file stays", async () => {
   expect(await to.during((engine) => get(engine, "s", "k"))).toBe("kept");
 });
 
-describe.skipIf(!hasRedis)("between file and Redis", () => {
+describe.skipIf(!hasRedis)("with a Redis that is not durable", () => {
   it("reads a Redis that saves nothing to disk", async () => {
     const unsaved = await startRedis({ config: ["appendonly no"] });
     onTestFinished(() => unsaved.stop());
@@ -78,10 +82,31 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
     expect(await migrate(source, allOn(onRedis(unsaved)), "--json")).toMatchObject(warned);
     expect((await migrate(source, allOn(onRedis(redis)))).stderr).not.toContain("Warning");
   });
+});
 
+const SERVERS = {
+  Redis: {
+    isAvailable: hasRedis,
+    onServer: () => onRedis(redis),
+    otherAddress: () => ({ redis_url: `${redis.url}/0` }),
+    jobsIn: ({ config }) => redis.cli("HLEN", `${config.key_prefix}:{queues}:texts`),
+  },
+  PostgreSQL: {
+    isAvailable: hasPostgres,
+    onServer: () => onPostgres(postgres),
+    otherAddress: () => ({ postgres_url: `${postgres.url}?application_name=other` }),
+    jobsIn: ({ config }) => postgres.sql(`SELECT count(*) FROM "${config.schema}".jobs`),
+  },
+};
+
+for (const [name, server] of Object.entries(SERVERS)) {
+  describe.skipIf(!server.isAvailable)(`between file and ${name}`, () => serverCases(server));
+}
+
+function serverCases({ onServer, otherAddress, jobsIn }) {
   it("carries everything there and back, and leaves each source as it was", async () => {
     const file = onFile();
-    const [first, middle, last] = [allOn(file), allOn(onRedis(redis)), allOn(onFile())];
+    const [first, middle, last] = [allOn(file), allOn(onServer()), allOn(onFile())];
     const payment = { idempotency_key: "once", writes: [{ type: "set", scope: "paid", key: "k", value: 1 }] };
     const entryOf = (engine) => engine.call("state::get_entry", { scope: "users", key: "ada" });
     const before = await first.during(async (engine) => {
@@ -143,7 +168,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
 
   it("keeps engines off a target after kill -9, then finishes without doubling or reordering", async () => {
     const count = 3000;
-    const adapter = onRedis(redis);
+    const adapter = onServer();
     const [from, to] = [allOn(onFile()), allOn(adapter)];
     await from.during(async (engine) => {
       for (let start = 0; start < count; start += 1000) {
@@ -152,15 +177,17 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
         await Promise.all(numbers.map((n) => enqueue(engine, "ordered", "work", { group: n % 100, n })));
       }
     });
-    await migrateAndDie(from, to, '"status":"pending"', 3);
-    expect(Number(await redis.cli("HLEN", `${adapter.config.key_prefix}:{queues}:texts`))).toBeGreaterThan(0);
+    // It dies while it sends the last page of jobs.
+    await migrateAndDie(from, to, ":2500}", 1);
+    expect(Number(await jobsIn(adapter))).toBeGreaterThan(0);
     await expect(to.start()).rejects.toThrow("has not finished");
     await expect((await engineWith({})).openAdapter("state", adapter)).rejects.toThrow("has not finished");
     expect(await migrate(to, allOn(onFile()))).toMatchObject(refused("has not finished"));
 
     await from.during((engine) => engine.call("state::delete", { scope: "big", key: "key-0" }));
-    const { targets } = JSON.parse((await migrate(from, to, "--json")).stdout);
-    expect(targets).toMatchObject([{ keys: count - 1 }, { pending: count }]);
+    const { code, stdout, stderr } = await migrate(from, to, "--json");
+    expect(code, stderr).toBe(0);
+    expect(JSON.parse(stdout).targets).toMatchObject([{ keys: count - 1 }, { pending: count }]);
     const engine = await to.start();
     expect([await get(engine, "big", "key-0"), await get(engine, "big", "key-1")]).toEqual([undefined, 1]);
     const jobs = recorded(engine, "work");
@@ -170,7 +197,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
   }, 180_000);
 
   it("routes by the new config, and leaves a backend that stays alone", async () => {
-    const [file, hot, urgent] = [onFile(), onRedis(redis), onRedis(redis)];
+    const [file, hot, urgent] = [onFile(), onServer(), onServer()];
     const from = deployment(stateOn(file), queuesOn(file));
     const split = [
       stateOn(file),
@@ -202,7 +229,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
   });
 
   it("refuses up front", async () => {
-    const [file, shared] = [onFile(), onRedis(redis)];
+    const [file, shared] = [onFile(), onServer()];
     const [local, remote] = [allOn(file), allOn(shared)];
     expect(await migrate(local, remote)).toMatchObject({ code: 3 });
     expect(await migrate(remote, allOn(onFile()))).toMatchObject({
@@ -219,7 +246,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
       await set(engine, "s", "k", "remote");
     });
     expect(await migrate(local, remote)).toMatchObject(refused("holds data already"));
-    const alias = { ...shared, config: { ...shared.config, redis_url: `${redis.url}/0` } };
+    const alias = { ...shared, config: { ...shared.config, ...otherAddress() } };
     expect(await migrate(remote, allOn(alias))).toMatchObject(refused("does not use already"));
     expect(await migrate(local, allOn(file))).toMatchObject(refused("does not use already"));
     expect(await migrate(local, deployment(stateOn(onFile())))).toMatchObject(refused('takes the queue "single"'));
@@ -227,7 +254,7 @@ describe.skipIf(!hasRedis)("between file and Redis", () => {
     expect(await migrate(local, forgetful)).toMatchObject(refused("cannot be migrated to"));
     expect(await remote.during((engine) => get(engine, "s", "k"))).toBe("remote");
   });
-});
+}
 
 describe.skipIf(!hasRedis || !hasRabbitMq)("to RabbitMQ", () => {
   it("refuses what it cannot hold, moves the rest while state stays, and is no source", async ({ onTestFinished }) => {
