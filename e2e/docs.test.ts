@@ -64,9 +64,10 @@ test("every link within the manual leads somewhere", () => {
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
+  const proseOf = (path) => read(path).replace(/^```.*?^```/gms, "");
   const pages = readdirSync(pathOf("../docs"), { recursive: true }).filter((name) => name.endsWith(".md"));
   const broken = ["README.md", ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
+    [...proseOf(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
       return existsSync(pathOf(`../${target}`)) && (!anchor || anchorsOf(target).includes(anchor))
         ? []
