@@ -190,8 +190,8 @@ export class ClientCore {
   }
 
   #acceptReply(connection: Connection, frame: DecodedFrame): void {
-    const { code, reason } = Object(frame.fields.error) as Partial<ErrorBody>;
-    const isRefused = code === "SHUTTING_DOWN" && reason === "NOT_APPLIED";
+    const error = frame.fields.error as Partial<ErrorBody> | null | undefined;
+    const isRefused = error?.code === "SHUTTING_DOWN" && error.reason === "NOT_APPLIED";
     // An engine without the handover announces nothing, and answers no fence. Its replies have to stand for both.
     if (isRefused && !connection.hasHandover) {
       this.connections.moveOn(connection);
