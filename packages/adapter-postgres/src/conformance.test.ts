@@ -27,7 +27,7 @@ describe.skipIf(!hasPostgres)("one server", () => {
 
   describeStateAdapter("postgres", {
     ...harness("state"),
-    capabilities: ["transactional", "durable", "shared"],
+    capabilities: ["transactional", "durable", "shared", "messages"],
     outbox: queue,
   });
   describeQueueAdapter("postgres", { ...harness("queue"), capabilities: queue });

@@ -1,5 +1,6 @@
 import { registerAdapter } from "@iii-ts/core";
 import { postgresConfig } from "./config.ts";
+import { messagesOf } from "./database/messages.ts";
 import { openStore } from "./database/store.ts";
 import { createQueue } from "./jobs/queue.ts";
 import { createState } from "./state.ts";
@@ -9,7 +10,10 @@ registerAdapter({
   name: "postgres",
   schema: postgresConfig,
   lacks: [],
-  create: async (host, config) => createState(await openStore(host, config, "state")),
+  async create(host, config) {
+    const store = await openStore(host, config, "state");
+    return { ...createState(store), messages: messagesOf(store) };
+  },
 });
 
 registerAdapter({

@@ -24,7 +24,7 @@ describe.skipIf(!hasRedis)("one server", () => {
 
   describeStateAdapter("redis", {
     ...harness(openRedisState),
-    capabilities: ["transactional", "durable", "shared"],
+    capabilities: ["transactional", "durable", "shared", "messages"],
     outbox: QUEUE,
   });
   describeQueueAdapter("redis", { ...harness(openRedisQueue), capabilities: QUEUE });

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type AdapterHost, type AdapterKind, type Guarantees, type Logger, silentLogger } from "@iii-ts/core";
+import type { MessageListener, Messages } from "@iii-ts/core/adapter";
 import { codeOf, ignore, messageOf } from "@iii-ts/core/protocol";
 import type { SenderHost } from "./batch/request.ts";
 import type { RedisConfig } from "./config.ts";
@@ -7,8 +8,9 @@ import { connect } from "./connection/connect.ts";
 import { Connection } from "./connection/connection.ts";
 import { hasId, prepareData } from "./connection/data-checks.ts";
 import { liveGuarantees } from "./connection/guarantees.ts";
-import { type HintListener, listenForHints } from "./connection/hints.ts";
+import { messagesOn } from "./connection/messages.ts";
 import { checkServers } from "./connection/server-checks.ts";
+import { subscribe } from "./connection/subscribe.ts";
 import { Layout } from "./layout.ts";
 import { Replication } from "./replication/replication.ts";
 import { createClient } from "./server/client.ts";
@@ -22,11 +24,12 @@ export interface RedisContext extends SenderHost {
   /** Tells this adapter's data apart from all other data, by whatever address it is reached. */
   storeId: string;
   guarantees: Guarantees;
+  messages: Messages;
   log: Logger;
   /** Another connection, which does not wait for replicas. It closes with the context. */
   openSpare(): Connection;
-  /** Closes the context if it fails. */
-  listen(listener: HintListener): Promise<void>;
+  /** Listens for the hints that scripts publish. Closes the context if it fails. */
+  listen(listener: MessageListener): Promise<void>;
   close(): void;
 }
 
@@ -75,6 +78,7 @@ export async function openContext(host: Host, config: RedisConfig, kind: Adapter
     connection,
     layout,
     guarantees,
+    messages: messagesOn(config, host, layout.messageChannels(storeId)),
     clock,
     log,
     leaseMs: Math.ceil(config.lease_ms),
@@ -87,7 +91,7 @@ export async function openContext(host: Host, config: RedisConfig, kind: Adapter
     },
     async listen(listener) {
       const channels = [layout.channel + name, ...layout.presenceChannels(storeId)];
-      closers.push(await listenForHints(config, host, channels, listener).catch(closeAndThrow));
+      closers.push(await subscribe(config, host, channels, listener).catch(closeAndThrow));
     },
     close,
   };

@@ -39,6 +39,11 @@ export class Layout {
     return [this.channel + storeId, `${this.channel}${storeId}:${NEWEST_FORMAT}`];
   }
 
+  /** Starts the channels of messages between engines. Channels span a server's databases, so the id keeps them apart. */
+  messageChannels(storeId: string): string {
+    return `${this.channel}${storeId}:`;
+  }
+
   stateKeys(): string[] {
     return ["heads", "values", "keys", "expiries"].map((name) => this.key(STATE_TAG, name));
   }

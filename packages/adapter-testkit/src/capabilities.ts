@@ -17,7 +17,7 @@ export type QueueCapability =
   | "transfer"
   | "dump";
 
-export type StateCapability = Guarantee | "transactional";
+export type StateCapability = Guarantee | "transactional" | "messages";
 export type Capability = QueueCapability | StateCapability;
 
 /** What every adapter that is built on a row store has. */
@@ -55,6 +55,6 @@ export function capabilitiesOfQueue(adapter: QueueAdapter): Capability[] {
   return [...honours, ...present({ deadLetters, inspect, control, records, transfer, ...methods }, guarantees)];
 }
 
-export function capabilitiesOfState({ transactional, guarantees }: StateAdapter): Capability[] {
-  return present({ transactional }, guarantees);
+export function capabilitiesOfState({ transactional, messages, guarantees }: StateAdapter): Capability[] {
+  return present({ transactional, messages }, guarantees);
 }

@@ -30,7 +30,9 @@ export function describeStateAdapter(name: string, harness: StateHarness): void 
     describe("outbox", () => {
       register(queueSuite, {
         harness: outboxHarness(harness),
-        declared: harness.outbox ?? (declared && [...FULL_QUEUE, ...declared.filter((it) => it !== "transactional")]),
+        declared:
+          harness.outbox ??
+          (declared && [...FULL_QUEUE, ...declared.filter((it) => it === "durable" || it === "shared")]),
         find: lookOnce(harness, ({ transactional }) => transactional && capabilitiesOfQueue(transactional.outbox)),
       });
     });

@@ -49,6 +49,11 @@ export class Trial<Adapter extends AnyAdapter> {
     return adapter;
   }
 
+  /** A trial on the same server, with data of its own. The caller ends it. */
+  onAnotherStore(): Trial<Adapter> {
+    return new Trial(this.#harness, false);
+  }
+
   proxyOf(adapter: Adapter): TcpProxy {
     return this.#opened.get(adapter)?.proxy as TcpProxy;
   }

@@ -40,6 +40,7 @@ export { keyId } from "./state/key-id.ts";
 export { RESERVED_SCOPE_PREFIX } from "./state/records.ts";
 export type { ScannedEntry } from "./state/scan.ts";
 export { isUpdateStored } from "./state/write.ts";
+export type { Mailbox, MessageListener, Messages } from "./storage/messages.ts";
 export { KeyedTurns } from "./timing/keyed-turns.ts";
 export { Outstanding } from "./timing/outstanding.ts";
 export { repeat } from "./timing/repeat.ts";

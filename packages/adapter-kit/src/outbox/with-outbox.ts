@@ -103,6 +103,7 @@ export async function withOutbox(
   return {
     guarantees,
     transactional,
+    messages: backend.messages,
     snapshot: backend.snapshot?.bind(backend),
     listGroups: async () => (await backend.listGroups()).filter((scope) => scope !== OUTBOX_SCOPE),
     destroy: () => transactional.outbox.destroy(),

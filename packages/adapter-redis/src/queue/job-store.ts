@@ -68,7 +68,7 @@ export class RedisJobStore implements JobStore {
   async open(): Promise<FullQueueAdapter> {
     const pump = this.#pump;
     await this.#context.listen({
-      onHint: (message) => pump.signals[message.startsWith("+") ? "ready" : "revoked"](inboxOfKey(message.slice(1))),
+      onMessage: (message) => pump.signals[message.startsWith("+") ? "ready" : "revoked"](inboxOfKey(message.slice(1))),
       onGap: () => pump.reconnected(),
     });
     return pump.adapt(this);

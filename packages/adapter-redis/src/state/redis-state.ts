@@ -11,7 +11,7 @@ import { entryOf, fieldOf, keyOfField } from "./entry-codec.ts";
 const LONGEST_PAGE = 10_000;
 
 export async function openState(context: RedisContext): Promise<ReturnType<typeof deriveStateAdapter>> {
-  const { connection, layout, guarantees } = context;
+  const { connection, layout, guarantees, messages } = context;
   const jobStore = new RedisJobStore(context, STATE_TAG);
   const outbox = await jobStore.open();
   const keys = layout.stateKeys();
@@ -72,5 +72,5 @@ export async function openState(context: RedisContext): Promise<ReturnType<typeo
     }
   }
 
-  return deriveStateAdapter({ guarantees, transactional, listGroups, destroy: () => outbox.destroy() });
+  return deriveStateAdapter({ guarantees, messages, transactional, listGroups, destroy: () => outbox.destroy() });
 }

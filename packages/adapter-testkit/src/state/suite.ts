@@ -3,6 +3,7 @@ import type { Suite } from "../case.ts";
 import { commitCases } from "./cases/commits.ts";
 import { linkCases } from "./cases/links.ts";
 import { listingCases } from "./cases/listing.ts";
+import { messageCases } from "./cases/messages.ts";
 import { outageCases } from "./cases/outage.ts";
 import { randomStepCases } from "./cases/random-steps.ts";
 import { restartCases } from "./cases/restart.ts";
@@ -20,6 +21,7 @@ export const stateSuite: Suite<StateAdapter> = {
   model: randomStepCases,
   restart: restartCases,
   "several engines": sharingCases,
+  messages: messageCases,
   "lost connection": outageCases,
   "failing link": linkCases,
 };

@@ -1,6 +1,7 @@
 import type { Change, JsonText, UpdateOp, UpdateOptions, UpdateResult } from "@iii-ts/protocol";
 import type { FullQueueAdapter, NewJob } from "../queue/adapter.ts";
 import type { Guarantees } from "../storage/guarantees.ts";
+import type { Messages } from "../storage/messages.ts";
 import type { TakeSnapshot } from "../storage/snapshot.ts";
 
 /**
@@ -24,6 +25,8 @@ export interface StateAdapter {
   readonly transactional?: Transactional;
   /** For `iii backup`. It covers the outbox. */
   readonly snapshot?: TakeSnapshot;
+  /** Lets calls cross between the engines that share the store. */
+  readonly messages?: Messages;
 }
 
 export interface Key {

@@ -8,7 +8,10 @@ import { keyId } from "./key-id.ts";
 import { scanAll } from "./scan.ts";
 import { applyWrite, type KeyDraft, type Write } from "./write.ts";
 
-export type TransactionalBackend = Pick<StateAdapter, "guarantees" | "listGroups" | "destroy" | "snapshot"> & {
+export type TransactionalBackend = Pick<
+  StateAdapter,
+  "guarantees" | "listGroups" | "destroy" | "snapshot" | "messages"
+> & {
   transactional: Transactional;
 };
 
@@ -33,7 +36,7 @@ async function transact<T>(store: Transactional, { scope, key }: Key, work: (dra
 
 /** Completes a state adapter from its transactional part. */
 export function deriveStateAdapter(backend: TransactionalBackend): StateAdapter & { transactional: Transactional } {
-  const { transactional, guarantees, snapshot } = backend;
+  const { transactional, guarantees, snapshot, messages } = backend;
   const turns = new KeyedTurns();
   const unfinished = new Outstanding();
   const onKey = <T>(key: Key, work: (draft: KeyDraft) => T): Promise<T> => {
@@ -50,6 +53,7 @@ export function deriveStateAdapter(backend: TransactionalBackend): StateAdapter 
     guarantees,
     transactional,
     snapshot,
+    messages,
     get: (scope, key) => onKey({ scope, key }, (draft) => draft.get({ scope, key })?.value),
     set: (scope, key, value) => change({ type: "set", scope, key, value }),
     delete: (scope, key) => change({ type: "delete", scope, key }),

@@ -1,26 +1,21 @@
 import type { AdapterHost } from "@iii-ts/core";
+import type { MessageListener } from "@iii-ts/core/adapter";
 import { ignore } from "@iii-ts/core/protocol";
 import type { RedisConfig } from "../config.ts";
 import { createClient } from "../server/client.ts";
 import { reasonOf } from "../server/failures.ts";
 import { connect, unusable } from "./connect.ts";
 
-export interface HintListener {
-  onHint(message: string): void;
-  /** Some hints may have been lost. */
-  onGap(): void;
-}
-
-/** Listens on this engine's channels, on a connection of its own. The function returned stops. */
-export async function listenForHints(
+/** Listens on the channels, on a connection of its own. The function returned stops. */
+export async function subscribe(
   config: RedisConfig,
   { baseDir }: Pick<AdapterHost, "baseDir">,
   channels: readonly string[],
-  listener: HintListener,
+  listener: MessageListener,
 ): Promise<() => void> {
   const client = createClient(config, baseDir);
   await connect(client, config);
-  client.on("message", (_channel: string, message: string) => listener.onHint(message));
+  client.on("message", (_channel: string, message: string) => listener.onMessage(message));
   try {
     await client.subscribe(...channels);
   } catch (error) {
@@ -32,6 +27,7 @@ export async function listenForHints(
   const probe = setInterval(() => client.subscribe(...channels).catch(ignore), config.call_timeout_ms);
   return () => {
     clearInterval(probe);
+    client.removeAllListeners("message");
     client.disconnect();
   };
 }
