@@ -520,6 +520,12 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/call-router:
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/console-worker:
     dependencies:
       '@iii-ts/http-host':

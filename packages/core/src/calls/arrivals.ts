@@ -43,11 +43,16 @@ export class Arrivals {
     if (now < this.#startedAt + WAIT_MS) this.#everyone = this.#startedAt + WAIT_MS;
   }
 
+  /** How much longer a call to a function that has no worker should wait for one. */
+  waitMs(functionId: string, caller: Peer): number {
+    const until = Math.max(this.#functions.get(functionId) ?? 0, this.#callers.get(caller) ?? 0, this.#everyone);
+    return BUILT_IN.test(functionId) ? 0 : Math.max(until - performance.now(), 0);
+  }
+
   /** Tells whether the call waits. If so, `start` runs once it has a worker, or once that is no longer expected. */
   hold(functionId: string, caller: Peer, hasWorker: () => boolean, start: () => void): boolean {
-    const until = Math.max(this.#functions.get(functionId) ?? 0, this.#callers.get(caller) ?? 0, this.#everyone);
-    const waitMs = until - performance.now();
-    if (waitMs <= 0 || BUILT_IN.test(functionId)) return false;
+    const waitMs = this.waitMs(functionId, caller);
+    if (waitMs === 0) return false;
     const call: WaitingCall = { hasWorker, start, timer: setTimeout(() => this.#start(functionId, call), waitMs) };
     this.#waiting.set(functionId, (this.#waiting.get(functionId) ?? new Set()).add(call));
     return true;

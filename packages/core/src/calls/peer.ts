@@ -36,6 +36,8 @@ export interface Invocation {
   /** Like a result, it may be `RawJson`. */
   payload: unknown;
   context: CallContext;
+  /** Nobody waits for its result. */
+  isVoid?: boolean;
   /** Gives the call's result, in place of a failure, when the handler returned a value that could not travel. */
   onLostResult?(error: unknown): unknown;
   /** For a peer that `keepsJobs`: what it shows to another engine, to go on with this job there. */

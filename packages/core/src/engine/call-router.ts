@@ -8,8 +8,13 @@ import type { ServiceName } from "./services.ts";
  * its answers change, so that the jobs which wait for a condition are looked at again.
  */
 export interface CallRouter {
-  /** The peer that would carry a call. Asking commits to nothing. `caller` lets it avoid sending a call back. */
+  /**
+   * The peer that would carry one call. Asking commits to nothing. Without `caller`, the answer tells whether the
+   * function is known to be elsewhere. With one, the peer may also be one that first looks for the function.
+   */
   peerFor(functionId: string, caller?: Peer): Peer | undefined;
+  /** Whether a shutdown should wait for it. */
+  readonly isBusy?: boolean;
 }
 
 export const CALL_ROUTER: ServiceName<CallRouter> = { name: "call router" };

@@ -7,10 +7,11 @@ import {
   ENQUEUE_FUNCTION,
   EngineError,
   explain,
+  ignore,
   recode,
   turnedAway,
 } from "@iii-ts/protocol";
-import type { Invocation, Peer } from "../calls/peer.ts";
+import type { Invocation, Peer, RunningCall } from "../calls/peer.ts";
 import type { Span } from "../observe/tracer.ts";
 import { peerElsewhere } from "./call-router.ts";
 import type { Engine } from "./engine.ts";
@@ -32,7 +33,7 @@ function executorOf(engine: Engine, { functionId, context }: Invocation): Peer |
 }
 
 /** Gives a call to a worker of this engine, else of another, else to one that is expected in a moment. */
-export function sendCall(engine: Engine, invocation: Invocation): Dispatched {
+function sendCall(engine: Engine, invocation: Invocation): Dispatched {
   const executor = executorOf(engine, invocation);
   return (!executor && sendOnArrival(engine, invocation)) || sendTo(executor, engine, invocation);
 }
@@ -53,11 +54,14 @@ function sendOnArrival(engine: Engine, invocation: Invocation): Dispatched | und
 
 function sendTo(executor: Peer | undefined, engine: Engine, invocation: Invocation): Dispatched {
   if (!executor) return { result: Promise.reject(functionNotFound(engine, invocation.functionId)) };
-  if (executor.load >= MOST_CALLS_PER_WORKER) {
-    const message = `The function's worker is running ${MOST_CALLS_PER_WORKER} calls, which is the limit. Send fewer at once, or use a queue.`;
-    return { result: Promise.reject(turnedAway("OVERLOADED", message)) };
-  }
-  return { result: executor.invoke(invocation).result, executor };
+  return { result: invokeOn(executor, invocation).result, executor };
+}
+
+/** Turns the call away if `executor` has too many. */
+export function invokeOn(executor: Peer, invocation: Invocation): RunningCall {
+  if (executor.load < MOST_CALLS_PER_WORKER) return executor.invoke(invocation);
+  const message = `The function's worker is running ${MOST_CALLS_PER_WORKER} calls, which is the limit. Send fewer at once, or use a queue.`;
+  return { result: Promise.reject(turnedAway("OVERLOADED", message)), cancel: ignore };
 }
 
 function sendWithin(span: Span | undefined, engine: Engine, invocation: Invocation): Dispatched {
@@ -88,7 +92,7 @@ export function dispatch(engine: Engine, invocation: Invocation, action: CallAct
     const { result, executor } = sendWithin(span, engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
     return { result: result.catch(asEnqueueError), executor };
   }
-  const { result, executor, waiting } = sendWithin(span, engine, invocation);
+  const { result, executor, waiting } = sendWithin(span, engine, { functionId, payload, context, isVoid: true });
   result.catch((error: unknown) => logVoidFailure(engine, functionId, error));
   return { result: Promise.resolve(undefined), executor, waiting };
 }

@@ -24,6 +24,7 @@ import { Meters } from "../observe/meters.ts";
 import type { Tracer } from "../observe/tracer.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import { type AdapterResolver, openInner, planBackend } from "./backends.ts";
+import { CALL_ROUTER } from "./call-router.ts";
 import { dispatch } from "./dispatch.ts";
 import { Lifecycle } from "./lifecycle.ts";
 import { watchForProvider } from "./missing.ts";
@@ -192,7 +193,8 @@ export class Engine implements AdapterHost {
   }
 
   #isBusy(): boolean {
-    const { local, arrivals, sessions } = this;
-    return local.load > 0 || arrivals.hasWaitingCalls || [...sessions.values()].some((session) => session.isBusy);
+    const { local, arrivals, services, sessions } = this;
+    if (local.load > 0 || arrivals.hasWaitingCalls || services.find(CALL_ROUTER)?.isBusy) return true;
+    return [...sessions.values()].some((session) => session.isBusy);
   }
 }

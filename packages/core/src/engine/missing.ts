@@ -7,7 +7,7 @@ import type { Engine } from "./engine.ts";
 /** Workers start in any order, so a trigger's provider may come this much later without a word. */
 const PROVIDER_WAIT_MS = 10_000;
 
-export function functionNotFound(engine: Engine, functionId: string): EngineError {
+export function functionNotFound(engine: Engine, functionId: string, where = "this engine"): EngineError {
   const owner = STANDARD_WORKERS.find(({ prefixes }) => prefixes.some((prefix) => functionId.startsWith(prefix)));
   const nearest = owner && nearestName(functionId, engine.local.handlers.keys());
   const remedy =
@@ -18,7 +18,7 @@ export function functionNotFound(engine: Engine, functionId: string): EngineErro
         : "Check the id, or start its worker.";
   return new EngineError(
     "function_not_found",
-    `No worker on this engine has registered the function ${JSON.stringify(functionId)}. ${remedy}`,
+    `No worker on ${where} has registered the function ${JSON.stringify(functionId)}. ${remedy}`,
   );
 }
 

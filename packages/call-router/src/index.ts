@@ -1,0 +1,2 @@
+export type { Roster } from "./links/links.ts";
+export { Router } from "./router.ts";
