@@ -35,7 +35,7 @@ class PostgresMailbox implements Mailbox {
   }
 
   async connect(): Promise<void> {
-    const { listen_url, postgres_url } = this.#database.config;
+    const { listen_url, postgres_url, call_timeout_ms } = this.#database.config;
     const client = new pg.Client({ ...this.#database.clientConfig(listen_url ?? postgres_url), stream: undefined });
     const query = async (text: string): Promise<unknown[][]> => (await client.query({ text, rowMode: "array" })).rows;
     this.#client = client;
@@ -43,10 +43,13 @@ class PostgresMailbox implements Mailbox {
     try {
       await client.connect();
       this.#watch(client);
+      const pid = (await query("SELECT pg_backend_pid()"))[0]?.[0];
       // LISTEN would stay on a connection that the pooler then gives to others.
-      if (!listen_url && !(await isDirect(client, query))) throw new Error("postgres_url leads to a pooler");
+      if (!listen_url && !isDirect(client, pid)) throw new Error("postgres_url leads to a pooler");
       const listens = [this.#address, undefined].map((to) => `LISTEN ${pg.escapeIdentifier(this.#channelOf(to))};`);
-      await query(`SET synchronous_commit = off; ${listens.join("")} SELECT pg_notify('${this.#channelPrefix}', '')`);
+      // The server keeps every notification until its slowest listener has taken it, so a dead one must go soon.
+      await query(`SET tcp_user_timeout = ${Math.ceil(call_timeout_ms)}; SET synchronous_commit = off`);
+      await query(`${listens.join("")} SELECT pg_notify('${this.#channelPrefix}', '')`);
     } catch (error) {
       client.connection.stream.destroy();
       throw error;
