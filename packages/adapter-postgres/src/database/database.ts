@@ -24,7 +24,7 @@ export function reasonOf(error: unknown): string {
 
 /** Whether the link failed, or the server ended it, as opposed to refusing a statement or a login. */
 export function isDisconnection(error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return /^(08|57P0|53300)/.test(error.code ?? "");
+  if (error instanceof pg.DatabaseError) return /^(08|57P0|53300|25P03)/.test(error.code ?? "");
   const { syscall = "" } = Object(error instanceof AggregateError ? error.errors[0] : error);
   return (
     error instanceof Silence ||
