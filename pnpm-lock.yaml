@@ -455,6 +455,9 @@ importers:
 
   packages/adapter-postgres:
     dependencies:
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       pg:
         specifier: ^8.23.1
         version: 8.23.1

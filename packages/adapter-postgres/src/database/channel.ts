@@ -66,8 +66,9 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
     // LISTEN would stay on a connection that the pooler then gives to others.
     const pid = (await query("SELECT pg_backend_pid()"))[0]?.[0];
     this.#isPooled = !listen_url && !isDirect(client, pid);
-    if (this.#isPooled) throw new Error("postgres_url leads to a pooler");
-    await query(`LISTEN ${pg.escapeIdentifier(this.#name)}`);
+    if (this.#isPooled) throw new Error("postgres_url leads to a pooler. Set listen_url to a direct connection");
+    // The server keeps every notification of the database until its slowest listener has taken it.
+    await query(`SET tcp_user_timeout = ${Math.ceil(call_timeout_ms)}; LISTEN ${pg.escapeIdentifier(this.#name)}`);
     this.serverPid = pid;
     return client;
   }

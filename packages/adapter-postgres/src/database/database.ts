@@ -2,6 +2,7 @@ import { Socket } from "node:net";
 import { type AdapterHost, notApplied, outcomeUnknown } from "@iii-ts/core";
 import { type Eventually, Outstanding } from "@iii-ts/core/adapter";
 import { codeOf, ignore, messageOf, settlesWithin } from "@iii-ts/core/protocol";
+import pLimit, { type LimitFunction } from "p-limit";
 import pg from "pg";
 import { connectionString, locationOf, type PostgresConfig } from "../config.ts";
 import { FORMAT } from "./schema.ts";
@@ -10,9 +11,10 @@ import { Silence, Transaction } from "./transaction.ts";
 export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log">;
 type Work<T> = (transaction: Transaction) => Eventually<T>;
 
-/** Calls that waited behind one that could not connect fail with it, and not each after a wait of its own. */
+/** Calls that waited behind one that got no answer fail with it, as do those that their callers had held back. */
 const SHARED_FAILURE_MS = 20;
 
+const DEADLOCK = "40P01";
 const READ_ONLY = "it is read-only, as a standby is. Point postgres_url at the primary";
 const TABLES_GONE = "the adapter's tables are gone. Restore them, or restart the engine to begin with empty ones";
 const EXPLANATIONS: Record<string, string> = { "25006": READ_ONLY, "42883": TABLES_GONE, "42P01": TABLES_GONE };
@@ -66,13 +68,15 @@ export class Database {
   readonly #unfinished = new Outstanding();
   readonly #pool: pg.Pool;
   readonly #timeoutMs: number;
-  #unreachable: { error: unknown; at: number } | undefined;
+  readonly #turns: LimitFunction;
+  #lastSilence: { error: unknown; at: number } | undefined;
 
   constructor(host: Host, config: PostgresConfig) {
     this.host = host;
     this.config = config;
     this.location = locationOf(config);
     this.#timeoutMs = Math.ceil(config.call_timeout_ms);
+    this.#turns = pLimit(config.pool_size);
     this.#pool = new pg.Pool({ ...this.clientConfig(config.postgres_url), max: config.pool_size })
       .on("connect", (client) => client.on("error", ignore))
       .on("release", (_, client) => this.#idle.add(client))
@@ -108,8 +112,17 @@ export class Database {
     return this.transact("read", (transaction) => transaction.query<Row>(sql, values));
   }
 
-  /** As `transact`, for the start, when there may be no tables. */
-  async run<T>(work: Work<T>, isolation = "READ COMMITTED", opening = "", retries = this.config.pool_size): Promise<T> {
+  /** As `transact`, for the start, when there may be no tables. It waits its turn for as long as the server answers. */
+  run<T>(work: Work<T>, isolation = "READ COMMITTED", opening = ""): Promise<T> {
+    const askedAt = performance.now();
+    return this.#turns(() => {
+      const silence = this.#lastSilence;
+      if (silence && askedAt < silence.at + SHARED_FAILURE_MS) throw this.#failure(silence.error, false);
+      return this.#attempt(work, isolation, opening, this.config.pool_size);
+    });
+  }
+
+  async #attempt<T>(work: Work<T>, isolation: string, opening: string, retries: number): Promise<T> {
     const client = await this.#connect();
     const isReused = this.#direct.has(client);
     const transaction = new Transaction(client, this.#timeoutMs, this.#direct.get(client) ?? false);
@@ -129,11 +142,12 @@ export class Database {
       transaction.abandon();
       client.release(true);
       const { failure, mayHaveCommitted } = transaction;
+      if (failure instanceof Silence) this.#lastSilence = { error: failure, at: performance.now() };
       if (failure instanceof Silence || codeOf(failure) === "25006") {
         // The idle ones lead to the same server, which may have been replaced.
         for (const idle of this.#idle) idle.connection.stream.destroy();
-      } else if (isReused && isDisconnection(failure) && !mayHaveCommitted && retries > 0) {
-        return this.run(work, isolation, opening, retries - 1);
+      } else if ((codeOf(failure) === DEADLOCK || (isReused && isDisconnection(failure))) && !mayHaveCommitted && retries > 0) {
+        return this.#attempt(work, isolation, opening, retries - 1);
       }
       throw this.#failure(failure ?? error, mayHaveCommitted);
     }
@@ -152,12 +166,10 @@ export class Database {
   }
 
   async #connect(): Promise<pg.PoolClient> {
-    const known = this.#unreachable;
-    if (known && performance.now() - known.at < SHARED_FAILURE_MS) throw this.#failure(known.error, false);
     try {
       return await this.#pool.connect();
     } catch (error) {
-      if (/timeout/.test(messageOf(error))) this.#unreachable = { error, at: performance.now() };
+      if (/timeout/.test(messageOf(error))) this.#lastSilence = { error, at: performance.now() };
       throw this.#failure(error, false);
     }
   }

@@ -1,5 +1,4 @@
 import { EngineError } from "@iii-ts/core";
-import { digest } from "@iii-ts/core/adapter";
 import pg from "pg";
 import { ENQUEUE_FUNCTION } from "./enqueue-function.ts";
 import type { Transaction } from "./transaction.ts";
@@ -66,15 +65,14 @@ const FORMAT_1 = `
 const UPGRADES = [FORMAT_1];
 export const FORMAT: number = UPGRADES.length;
 
-/** Holds a lock on any name until the transaction ends. */
-export function lockName(transaction: Transaction, ...name: string[]): Promise<unknown> {
-  const key = BigInt.asIntN(64, BigInt(`0x${digest(JSON.stringify(name))}`));
-  return transaction.query("SELECT pg_advisory_xact_lock($1)", [key]);
+/** Locks the text that an SQL expression gives, until the transaction ends. */
+export function lockOn(expression: string): string {
+  return `pg_advisory_xact_lock(hashtextextended(${expression}, 0))`;
 }
 
 /** Makes or upgrades the tables, one engine at a time. Gives the id that tells this data from all other. */
 export async function install(transaction: Transaction, schema: string): Promise<string> {
-  await lockName(transaction, "install", schema);
+  await transaction.query(`SELECT ${lockOn("$1")}`, [`iii install ${schema}`]);
   const [found] = await transaction.query<[hasTables: boolean]>(
     `SELECT EXISTS (SELECT FROM pg_class WHERE relnamespace = pg_namespace.oid AND relname = 'iii_format')
      FROM pg_namespace WHERE nspname = $1`,

@@ -62,7 +62,7 @@ function unusable({ location }: Database, problem: string): EngineError {
 
 function pollingNote({ fault }: Channel): string[] {
   const effect = `Jobs from other engines and from SQL are found by polling, up to ${POLL_MS} ms late`;
-  return fault ? [`${effect}, since ${fault}. Set listen_url to a direct connection.`] : [];
+  return fault ? [`${effect}, since ${fault}.`] : [];
 }
 
 export async function openStore(host: Host, config: PostgresConfig, name: string): Promise<Store> {

@@ -1,7 +1,7 @@
 import type { Intake, NewJob } from "@iii-ts/core";
 import { CHUNK_JOBS, logFailure } from "@iii-ts/core/adapter";
 import { MIB } from "@iii-ts/core/protocol";
-import { lockName } from "../database/schema.ts";
+import { lockOn } from "../database/schema.ts";
 import { POLL_MS, type Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
 /** Enqueues within a transaction of the caller's own, once at most. */
@@ -22,7 +22,7 @@ export function intakeOf(store: Store, add: AddJobs): Intake {
   /** One engine at a time, which keeps the order. Tells whether there were any. */
   async function convertSome(transaction: Transaction, convert: Parameters<Intake["serve"]>[0]): Promise<boolean> {
     const [, oldest] = await Promise.all([
-      lockName(transaction, store.id, "intake"),
+      transaction.query(`SELECT ${lockOn("$1")}`, [`${store.id} intake`]),
       transaction.query<[seq: string, bytes: number]>(OLDEST, []),
     ]);
     if (oldest.length === 0) return false;

@@ -13,7 +13,7 @@ import type {
   Texts,
 } from "@iii-ts/core/adapter";
 import { ignore } from "@iii-ts/core/protocol";
-import { lockName, NOW } from "../database/schema.ts";
+import { lockOn, NOW } from "../database/schema.ts";
 import type { Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
 import type { Bodies } from "./bodies.ts";
@@ -33,6 +33,12 @@ type Opened = [now: number, id: string | null, version: number | null, summary: 
 /** Joins each of `inboxes` with its summary. */
 export const WITH_SUMMARY = "LATERAL (SELECT * FROM summaries WHERE inbox = id ORDER BY version DESC LIMIT 1) summary";
 
+const NAMED = "WHERE store = $1 AND address = $2";
+/** An inbox that does not exist has no row to lock, so its name is locked. */
+const LOCK = `SELECT coalesce((SELECT id FROM inboxes ${NAMED} FOR UPDATE), ${lockOn("$3 || $2")}::text)`;
+const OPEN = `SELECT ${NOW}, id, version, data
+  FROM (SELECT) one LEFT JOIN (SELECT * FROM inboxes, ${WITH_SUMMARY} ${NAMED}) inbox ON true`;
+
 export function addressOf(inbox: Inbox): string {
   const { queue, topic, subscription } = inbox as Record<string, string>;
   return JSON.stringify("queue" in inbox ? { queue } : { topic, subscription });
@@ -40,19 +46,15 @@ export function addressOf(inbox: Inbox): string {
 
 export function postgresTables(site: Site): Tables {
   const { store, transaction, isWriting } = site;
-  async function read(address: string): Promise<Opened> {
-    const where = "WHERE store = $1 AND address = $2";
+  async function open(inbox: Inbox): Promise<InboxTable> {
+    const names = [store.name, addressOf(inbox)] as const;
     // The lock has a statement of its own, so that the next one sees all that its last holder wrote.
     const [locked, [opened]] = await Promise.all([
-      isWriting && transaction.query<[string]>(`SELECT id FROM inboxes ${where} FOR UPDATE`, [store.name, address]),
-      transaction.query<Opened>(
-        `SELECT ${NOW}, id, version, data
-         FROM (SELECT) one LEFT JOIN (SELECT * FROM inboxes, ${WITH_SUMMARY} ${where}) inbox ON true`,
-        [store.name, address],
-      ),
+      isWriting && transaction.query<[string]>(LOCK, [...names, store.id]),
+      transaction.query<Opened>(OPEN, [...names]),
     ]);
-    const isLockMissed = locked && opened?.[1] && locked[0]?.[0] !== opened[1];
-    return isLockMissed ? read(address) : (opened as Opened);
+    const isMadeMeanwhile = locked && opened?.[1] && opened[1] !== locked[0]?.[0];
+    return isMadeMeanwhile ? open(inbox) : new PostgresTable(site, names[1], opened as Opened);
   }
   return {
     async list(topic) {
@@ -60,14 +62,7 @@ export function postgresTables(site: Site): Tables {
       const sql = "SELECT address FROM inboxes WHERE store = $1 AND address > $2 AND address < $2 || '~'";
       return (await transaction.query<[string]>(sql, [store.name, prefix])).map(([address]) => JSON.parse(address));
     },
-    async open(inbox) {
-      const address = addressOf(inbox);
-      const opened = await read(address);
-      if (opened[1] || !isWriting) return new PostgresTable(site, address, opened);
-      // It has no row to lock.
-      const [, reopened] = await Promise.all([lockName(transaction, store.id, address), read(address)]);
-      return new PostgresTable(site, address, reopened);
-    },
+    open,
   };
 }
 
