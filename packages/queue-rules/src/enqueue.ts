@@ -3,7 +3,7 @@ import { Lines, schedule } from "./lines.ts";
 import { type Client, openRound, type Round } from "./round.ts";
 import type { Tables } from "./row-store.ts";
 import { type JobRow, NO_FUNCTION } from "./rows.ts";
-import { type Steps, wait } from "./steps.ts";
+import { run, type Steps, wait } from "./steps.ts";
 import { hasExpired } from "./views.ts";
 
 /** The jobs of one call that are meant for one inbox, by their positions in the call. */
@@ -19,7 +19,7 @@ function isForTopic({ to }: NewJob): boolean {
 /** Adds each job to its inbox, or a copy to each collecting subscription of its topic. */
 export function* enqueue(tables: Tables, client: Client, jobs: readonly NewJob[]): Steps<Receipt[]> {
   const receipts: Receipt[] = [];
-  for (const { address, positions } of yield* splitByInbox(tables, jobs)) {
+  function* addTo({ address, positions }: InboxJobs): Steps<void> {
     const round = yield* openRound(tables, address, client);
     const taken = round.inbox.collecting ? positions : positions.filter((at) => !isForTopic(jobs[at] as NewJob));
     const admitted = taken.map((at) => jobs[at] as NewJob);
@@ -30,6 +30,9 @@ export function* enqueue(tables: Tables, client: Client, jobs: readonly NewJob[]
     }
     yield* round.save();
   }
+  const inboxes = yield* splitByInbox(tables, jobs);
+  if (tables.isPipelined) yield Promise.all(inboxes.map((inbox) => run(addTo(inbox))));
+  else for (const inbox of inboxes) yield* addTo(inbox);
   return jobs.map(({ id }, at) => receipts[at] ?? { id, isDuplicate: false });
 }
 

@@ -13,6 +13,8 @@ import { interrupt, sweep } from "./sweep.ts";
 export function* exchange(round: Round, request: Exchange): Steps<Exchanged> {
   const { now } = round;
   keepAlive(round, request.consumerId);
+  const { jobs, functions } = request.demand;
+  if (jobs > 0 && !request.rateLimit && !round.inbox.paused) round.table.expectClaim?.(functions, jobs);
   const lost = yield* settleAndRenew(round, request);
   const takenUp = request.takeUp && (yield* takeUp(round, request.takeUp));
   const nextDueAt = yield* sweep(round);

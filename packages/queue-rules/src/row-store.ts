@@ -24,6 +24,8 @@ export type EnqueueCalls = readonly (readonly NewJob[])[];
 export type Access = "read" | "write" | "add";
 
 export interface Tables {
+  /** Whether its calls take effect in their order, awaited or not. An enqueue then works on all its inboxes at once. */
+  readonly isPipelined?: boolean;
   /** The subscriptions of a topic, or with no topic every inbox. */
   list(topic?: string): Eventually<Inbox[]>;
   /**
@@ -57,6 +59,8 @@ export interface InboxTable {
    * They may come in any order, and with later ones.
    */
   ready(functions: ReadonlySet<string> | undefined, limit: number): Eventually<JobRow[]>;
+  /** Announces that call of `ready`, and a look for the first `dueAt`. A remote store can then read ahead. */
+  expectClaim?(functions: ReadonlySet<string> | undefined, limit: number): void;
   /** In the order asked. It may stop after the job with which their length reaches `maxBytes`. */
   texts(rows: readonly JobRow[], maxBytes: number): Eventually<Texts[]>;
   /** The `seq` of the last job of each group, in the order asked. */

@@ -1,6 +1,5 @@
 import {
   type Consumer,
-  type Intake,
   inboxKey,
   type Job,
   type JobRequest,
@@ -31,7 +30,7 @@ const LOOK_MS = 1000;
  * that is refused, or whose queue is in another backend, becomes a parcel. Gives the function that stops.
  */
 export async function serveIntake(site: ParcelSite, entries: Entries, home: QueueEntry): Promise<() => Promise<void>> {
-  const { intake, inspect } = site.outbox as typeof site.outbox & { intake?: Intake };
+  const { intake, inspect } = site.outbox;
   const { log } = site.engine;
   const prepare = ({ body, enqueuedAt }: JobRequest): Prepared =>
     prepareJob(entries, valueOrText(body), {}, enqueuedAt);

@@ -146,7 +146,11 @@ export class Database {
       if (failure instanceof Silence || codeOf(failure) === "25006") {
         // The idle ones lead to the same server, which may have been replaced.
         for (const idle of this.#idle) idle.connection.stream.destroy();
-      } else if ((codeOf(failure) === DEADLOCK || (isReused && isDisconnection(failure))) && !mayHaveCommitted && retries > 0) {
+      } else if (
+        (codeOf(failure) === DEADLOCK || (isReused && isDisconnection(failure))) &&
+        !mayHaveCommitted &&
+        retries > 0
+      ) {
         return this.#attempt(work, isolation, opening, retries - 1);
       }
       throw this.#failure(failure ?? error, mayHaveCommitted);

@@ -57,7 +57,9 @@ export class JobRows {
 
   withKeys(key: Exclude<KeyName, "seq">, values: readonly (string | number)[]): Promise<JobRow[]> {
     const keys = values.map((value) => this.key(value));
-    return this.#select(`SELECT ${FOUND} FROM jobs WHERE ${KEY_COLUMNS[key]} = ANY($1)`, [keys]);
+    // A job that follows a finished one is likely to be claimed next.
+    const columns = key === "follows" ? `${FOUND}, ${SMALL_TEXTS}` : FOUND;
+    return this.#select(`SELECT ${columns} FROM jobs WHERE ${KEY_COLUMNS[key]} = ANY($1)`, [keys]);
   }
 
   withSeqs(lanes: readonly Lane[], seqs: readonly (string | number)[]): Promise<JobRow[]> {

@@ -104,5 +104,5 @@ export function createQueue(store: Store): Queue {
   });
   const add: AddJobs = (transaction, added) =>
     withTables(transaction, true, (tables) => jobs.add(tables, added), [added]);
-  return { adapter: Object.assign(adapter, store.name === "queue" && { intake: intakeOf(store, add) }), add };
+  return { adapter: store.name === "queue" ? { ...adapter, intake: intakeOf(store, add) } : adapter, add };
 }

@@ -57,6 +57,7 @@ export function postgresTables(site: Site): Tables {
     return isMadeMeanwhile ? open(inbox) : new PostgresTable(site, names[1], opened as Opened);
   }
   return {
+    isPipelined: true,
     async list(topic) {
       const prefix = topic === undefined ? "{" : `{"topic":${JSON.stringify(topic)},`;
       const sql = "SELECT address FROM inboxes WHERE store = $1 AND address > $2 AND address < $2 || '~'";

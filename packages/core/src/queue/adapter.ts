@@ -19,6 +19,7 @@ import type {
 import type { Allowance } from "../flow/byte-budget.ts";
 import type { Guarantees } from "../storage/guarantees.ts";
 import type { TakeSnapshot } from "../storage/snapshot.ts";
+import type { Intake } from "./intake.ts";
 import type { Transfer } from "./transfer.ts";
 
 export {
@@ -162,6 +163,7 @@ export interface QueueAdapter {
   readonly control?: JobControl;
   /** Without it, the engine keeps what it knows about the queues in its state store. */
   readonly records?: Records;
+  readonly intake?: Intake;
   /** For `iii migrate`. On an outbox, it lets its state adapter be migrated. */
   readonly transfer?: Transfer;
   /** For `iii backup`. */
