@@ -1,10 +1,11 @@
-// npm run bench -- [compare | growth | migration] [--only REGEX] [--runs 3] [--seconds 2]
+// npm run bench -- [compare | growth | migration | shards] [--only REGEX] [--runs 3] [--seconds 2]
 // npm run bench -- sustained [--only REGEX] [--minutes 10] [--hold-transaction]
 import { arch, availableParallelism, platform } from "node:os";
 import { parseArgs } from "node:util";
 import { compare } from "./compare.mjs";
 import { growth } from "./growth.mjs";
 import { migration } from "./migration.mjs";
+import { shards } from "./shards.mjs";
 import { sustained } from "./sustained.mjs";
 
 const text = (fallback) => ({ type: "string", default: fallback });
@@ -18,8 +19,8 @@ const { values, positionals } = parseArgs({
     "hold-transaction": { type: "boolean" },
   },
 });
-const suite = { compare, growth, migration, sustained }[positionals[0] ?? "compare"];
-if (!suite) throw new Error("The suites are compare, growth, migration and sustained.");
+const suite = { compare, growth, migration, shards, sustained }[positionals[0] ?? "compare"];
+if (!suite) throw new Error("The suites are compare, growth, migration, shards and sustained.");
 
 console.log(`Node ${process.version}, ${platform()} ${arch()}, ${availableParallelism()} cores`);
 await suite({

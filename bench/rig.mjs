@@ -7,6 +7,7 @@ import { reservePort } from "../test-support/ports.ts";
 import { startPostgres } from "../test-support/postgres.ts";
 import { startRabbitMq } from "../test-support/rabbitmq.ts";
 import { startRedis } from "../test-support/redis.ts";
+import { startCluster } from "../test-support/redis-deployments.ts";
 import { CONCURRENCY } from "./processes/workload.mjs";
 
 const QUEUES = {
@@ -63,6 +64,8 @@ export class Rig {
       while ((await redis.cli("info", "persistence")).includes("aof_rewrite_in_progress:1")) await sleep(100);
     }
   }
+
+  cluster = () => this.#own(startCluster());
 
   rabbitmq = () => this.#own(startRabbitMq());
 

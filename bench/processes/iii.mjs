@@ -27,15 +27,16 @@ const BACKLOGS = {
   }),
 };
 
-export async function sender({ url, work, isBatched, keys = 10_000, newGroups = false }) {
+export async function sender({ url, work, isBatched, keys = 10_000, scopes, newGroups = false }) {
   const { iii, call, registered } = await connect(url);
   await registered();
   const enqueue = (queue) => {
     const action = TriggerAction.Enqueue({ queue });
     return (payload) => iii.trigger({ function_id: "handle", payload, action });
   };
+  const spread = (scope) => (scopes ? `${scope}-${Math.floor(Math.random() * scopes)}` : scope);
   const set = (scope) => (value) =>
-    call("state::set", { scope, key: `key-${Math.floor(Math.random() * keys)}`, value });
+    call("state::set", { scope: spread(scope), key: `key-${Math.floor(Math.random() * keys)}`, value });
   const fifo = enqueue("fifo");
   let churn;
   const sends = {
@@ -97,7 +98,7 @@ function orderChecker(handle) {
   };
 }
 
-export async function worker({ url, work, checksOrder }) {
+export async function worker({ url, work, scopes, checksOrder }) {
   const { iii, registered } = await connect(url);
   const { handle: take, methods } = consumer();
   const { handle, disordered } = checksOrder ? orderChecker(take) : { handle: take };
@@ -106,7 +107,7 @@ export async function worker({ url, work, checksOrder }) {
     iii.registerTrigger({
       type: "state",
       function_id: "handle",
-      config: { scope: "watched", queue_config: { concurrency: CONCURRENCY } },
+      config: { scope: scopes ? undefined : "watched", queue_config: { concurrency: CONCURRENCY } },
     });
   }
   await registered();

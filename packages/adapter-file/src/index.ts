@@ -16,7 +16,8 @@ registerAdapter({
   name: "file",
   schema,
   lacks: [],
-  create: (engine, config) => openStateAdapter(engine, config.file_path),
+  shardable: true,
+  create: (engine, config, shard) => openStateAdapter(engine, config.file_path, shard),
 });
 
 registerAdapter({

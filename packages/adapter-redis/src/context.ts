@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type AdapterHost, type AdapterKind, type Guarantees, type Logger, silentLogger } from "@iii-ts/core";
-import type { MessageListener, Messages } from "@iii-ts/core/adapter";
+import { type MessageListener, type Messages, type ShardPlace, UNSHARDED } from "@iii-ts/core/adapter";
 import { codeOf, ignore, messageOf } from "@iii-ts/core/protocol";
 import type { SenderHost } from "./batch/request.ts";
 import type { RedisConfig } from "./config.ts";
@@ -10,6 +10,7 @@ import { hasId, prepareData } from "./connection/data-checks.ts";
 import { liveGuarantees } from "./connection/guarantees.ts";
 import { messagesOn } from "./connection/messages.ts";
 import { checkServers } from "./connection/server-checks.ts";
+import { describePlace } from "./connection/shard-tags.ts";
 import { subscribe } from "./connection/subscribe.ts";
 import { Layout } from "./layout.ts";
 import { Replication } from "./replication/replication.ts";
@@ -23,6 +24,8 @@ export interface RedisContext extends SenderHost {
   name: string;
   /** Tells this adapter's data apart from all other data, by whatever address it is reached. */
   storeId: string;
+  /** The hash tag of a state adapter's keys. */
+  stateTag: string;
   guarantees: Guarantees;
   messages: Messages;
   log: Logger;
@@ -33,12 +36,17 @@ export interface RedisContext extends SenderHost {
   close(): void;
 }
 
-export async function openContext(host: Host, config: RedisConfig, kind: AdapterKind): Promise<RedisContext> {
+export async function openContext(
+  host: Host,
+  config: RedisConfig,
+  kind: AdapterKind,
+  shard: ShardPlace = UNSHARDED,
+): Promise<RedisContext> {
   const { baseDir, clock, log } = host;
   const client = createClient(config, baseDir);
   await connect(client, config);
   const replication = config.wait_for_replicas ? new Replication(client, config, host) : undefined;
-  const connection = new Connection(client, config, log, replication);
+  const connection = new Connection(client, config, log, replication, shard);
   const layout = new Layout(config.key_prefix);
   const name = randomBytes(6).toString("base64url");
   let lastNumber = 0;
@@ -52,17 +60,24 @@ export async function openContext(host: Host, config: RedisConfig, kind: Adapter
   };
   let masters = await checkServers(connection, config).catch(closeAndThrow);
   await connection.read(async () => replication?.survey()).catch(closeAndThrow);
-  const guarantees = liveGuarantees(config, () => masters, replication);
-  const storeId = await prepareData(connection, layout, config, kind).catch(closeAndThrow);
+  const data = await prepareData(connection, layout, config, kind, shard).catch(closeAndThrow);
+  const { id, stateTag } = data;
+  const storeId = shard.index > 0 ? `${id}/${shard.index + 1}` : id;
+  const guarantees = liveGuarantees(
+    config,
+    () => masters,
+    replication,
+    () => describePlace(client, stateTag),
+  );
   // A restart or a failover may bring a server with other settings, or an empty one.
   const checkAgain = async (): Promise<void> => {
-    if (!(await hasId(connection, layout, kind, storeId))) {
+    if (!(await hasId(connection, layout, kind, id))) {
       log.error(
         { location: guarantees.location, kind },
         "Redis came back without its data. Set appendonly yes, on a disk that lasts",
       );
       // Under the same id, or a migration would overlook the engines that are running.
-      await prepareData(connection, layout, config, kind, storeId);
+      await prepareData(connection, layout, config, kind, shard, data);
     }
     masters = await checkServers(connection, config);
   };
@@ -75,6 +90,7 @@ export async function openContext(host: Host, config: RedisConfig, kind: Adapter
   return {
     name,
     storeId,
+    stateTag,
     connection,
     layout,
     guarantees,

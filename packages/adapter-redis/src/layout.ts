@@ -1,6 +1,6 @@
 /** Data starts in the first format, and gets a newer one just before it holds what an older engine would misread. */
 export const FIRST_FORMAT = 1;
-/** Adds the shared bodies of queue/bodies.lua. */
+/** Adds the shared bodies of queue/bodies.lua, and state in several shards. */
 export const NEWEST_FORMAT = 2;
 
 /** A shard is a fixed set of keys under one hash tag, so a script declares all that it touches. */
@@ -31,7 +31,7 @@ export class Layout {
   /** In the order of batch/request.lua. */
   batchKeys(tag: string): string[] {
     const keys = ["receipts", "records", "texts", "index"].map((name) => this.key(tag, name));
-    return tag === STATE_TAG ? keys.concat(this.stateKeys()) : keys;
+    return tag.startsWith(STATE_TAG) ? keys.concat(this.stateKeys(tag)) : keys;
   }
 
   /** Every adapter on that data listens on the first, and those that read the newest format on the second too. */
@@ -44,8 +44,8 @@ export class Layout {
     return `${this.channel}${storeId}:`;
   }
 
-  stateKeys(): string[] {
-    return ["heads", "values", "keys", "expiries"].map((name) => this.key(STATE_TAG, name));
+  stateKeys(tag: string): string[] {
+    return ["heads", "values", "keys", "expiries"].map((name) => this.key(tag, name));
   }
 }
 

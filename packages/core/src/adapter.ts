@@ -27,6 +27,8 @@ export {
   type Texts,
   type Update,
 } from "@iii-ts/queue-rules";
+export type { ShardPlace } from "./adapters/kinds.ts";
+export { describeShard, requireShardCount, UNSHARDED } from "./adapters/shards.ts";
 export { parseRequest } from "./calls/request.ts";
 export { isConfigError } from "./config/config-error.ts";
 export { Listeners } from "./flow/listeners.ts";

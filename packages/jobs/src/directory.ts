@@ -8,7 +8,7 @@ import { nameOf } from "./subscription-names.ts";
 /** A worker's share of the engine's jobs: its bindings, and for a queue worker its named queues. */
 export interface JobSource {
   backend: QueueBackend;
-  bindings: Bindings;
+  bindings: Pick<Bindings, "owns" | "inboxes" | "find" | "stopCollecting">;
   bindingKind: InboxKind;
   /** What a subscription's trigger listens for, beyond its name. */
   filterOf?(inbox: Subscription): Promise<JsonObject | undefined>;

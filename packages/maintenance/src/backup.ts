@@ -29,6 +29,7 @@ export interface Backup {
  */
 export async function takeBackup(backends: readonly Backend[], filesOnly: boolean): Promise<Backup> {
   const omitted = backends
+    .filter(({ shard }) => !shard?.index)
     .filter(({ adapter }) => !adapter.snapshot && !endsWithEngine(adapter.guarantees))
     .map(({ name, kind }) => `${name} (${kind})`);
   if (!backends.some(({ adapter }) => adapter.snapshot)) {

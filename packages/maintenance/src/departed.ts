@@ -1,5 +1,5 @@
 import type { Logger } from "@iii-ts/core";
-import type { OpenEntry } from "./entries.ts";
+import { isSameEntry, type OpenEntry } from "./entries.ts";
 
 /** A backend's record of the worker's other backends at the last start, as pairs of a store's id and its label. */
 const NEIGHBOURS = "placement/neighbours";
@@ -18,6 +18,7 @@ export async function warnOfDeparted(entries: readonly OpenEntry[], log: Logger)
     }
     // Engines that share a backend each have their own files.
     const neighbours = lasting
+      .filter((other) => !isSameEntry(other, entry))
       .filter(
         ({ storeId, backend }) =>
           storeId !== entry.storeId && (backend.adapter.guarantees?.shared || !adapter.guarantees?.shared),

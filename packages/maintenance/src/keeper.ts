@@ -1,7 +1,7 @@
 import type { Guarantees } from "@iii-ts/core";
-import type { OpenEntry } from "./entries.ts";
-import { isKept } from "./layout.ts";
-import { holdingsIn } from "./strays.ts";
+import { isSameEntry, type OpenEntry } from "./entries.ts";
+import { type Holding, isKept } from "./layout.ts";
+import { holdingsIn, isOneEntry } from "./strays.ts";
 
 // Of several state entries, one has the records of all other workers, listed in the config or not. It is the keeper.
 
@@ -18,11 +18,16 @@ export function mostDurable<Entry extends OpenEntry>(entries: readonly Entry[]):
 
 /** Records and timers stay where they are, so that no change of the config's order starts a worker afresh. */
 async function keeperAmong(entries: readonly OpenEntry[]): Promise<OpenEntry | undefined> {
-  for (const entry of entries.length > 1 ? entries : []) {
+  for (const entry of isOneEntry(entries) ? [] : entries) {
     if (!entry.state?.transactional || !entry.outlastsEngine) continue;
     for await (const { holding, isEmpty } of holdingsIn(entry)) if (isKept(holding) && !(await isEmpty())) return entry;
   }
   return mostDurable(entries);
+}
+
+/** Whether `entry` has a worker's records when `keeper`, or another shard of the same entry, is the keeper. */
+export function keeps(entry: OpenEntry, keeper: OpenEntry | undefined, holding: Holding): boolean {
+  return keeper !== undefined && isSameEntry(entry, keeper) && (entry.part?.takes(holding) ?? true);
 }
 
 /** Gives the workers' records to one of a worker's entries. */
@@ -30,7 +35,7 @@ export async function withKeeper(entries: readonly OpenEntry[]): Promise<OpenEnt
   const keeper = await keeperAmong(entries);
   return entries.map((entry) => ({
     ...entry,
-    isKeeper: entry === keeper,
-    owns: (holding) => (isKept(holding) ? entry === keeper : entry.owns(holding)),
+    isKeeper: keeper !== undefined && isSameEntry(entry, keeper),
+    owns: (holding) => (isKept(holding) ? keeps(entry, keeper, holding) : entry.owns(holding)),
   }));
 }

@@ -17,6 +17,10 @@ export interface Layout {
   placeOfScope?(scope: string): Holding | "every";
   /** For a scope that every entry has: the holding that one of its values is about, if it is about one. */
   holdingOfValue?(scope: string, value: JsonText): Holding | undefined;
+  /** For a worker with shards: which one of an entry has a scope, from 0. */
+  shardOf?(scope: string, count: number): number;
+  /** The scopes of the workers that the config lists. */
+  keptScopes?(): string[];
   placeOfInbox(inbox: Inbox, entry: OpenEntry): Place | Promise<Place>;
   /** For an inbox that is no holding: the one that a job in it is about, if it is about one. */
   holdingOfJob?(inbox: Inbox, job: MovedJob): Holding | undefined;

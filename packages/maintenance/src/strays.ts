@@ -1,7 +1,7 @@
 import type { Inbox } from "@iii-ts/core";
 import { digest, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import { isEphemeral, originOf, unfinishedIn } from "@iii-ts/jobs";
-import { holdsKeys, type OpenEntry } from "./entries.ts";
+import { type EntryTerms, holdsKeys, isSameEntry, type OpenEntry } from "./entries.ts";
 import { describeHolding, type Holding } from "./layout.ts";
 
 /** A scope, or an inbox, that is in a backend where the engine will not look for it. */
@@ -49,9 +49,10 @@ export async function holdsJobs({ queue }: OpenEntry, inbox: Inbox): Promise<boo
 /** The scopes and the inboxes in a backend that go with a holding. `isEmpty` asks the backend. */
 export async function* holdingsIn(
   entry: OpenEntry,
+  scopes?: readonly string[],
 ): AsyncGenerator<Pick<Stray, "holding" | "inbox"> & { isEmpty(): Promise<boolean> }> {
   const { state, queue, layout } = entry;
-  for (const scope of (await state?.listGroups()) ?? []) {
+  for (const scope of scopes ?? (await state?.listGroups()) ?? []) {
     const holding = layout.placeOfScope?.(scope) ?? { scope };
     if (holding !== "every") yield { holding, isEmpty: async () => !(await holdsKeys(entry, scope)) };
   }
@@ -63,9 +64,13 @@ export async function* holdingsIn(
   }
 }
 
-async function* straysIn(from: OpenEntry, entries: readonly OpenEntry[]): AsyncGenerator<Stray> {
+async function* straysIn(
+  from: OpenEntry,
+  entries: readonly OpenEntry[],
+  scopes?: readonly string[],
+): AsyncGenerator<Stray> {
   const copies = new Map((await copiesIn(from)).map((copy) => [describeHolding(copy.holding), copy]));
-  for await (const { holding, inbox, isEmpty } of holdingsIn(from)) {
+  for await (const { holding, inbox, isEmpty } of holdingsIn(from, scopes)) {
     const to = entries.find((entry) => entry.owns(holding));
     const copy = copies.get(describeHolding(holding));
     const isHere = from.owns(holding) || to?.storeId === from.storeId;
@@ -78,18 +83,25 @@ async function* straysIn(from: OpenEntry, entries: readonly OpenEntry[]): AsyncG
 }
 
 /** No list can hold this name, so only an entry that takes all others has it. */
-function takesAllOthers({ owns }: OpenEntry): boolean {
+function takesAllOthers({ owns }: EntryTerms): boolean {
   const name = "\0";
   return owns({ scope: name }) || (owns({ queue: name }) && owns({ topic: name }));
+}
+
+export function isOneEntry(entries: readonly OpenEntry[]): boolean {
+  return entries.every((entry) => isSameEntry(entry, entries[0] as OpenEntry));
 }
 
 /** `entries` are all the entries of one worker. */
 export async function findStrays(entries: readonly OpenEntry[]): Promise<Stray[]> {
   const strays: Stray[] = [];
-  if (entries.length === 1 && entries.every(takesAllOthers)) return strays;
+  const takesAll = isOneEntry(entries) && entries.some(takesAllOthers);
+  if (takesAll && entries.length === 1) return strays;
   for (const entry of new Map(entries.map((each) => [each.storeId, each])).values()) {
     if (entries.some(({ storeId, allowsOtherData }) => allowsOtherData && storeId === entry.storeId)) continue;
-    for await (const stray of straysIn(entry, entries)) strays.push(stray);
+    // The count of shards is fixed, so within one entry only a worker's records can be misplaced, by a change of tag.
+    const scopes = takesAll ? entry.layout.keptScopes?.() : undefined;
+    for await (const stray of straysIn(entry, entries, scopes)) strays.push(stray);
   }
   return strays;
 }

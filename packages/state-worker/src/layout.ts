@@ -1,17 +1,18 @@
 import type { Engine, JsonText, Subscription } from "@iii-ts/core";
 import { scanAll } from "@iii-ts/core/worker";
 import { isEphemeral, originOf } from "@iii-ts/jobs";
-import { extendSubscription, type Holding, type Layout, type OpenEntry } from "@iii-ts/maintenance";
+import { extendSubscription, type Holding, isSameEntry, type Layout, type OpenEntry } from "@iii-ts/maintenance";
 import { type Declaration, declarationsOf, scopeOf } from "@iii-ts/store";
 import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { jobsIn, RELAY_INBOX } from "./relay/parcel.ts";
 import { type Rule, TOPIC_PREFIX } from "./rules/rule.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
+import { shardIndexOf, tagOf } from "./shards/tags.ts";
 import { storedRuleKey, storingRule } from "./stores/stored-rules.ts";
 
 const OWN_SCOPES: readonly string[] = Object.values(RESERVED);
 
-/** The scope that a rule or an event names. A rule on all scopes names none. */
+/** The scope that a rule, an event or a tagged idempotency record names. A rule on all scopes names none. */
 function scopeIn(text: JsonText): Holding | undefined {
   const { scope }: Partial<Rule> = JSON.parse(text);
   return scope === undefined ? undefined : { scope };
@@ -34,7 +35,10 @@ export function stateLayout(engine: Engine): Layout {
     declarations.find((each) => scopeOf(each) === scope);
   return {
     placeOfScope: (scope) => (OWN_SCOPES.includes(scope) ? "every" : { scope }),
-    holdingOfValue: (scope, value) => (scope === RESERVED.triggers ? scopeIn(value) : undefined),
+    holdingOfValue: (scope, value) =>
+      scope === RESERVED.triggers || scope === RESERVED.taggedIdempotency ? scopeIn(value) : undefined,
+    shardOf: (scope, count) => shardIndexOf(isReserved(scope) ? declarationOf(scope)?.tag : tagOf(scope), count),
+    keptScopes: () => declarations.map(scopeOf),
     async placeOfInbox(inbox, entry) {
       // Parcels, and events whose rule has ended, are delivered from any store.
       if ("queue" in inbox) return "any";
@@ -46,8 +50,8 @@ export function stateLayout(engine: Engine): Layout {
       return { scope: scopeOf(declarations.find((declared) => declared.kind === kind) ?? { records: kind }) };
     },
     holdingOfJob: (inbox, { body }) => ("topic" in inbox ? scopeIn(body) : undefined),
-    // An idempotency record does not say which scopes its transaction wrote.
-    companionScopes: [RESERVED.idempotency],
+    // An idempotency record does not name all the scopes that its transaction wrote.
+    companionScopes: [RESERVED.idempotency, RESERVED.taggedIdempotency],
     share: async (inbox, from, to) => ("topic" in inbox ? shareRule(inbox, from, to) : undefined),
     async *outgoingJobs(dump) {
       for await (const parcels of dump.jobs(RELAY_INBOX))
@@ -62,7 +66,7 @@ export function stateLayout(engine: Engine): Layout {
 export async function extendTriggers(entries: readonly OpenEntry[]): Promise<void> {
   for (const from of entries) {
     const store = from.state?.transactional;
-    const others = entries.filter(({ storeId }) => storeId !== from.storeId);
+    const others = entries.filter((other) => other.storeId !== from.storeId && !isSameEntry(other, from));
     if (!store || others.length === 0) continue;
     for await (const { value } of scanAll(store, RESERVED.triggers, "")) {
       const { scope, inbox }: Rule = JSON.parse(value);

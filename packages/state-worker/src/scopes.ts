@@ -8,6 +8,7 @@ export const RESERVED = {
   epochs: `${RESERVED_SCOPE_PREFIX}epochs`,
   trails: `${RESERVED_SCOPE_PREFIX}trails`,
   idempotency: `${RESERVED_SCOPE_PREFIX}idempotency`,
+  taggedIdempotency: `${RESERVED_SCOPE_PREFIX}tagged-idempotency`,
   turns: `${RESERVED_SCOPE_PREFIX}turns`,
 } as const;
 

@@ -1,28 +1,36 @@
 import type { Engine, WorkerDefinition } from "@iii-ts/core";
 import { settlesWithin } from "@iii-ts/core/protocol";
-import { type Backend, oncePerEngine } from "@iii-ts/core/worker";
+import { oncePerEngine, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import { addJobSource } from "@iii-ts/jobs";
-import { checkPlacement, prepareEntry } from "@iii-ts/maintenance";
+import { checkPlacement, prepareShards } from "@iii-ts/maintenance";
 import { declareRecords, STORE_SERVICE } from "@iii-ts/store";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
+import { registerStateTrigger } from "./functions/state-trigger.ts";
 import { extendTriggers, stateLayout } from "./layout.ts";
+import { InheritedParcels } from "./relay/inherited.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
-import { Shard } from "./shard.ts";
-import { ShardTable } from "./shard-table.ts";
-import { registerStateTrigger } from "./triggers/state-trigger.ts";
+import { joinSources, type ShardSource } from "./shards/joined-source.ts";
+import { reportOutages } from "./shards/outages.ts";
+import { Shard } from "./shards/shard.ts";
+import { ShardTable } from "./shards/shard-table.ts";
+import { tagOf } from "./shards/tags.ts";
 
 /** A backend that is down must not hold up the exit. Whatever is still pending was never acknowledged. */
 const CLOSE_WAIT_MS = 500;
 
 const shardTableOf = oncePerEngine((engine) => {
   const shards = new ShardTable();
-  for (const records of Object.keys(RESERVED)) {
+  for (const scope of Object.values(RESERVED)) {
+    const records = scope.slice(RESERVED_SCOPE_PREFIX.length);
     declareRecords(engine, { worker: WORKER_NAME, records, kind: records === "triggers" ? "state" : undefined });
   }
   engine.services.provide(STORE_SERVICE, {
-    store: () => shards.keeper?.transactional("records"),
-    holds: (scope) => !isReserved(scope) && shards.ownerOf(scope) === shards.keeper,
+    store: (tag) => shards.keeperOf(tag)?.transactional("records"),
+    holds: (scope, tag) =>
+      !isReserved(scope) &&
+      shards.entryOf(scope) === shards.keeper &&
+      (shards.keeper?.length === 1 || tagOf(scope) === tag),
   });
   registerStateFunctions(engine, shards);
   registerStateTrigger(engine, shards);
@@ -34,7 +42,8 @@ async function settleEntries(engine: Engine): Promise<void> {
   const shards = shardTableOf(engine);
   const entries = await checkPlacement(engine, "state");
   await extendTriggers(entries);
-  shards.keeper = shards.all().find(({ backend }) => backend === entries.find(({ isKeeper }) => isKeeper)?.backend);
+  const keeper = entries.find(({ isKeeper }) => isKeeper)?.backend;
+  shards.keeper = shards.entries.find((own) => own.some(({ backend }) => backend === keeper));
 }
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
@@ -45,29 +54,37 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   package: "@iii-ts/state-worker",
   schema: stateWorkerConfig,
   async create(engine, config) {
+    const table = shardTableOf(engine);
     const own: Shard[] = [];
-    const ownsScope = shardTableOf(engine).claim(own, config.scopes);
-    const openBackend = await prepareEntry(engine, "state", config.adapter, {
+    table.claim(own, config.scopes);
+    const openers = await prepareShards(engine, config.adapter, config.shards, {
       layout: stateLayout(engine),
-      owns: (held) => "scope" in held && ownsScope(held.scope),
+      owns: (held) => "scope" in held && table.entryOf(held.scope) === own,
       allowsOtherData: config.allow_other_data,
     });
-    let backend: Backend<"state"> | undefined;
-    const onEach = async (step: (shard: Shard) => Promise<unknown>): Promise<void> =>
+    /** Each ends one background task. */
+    const stops: (() => void)[] = [];
+    const onEach = async (step: (shard: Shard, index: number) => Promise<unknown>): Promise<void> =>
       void (await Promise.all(own.map(step)));
     return {
       async start() {
-        backend = await openBackend();
-        const shard = new Shard(engine, backend, config);
-        own.push(shard);
-        addJobSource(engine, shard.asSource());
+        // The first shard has the count, so a wrong one is refused before any other shard is made.
+        for (const open of openers) own.push(new Shard(engine, await open(), config));
+        const sources = own.map((shard) => shard.asSource()) as [ShardSource, ...ShardSource[]];
+        addJobSource(engine, sources.length > 1 ? joinSources(sources) : sources[0]);
         await settleEntries(engine);
       },
-      serve: () => onEach((shard) => shard.serve()),
+      async serve() {
+        const inherited = own[0]?.isOneOfSeveral ? await InheritedParcels.in(own[0].store.outbox.control) : undefined;
+        if (inherited) stops.push(inherited.follow());
+        for (const { backend } of own) stops.push(reportOutages(backend, engine.log));
+        await onEach((shard, index) => shard.serve(index > 0 ? inherited : undefined));
+      },
       drain: (deadline) => onEach((shard) => shard.drain(deadline)),
       async stop() {
+        for (const stop of stops) stop();
         await onEach((shard) => settlesWithin(shard.close(engine.log), CLOSE_WAIT_MS));
-        await backend?.adapter.destroy();
+        await onEach(({ backend }) => backend.adapter.destroy());
       },
     };
   },

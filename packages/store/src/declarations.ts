@@ -8,6 +8,11 @@ export interface Declaration {
   records: string;
   /** Its inboxes are named `<kind>:<function id>`. They stay in one backend with its records. */
   kind?: string;
+  /**
+   * In a sharded store, its records and inboxes are in the shard of this tag, and commit with the scopes that have
+   * `{tag}` in their names. Without one they are in the first shard. After a change, `iii move` moves them.
+   */
+  tag?: string;
   /** Lets `iii move` keep the record that is in use, where two backends have one. Otherwise it asks for `--prefer`. */
   prefersTarget?: boolean;
 }
@@ -25,7 +30,7 @@ export function scopeOf({ records }: Pick<Declaration, "records">): string {
 
 /** For a worker's `create`. Throws a `ConfigError` if a name is malformed or taken. */
 export function declareRecords(engine: Engine, declaration: Declaration): void {
-  const { worker, records, kind } = declaration;
+  const { worker, records, kind, tag } = declaration;
   const rival = declarationsOf(engine).find((other) => other.records === records || (kind && other.kind === kind));
   if (rival?.worker === worker) throw new ConfigError([], `${worker} is listed twice. Remove one entry.`);
   if (rival || ADAPTER_RECORDS.includes(records) || (kind && QUEUE_KINDS.includes(kind))) {
@@ -39,6 +44,9 @@ export function declareRecords(engine: Engine, declaration: Declaration): void {
       [],
       `${worker} must name its records and its kind in lower-case letters, digits and hyphens.`,
     );
+  }
+  if (tag !== undefined && !(typeof tag === "string" && /^[^{}]+$/.test(tag))) {
+    throw new ConfigError([], `The tag of ${worker} must be a name without braces, such as shop.`);
   }
   declarationsOf(engine).push(declaration);
 }

@@ -66,11 +66,12 @@ export class DurableStore {
   /** Resolves once the mutation is durable. It may also touch the users' state, whose triggers then fire. */
   async submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
     const store = this.#store;
+    const { worker, tag } = this.#options;
     for (const { scope } of mutation.keys) {
-      if (scope === scopeOf(this.#options) || this.#engine.services.get(STORE_SERVICE).holds(scope)) continue;
+      if (scope === scopeOf(this.#options) || this.#engine.services.get(STORE_SERVICE).holds(scope, tag)) continue;
       throw new EngineError(
         "UNSUPPORTED",
-        `The scope ${JSON.stringify(scope)} cannot commit with the records of ${this.#options.worker}. Use a scope of the iii-state entry that has them.`,
+        `The scope ${JSON.stringify(scope)} cannot commit with the records of ${worker}. Use a scope of the iii-state entry that has them. If that entry has shards, ${tag ? `put {${tag}} in the scope's name` : `give ${worker} a tag, and put it in braces in the scope's name`}.`,
       );
     }
     return store.submit(mutation);
@@ -147,7 +148,7 @@ export class DurableStore {
   }
 
   get #store(): KeptStore {
-    const store = this.#engine.services.find(STORE_SERVICE)?.store();
+    const store = this.#engine.services.find(STORE_SERVICE)?.store(this.#options.tag);
     if (store) return store;
     throw this.#missing();
   }

@@ -12,9 +12,9 @@ export interface KeptStore {
 
 export interface StoreService {
   /** Gives nothing until every worker has started, or if no state adapter has transactions. */
-  store(): KeptStore | undefined;
-  /** Whether a scope of the users' state is in that store. */
-  holds(scope: string): boolean;
+  store(tag?: string): KeptStore | undefined;
+  /** Whether a scope of the users' state is in that store, under any count of shards. */
+  holds(scope: string, tag?: string): boolean;
 }
 
 export const STORE_SERVICE: Service<StoreService> = { name: "durable store", providedBy: "iii-state" };

@@ -17,9 +17,10 @@ function countNamed(name: string, paths: readonly string[]): number {
   return paths.filter((path) => basename(path) === name).length;
 }
 
-/** A file from before this was recorded may have had any companion. */
+/** A file from before this was recorded may have had any companion, except a further shard. */
 function rememberedCount(sqlite: Sqlite.Database, name: string): number {
-  if (!sqlite.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'companions'").get()) return 1;
+  if (!sqlite.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'companions'").get())
+    return /-\d+\.sqlite$/.test(name) ? 0 : 1;
   return sqlite.prepare<[string], number>("SELECT count FROM companions WHERE name = ?").pluck().get(name) ?? 0;
 }
 

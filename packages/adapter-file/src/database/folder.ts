@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { AdapterKind } from "@iii-ts/core";
-import { isConfigError } from "@iii-ts/core/adapter";
+import { isConfigError, type ShardPlace } from "@iii-ts/core/adapter";
 import { freshStartMarkOf } from "./companions.ts";
 import { damaged, refusal, unusable } from "./refusals.ts";
 
@@ -15,15 +15,16 @@ export interface Location {
   baseDir: string;
   /** The `file_path` setting. */
   filePath: string | undefined;
+  shard?: ShardPlace;
 }
 
 export function folderOf(baseDir: string, filePath: string | undefined): string {
   return resolve(baseDir, filePath?.replace(/^~(?=$|[\\/])/, () => homedir()) ?? DEFAULT_FOLDER);
 }
 
-/** Where the adapter keeps its data, whether or not that file exists. */
-export function pathOf(kind: AdapterKind, baseDir: string, filePath: string | undefined): string {
-  return join(folderOf(baseDir, filePath), `${kind}.sqlite`);
+/** Where the adapter keeps its data, whether or not that file exists. A first shard has an unsharded store's name. */
+export function pathOf(kind: AdapterKind, baseDir: string, filePath: string | undefined, shard?: ShardPlace): string {
+  return join(folderOf(baseDir, filePath), `${kind}${shard?.index ? `-${shard.index + 1}` : ""}.sqlite`);
 }
 
 /** SQLite would take an empty file for a new database, and delete its log. */
@@ -45,8 +46,8 @@ export function refuseHalfRestored(path: string): void {
  * Gives the path of a writable database file, made from `emptyImage` if there is none.
  * It never opens an existing one: closing it again would drop this process's lock on it.
  */
-export function ensureFile({ kind, baseDir, filePath }: Location, emptyImage: () => Buffer): string {
-  const path = pathOf(kind, baseDir, filePath);
+export function ensureFile({ kind, baseDir, filePath, shard }: Location, emptyImage: () => Buffer): string {
+  const path = pathOf(kind, baseDir, filePath, shard);
   const folder = dirname(path);
   try {
     if (statOf(folder)?.isDirectory() === false) {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { type AdapterHost, type AdapterKind, ConfigError } from "@iii-ts/core";
-import { isConfigError } from "@iii-ts/core/adapter";
-import { isEngineError, MIB } from "@iii-ts/core/protocol";
+import { isConfigError, type ShardPlace, UNSHARDED } from "@iii-ts/core/adapter";
+import { codeOf, isEngineError, MIB } from "@iii-ts/core/protocol";
 import Sqlite from "better-sqlite3";
 import { COMPANIONS_SCHEMA, recordCompanions, refuseLostCompanion } from "./companions.ts";
 import { Database } from "./database.ts";
@@ -10,6 +10,7 @@ import { failedWith } from "./failures.ts";
 import { ensureFile, hasContent, pathOf, refuseHalfRestored } from "./folder.ts";
 import { isInUse, type Locked, openAlone } from "./lock.ts";
 import { damaged, refusal, unusable } from "./refusals.ts";
+import { requireShard, shardMarkOf } from "./shard-mark.ts";
 
 export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log"> & Partial<Pick<AdapterHost, "plannedBackends">>;
 
@@ -21,10 +22,11 @@ export interface Format {
   schema: string;
   /** How much of the disk's reserve the file may not grow into, from 0 to 1. */
   reserveShare: number;
+  shard?: ShardPlace;
 }
 
 export const FIRST_FORMAT = 1;
-/** A file has this only while it may hold what an engine of the first would misread: see jobs/shared-bodies.ts. */
+/** A file has this only while it may hold what an engine of the first would misread: shared bodies, or one shard. */
 export const NEWEST_FORMAT = 2;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
@@ -47,13 +49,15 @@ export async function openDatabase<T>(
   build: (database: Database) => Promise<T>,
 ): Promise<T> {
   requireBinary();
-  await refuseLostFiles(host, pathOf(format.kind, host.baseDir, filePath));
-  const path = ensureFile({ kind: format.kind, baseDir: host.baseDir, filePath }, () => emptyImage(format));
+  const { kind, shard } = format;
+  await refuseLostFiles(host, pathOf(kind, host.baseDir, filePath, shard));
+  const path = ensureFile({ kind, baseDir: host.baseDir, filePath, shard }, () => emptyImage(format));
   const { sqlite, unlock } = await openLocked(path);
   try {
     // A restore may have begun since the file was found.
     refuseHalfRestored(path);
     verify(sqlite, format);
+    requireShard(sqlite, shard ?? UNSHARDED);
     sqlite.exec(`${SETTINGS} PRAGMA wal_autocheckpoint = ${LOG_BYTES / format.pageBytes}`);
     if (sqlite.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
       throw refusal(`The file system of ${path} cannot hold a write-ahead log. Set file_path to a local disk.`);
@@ -102,7 +106,9 @@ async function refuseLostFiles(host: Host, path: string): Promise<void> {
 function plannedPaths({ baseDir, plannedBackends = [] }: Host): string[] {
   return plannedBackends
     .filter(({ selection }) => selection.name === "file")
-    .map(({ kind, selection }) => pathOf(kind, baseDir, (selection.config as { file_path?: string }).file_path));
+    .map(({ kind, selection, shard }) =>
+      pathOf(kind, baseDir, (selection.config as { file_path?: string }).file_path, shard),
+    );
 }
 
 /** better-sqlite3 loads its binary on first use. It has none after an install without scripts, or under another Node. */
@@ -118,13 +124,15 @@ function requireBinary(): void {
   }
 }
 
-function emptyImage({ applicationId, pageBytes, schema }: Format): Buffer {
+function emptyImage({ applicationId, pageBytes, schema, shard = UNSHARDED }: Format): Buffer {
+  const isShard = shard.count > 1;
   const sqlite = new Sqlite(":memory:");
   sqlite.exec(`
     PRAGMA page_size = ${pageBytes};
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA application_id = ${applicationId};
-    PRAGMA user_version = ${FIRST_FORMAT};
+    PRAGMA user_version = ${isShard ? NEWEST_FORMAT : FIRST_FORMAT};
+    ${isShard ? shardMarkOf(shard) : ""}
     ${COMPANIONS_SCHEMA}
     ${schema}`);
   const image = sqlite.serialize();
@@ -152,7 +160,7 @@ function verify(sqlite: Sqlite.Database, { applicationId, kind }: Format): void 
 }
 
 function toRefusal(path: string, error: unknown): Error {
-  if (isConfigError(error)) return error;
+  if (isConfigError(error) || codeOf(error) === "SHARD_COUNT") return error as Error;
   if (isEngineError(error)) return toRefusal(path, error.cause);
   if (isInUse(error)) {
     return refusal(

@@ -1,5 +1,6 @@
 import type { Database, Statement } from "../database/database.ts";
 import { FIRST_FORMAT, NEWEST_FORMAT } from "../database/open.ts";
+import { HAS_SHARD_MARK } from "../database/shard-mark.ts";
 
 /** A file gets these when it is opened. An engine of format 1 ignores them. */
 const SCHEMA = `
@@ -67,10 +68,11 @@ export class SharedBodies {
     return "";
   }
 
-  /** Lets an older engine open the file again, if no body is left. */
+  /** Lets an older engine open the file again, if no body is left and it is not a shard. */
   lowerFormat(): void {
     const ask = (sql: string): unknown => this.#database.prepare(sql).pluck().get();
-    if (ask("PRAGMA user_version") === FIRST_FORMAT || ask("SELECT 1 FROM bodies LIMIT 1")) return;
+    if (ask("PRAGMA user_version") === FIRST_FORMAT || ask("SELECT 1 FROM bodies LIMIT 1") || ask(HAS_SHARD_MARK))
+      return;
     this.#database.exec(`DROP TRIGGER IF EXISTS free_body; PRAGMA user_version = ${FIRST_FORMAT}`);
   }
 

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { addsData, type Commit, deriveStateAdapter } from "@iii-ts/core";
+import type { ShardPlace } from "@iii-ts/core/adapter";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createQueue } from "../jobs/adapter.ts";
 import { JOBS_SCHEMA } from "../jobs/schema.ts";
@@ -20,8 +21,9 @@ const SCOPES_PER_TURN = 1000;
 export function openStateAdapter(
   host: Host,
   filePath: string | undefined,
+  shard?: ShardPlace,
 ): Promise<ReturnType<typeof deriveStateAdapter>> {
-  return openDatabase(host, filePath, STATE_FORMAT, async (database) => {
+  return openDatabase(host, filePath, { ...STATE_FORMAT, shard }, async (database) => {
     const { clock } = host;
     const entries = new Entries(database);
     const { adapter: outbox, add } = await createQueue(database, host);

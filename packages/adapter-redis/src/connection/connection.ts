@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, notApplied } from "@iii-ts/core";
+import { describeShard, type ShardPlace, UNSHARDED } from "@iii-ts/core/adapter";
 import { settlesWithin } from "@iii-ts/core/protocol";
 import { locationOf, type RedisConfig } from "../config.ts";
 import type { Replication } from "../replication/replication.ts";
@@ -37,12 +38,18 @@ export class Connection {
   #serverClockOffset = 0;
   #linkFailure: unknown;
 
-  constructor(client: Client, config: RedisConfig, log: Logger, replication?: Replication) {
+  constructor(
+    client: Client,
+    config: RedisConfig,
+    log: Logger,
+    replication?: Replication,
+    shard: ShardPlace = UNSHARDED,
+  ) {
     this.client = client;
     this.timeoutMs = config.call_timeout_ms;
     this.pace = new Pace(this.timeoutMs);
     this.#replication = replication;
-    const location = locationOf(config);
+    const location = locationOf(config) + (shard.count > 1 ? ` for ${describeShard(shard)}` : "");
     this.#location = location;
     onFailure(client, (error) => {
       this.#linkFailure = error;

@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { AdapterKind, Logger } from "@iii-ts/core";
+import type { ShardPlace } from "@iii-ts/core/adapter";
 import { anchorShard } from "../anchors.ts";
-import type { RedisConfig } from "../config.ts";
+import { locationOf, type RedisConfig } from "../config.ts";
 import { FIRST_FORMAT, type Layout, NEWEST_FORMAT, STATE_TAG } from "../layout.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { serversOf } from "../server/client.ts";
 import { unusable } from "./connect.ts";
 import type { Connection } from "./connection.ts";
+import { newMark, tagIn, UNSHARDED_MARK } from "./shard-tags.ts";
 
 /** The original iii keeps each scope in a hash named `state:<scope>`. */
 async function hasOriginalState(connection: Connection): Promise<boolean> {
@@ -32,17 +34,26 @@ export async function hasId(connection: Connection, layout: Layout, kind: Adapte
   return (await connection.read((client) => client.hget(layout.format, idField(kind)))) === id;
 }
 
+/** What the format hash says of an adapter's data. */
+export interface DataIdentity {
+  id: string;
+  /** For state: whether it is sharded, and under which tags. */
+  mark?: string;
+  stateTag: string;
+}
+
 /**
  * Refuses data that this adapter would misread or overlook, and gives a new prefix its format.
- * Gives the data's id, which is `id` unless it has one.
+ * A prefix that has lost its format gets the `known` identity back.
  */
 export async function prepareData(
   connection: Connection,
   layout: Layout,
   config: RedisConfig,
   kind: AdapterKind,
-  id: string = randomUUID(),
-): Promise<string> {
+  shard: ShardPlace,
+  known?: DataIdentity,
+): Promise<DataIdentity> {
   /** Gives what a field of the format hash holds, which is `value` unless it was set before. */
   const claim = async (field: string, value: string): Promise<string> =>
     (await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSETNX", field, value]))[1] as string;
@@ -55,15 +66,17 @@ export async function prepareData(
         "Upgrade @iii-ts/adapter-redis, or choose another key_prefix.",
     );
   }
-  const storeId = await claim(idField(kind), id);
+  const id = await claim(idField(kind), known?.id ?? randomUUID());
   if (kind === "queue") {
     const wanted = config.cluster ? "a cluster" : "a single server";
     const stored = await claim("queues", wanted);
-    if (stored === wanted) return storeId;
+    if (stored === wanted) return { id, stateTag: STATE_TAG };
     throw unusable(config, `its queues were laid out for ${stored}. Drain them there, and choose another key_prefix.`);
   }
-  const hasState = await connection.read((client) => client.exists(layout.stateKeys()[0] as string));
-  const wasStarted = hasState || (await connection.read((client) => client.hexists(layout.format, "state")));
+  const unshardedKey = layout.stateKeys(STATE_TAG)[0] as string;
+  const hasState = (await connection.read((client) => client.type(unshardedKey))) === "hash";
+  const stored = await connection.read((client) => client.hget(layout.format, "state"));
+  const wasStarted = hasState || stored !== null;
   if (!wasStarted && !config.ignore_iii_state && (await hasOriginalState(connection))) {
     throw unusable(
       config,
@@ -72,9 +85,17 @@ export async function prepareData(
         "in with state::set (the scope is the name after state:).",
     );
   }
-  await claim("state", "started");
-  if (config.cluster) await anchorShard(connection, layout.batchKeys(STATE_TAG));
-  return storeId;
+  const mark =
+    stored ??
+    (await claim("state", hasState ? UNSHARDED_MARK : (known?.mark ?? newMark(connection.client, shard.count))));
+  const stateTag = tagIn(mark, shard, locationOf(config));
+  if (shard.count > 1 && shard.index === 0) {
+    await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSET", "version", String(NEWEST_FORMAT)]);
+    // An older engine that has just passed its check of the version fails on this key's type, before it stores anything.
+    await connection.read((client) => client.set(unshardedKey, "sharded", "NX"));
+  }
+  if (config.cluster) await anchorShard(connection, layout.batchKeys(stateTag));
+  return { id, mark, stateTag };
 }
 
 /** How many adapters are connected to this data, and how many of them read the newest format. */

@@ -35,6 +35,7 @@ export function liveGuarantees(
   config: RedisConfig,
   masters: () => Facts[],
   replication: Replication | undefined,
+  place: () => string[],
 ): Guarantees {
   const levels = (): Durability[] =>
     masters()
@@ -47,7 +48,7 @@ export function liveGuarantees(
       return WEAKEST_FIRST.find((weakest) => levels().some(([level]) => level === weakest)) ?? "unknown";
     },
     get notes() {
-      return [...new Set(levels().flatMap(([, note]) => note ?? []))];
+      return [...new Set(levels().flatMap(([, note]) => note ?? [])), ...place()];
     },
   };
 }

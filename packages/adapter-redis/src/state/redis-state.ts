@@ -2,7 +2,6 @@ import { compareKeys, deriveStateAdapter, type Transactional } from "@iii-ts/cor
 import { ANCHOR_SCOPE } from "../anchors.ts";
 import { toLuaJson } from "../batch/operation.ts";
 import type { RedisContext } from "../context.ts";
-import { STATE_TAG } from "../layout.ts";
 import { RedisJobStore } from "../queue/job-store.ts";
 import { SCRIPTS } from "../scripts.ts";
 import { commitOperation } from "./commit.ts";
@@ -11,10 +10,10 @@ import { entryOf, fieldOf, keyOfField } from "./entry-codec.ts";
 const LONGEST_PAGE = 10_000;
 
 export async function openState(context: RedisContext): Promise<ReturnType<typeof deriveStateAdapter>> {
-  const { connection, layout, guarantees, messages } = context;
-  const jobStore = new RedisJobStore(context, STATE_TAG);
+  const { connection, layout, stateTag, guarantees, messages } = context;
+  const jobStore = new RedisJobStore(context, stateTag);
   const outbox = await jobStore.open();
-  const keys = layout.stateKeys();
+  const keys = layout.stateKeys(stateTag);
 
   /** Runs a query of state/read.lua. */
   function query<Result>(...args: (string | number)[]): Promise<[now: number, Result]> {
@@ -57,7 +56,7 @@ export async function openState(context: RedisContext): Promise<ReturnType<typeo
     async commit(batch) {
       for (const { jobs } of batch) jobStore.announce(jobs);
       const held = batch.map(() => true);
-      const failed = await jobStore.shards.senders.call<number[]>(STATE_TAG, commitOperation(batch));
+      const failed = await jobStore.shards.senders.call<number[]>(stateTag, commitOperation(batch));
       for (const number of failed) held[number - 1] = false;
       return held;
     },

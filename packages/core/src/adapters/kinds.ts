@@ -15,17 +15,28 @@ export interface AdapterSelection {
   config?: unknown;
 }
 
+/** Which of a state store's shards an adapter is. A store that is not sharded is the only one of 1. */
+export interface ShardPlace {
+  /** From 0. */
+  index: number;
+  count: number;
+}
+
 /** An open adapter, with the name that selected it. */
 export interface Backend<Kind extends AdapterKind = AdapterKind> {
   kind: Kind;
   name: string;
   adapter: Adapters[Kind];
+  /** Set for one shard of several. */
+  shard?: ShardPlace;
 }
 
 /** A backend that a config selects, checked and not yet open. */
 export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
   kind: Kind;
   selection: AdapterSelection;
+  /** Set for one shard of several. */
+  shard?: ShardPlace;
   /** Absent if the adapter does not say. */
   lacks: readonly Lack[] | undefined;
   /** Set by a command that is about to fill it, so that its adapter does not take missing data for a loss. */

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { isDeepStrictEqual } from "node:util";
 import { ConfigError } from "../config/config-error.ts";
-import type { AdapterKind } from "./kinds.ts";
+import type { AdapterKind, ShardPlace } from "./kinds.ts";
 
 /** Ends a recursion whose config changes at each level. */
 const MOST_LAYERS = 16;
@@ -10,6 +10,7 @@ interface Identity {
   kind: AdapterKind;
   name: string;
   config: unknown;
+  shard: ShardPlace | undefined;
 }
 
 interface Inner {
@@ -27,6 +28,10 @@ export class Opening {
 
   private constructor(lineage: Identity[]) {
     this.#lineage = lineage;
+  }
+
+  get shard(): ShardPlace | undefined {
+    return this.#lineage.at(-1)?.shard;
   }
 
   /** The one whose factory is calling. */

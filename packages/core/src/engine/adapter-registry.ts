@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { AdapterKind, Lack } from "../adapters/kinds.ts";
+import type { AdapterKind, Lack, ShardPlace } from "../adapters/kinds.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
 import type { QueueTransport } from "../queue/transport/transport.ts";
 import type { StateAdapter } from "../state/adapter.ts";
@@ -18,8 +18,14 @@ export interface AdapterDefinition<Kind extends AdapterKind = AdapterKind, Confi
   schema?: z.ZodType<Config>;
   /** What the adapter goes without, so that a config which needs it is refused before anything is opened. */
   lacks?: readonly Lack[];
+  /**
+   * For a state adapter: `create` can open one shard of several, each with its own entries and outbox. It runs for each
+   * in turn, with the same `config` object. The adapter stores the count, and checks it with `requireShardCount`.
+   * A wrapper need only say so, because its inner adapter is opened as the same shard.
+   */
+  shardable?: boolean;
   /** Resolves once the backend is usable, or rejects after a bounded wait. It should need only an `AdapterHost`. */
-  create(engine: Engine, config: Config): Creatable[Kind] | Promise<Creatable[Kind]>;
+  create(engine: Engine, config: Config, shard: ShardPlace): Creatable[Kind] | Promise<Creatable[Kind]>;
 }
 
 const registries: { [Kind in AdapterKind]: Registry<AdapterDefinition<Kind>> } = {

@@ -1,9 +1,17 @@
 import { z } from "zod";
-import type { AdapterKind, AdapterSelection, Adapters, Backend, PlannedBackend } from "../adapters/kinds.ts";
+import type {
+  AdapterKind,
+  AdapterSelection,
+  Adapters,
+  Backend,
+  PlannedBackend,
+  ShardPlace,
+} from "../adapters/kinds.ts";
 import { refuseHalfMigrated } from "../adapters/migration-mark.ts";
 import { Opening } from "../adapters/opening.ts";
 import { queueShapeOf } from "../adapters/queue-shape.ts";
 import { checkShape, invalidAdapter } from "../adapters/shape.ts";
+import { UNSHARDED } from "../adapters/shards.ts";
 import { ConfigError, type ConfigPath, underPath } from "../config/config-error.ts";
 import { parseConfig, settings } from "../config/schema.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
@@ -60,6 +68,10 @@ function complete(engine: Engine, { kind, name }: AdapterDefinition, made: unkno
   return { name, adapter: liftTransport(engine, transport), transport };
 }
 
+type Plan<Kind extends AdapterKind> = Omit<PlannedBackend<Kind>, "open"> & {
+  open(shard?: ShardPlace): Promise<Backend<Kind> & Made>;
+};
+
 /** Finds an adapter and checks its config. `path` is where the config selects it. */
 export function planBackend<Kind extends AdapterKind>(
   engine: Engine,
@@ -67,7 +79,8 @@ export function planBackend<Kind extends AdapterKind>(
   kind: Kind,
   requested: AdapterSelection,
   path: ConfigPath,
-): Promise<Omit<PlannedBackend<Kind>, "open"> & { open(): Promise<Backend<Kind> & Made> }> {
+  isSharded: boolean,
+): Promise<Plan<Kind>> {
   return underPath(path, async () => {
     const { name, config: input } = (await resolve?.(kind, requested)) ?? requested;
     const definition = findAdapter(kind, name);
@@ -78,17 +91,25 @@ export function planBackend<Kind extends AdapterKind>(
         `No ${kind} adapter is registered as "${name}" (registered: ${known.join(", ") || "none"}). Import its package first, as in: import "@iii-ts/adapter-file".`,
       );
     }
+    if (isSharded && !definition.shardable) {
+      throw new ConfigError(
+        ["name"],
+        `UNSUPPORTED: The adapter "${name}" cannot be split into shards. Remove shards from iii-state, or use an adapter that can, such as redis.`,
+      );
+    }
     const config = await underPath(["config"], () => parseConfig(definition.schema ?? settings({}), input));
     const make = async (opening: Opening): Promise<Backend<Kind> & Made> => {
-      const made = complete(engine, { ...definition, name }, await definition.create(engine, config), opening);
-      return { kind, ...made } as Backend<Kind> & Made;
+      const { shard } = opening;
+      const created = await definition.create(engine, config, shard ?? UNSHARDED);
+      const made = complete(engine, { ...definition, name }, created, opening);
+      return { kind, ...made, ...(shard && { shard }) } as Backend<Kind> & Made;
     };
     const selection = { name: definition.name, config };
     return {
       kind,
       selection,
       lacks: definition.lacks,
-      open: () => underPath([...path, "config"], () => Opening.run({ kind, ...selection }, make)),
+      open: (shard) => underPath([...path, "config"], () => Opening.run({ kind, ...selection, shard }, make)),
     };
   });
 }
@@ -103,10 +124,11 @@ export function openInner<Shape extends keyof Inners>(
   selection: AdapterSelection | string,
 ): Promise<Inners[Shape]> {
   const path = ["inner_adapter"];
+  const [kind, shard] = shape === "state" ? ["state" as const, Opening.current?.shard] : ["queue" as const];
   const opened = (async () => {
     const requested = await underPath(path, () => parseConfig(adapterSelection, selection));
-    const { open } = await planBackend(engine, resolve, shape === "state" ? "state" : "queue", requested, path);
-    const { name, adapter, transport } = await open();
+    const { open } = await planBackend(engine, resolve, kind, requested, path, shard !== undefined);
+    const { name, adapter, transport } = await open(shard);
     // A state wrapper may drop the outbox, which holds the mark.
     if (shape === "state") await refuseHalfMigrated(adapter);
     const inner = shape === "transport" ? transport : adapter;

@@ -169,14 +169,26 @@ export class Engine implements AdapterHost {
     kind: Kind,
     selection = DEFAULT_ADAPTER,
   ): Promise<() => Promise<Backend<Kind>>> {
-    const planned = await planBackend(this, this.#resolveAdapter, kind, selection, ["adapter"]);
-    this.#planned.push(planned);
-    return async () => {
-      const backend = await planned.open();
-      await refuseHalfMigrated(backend.adapter);
-      this.#opened.push(backend);
-      return backend;
-    };
+    return (await this.prepareShards(kind, 1, selection))[0] as () => Promise<Backend<Kind>>;
+  }
+
+  /** As `prepareBackend`, for a store of `count` shards. Open them in their order, one at a time. */
+  async prepareShards<Kind extends AdapterKind>(
+    kind: Kind,
+    count: number,
+    selection = DEFAULT_ADAPTER,
+  ): Promise<(() => Promise<Backend<Kind>>)[]> {
+    const plan = await planBackend(this, this.#resolveAdapter, kind, selection, ["adapter"], count > 1);
+    return Array.from({ length: count }, (_, index) => {
+      const shard = count > 1 ? { index, count } : undefined;
+      this.#planned.push({ ...plan, ...(shard && { shard }), open: () => plan.open(shard) });
+      return async () => {
+        const backend = await plan.open(shard);
+        await refuseHalfMigrated(backend.adapter);
+        this.#opened.push(backend);
+        return backend;
+      };
+    });
   }
 
   openAdapter<Kind extends AdapterKind>(kind: Kind, selection: AdapterSelection | string): Promise<Adapters[Kind]> {

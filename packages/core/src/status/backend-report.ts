@@ -1,4 +1,4 @@
-import type { AdapterKind, Backend } from "../adapters/kinds.ts";
+import type { AdapterKind, Backend, ShardPlace } from "../adapters/kinds.ts";
 import type { QueueAdapter } from "../queue/adapter.ts";
 import { DEAD_TWIN_SUFFIX, featuresLackedBy } from "../queue/features.ts";
 import type { StateAdapter } from "../state/adapter.ts";
@@ -7,6 +7,8 @@ import type { Guarantees } from "../storage/guarantees.ts";
 export interface BackendReport extends Partial<Pick<Guarantees, "shared" | "location" | "notes">> {
   kind: AdapterKind;
   adapter: string;
+  /** Set for one shard of several. */
+  shard?: ShardPlace;
   survives: Guarantees["survives"];
   lacks: string[];
   /** All of the above, as sentences. */
@@ -50,7 +52,7 @@ function sharingOf({ kind, adapter }: Backend, isShared: boolean): string {
 
 /** What a backend guarantees and lacks. */
 export function describeBackend(backend: Backend): BackendReport {
-  const { kind, name, adapter } = backend;
+  const { kind, name, adapter, shard } = backend;
   const { survives = "unknown", shared, location, notes } = adapter.guarantees ?? {};
   const lacks = lacksOf(backend);
   const summary = [
@@ -60,5 +62,5 @@ export function describeBackend(backend: Backend): BackendReport {
     ...effectsOf(backend),
     ...(notes ?? []),
   ];
-  return { kind, adapter: name, survives, shared, location, notes, lacks, summary };
+  return { kind, adapter: name, shard, survives, shared, location, notes, lacks, summary };
 }

@@ -7,7 +7,7 @@ import { RESERVED_SCOPE_PREFIX } from "../state/records.ts";
 import { type BackendReport, describeBackend } from "./backend-report.ts";
 
 export interface EngineStatus {
-  /** Serving, with every backend reachable. */
+  /** Serving, with every backend reachable. Of a sharded store, one shard is enough. */
   ready: boolean;
   phase: Engine["lifecycle"]["phase"];
   started_at: number;
@@ -47,8 +47,11 @@ export async function statusOf(engine: Engine): Promise<EngineStatus> {
     }),
   );
   const { phase } = engine.lifecycle;
+  // Engines that all turned their callers away for one shard would stop the scopes of the others too.
+  const isUsable = ({ shard, reachable }: EngineStatus["backends"][number], at: number): boolean =>
+    shard ? backends.slice(at - shard.index, at - shard.index + shard.count).some((each) => each.reachable) : reachable;
   return {
-    ready: phase === "serving" && backends.every(({ reachable }) => reachable),
+    ready: phase === "serving" && backends.every(isUsable),
     phase,
     started_at: engine.startedAt,
     addresses: engine.addresses,

@@ -54,7 +54,9 @@ export async function plannedEntriesOf(config: string | undefined, isTarget = fa
     const store = innermost(planned.selection);
     const { file_path: folder } = Object(store.config) as { file_path?: string };
     const file =
-      store.name === "file" ? (await loadFileTools(baseDir)).pathOf(planned.kind, baseDir, folder) : undefined;
+      store.name === "file"
+        ? (await loadFileTools(baseDir)).pathOf(planned.kind, baseDir, folder, planned.shard)
+        : undefined;
     const isWrapped = store !== planned.selection;
     const terms = termsOf(engine, planned) ?? UNDECLARED;
     entries.push({ ...planned, terms, file: file && existsSync(file) ? realpathSync(file) : file, isWrapped });
@@ -114,7 +116,7 @@ export class OpenBackends {
       const entry = await this.open(planned);
       const twin = entries.find(({ storeId }) => storeId === entry.storeId);
       if (twin) await this.close(entry.backend);
-      entries.push({ ...(twin ?? entry), owns: entry.owns, allowsOtherData: entry.allowsOtherData });
+      entries.push({ ...(twin ?? entry), owns: entry.owns, part: entry.part, allowsOtherData: entry.allowsOtherData });
     }
     for (const entry of entries) if (await isInUse(entry)) throw refusal(`${entry.label} is in use. Stop its engines.`);
     return byWorker(entries);

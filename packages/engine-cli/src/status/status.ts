@@ -50,12 +50,18 @@ export function status(options: EngineCommandOptions): Promise<void> {
     const reply = await call<EngineStatus>("engine::status", {});
     // This command is one of them.
     const engine = { ...reply, connected_workers: reply.connected_workers - 1 };
-    if (engine.ready) {
+    if (engine.ready && engine.backends.every(({ reachable }) => reachable)) {
       const inboxes = await inboxesOf(call, options);
       const stuck = inboxes.filter(({ problems }) => problems.length > 0);
       return report(options, { ...engine, stuck }, ...describeEngine(engine), ...describeJobs(inboxes));
     }
     await report(options, engine, ...describeEngine(engine));
+    if (engine.ready) {
+      throw new Failure(
+        "Calls on the scopes of an unreachable shard fail until it is back. The others are served.",
+        "notReady",
+      );
+    }
     throw new Failure(
       engine.phase === "serving"
         ? "The engine cannot reach a backend. Bring the backend back, and the engine resumes by itself."

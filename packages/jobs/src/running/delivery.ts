@@ -22,6 +22,7 @@ import {
 } from "./outcomes.ts";
 import type { Choice, RunPlan, RunSite } from "./plan.ts";
 import { Quarantine } from "./quarantine.ts";
+import { inSharedSlot } from "./shared-slots.ts";
 import type { Tickets } from "./tickets.ts";
 import { limitTime } from "./time-limit.ts";
 
@@ -138,9 +139,11 @@ export class Delivery {
       if (!offer && mustAsk && !(await this.#admit(attempt))) return DONE;
       const { target } = this.#plan;
       const functionId = target?.functionId ?? this.job.functionId ?? "";
-      const result = await (offer
-        ? this.#invoke(offer.peer, functionId, attempt, offer)
-        : this.#call(functionId, target?.onlyOn?.(), attempt));
+      const call = (): Promise<unknown> =>
+        offer
+          ? this.#invoke(offer.peer, functionId, attempt, offer)
+          : this.#call(functionId, target?.onlyOn?.(), attempt);
+      const result = await inSharedSlot(this.#site, this.#plan, call, offer !== undefined);
       const keepMs = this.#headers.keep_ms;
       return keepMs
         ? { type: "done", keep: { result: encodeKept(result, this.job), until: clock.now() + keepMs } }

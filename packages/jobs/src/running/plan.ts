@@ -10,6 +10,8 @@ export interface JobTarget {
   metadata?: unknown;
   /** Names the one worker that may run the function, in place of any replica. */
   onlyOn?(): Peer | undefined;
+  /** Whether its inbox is in each of several shards, whose deliveries then share `concurrency`. */
+  spansShards?: boolean;
 }
 
 /** What a choice may do with the job in hand. Each of these throws once the job has to be handed back. */

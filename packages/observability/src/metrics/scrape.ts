@@ -22,8 +22,8 @@ async function engineMetrics(engine: Engine): Promise<Family[]> {
   const status = await statusOf(engine);
   ready.add({}, Number(status.ready));
   workers.add({}, status.connected_workers);
-  for (const { kind, adapter, reachable } of status.backends) {
-    up.add({ backend: kind, adapter }, Number(reachable), Math.min);
+  for (const { kind, adapter, shard, reachable } of status.backends) {
+    up.add({ backend: kind, adapter, ...(shard && { shard: String(shard.index + 1) }) }, Number(reachable), Math.min);
   }
   for (const { kind, adapter, durations } of engine.meters.commits) {
     commits.addHistogram({ backend: kind, adapter }, durations);

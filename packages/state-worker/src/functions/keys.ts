@@ -4,7 +4,7 @@ import { checkValue, encodeValue, parseJson, type RawJson, rawJson, stringifyJso
 import { applyWrite, parseRequest } from "@iii-ts/core/worker";
 import type { Applied, Draft } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
-import type { ShardTable } from "../shard-table.ts";
+import type { ShardTable } from "../shards/shard-table.ts";
 import { checkWrite, keyRequest, locate, requireVersion, type WriteType } from "./requests.ts";
 
 // The functions on one key.

@@ -2,7 +2,7 @@ import { type CallContext, compareKeys, EngineError, type JsonText, z } from "@i
 import { LIMITS, rawJson } from "@iii-ts/core/protocol";
 import { noFields, optional, parseRequest, scanPage } from "@iii-ts/core/worker";
 import { checkKey, isReserved } from "../scopes.ts";
-import type { ShardTable } from "../shard-table.ts";
+import type { ShardTable } from "../shards/shard-table.ts";
 
 // The functions on many keys.
 

@@ -1,7 +1,7 @@
 import type { CallContext, Engine } from "@iii-ts/core";
 import { backendFailureAs } from "@iii-ts/core/protocol";
 import { WORKER_NAME } from "../config.ts";
-import type { ShardTable } from "../shard-table.ts";
+import type { ShardTable } from "../shards/shard-table.ts";
 import { compareAndSet, get, getEntry, write } from "./keys.ts";
 import { list, listGroups, listKeys, scan } from "./lists.ts";
 import { transaction } from "./transaction.ts";

@@ -3,8 +3,8 @@ import { checkValue, encodeValue, isInt64 } from "@iii-ts/core/protocol";
 import { optional, parseRequest, type Write } from "@iii-ts/core/worker";
 import type { Draft } from "@iii-ts/store";
 import { checkKey } from "../scopes.ts";
-import type { Shard } from "../shard.ts";
-import type { ShardTable } from "../shard-table.ts";
+import type { Shard } from "../shards/shard.ts";
+import type { ShardTable } from "../shards/shard-table.ts";
 
 // One check for the whole path, so that a request makes no more refusals than it has ops.
 const nestedPath = z

@@ -12,8 +12,8 @@ import { LIMITS } from "@iii-ts/core/protocol";
 import { inItem, optional, parseRequest } from "@iii-ts/core/worker";
 import { producerOf } from "@iii-ts/jobs";
 import { checkKey } from "../scopes.ts";
-import type { Shard } from "../shard.ts";
-import type { ShardTable } from "../shard-table.ts";
+import type { Shard } from "../shards/shard.ts";
+import type { ShardTable } from "../shards/shard-table.ts";
 import { type CheckedWrite, checkWrite, keyRequest, locate, version } from "./requests.ts";
 
 const items = optional(z.array(z.unknown()));
@@ -29,6 +29,8 @@ export interface Transaction {
   shard: Shard;
   checks: (Key & { version: Version | null })[];
   writes: CheckedWrite[];
+  /** Those of the checks and the writes. */
+  keys: Key[];
   /** What the queue worker made of `enqueue` and `publish`, or why it refused. A replay ignores a refusal. */
   outgoing: { jobs: NewJob[]; messages: NewJob[]; givenIds?: ReadonlySet<unknown> } | { refusal: unknown };
   idempotencyKey: string | undefined;
@@ -78,16 +80,8 @@ export function checkTransaction(
   const writes = writeItems.map(({ type, ...item }, index) =>
     inItem(`writes.${index}`, () => checkWrite(shards, type, item)),
   );
-  const checked = checks.map((check, index) => inItem(`checks.${index}`, () => locate(shards, check)));
-  const [shard = shards.keeper ?? shards.all()[0], other] = new Set([
-    ...writes.map((write) => write.shard),
-    ...checked,
-  ]);
-  if (!shard || other) {
-    throw new EngineError(
-      "UNSUPPORTED",
-      "A transaction's scopes must all belong to one iii-state entry. Split it, or move the scopes together.",
-    );
-  }
-  return { shard, checks, writes, outgoing: prepareOutgoing(engine, enqueue, publish, trace), idempotencyKey };
+  for (const [index, check] of checks.entries()) inItem(`checks.${index}`, () => locate(shards, check));
+  const keys = [...checks, ...writes.map(({ write }) => write)];
+  const shard = shards.forTransaction(keys.map(({ scope }) => scope));
+  return { shard, checks, writes, keys, outgoing: prepareOutgoing(engine, enqueue, publish, trace), idempotencyKey };
 }

@@ -1,4 +1,4 @@
-import { type CallContext, type Engine, EngineError, type JsonText, type Key } from "@iii-ts/core";
+import { type CallContext, type Engine, EngineError, type JsonText } from "@iii-ts/core";
 import { ignore, LIMITS, rawJson } from "@iii-ts/core/protocol";
 import { applyWrite, isUpdateStored } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
@@ -6,9 +6,8 @@ import type { Applied, Draft } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
 import { parcelGroupOf } from "../relay/parcel.ts";
 import type { Relay } from "../relay/relay.ts";
-import { RESERVED } from "../scopes.ts";
-import type { ShardTable } from "../shard-table.ts";
-import { TransactionalStore } from "../stores/transactional-store.ts";
+import type { ShardTable } from "../shards/shard-table.ts";
+import { recordInOtherEntries, recordPlaceOf } from "./idempotency.ts";
 import { changeFields } from "./keys.ts";
 import { type CheckedWrite, requireVersion } from "./requests.ts";
 import { checkTransaction, type Transaction } from "./transaction-request.ts";
@@ -80,33 +79,31 @@ export async function transaction(
   context: CallContext,
 ): Promise<unknown> {
   const checked = checkTransaction(engine, shards, payload, context.trace);
-  const { shard, checks, writes, outgoing, idempotencyKey } = checked;
+  const { shard, keys, outgoing, idempotencyKey } = checked;
   const store = shard.transactional("transactions");
   const windowMs = shard.config.idempotency_window;
-  const record: Key | undefined = idempotencyKey ? { scope: RESERVED.idempotency, key: idempotencyKey } : undefined;
+  const record = idempotencyKey ? recordPlaceOf(shard, idempotencyKey, keys[0]?.scope) : undefined;
 
   let recordElsewhere: JsonText | undefined;
-  const lookUp = async (key: Key): Promise<void> => {
-    const others = shards.all().filter((other) => other !== shard && other.store instanceof TransactionalStore);
-    recordElsewhere = (await Promise.all(others.map((other) => other.transactional("records").get(key)))).find(Boolean);
-  };
-  // With no scope to go by, an earlier config may have had another entry keep the record.
   const lookedUp =
-    record && checks.length + writes.length === 0 && shards.all().length > 1 ? lookUp(record) : undefined;
+    idempotencyKey && keys.length === 0 && shards.entries.length > 1
+      ? recordInOtherEntries(shards, shard, idempotencyKey).then((found) => (recordElsewhere = found))
+      : undefined;
   lookedUp?.catch(ignore);
 
   const apply = (draft: Draft): { effects: Effects; replayed: boolean } => {
-    const earlier = (record && draft.get(record)?.value) ?? recordElsewhere;
+    const earlier = record?.all.map((key) => draft.get(key)?.value).find(Boolean) ?? recordElsewhere;
     if (earlier) return { effects: JSON.parse(earlier), replayed: true };
     const [effects, toReplay] = applyAll(draft, checked, store.relay);
-    if (record) draft.put(record, JSON.stringify(toReplay), Math.ceil(draft.now + windowMs));
+    if (record)
+      draft.put(record.own, JSON.stringify({ ...toReplay, scope: record.scope }), Math.ceil(draft.now + windowMs));
     return { effects, replayed: false };
   };
-  const keys = [...checks, ...writes.map(({ write }) => write), ...(record ? [record] : [])];
+  const touched = record ? [...keys, ...record.all] : keys;
   const sent = "refusal" in outgoing ? [] : [...outgoing.jobs, ...outgoing.messages];
 
   const start = async (origin: Origin): Promise<Applied<ReturnType<typeof apply>>> => {
-    const applied = await store.submit({ keys, groups: sent.map(parcelGroupOf), origin, apply });
+    const applied = await store.submit({ keys: touched, groups: sent.map(parcelGroupOf), origin, apply });
     // Part of the write, so that an enqueue sent right behind it cannot overtake its jobs.
     await store.relay.arrival(applied.jobs);
     return applied;

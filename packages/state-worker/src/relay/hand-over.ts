@@ -1,7 +1,8 @@
-import type { Engine, FullQueueAdapter, Job, NewJob, Outcome } from "@iii-ts/core";
+import { type Engine, type FullQueueAdapter, type Job, type NewJob, notApplied, type Outcome } from "@iii-ts/core";
 import { isRefusal, keepTrying, messageOf } from "@iii-ts/core/protocol";
 import { logFailure, receiptOf, warningsOf } from "@iii-ts/core/worker";
 import { afterFailedHandOver, isFinalRefusal, type JobProducer } from "@iii-ts/jobs";
+import type { InheritedParcels } from "./inherited.ts";
 import type { Outages } from "./outages.ts";
 import { destinationOf, jobsIn, parcelOf } from "./parcel.ts";
 import { RELAY_NAME } from "./shown.ts";
@@ -11,6 +12,8 @@ export interface HandOverOptions {
   outbox: FullQueueAdapter;
   producer: JobProducer;
   outages: Outages;
+  /** Set in every shard but the first. */
+  inherited: InheritedParcels | undefined;
   /** How long a replay can still learn which job held its dedup key. */
   keepHolderMs: number;
 }
@@ -22,6 +25,8 @@ export async function handOver(options: HandOverOptions, parcel: Job): Promise<O
   try {
     const jobs = jobsIn(parcel);
     destination = destinationOf(jobs[0]);
+    if (options.inherited && (await options.inherited.holdUp(parcel.group)))
+      throw notApplied("Earlier jobs of its group, in the first shard, have yet to be handed over.");
     const outcome = await submit(options, parcel, jobs);
     options.outages.end(destination);
     return outcome;

@@ -3,6 +3,7 @@ import { MIB, settlesWithin } from "@iii-ts/core/protocol";
 import { newJobId } from "@iii-ts/core/worker";
 import { JOB_PRODUCER, serveParcels, waitForJob } from "@iii-ts/jobs";
 import { handOver } from "./hand-over.ts";
+import type { InheritedParcels } from "./inherited.ts";
 import { Outages } from "./outages.ts";
 import { destinationOf, parcelOf, RELAY_INBOX } from "./parcel.ts";
 
@@ -36,11 +37,11 @@ export class Relay {
   }
 
   /** An engine with no queue worker leaves the parcels to those that have one. */
-  async serve(): Promise<void> {
+  async serve(inherited?: InheritedParcels): Promise<void> {
     const [engine, outbox] = [this.#engine, this.#outbox];
     const producer = engine.services.find(JOB_PRODUCER);
     if (!producer) return;
-    const options = { engine, outbox, producer, outages: this.#outages, keepHolderMs: this.#keepHolderMs };
+    const options = { engine, outbox, producer, inherited, outages: this.#outages, keepHolderMs: this.#keepHolderMs };
     this.#consumer = await serveParcels(options, RELAY_INBOX, (parcel) => handOver(options, parcel));
   }
 

@@ -5,7 +5,7 @@ import { RELAY_INBOX } from "./parcel.ts";
 
 /** What operators know the parcels by. Their own inbox's name could be taken for a user's queue. */
 export const RELAY_NAME = "state::transaction";
-const SHOWN: Subscription = subscriptionFor(RELAY_NAME, RELAY_NAME, []);
+export const SHOWN: Subscription = subscriptionFor(RELAY_NAME, RELAY_NAME, []);
 
 type Method = (...args: unknown[]) => unknown;
 

@@ -14,6 +14,7 @@ import { type Applied, type KeptStore, retractRecord } from "@iii-ts/store";
 import type { StateWorkerConfig } from "../config.ts";
 import type { Origin, Submission } from "../pipeline/submission.ts";
 import { WritePipeline } from "../pipeline/write-pipeline.ts";
+import type { InheritedParcels } from "../relay/inherited.ts";
 import { Relay } from "../relay/relay.ts";
 import type { Rule } from "../rules/rule.ts";
 import type { Rules } from "../rules/rules.ts";
@@ -67,9 +68,9 @@ export class TransactionalStore implements Store, KeptStore {
     return this.#rules.current;
   }
 
-  async serve(): Promise<void> {
+  async serve(inherited?: InheritedParcels): Promise<void> {
     this.#expiry.expectIn(0);
-    await this.relay.serve();
+    await this.relay.serve(inherited);
   }
 
   submit<T>(mutation: Submission<T>): Promise<Applied<T>> {

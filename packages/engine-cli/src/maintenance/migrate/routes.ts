@@ -1,7 +1,7 @@
 import type { Inbox, MovedJob } from "@iii-ts/core";
 import type { ScannedEntry } from "@iii-ts/core/worker";
 import { originOf } from "@iii-ts/jobs";
-import { describeHolding, type Holding, isAboutPlacement, isKept, mostDurable } from "@iii-ts/maintenance";
+import { describeHolding, type Holding, isAboutPlacement, isKept, keeps, mostDurable } from "@iii-ts/maintenance";
 import { refusal } from "../deployment.ts";
 import { isFillable, isNew, type Store } from "./stores.ts";
 
@@ -19,11 +19,13 @@ export class Routes {
   readonly #targets: Store[];
   /** Those that the migration may fill. */
   readonly #fresh: Store[];
+  readonly #keeper: Store | undefined;
 
   constructor(source: Store, targets: readonly Store[]) {
     this.#source = source;
     this.#targets = targets.filter(({ backend }) => backend.kind === source.backend.kind);
     this.#fresh = this.#targets.filter(isFillable);
+    this.#keeper = mostDurable(this.#fresh) ?? this.#targets.find(({ queue }) => queue);
   }
 
   /** Gives nothing for a scope that need not be read. */
@@ -65,7 +67,7 @@ export class Routes {
     // What the old config gave to another entry is a leftover, and must not overwrite the real thing.
     if (isKept(place) ? this.#source.to : !this.#source.owns(place)) return [];
     const target = isKept(place)
-      ? (mostDurable(this.#fresh) ?? this.#targets.find(({ queue }) => queue))
+      ? this.#targets.find((store) => keeps(store, this.#keeper, place))
       : this.#targets.find(({ to }) => to?.terms.owns(place));
     return this.#moveTo(target, describeHolding(place));
   }

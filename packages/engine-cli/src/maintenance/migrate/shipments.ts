@@ -30,13 +30,16 @@ function byTarget<Item>(items: readonly Item[], targetsOf: (item: Item) => reado
   return shares;
 }
 
-/** Several stores may have the same record, such as the rule of a trigger on all scopes. The first one counts. */
+/**
+ * Several stores may have the same record, such as the rule of a trigger on all scopes. The first one counts.
+ * A record that is about one holding is no repeat, because only that holding's store passes it on.
+ */
 async function withoutRepeats(scope: string, page: ScannedEntry[], earlier: readonly Store[]): Promise<ScannedEntry[]> {
   let entries = page;
-  for (const { state } of earlier) {
+  for (const { state, layout } of earlier) {
     const keys = entries.map(({ key }) => ({ scope, key }));
     const found = await state?.transactional?.read(keys, Infinity);
-    entries = entries.filter((_, index) => !found?.entries[index]);
+    entries = entries.filter(({ value }, index) => !found?.entries[index] || layout.holdingOfValue?.(scope, value));
   }
   return entries;
 }

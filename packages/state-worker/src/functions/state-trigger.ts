@@ -5,7 +5,7 @@ import { DEFAULT_POLICY, parseDurableTrigger, subscriptionFor } from "@iii-ts/jo
 import { WORKER_NAME } from "../config.ts";
 import { EVENT_TYPES, TOPIC_PREFIX } from "../rules/rule.ts";
 import { checkKey } from "../scopes.ts";
-import type { ShardTable } from "../shard-table.ts";
+import type { ShardTable } from "../shards/shard-table.ts";
 
 const stateTriggerKeys = z.object({
   scope: optional(z.string()),
@@ -37,6 +37,13 @@ async function register(engine: Engine, shards: ShardTable, trigger: Trigger): P
       throw new EngineError("UNSUPPORTED", "A broadcast needs triggers, and iii-state has triggers_enabled: false.");
     engine.log.warn({ function_id: functionId }, "A state trigger will not fire, because triggers_enabled is false");
   }
+  const spansShards = scope === undefined && firing.some(({ isOneOfSeveral }) => isOneOfSeveral);
+  if (spansShards && policy.type === "fifo") {
+    throw new EngineError(
+      "CROSS_SHARD",
+      "A fifo trigger needs a scope, because changes in different shards have no order. Give it one, or remove fifo: the changes of each key stay in order without it.",
+    );
+  }
   await Promise.all(
     firing.map(({ config, store, bindings, triggers }) => {
       const isSync = own.sync ?? config.sync_triggers;
@@ -51,7 +58,7 @@ async function register(engine: Engine, shards: ShardTable, trigger: Trigger): P
         isSerial: policy.type === "fifo",
         hasVersions: isBroadcast,
       };
-      const target = { functionId, conditionId, metadata, onlyOn };
+      const target = { functionId, conditionId, metadata, onlyOn, spansShards };
       if (!isBroadcast) return triggers.hold(trigger, rule, { policy, target });
       return bindings.hold(trigger, { inbox, policy, target, announce: () => store.announce(rule) });
     }),

@@ -1,18 +1,21 @@
 import { type CallContext, type Engine, type Logger, type NewJob, unsupported } from "@iii-ts/core";
 import { type Backend, endsWithEngine, Turnstile } from "@iii-ts/core/worker";
-import { Bindings, bindingIdOf, encodeHeaders, type JobSource } from "@iii-ts/jobs";
+import { Bindings, bindingIdOf, encodeHeaders } from "@iii-ts/jobs";
 import type { Applied } from "@iii-ts/store";
-import type { StateWorkerConfig } from "./config.ts";
-import type { Origin } from "./pipeline/submission.ts";
-import { showingParcels } from "./relay/shown.ts";
-import { TOPIC_PREFIX } from "./rules/rule.ts";
-import { reportUndelivered, untilDelivered } from "./stores/last-events.ts";
-import { PlainStore } from "./stores/plain-store.ts";
-import type { Store } from "./stores/store.ts";
-import { TransactionalStore } from "./stores/transactional-store.ts";
-import { retractRule } from "./triggers/retraction.ts";
-import { SharedTriggers } from "./triggers/shared-triggers.ts";
-import { awaitFirstAttempts } from "./triggers/sync.ts";
+import type { StateWorkerConfig } from "../config.ts";
+import type { Origin } from "../pipeline/submission.ts";
+import type { InheritedParcels } from "../relay/inherited.ts";
+import { showingParcels } from "../relay/shown.ts";
+import { TOPIC_PREFIX } from "../rules/rule.ts";
+import { RESERVED } from "../scopes.ts";
+import { reportUndelivered, untilDelivered } from "../stores/last-events.ts";
+import { PlainStore } from "../stores/plain-store.ts";
+import type { Store } from "../stores/store.ts";
+import { TransactionalStore } from "../stores/transactional-store.ts";
+import { retractRule } from "../triggers/retraction.ts";
+import { SharedTriggers } from "../triggers/shared-triggers.ts";
+import { awaitFirstAttempts } from "../triggers/sync.ts";
+import type { ShardSource } from "./joined-source.ts";
 
 /**
  * One open backend, with its own write pipeline, trigger rules and their epoch, outbox and idempotency records.
@@ -24,6 +27,8 @@ export class Shard {
   readonly bindings: Bindings;
   readonly triggers: SharedTriggers;
   readonly backend: Backend<"state">;
+  /** An unsharded store has such idempotency records only after a migration, and otherwise need not look for them. */
+  mayHaveTaggedRecords = true;
   /** Keeps calls in order while some wait for a trigger's registration. */
   readonly #line = new Turnstile();
 
@@ -46,7 +51,11 @@ export class Shard {
     this.triggers = new SharedTriggers(engine, this.store, this.bindings, config.offline_retention);
   }
 
-  asSource(): JobSource {
+  get isOneOfSeveral(): boolean {
+    return this.backend.shard !== undefined;
+  }
+
+  asSource(): ShardSource {
     return {
       backend: { name: this.backend.name, adapter: showingParcels(this.store.outbox) },
       bindings: this.bindings,
@@ -95,9 +104,17 @@ export class Shard {
     return value;
   }
 
-  async serve(): Promise<void> {
+  async serve(inherited?: InheritedParcels): Promise<void> {
     this.bindings.serve();
-    if (this.store instanceof TransactionalStore) await this.store.serve();
+    if (!(this.store instanceof TransactionalStore)) return;
+    await this.store.serve(inherited);
+    if (this.isOneOfSeveral) return;
+    const { entries } = await this.store.backend.scan(RESERVED.taggedIdempotency, {
+      prefix: "",
+      limit: 1,
+      maxBytes: 1,
+    });
+    this.mayHaveTaggedRecords = entries.length > 0;
   }
 
   /** Events in memory have no later start to wait for, so they are delivered for as long as the shutdown lasts. */
