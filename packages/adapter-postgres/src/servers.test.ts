@@ -1,7 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { deferred } from "@iii-ts/core/protocol";
+import { parseConfig } from "@iii-ts/core/worker";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { hasPgbouncer, hasPostgres, startPgbouncer, startPostgres } from "../../../test-support/postgres.ts";
-import { consume, DONE, job, QUEUE } from "../../../test-support/redis-adapters.ts";
+import { consume, DONE, job, proxyTo, QUEUE } from "../../../test-support/redis-adapters.ts";
 import { connect, open, own, recordingLog, settingsFor, sharedPostgres } from "../test-support/rig.ts";
+import { postgresConfig } from "./config.ts";
+import { Database } from "./database/database.ts";
 
 /** So long that no heartbeat comes to a test's aid. */
 const lease_ms = "1h";
@@ -51,6 +55,44 @@ describe.skipIf(!hasPostgres)("a server that changes", () => {
     await postgres.start();
     await expect.poll(() => queue.enqueue([job("after")])).toEqual(["after"]);
     await expect.poll(ids).toEqual(["before", "after"]);
+  });
+});
+
+describe.skipIf(!hasPostgres)("an engine's connections", () => {
+  const postgres = sharedPostgres();
+
+  test("are replaced unnoticed when the server has ended them", async () => {
+    const proxy = await proxyTo(postgres);
+    const state = await open("state", settingsFor({ url: `postgres://app@127.0.0.1:${proxy.port}/app` }, { lease_ms }));
+    await Promise.all(["a", "b", "c"].map((key) => state.set("scope", key, "1")));
+    proxy.cut();
+    expect(await state.set("scope", "a", "2")).toEqual({ before: "1", after: "2" });
+  });
+
+  test("give up their locks when the engine freezes in a transaction", async () => {
+    const settings = settingsFor(postgres);
+    const queue = await open("queue", settings);
+    await queue.enqueue([job("first")]);
+    const frozen = new Database({ baseDir: "." }, parseConfig(postgresConfig, { ...settings, call_timeout_ms: 2000 }));
+    const [locked, thawed] = [deferred(), deferred()];
+    const work = frozen.transact("write", async (transaction) => {
+      await transaction.query("SELECT FROM inboxes FOR UPDATE");
+      locked.resolve();
+      await thawed.promise;
+    });
+    await locked.promise;
+    expect(await queue.enqueue([job("second")])).toEqual(["second"]);
+    thawed.resolve();
+    await Promise.allSettled([work, frozen.close()]);
+  });
+
+  test("serve a burst that takes longer than a call may be silent", async () => {
+    const settings = settingsFor(postgres, { pool_size: 1, call_timeout_ms: 1500 });
+    await open("queue", settings);
+    const database = new Database({ baseDir: "." }, parseConfig(postgresConfig, settings));
+    onTestFinished(() => database.close());
+    const burst = Array.from({ length: 20 }, (_, n) => database.query("SELECT $1::int FROM pg_sleep(0.1)", [n]));
+    expect((await Promise.all(burst)).flat(2)).toEqual([...burst.keys()]);
   });
 });
 

@@ -42,7 +42,10 @@ async function lockKeys(transaction: Transaction, store: Store, batch: readonly 
        ) locks`,
       [...namesOf([...read, ...written]), store.id, read.length],
     ),
-    transaction.query<[Version | null]>(`SELECT version FROM ${ASKED}`, [...namesOf(read), store.name]),
+    transaction.query<[Version | null]>(`SELECT version FROM ${ASKED} ORDER BY ordinality`, [
+      ...namesOf(read),
+      store.name,
+    ]),
   ]);
   return new Map([...checked.keys()].map((id, index) => [id, versions[index]?.[0]]));
 }
@@ -97,7 +100,7 @@ export function createState(store: Store): ReturnType<typeof deriveStateAdapter>
         `SELECT version, expires_at, value FROM (
            SELECT *, sum(length) OVER (ORDER BY ordinality ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS before
            FROM ${ASKED}
-         ) found WHERE before IS NULL OR before < $4::float8`,
+         ) found WHERE before IS NULL OR before < $4::float8 ORDER BY ordinality`,
         [...namesOf(keys), store.name, maxBytes],
       );
       return { now, entries: rows.map(toEntry) };

@@ -10,6 +10,8 @@ export function columnsOf(rows: readonly (readonly unknown[])[]): unknown[][] {
  * quote of their JSON, which costs both ends more than storing it.
  */
 export function encodeArray(items: readonly unknown[]): Buffer | string {
+  // `unnest` fills a short column with NULL.
+  if (items.every((item) => item === null || item === undefined)) return "{}";
   if (!items.some((item) => typeof item === "string")) return `{${items.map((item) => item ?? "NULL")}}`;
   const texts = items as (string | null | undefined)[];
   const header = [1, 0, TEXT_TYPE_ID, texts.length, 1]; // Dimensions, flags, type, length, first index.

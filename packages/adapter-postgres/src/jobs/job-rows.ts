@@ -96,7 +96,7 @@ export class JobRows {
            SELECT coalesce(body, (SELECT body FROM bodies WHERE id = body_id)) AS body, headers, ${NOTES}
            FROM jobs WHERE ctid = place LIMIT 1
          ) job
-       ) texts WHERE before = 0 OR before < $2::float8`,
+       ) texts WHERE before = 0 OR before < $2::float8 ORDER BY ordinality`,
       [found.map(([, place]) => place), maxBytes],
     );
     return texts.map((row) => {

@@ -1,5 +1,13 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type FullQueueAdapter, JobPump, type Records } from "@iii-ts/core";
-import { deriveJobStore, type EnqueueCalls, type Eventually, KeyedTurns, type Tables } from "@iii-ts/core/adapter";
+import {
+  deriveJobStore,
+  type EnqueueCalls,
+  type Eventually,
+  KeyedTurns,
+  LARGE_BODY_LENGTH,
+  type Tables,
+} from "@iii-ts/core/adapter";
 import { ignore } from "@iii-ts/core/protocol";
 import { POLL_MS, type Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
@@ -51,7 +59,11 @@ function hearOthers(store: Store, pump: JobPump): void {
 export function createQueue(store: Store): Queue {
   const { database, channel } = store;
   const pump = new JobPump(database.host);
-  const ownConsumers = new Set<string>();
+  /** The address of each of this engine's consumers, by its id. */
+  const ownConsumers = new Map<string, string>();
+  // An inbox's enqueues and exchanges wait for each other here and not at its lock, so that their batches still grow.
+  const turns = new KeyedTurns();
+  let latestExchange: Promise<unknown> | undefined;
 
   async function withTables<T>(
     transaction: Transaction,
@@ -76,10 +88,23 @@ export function createQueue(store: Store): Queue {
     guarantees: store.guarantees,
     leaseMs: Math.ceil(database.config.lease_ms),
     graceMs: database.config.lease_ms / 2,
-    transact: (access, work, enqueued) =>
-      database.transact(access === "read" ? "read" : "write", (transaction) =>
-        withTables(transaction, access !== "read", work, enqueued),
-      ),
+    transact(access, work, enqueued) {
+      const run = () =>
+        database.transact(access === "read" ? "read" : "write", (transaction) =>
+          withTables(transaction, access !== "read", work, enqueued),
+        );
+      // A long upload must not hold up the renewal of leases.
+      const first = enqueued?.[0]?.[0];
+      return first && "queue" in first.to && first.body.length < LARGE_BODY_LENGTH
+        ? turns.take(addressOf(first.to), run)
+        : run();
+    },
+    schedule: (exchange, consumerId) =>
+      void turns.take(ownConsumers.get(consumerId) ?? "", async () => {
+        await nextTurn();
+        exchange();
+        await latestExchange?.catch(ignore);
+      }),
     destroy: store.close,
     records: recordsIn(store),
     transfer: { storeId: store.id, isOpenElsewhere: store.isOpenElsewhere },
@@ -89,9 +114,14 @@ export function createQueue(store: Store): Queue {
   store.every(database.config.lease_ms, () => eraseRemoved(database));
   const adapter = pump.adapt({
     ...jobs,
-    attach(inbox, id, serial) {
-      ownConsumers.add(id);
-      return jobs.attach(inbox, id, serial);
+    async attach(inbox, id, serial) {
+      await jobs.attach(inbox, id, serial);
+      ownConsumers.set(id, addressOf(inbox));
+    },
+    exchange(inbox, request) {
+      const exchanged = jobs.exchange(inbox, request);
+      latestExchange = exchanged;
+      return exchanged;
     },
     detach(inbox, id) {
       ownConsumers.delete(id);
