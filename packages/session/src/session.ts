@@ -146,7 +146,7 @@ export class Session {
   }
 
   #replace({ previous_worker_id: previousId, reattach_token: token }: JsonObject): void {
-    this.#engine.arrivals.callerReturned(this.peer);
+    this.#engine.expectedWorkers.callerReturned(this.peer);
     const previous =
       typeof previousId === "string" ? (this.#engine.sessions.get(previousId) as Session | undefined) : undefined;
     if (!previous || previous === this || previous.#reattachToken !== token) return;

@@ -46,7 +46,7 @@ export class Dispatcher implements CallSink, RemoteEngineOwner {
   onMoving(functionIds: Iterable<string>): void {
     // A worker that is on another engine already has finished its move.
     const hasMoved = (id: string): boolean => this.reaches(id) || this.#engine.functions.available.has(id);
-    this.#engine.arrivals.expect([...functionIds].filter((id) => !hasMoved(id)));
+    this.#engine.expectedWorkers.expect([...functionIds].filter((id) => !hasMoved(id)));
   }
 
   onReturned(call: OutgoingCall, wasUnreachable: boolean): void {
@@ -100,7 +100,7 @@ export class Dispatcher implements CallSink, RemoteEngineOwner {
   #failIfAbsent(waiting: Waiting): boolean {
     const { call, wasUnreachable } = waiting;
     const { functionId, context } = call.invocation;
-    if (this.#engine.arrivals.waitMs(functionId, context.caller) > 0) return false;
+    if (this.#engine.expectedWorkers.waitMs(functionId, context.caller) > 0) return false;
     const answering = [...this.engines].filter(({ link }) => link.silentMs < PATIENCE_MS);
     if (!waiting.sync) {
       waiting.sync = { number: this.nextId(), at: performance.now() };

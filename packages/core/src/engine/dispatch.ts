@@ -45,7 +45,7 @@ function sendOnArrival(engine: Engine, invocation: Invocation): Dispatched | und
     executor = executorOf(engine, invocation);
     return executor !== undefined;
   };
-  const isHeld = engine.arrivals.hold(invocation.functionId, invocation.context.caller, hasWorker, () => {
+  const isHeld = engine.expectedWorkers.hold(invocation.functionId, invocation.context.caller, hasWorker, () => {
     outcome.resolve(sendTo(executor, engine, invocation).result);
     started.resolve();
   });

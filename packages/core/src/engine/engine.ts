@@ -12,8 +12,8 @@ import {
 import type { AdapterHost } from "../adapters/host.ts";
 import type { AdapterKind, AdapterSelection, Adapters, Backend, PlannedBackend } from "../adapters/kinds.ts";
 import { refuseHalfMigrated } from "../adapters/migration-mark.ts";
-import { Arrivals } from "../calls/arrivals.ts";
 import type { Connection } from "../calls/connection.ts";
+import { ExpectedWorkers } from "../calls/expected-workers.ts";
 import { FunctionTable } from "../calls/function-table.ts";
 import { type FunctionHandler, LocalPeer } from "../calls/local-peer.ts";
 import { NO_TRACE } from "../calls/peer.ts";
@@ -77,7 +77,7 @@ export class Engine implements AdapterHost {
   readonly meters = new Meters();
   readonly startedAt: number = Date.now();
   readonly functions = new FunctionTable();
-  readonly arrivals = new Arrivals();
+  readonly expectedWorkers = new ExpectedWorkers();
   readonly triggers: TriggerTable;
   readonly local = new LocalPeer();
   /** Connected workers, by id. */
@@ -99,7 +99,7 @@ export class Engine implements AdapterHost {
     this.triggers = new TriggerTable(log);
     this.lifecycle = new Lifecycle(log, clock, shutdownTimeoutMs, () => this.#isBusy());
     this.#resolveAdapter = resolveAdapter;
-    this.functions.changes.add(() => this.arrivals.review());
+    this.functions.changes.add(() => this.expectedWorkers.review());
   }
 
   get plannedBackends(): readonly PlannedBackend[] {
@@ -205,8 +205,8 @@ export class Engine implements AdapterHost {
   }
 
   #isBusy(): boolean {
-    const { local, arrivals, services, sessions } = this;
-    if (local.load > 0 || arrivals.hasWaitingCalls || services.find(CALL_ROUTER)?.isBusy) return true;
+    const { local, expectedWorkers, services, sessions } = this;
+    if (local.load > 0 || expectedWorkers.hasWaitingCalls || services.find(CALL_ROUTER)?.isBusy) return true;
     return [...sessions.values()].some((session) => session.isBusy);
   }
 }

@@ -112,7 +112,7 @@ test("restarting the only engine is a pause, also for a caller that is back befo
   calls.push(newcomer.call("note", 4));
   await newcomer.synced();
   await expect(caller.call("state::get")).rejects.toMatchObject({ code: "function_not_found" });
-  expect(restarted.engine.arrivals.hasWaitingCalls).toBe(true);
+  expect(restarted.engine.expectedWorkers.hasWaitingCalls).toBe(true);
   connect(url).iii.registerFunction("note", (number) => notes.push(number));
   await Promise.all(calls);
   expect(notes).toEqual([1, 2, 3, 4]);

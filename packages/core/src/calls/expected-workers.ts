@@ -16,7 +16,7 @@ interface WaitingCall {
  * Holds calls to functions whose workers are probably on their way, as after a restart of this engine or another.
  * At all other times a call to a missing function fails at once. Reconnecting takes real time, so no `Clock` applies.
  */
-export class Arrivals {
+export class ExpectedWorkers {
   readonly #startedAt = performance.now();
   /** Until when calls wait: by function, by caller, and for everyone. */
   readonly #functions = new Map<string, number>();
