@@ -7,7 +7,7 @@ import {
   type Outcome,
   type Subscription,
 } from "@iii-ts/core";
-import { messageOf } from "@iii-ts/core/protocol";
+import { isRefusal, messageOf, parseJson } from "@iii-ts/core/protocol";
 import { logFailure, repeat, warningsOf } from "@iii-ts/core/worker";
 import {
   afterFailedHandOver,
@@ -15,7 +15,7 @@ import {
   type ParcelSite,
   serveParcels,
   subscriptionFor,
-  valueOrText,
+  unreadable,
 } from "@iii-ts/jobs";
 import { type Entries, INTAKE_NAME } from "./entries.ts";
 import type { QueueEntry } from "./entry.ts";
@@ -25,6 +25,15 @@ import { type Prepared, prepareJob } from "./prepare.ts";
 const PARCELS: Subscription = subscriptionFor(INTAKE_NAME, INTAKE_NAME, []);
 const LOOK_MS = 1000;
 
+/** Throws only refusals, since no retry could mend the text. */
+function payloadOf(body: string): unknown {
+  try {
+    return parseJson(body);
+  } catch (error) {
+    throw isRefusal(error) ? error : unreadable("request", error);
+  }
+}
+
 /**
  * Makes jobs of the requests that applications store in an entry's backend, by the rules of any enqueue. A request
  * that is refused, or whose queue is in another backend, becomes a parcel. Gives the function that stops.
@@ -32,8 +41,7 @@ const LOOK_MS = 1000;
 export async function serveIntake(site: ParcelSite, entries: Entries, home: QueueEntry): Promise<() => Promise<void>> {
   const { intake, inspect } = site.outbox;
   const { log } = site.engine;
-  const prepare = ({ body, enqueuedAt }: JobRequest): Prepared =>
-    prepareJob(entries, valueOrText(body), {}, enqueuedAt);
+  const prepare = ({ body, enqueuedAt }: JobRequest): Prepared => prepareJob(entries, payloadOf(body), {}, enqueuedAt);
 
   function convert(request: JobRequest): NewJob {
     try {
@@ -53,7 +61,8 @@ export async function serveIntake(site: ParcelSite, entries: Entries, home: Queu
     } catch (cause) {
       const outcome = afterFailedHandOver(site, parcel, cause);
       const fate = outcome.type === "dead" ? "was refused, and is a dead letter of" : "waits for its queue, under";
-      warningsOf(log)({ error: messageOf(cause) }, `A job from SQL ${fate} ${INTAKE_NAME}`);
+      if (outcome.type === "dead" || parcel.attempts === 0)
+        warningsOf(log)({ error: messageOf(cause) }, `A job from SQL ${fate} ${INTAKE_NAME}`);
       return outcome;
     }
   }

@@ -98,6 +98,13 @@ describe.skipIf(!hasPostgres)("enqueue in SQL", () => {
     await expect.poll(() => seenLater).toEqual([{}]);
   });
 
+  test("gives the reason for a payload that JSON allows and the engine does not", async () => {
+    const { enqueue, start } = deployment();
+    const engine = await start();
+    await postgres.sql(`${enqueue}('work', 'run', '{"n": 1e999}')`);
+    await expect.poll(() => deadLetters(engine)).toMatchObject([{ error: expect.stringContaining("at data.n") }]);
+  });
+
   test("reaches a queue in another backend", async () => {
     const { enqueue, start } = deployment();
     const seen = recorded(await start({ queues: ["work"] }, { queue: { adapter: "memory" } }), "run");

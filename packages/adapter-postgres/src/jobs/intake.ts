@@ -1,6 +1,6 @@
 import type { Intake, NewJob } from "@iii-ts/core";
 import { CHUNK_JOBS, logFailure } from "@iii-ts/core/adapter";
-import { MIB } from "@iii-ts/core/protocol";
+import { keepTrying, MIB } from "@iii-ts/core/protocol";
 import { lockOn } from "../database/schema.ts";
 import { POLL_MS, type Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
@@ -44,23 +44,17 @@ export function intakeOf(store: Store, add: AddJobs): Intake {
       );
       const onFailure = logFailure(database.host.log, "Jobs from SQL wait for the backend");
       let [isWanted, isRunning, isStopped] = [true, false, false];
-      async function drain(): Promise<void> {
+      async function convertNext(): Promise<void> {
+        isWanted = false;
+        if (await database.transact("write", (transaction) => convertSome(transaction, convert))) isWanted = true;
+      }
+      async function wake(): Promise<void> {
+        isWanted = true;
         if (isRunning) return;
         isRunning = true;
-        try {
-          while (isWanted && !isStopped) {
-            isWanted = false;
-            if (await database.transact("write", (transaction) => convertSome(transaction, convert))) isWanted = true;
-          }
-        } catch (error) {
-          onFailure(error);
-        }
+        while (isWanted && !isStopped) await keepTrying(convertNext, () => !isStopped, onFailure);
         isRunning = false;
       }
-      const wake = (): Promise<void> => {
-        isWanted = true;
-        return drain();
-      };
       channel.on("listening", wake).on("message", (kind) => kind === "request" && wake());
       store.every(POLL_MS, async () => channel.fault && wake());
       store.every(database.config.lease_ms / 3, wake);
