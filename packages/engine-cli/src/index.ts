@@ -7,7 +7,7 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 /** Runs the `iii` command and ends the process. */
 export async function main(argv: readonly string[]): Promise<never> {
   const streams = [process.stdout, process.stderr];
-  // A write learns of its own failure. Unheard, the event would crash the process.
+  // Each write handles its own failure, but an error event with no listener would crash the process.
   for (const stream of streams) stream.on("error", () => {});
   const exitCode = await runProgram(argv.slice(2));
   await Promise.all(streams.map(flushed));

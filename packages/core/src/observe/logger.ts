@@ -1,3 +1,5 @@
+import { ignore } from "@iii-ts/protocol";
+
 type LogMethod = (fields: Record<string, unknown>, message: string) => void;
 
 /** The part of pino's interface that the engine uses. Users' text goes in `fields`, never in `message`. */
@@ -8,9 +10,7 @@ export interface Logger {
   error: LogMethod;
 }
 
-const discard: LogMethod = () => {};
-
-export const silentLogger: Logger = { debug: discard, info: discard, warn: discard, error: discard };
+export const silentLogger: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
 /** The default of an embedded engine: problems only. */
 export const consoleLogger: Logger = {

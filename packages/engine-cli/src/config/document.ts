@@ -42,13 +42,13 @@ function pathTo(node: unknown, ancestors: readonly unknown[]): ConfigPath {
 export class FileFault extends Failure {
   line = 0;
   path: ConfigPath = [];
-  /** Whether it arose only because another was set aside. */
+  /** Whether it appeared only because the part with an earlier fault was left out. */
   isConsequence = false;
 }
 
 /** A parsed config file, with its variables filled in, that knows the line of each key. */
 export class ConfigDocument {
-  /** Those that leave the rest of the file readable: variables and repeated keys. */
+  /** Bad variables and repeated keys. They are collected and not thrown, because the rest of the file can be read. */
   readonly faults: FileFault[] = [];
   readonly #value: unknown;
   readonly #aside = new SetAside();

@@ -54,8 +54,8 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
 }
 
 /**
- * Nobody asked for it, so it never stops a start, and it stays on loopback wherever the listener is.
- * An engine that takes any free port leaves the console's usual one alone, too.
+ * The config does not ask for this console, so its failure never stops a start, and it listens only on loopback.
+ * If the listener takes any free port, so does the console.
  */
 async function defaultConsole(
   [listener]: readonly WorkerEntry[],

@@ -34,12 +34,8 @@ async function* jobsOf(
   for (const status of statuses) {
     for (const inbox of inboxes) {
       const request = { ...addressOf(inbox), status };
-      for await (const { jobs, cursor } of pagesOf<{ jobs: JobView[] }>(
-        call,
-        "iii::queue::list_jobs",
-        request,
-        options,
-      )) {
+      const pages = pagesOf<{ jobs: JobView[] }>(call, "iii::queue::list_jobs", request, options);
+      for await (const { jobs, cursor } of pages) {
         held.push(...jobs);
         if (cursor === undefined && held.length < ENOUGH_TO_MEASURE) continue;
         yield held;

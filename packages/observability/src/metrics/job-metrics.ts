@@ -14,7 +14,7 @@ export class JobMetrics {
   readonly #labels = new InboxLabels();
   /** Unanswered reads, which later scrapes join, so that none pile up on a slow backend. */
   readonly #reads = new Map<JobSource, Promise<Backlog | undefined>>();
-  /** By outcome, what released queues had added to the sum of the unnamed ones, which must not fall. */
+  /** By outcome, the attempts of forgotten queues that were counted under `overflow="true"`. That counter must not fall. */
   readonly #releasedAttempts = new Map<string, number>();
 
   constructor(engine: Engine) {

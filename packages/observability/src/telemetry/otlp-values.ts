@@ -25,14 +25,14 @@ export class ValueReader {
 
   /** Reads a list of `{ key, value }`. */
   attributes(list: unknown, depth = 0): JsonObject {
-    const entries = this.items(list, (item) =>
+    const entries = this.#items(list, (item) =>
       isJsonObject(item) && typeof item.key === "string" ? [[this.text(item.key), this.value(item.value, depth)]] : [],
     );
     return Object.fromEntries(entries.flat());
   }
 
   /** Reads the items of a list while there is room. */
-  items<Result>(list: unknown, read: (item: unknown) => Result): Result[] {
+  #items<Result>(list: unknown, read: (item: unknown) => Result): Result[] {
     const results: Result[] = [];
     for (const item of Array.isArray(list) ? list : []) {
       this.#room -= VALUE_COST;
@@ -53,7 +53,7 @@ export class ValueReader {
     }
     const { stringValue, bytesValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue } = value;
     if (isJsonObject(kvlistValue)) return this.attributes(kvlistValue.values, depth + 1);
-    if (isJsonObject(arrayValue)) return this.items(arrayValue.values, (item) => this.value(item, depth + 1));
+    if (isJsonObject(arrayValue)) return this.#items(arrayValue.values, (item) => this.value(item, depth + 1));
     // OTLP/JSON writes integers as text. One that a number cannot hold stays text.
     if (typeof intValue === "string" && Number.isSafeInteger(Number(intValue))) return Number(intValue);
     const scalar = stringValue ?? bytesValue ?? boolValue ?? intValue ?? doubleValue;
