@@ -598,6 +598,12 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/deployment:
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/engine-cli:
     dependencies:
       '@iii-ts/adapter-memory':
@@ -708,6 +714,9 @@ importers:
 
   packages/jobs:
     dependencies:
+      '@iii-ts/deployment':
+        specifier: workspace:^
+        version: link:../deployment
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -718,6 +727,9 @@ importers:
 
   packages/maintenance:
     dependencies:
+      '@iii-ts/deployment':
+        specifier: workspace:^
+        version: link:../deployment
       '@iii-ts/jobs':
         specifier: workspace:^
         version: link:../jobs
@@ -806,6 +818,9 @@ importers:
 
   packages/state-worker:
     dependencies:
+      '@iii-ts/deployment':
+        specifier: workspace:^
+        version: link:../deployment
       '@iii-ts/jobs':
         specifier: workspace:^
         version: link:../jobs

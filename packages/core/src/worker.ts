@@ -9,6 +9,8 @@ export { inItem, noFields, optional, parseFrame, parseRequest } from "./calls/re
 export { covers, NameClaims, namePattern, namePatterns } from "./config/claims.ts";
 export { type ConfigPath, isConfigError, underPath } from "./config/config-error.ts";
 export { maxValueBytes, parseConfig } from "./config/schema.ts";
+export { type Inventory, inventoryOf, withoutBuiltIns } from "./discovery/inventory.ts";
+export { type DeploymentStatus, loadsOf, OTHER_ENGINES, type OtherEngines } from "./discovery/other-engines.ts";
 export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
 export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
 export { CALL_ROUTER, type CallRouter, peerElsewhere } from "./engine/call-router.ts";
@@ -40,6 +42,7 @@ export { RESERVED_SCOPE_PREFIX } from "./state/records.ts";
 export { type ScannedEntry, scanAll, scanPage } from "./state/scan.ts";
 export { applyWrite, isUpdateStored, type Write } from "./state/write.ts";
 export { type BackendReport, describeBackend } from "./status/backend-report.ts";
+export { type EngineRow, engineRowOf } from "./status/engine-row.ts";
 export { type EngineStatus, statusOf } from "./status/status.ts";
 export { endsWithEngine } from "./storage/guarantees.ts";
 export { KeyedTurns } from "./timing/keyed-turns.ts";

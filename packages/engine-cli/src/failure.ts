@@ -12,6 +12,10 @@ export const EXIT = {
   notReady: 6,
   /** The request was sent, and may have taken effect. */
   outcomeUnknown: 7,
+  /** Only from `iii status --check`, as is the next. */
+  stuck: 8,
+  /** The engine cannot see everything, and nothing that it sees is stuck. */
+  healthUnknown: 9,
 } as const;
 
 export type FailureKind = Exclude<keyof typeof EXIT, "ok">;

@@ -5,9 +5,10 @@ export { offlineRetention, parseDurableTrigger } from "./bindings/trigger-config
 export { type JobSource, jobsOf } from "./directory.ts";
 export { encodeHeaders, groupName, headersOf } from "./envelope.ts";
 export { Inflow } from "./flow/inflow.ts";
-export type { Fault } from "./health/health.ts";
+export type { Fault } from "./health/faults.ts";
+export type { BlindSpot, Verdict } from "./health/verdict.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./operations/backlog.ts";
-export type { InboxOverview } from "./operations/overview.ts";
+export type { InboxOverview, Overview } from "./operations/overview.ts";
 export { addJobSource } from "./operations/register.ts";
 export { afterFailedHandOver, isFinalRefusal, type ParcelSite, serveParcels } from "./parcels.ts";
 export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";

@@ -9,6 +9,7 @@ import {
   scanAll,
   sharedService,
 } from "@iii-ts/core/worker";
+import { ROSTER_SCOPE } from "@iii-ts/deployment";
 import type { Holding, Layout } from "./layout.ts";
 
 /** What a worker declares about one of its entries in a config. */
@@ -116,6 +117,11 @@ export function termsOf(engine: Engine, planned: PlannedBackend): EntryTerms | u
 export function openEntriesOf(engine: Engine, kind: AdapterKind): OpenEntry[] {
   const entries = [...declaredIn(engine)].flatMap(([planned, { opened }]) => (planned.kind === kind ? [opened] : []));
   return entries.every((entry) => entry !== undefined) ? entries : [];
+}
+
+/** The scopes that hold data. The engines' heartbeats are none: they belong where they are, and expire. */
+export async function scopesOf({ state }: OpenEntry): Promise<string[]> {
+  return ((await state?.listGroups()) ?? []).filter((scope) => scope !== ROSTER_SCOPE);
 }
 
 /** For a scope that the backend lists: whether any of its keys has yet to expire. */

@@ -7,6 +7,7 @@ export {
   openEntry,
   prepareEntry,
   prepareShards,
+  scopesOf,
   termsOf,
 } from "./entries.ts";
 export { keeps, mostDurable, withKeeper } from "./keeper.ts";

@@ -1,7 +1,7 @@
 import type { Inbox } from "@iii-ts/core";
 import { digest, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import { isEphemeral, originOf, unfinishedIn } from "@iii-ts/jobs";
-import { type EntryTerms, holdsKeys, isSameEntry, type OpenEntry } from "./entries.ts";
+import { type EntryTerms, holdsKeys, isSameEntry, type OpenEntry, scopesOf } from "./entries.ts";
 import { describeHolding, type Holding } from "./layout.ts";
 
 /** A scope, or an inbox, that is in a backend where the engine will not look for it. */
@@ -51,8 +51,8 @@ export async function* holdingsIn(
   entry: OpenEntry,
   scopes?: readonly string[],
 ): AsyncGenerator<Pick<Stray, "holding" | "inbox"> & { isEmpty(): Promise<boolean> }> {
-  const { state, queue, layout } = entry;
-  for (const scope of scopes ?? (await state?.listGroups()) ?? []) {
+  const { queue, layout } = entry;
+  for (const scope of scopes ?? (await scopesOf(entry))) {
     const holding = layout.placeOfScope?.(scope) ?? { scope };
     if (holding !== "every") yield { holding, isEmpty: async () => !(await holdsKeys(entry, scope)) };
   }

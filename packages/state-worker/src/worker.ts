@@ -1,6 +1,7 @@
 import type { Engine, WorkerDefinition } from "@iii-ts/core";
 import { settlesWithin } from "@iii-ts/core/protocol";
 import { oncePerEngine, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+import { canHoldRoster, deploymentOf } from "@iii-ts/deployment";
 import { addJobSource } from "@iii-ts/jobs";
 import { checkPlacement, prepareShards } from "@iii-ts/maintenance";
 import { declareRecords, STORE_SERVICE } from "@iii-ts/store";
@@ -44,6 +45,9 @@ async function settleEntries(engine: Engine): Promise<void> {
   await extendTriggers(entries);
   const keeper = entries.find(({ isKeeper }) => isKeeper)?.backend;
   shards.keeper = shards.entries.find((own) => own.some(({ backend }) => backend === keeper));
+  // The keeper comes first, because it stays the same when entries are added or reordered.
+  const home = [...(shards.keeper ?? []), ...entries].map(({ backend }) => backend).find(canHoldRoster);
+  if (home) await deploymentOf(engine).join(home);
 }
 
 export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
@@ -55,6 +59,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
   schema: stateWorkerConfig,
   async create(engine, config) {
     const table = shardTableOf(engine);
+    const deployment = deploymentOf(engine);
     const own: Shard[] = [];
     table.claim(own, config.scopes);
     const openers = await prepareShards(engine, config.adapter, config.shards, {
@@ -80,10 +85,14 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
         for (const { backend } of own) stops.push(reportOutages(backend, engine.log));
         await onEach((shard, index) => shard.serve(index > 0 ? inherited : undefined));
       },
-      drain: (deadline) => onEach((shard) => shard.drain(deadline)),
+      drain(deadline) {
+        deployment.drain();
+        return onEach((shard) => shard.drain(deadline));
+      },
       async stop() {
         for (const stop of stops) stop();
-        await onEach((shard) => settlesWithin(shard.close(engine.log), CLOSE_WAIT_MS));
+        const left = settlesWithin(deployment.leave(), CLOSE_WAIT_MS);
+        await Promise.all([left, onEach((shard) => settlesWithin(shard.close(engine.log), CLOSE_WAIT_MS))]);
         await onEach(({ backend }) => backend.adapter.destroy());
       },
     };

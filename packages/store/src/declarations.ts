@@ -18,8 +18,8 @@ export interface Declaration {
 }
 
 const NAME = /^[a-z][a-z\d-]*$/;
-/** Adapters and health checks keep these scopes for themselves, and a migration would not see them. */
-const ADAPTER_RECORDS = ["anchor", "outbox", "probe"];
+/** Adapters, heartbeats and health checks keep these scopes for themselves, and a migration would not see them. */
+const ADAPTER_RECORDS = ["anchor", "engines", "outbox", "probe"];
 const QUEUE_KINDS = ["queue", "topic"];
 
 export const declarationsOf: (engine: Engine) => Declaration[] = sharedService("declared records", () => []);

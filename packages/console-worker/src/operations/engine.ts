@@ -7,9 +7,8 @@ import { operation } from "./operation.ts";
 
 /** Leaves out the metadata, which can be any size. */
 function briefly({ functions }: { functions: FunctionRow[] }): FunctionRow[] {
-  return functions.map(({ function_id, worker_name, description }) => ({
-    function_id,
-    worker_name,
+  return functions.map(({ metadata, description, ...row }) => ({
+    ...row,
     description: description && clip(description, ROOM.line),
   }));
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkName, EngineError, messageOf, type TriggerDetails, type TriggerTypeDetails } from "@iii-ts/protocol";
+import { Listeners } from "../flow/listeners.ts";
 import type { Logger } from "../observe/logger.ts";
 import type { Peer } from "./peer.ts";
 
@@ -37,6 +38,8 @@ function isSame(a: TriggerDetails, b: TriggerDetails): boolean {
 
 /** Keeps triggers bound to the current provider of their type. A trigger whose type has none waits for one. */
 export class TriggerTable {
+  /** Fires when a trigger or a provider may have come or gone. */
+  readonly changes = new Listeners();
   /** By type; the last is current. */
   readonly #providers = new Map<string, Provider[]>();
   readonly #records = new Map<string, TriggerRecord>();
@@ -82,7 +85,7 @@ export class TriggerTable {
       earlier.owners.set(owner, onRefused);
       earlier.trigger.owner = owner;
       earlier.wasUnregistered = false;
-      return;
+      return this.changes.emit();
     }
     this.remove(details.id, owner, "unregistered");
     if (this.#records.has(details.id)) {
@@ -92,6 +95,7 @@ export class TriggerTable {
     }
     const record = { trigger: { ...details, owner }, owners: new Map([[owner, onRefused]]), wasUnregistered: false };
     this.#records.set(details.id, record);
+    this.changes.emit();
     await this.#bind(record);
   }
 
@@ -108,6 +112,7 @@ export class TriggerTable {
       const { trigger, wasUnregistered } = record;
       this.providerOf(trigger.trigger_type)?.type.unregister(trigger, wasUnregistered ? "unregistered" : end);
     }
+    this.changes.emit();
     return true;
   }
 
@@ -125,6 +130,7 @@ export class TriggerTable {
     if (providers.length > 0) this.#providers.set(typeId, providers);
     else this.#providers.delete(typeId);
     if (before === this.providerOf(typeId)) return;
+    this.changes.emit();
     for (const record of [...this.#records.values()]) {
       if (record.trigger.trigger_type !== typeId) continue;
       before?.type.unregister(record.trigger, "disconnected");
@@ -141,6 +147,7 @@ export class TriggerTable {
     } catch (refusal) {
       if (this.#records.get(id) !== record || this.providerOf(trigger_type) !== provider) return;
       this.#records.delete(id);
+      this.changes.emit();
       this.#log.warn({ trigger_type, function_id, error: messageOf(refusal) }, "A trigger was refused");
       for (const onRefused of record.owners.values()) onRefused(refusal);
     }

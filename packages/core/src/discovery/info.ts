@@ -1,10 +1,9 @@
 import { EngineError } from "@iii-ts/protocol";
 import { z } from "zod";
-import type { FunctionRecord } from "../calls/function-table.ts";
 import { optional, parseRequest } from "../calls/request.ts";
-import type { Provider } from "../calls/trigger-table.ts";
-import type { Engine } from "../engine/engine.ts";
-import { functionRow, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
+import type { Inventory, ListedFunction, ListedTriggerType, Owner } from "./inventory.ts";
+import type { Loads } from "./other-engines.ts";
+import { functionRow, triggerRow, triggerTypeRow, workerRow } from "./rows.ts";
 
 const byId = z.object({ id: z.string() });
 /** Replicas share a name, so only the id tells them apart. */
@@ -18,79 +17,74 @@ const byFunctionIds = z
     'Give "function_id" or "function_ids".',
   );
 
+function withId<Thing extends { id: string }>(things: readonly Thing[], id: string): Thing | undefined {
+  return things.find((thing) => thing.id === id);
+}
+
 function found<Thing>(thing: Thing | undefined, role: string, name: string): Thing {
-  if (thing === undefined)
-    throw new EngineError("NOT_FOUND", `There is no ${role} ${JSON.stringify(name)} on this engine.`);
+  if (thing === undefined) throw new EngineError("NOT_FOUND", `There is no ${role} ${JSON.stringify(name)}.`);
   return thing;
 }
 
-function describeFunction(engine: Engine, record: FunctionRecord): object {
-  const triggers = engine.triggers.all().filter(({ function_id }) => function_id === record.id);
+function describeFunction(inventory: Inventory, listed: ListedFunction): object {
+  const triggers = inventory.triggers.filter(({ function_id }) => function_id === listed.id);
   return {
-    ...functionRow(engine, record),
-    request_schema: record.details.request_format,
-    response_schema: record.details.response_format,
+    ...functionRow(listed),
+    request_schema: listed.details.request_format,
+    response_schema: listed.details.response_format,
     registered_triggers: triggers.map(({ id, trigger_type, config }) => ({ id, trigger_type, config })),
   };
 }
 
-function describeTriggerType(engine: Engine, provider: Provider): object {
+function describeTriggerType({ triggers }: Inventory, type: ListedTriggerType): object {
   return {
-    ...triggerTypeRow(engine, provider),
-    configuration_schema: provider.type.trigger_request_format,
-    request_schema: provider.type.call_request_format,
-    instance_count: engine.triggers.all().filter(({ trigger_type }) => trigger_type === provider.type.id).length,
+    ...triggerTypeRow(type),
+    configuration_schema: type.trigger_request_format,
+    request_schema: type.call_request_format,
+    instance_count: triggers.filter(({ trigger_type }) => trigger_type === type.id).length,
   };
 }
 
-export function functionInfo(engine: Engine, payload: unknown): object {
+export function functionInfo(inventory: Inventory, payload: unknown): object {
   const { function_id = "", function_ids } = parseRequest(byFunctionIds, payload);
-  const describe = (id: string): object => describeFunction(engine, found(engine.functions.find(id), "function", id));
+  const describe = (id: string): object =>
+    describeFunction(inventory, found(withId(inventory.functions, id), "function", id));
   return function_ids ? { functions: function_ids.map(describe) } : describe(function_id);
 }
 
-export function triggerTypeInfo(engine: Engine, payload: unknown): object {
+export function triggerTypeInfo(inventory: Inventory, payload: unknown): object {
   const { id } = parseRequest(byId, payload);
-  return describeTriggerType(engine, found(engine.triggers.providerOf(id), "trigger type", id));
+  return describeTriggerType(inventory, found(withId(inventory.triggerTypes, id), "trigger type", id));
 }
 
-export function triggerInfo(engine: Engine, payload: unknown): object {
+export function triggerInfo(inventory: Inventory, payload: unknown): object {
   const { id } = parseRequest(byId, payload);
-  const trigger = found(
-    engine.triggers.all().find((each) => each.id === id),
-    "trigger",
-    id,
-  );
-  const { config_summary: _summary, ...row } = triggerRow(engine, trigger);
-  const provider = engine.triggers.providerOf(trigger.trigger_type);
-  const record = engine.functions.find(trigger.function_id);
+  const trigger = found(withId(inventory.triggers, id), "trigger", id);
+  const { config_summary: _summary, ...row } = triggerRow(trigger);
+  const type = withId(inventory.triggerTypes, trigger.trigger_type);
+  const listed = withId(inventory.functions, trigger.function_id);
   return {
     ...row,
     metadata: trigger.metadata,
-    trigger: provider ? describeTriggerType(engine, provider) : null,
-    function: record ? describeFunction(engine, record) : null,
+    trigger: type ? describeTriggerType(inventory, type) : null,
+    function: listed ? describeFunction(inventory, listed) : null,
   };
 }
 
-export function workerInfo(engine: Engine, payload: unknown): object {
+export function workerInfo(inventory: Inventory, payload: unknown, loads: Loads): object {
   const { name, id = "" } = parseRequest(byNameOrId, payload);
-  const [field, wanted] = name === undefined ? (["id", id] as const) : (["name", name] as const);
-  const { row, functions } = found(
-    workerFacts(engine).find((facts) => facts.row[field] === wanted),
-    "worker",
-    wanted,
-  );
-  const isOwn = ({ worker_name }: { worker_name: string }): boolean => worker_name === (row.name ?? row.id);
+  const { workers, functions, triggerTypes, triggers } = inventory;
+  const wanted = name === undefined ? withId(workers, id) : workers.find(({ profile }) => profile.name === name);
+  const worker = found(wanted, "worker", name ?? id);
+  const functionIds = new Set(worker.functionIds);
+  const isOwn = (owner: Owner): boolean => (name === undefined ? owner.workerId === id : owner.workerName === name);
+  const worker_name = worker.profile.name ?? worker.id;
   return {
-    worker: row,
-    functions: functions.map((record) => functionRow(engine, record)),
-    trigger_types: engine.triggers
-      .providers()
-      .map((provider) => triggerTypeRow(engine, provider))
-      .filter(isOwn),
-    registered_triggers: engine.triggers
-      .all()
-      .map((trigger) => triggerRow(engine, trigger))
-      .filter(isOwn),
+    worker: workerRow(worker, loads),
+    functions: functions
+      .filter((each) => functionIds.has(each.id))
+      .map((each) => ({ ...functionRow(each), worker_name })),
+    trigger_types: triggerTypes.filter(isOwn).map(triggerTypeRow),
+    registered_triggers: triggers.filter(isOwn).map(triggerRow),
   };
 }

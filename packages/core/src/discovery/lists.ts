@@ -1,10 +1,9 @@
 import { z } from "zod";
-import type { FunctionRecord } from "../calls/function-table.ts";
 import { optional } from "../calls/request.ts";
-import type { Provider, Trigger } from "../calls/trigger-table.ts";
-import type { Engine } from "../engine/engine.ts";
 import { compareKeys } from "../state/key-order.ts";
-import { functionRow, isInternalFunction, isInternalId, triggerRow, triggerTypeRow, workerFacts } from "./rows.ts";
+import type { Inventory, ListedFunction, ListedTrigger, ListedTriggerType } from "./inventory.ts";
+import type { Loads } from "./other-engines.ts";
+import { functionRow, isInternalFunction, isInternalId, triggerRow, triggerTypeRow, workerRow } from "./rows.ts";
 
 const text = optional(z.string());
 export const visibility = z.object({ include_internal: optional(z.boolean()) });
@@ -26,54 +25,48 @@ function allows(wanted: string | undefined, actual: string | null): boolean {
 function matches(
   { search = "", prefix = "", worker, workers }: Filters,
   id: string,
-  workerName: string,
+  workerNames: readonly string[],
   ...texts: (string | null | undefined)[]
 ): boolean {
   const isFound = [id, ...texts].some((each) => each?.toLowerCase().includes(search.toLowerCase()));
-  return isFound && id.startsWith(prefix) && allows(worker, workerName) && (workers?.includes(workerName) ?? true);
+  const isWanted = (name: string): boolean => allows(worker, name) && (workers?.includes(name) ?? true);
+  return isFound && id.startsWith(prefix) && workerNames.some(isWanted);
 }
 
-export function visibleFunctions(engine: Engine, { include_internal }: Filters): FunctionRecord[] {
-  const visible = engine.functions.all().filter((record) => include_internal || !isInternalFunction(record));
+export function visibleFunctions({ functions }: Inventory, { include_internal }: Filters): ListedFunction[] {
+  const visible = functions.filter((listed) => include_internal || !isInternalFunction(listed));
   return visible.sort((a, b) => compareKeys(a.id, b.id));
 }
 
-export function visibleTriggerTypes(engine: Engine, { include_internal }: Filters): Provider[] {
-  return engine.triggers.providers().filter(({ type }) => include_internal || !isInternalId(type.id));
+export function visibleTriggerTypes({ triggerTypes }: Inventory, { include_internal }: Filters): ListedTriggerType[] {
+  return triggerTypes.filter(({ id }) => include_internal || !isInternalId(id));
 }
 
-export function visibleTriggers(engine: Engine, { include_internal }: Filters): Trigger[] {
-  return engine.triggers.all().filter(({ function_id }) => include_internal || !isInternalId(function_id));
+export function visibleTriggers({ triggers }: Inventory, { include_internal }: Filters): ListedTrigger[] {
+  return triggers.filter(({ function_id }) => include_internal || !isInternalId(function_id));
 }
 
-export function listFunctions(engine: Engine, wanted: Filters): object {
-  const rows = visibleFunctions(engine, wanted).map((record) => functionRow(engine, record));
-  return { functions: rows.filter((row) => matches(wanted, row.function_id, row.worker_name, row.description)) };
+export function listFunctions(inventory: Inventory, wanted: Filters): object {
+  const rows = visibleFunctions(inventory, wanted).map(functionRow);
+  return { functions: rows.filter((row) => matches(wanted, row.function_id, row.worker_names, row.description)) };
 }
 
-export function listTriggerTypes(engine: Engine, wanted: Filters): object {
-  const rows = visibleTriggerTypes(engine, wanted).map((provider) => triggerTypeRow(engine, provider));
-  return { triggers: rows.filter((row) => matches(wanted, row.id, row.worker_name, row.description)) };
+export function listTriggerTypes(inventory: Inventory, wanted: Filters): object {
+  const rows = visibleTriggerTypes(inventory, wanted).map(triggerTypeRow);
+  return { triggers: rows.filter((row) => matches(wanted, row.id, [row.worker_name], row.description)) };
 }
 
-export function listTriggers(engine: Engine, wanted: Filters): object {
-  const rows = visibleTriggers(engine, wanted)
-    .filter(
-      ({ trigger_type, function_id }) =>
-        allows(wanted.trigger_type, trigger_type) && allows(wanted.function_id, function_id),
-    )
-    .map((trigger) => triggerRow(engine, trigger));
-  return {
-    registered_triggers: rows.filter((row) =>
-      matches(wanted, row.id, row.worker_name, row.trigger_type, row.function_id),
-    ),
-  };
+export function listTriggers(inventory: Inventory, wanted: Filters): object {
+  const rows = visibleTriggers(inventory, wanted)
+    .filter((each) => allows(wanted.trigger_type, each.trigger_type) && allows(wanted.function_id, each.function_id))
+    .filter((each) => matches(wanted, each.id, [each.workerName], each.trigger_type, each.function_id));
+  return { registered_triggers: rows.map(triggerRow) };
 }
 
-export function listWorkers(engine: Engine, wanted: Filters): object {
-  const rows = workerFacts(engine)
-    .map(({ row }) => row)
+export function listWorkers({ workers }: Inventory, wanted: Filters, loads: Loads): object {
+  const rows = workers
     .filter(({ id }) => allows(wanted.worker_id, id))
+    .map((worker) => workerRow(worker, loads))
     .filter(({ runtime, status }) => allows(wanted.runtime, runtime) && allows(wanted.status, status));
-  return { workers: rows.filter((row) => matches(wanted, row.id, row.name ?? "", row.name, row.description)) };
+  return { workers: rows.filter((row) => matches(wanted, row.id, [row.name ?? ""], row.name, row.description)) };
 }

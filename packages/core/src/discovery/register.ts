@@ -4,11 +4,12 @@ import type { FunctionHandler } from "../calls/local-peer.ts";
 import type { Peer } from "../calls/peer.ts";
 import { noFields, optional, parseFrame, parseRequest } from "../calls/request.ts";
 import type { Engine } from "../engine/engine.ts";
-import { statusOf } from "../status/status.ts";
 import { registerAvailabilityTriggers } from "./availability.ts";
 import { functionInfo, triggerInfo, triggerTypeInfo, workerInfo } from "./info.ts";
+import type { Inventory } from "./inventory.ts";
 import * as lists from "./lists.ts";
 import * as oldLists from "./lists-0.11.ts";
+import { allLoadsOf, deploymentStatusOf, type Loads, wholeInventoryOf } from "./other-engines.ts";
 
 /** iii's clients introduce themselves just after the calls that they buffered while connecting. */
 const INTRODUCTION_WAIT_MS = 250;
@@ -39,7 +40,7 @@ const logRecord = z.object({
   service_name: text,
 });
 
-type Lister = (engine: Engine, wanted: lists.Filters) => object;
+type Lister = (inventory: Inventory, wanted: lists.Filters, loads: Loads) => object;
 
 async function expectsOldShapes(engine: Engine, caller: Peer): Promise<boolean> {
   const peer = engine.sessions.get(caller.id)?.peer;
@@ -51,16 +52,27 @@ async function expectsOldShapes(engine: Engine, caller: Peer): Promise<boolean> 
 export function registerDiscovery(engine: Engine): void {
   const provide = (id: string, description: string, handler: FunctionHandler<unknown>): void =>
     void engine.registerFunction(`engine::${id}`, handler, { description });
+  /** Only the workers' rows show their loads, which change all the time, so no other answer waits for them. */
+  const gather = (subject: string): Promise<[Inventory, Loads]> =>
+    Promise.all([wholeInventoryOf(engine), subject === "workers" ? allLoadsOf(engine) : {}]);
   const list = (
-    id: string,
+    subject: string,
     description: string,
     filters: z.ZodType<lists.Filters>,
     current: Lister,
     old: Lister = current,
   ): void =>
-    provide(`${id}::list`, description, async (payload, { caller }) =>
-      ((await expectsOldShapes(engine, caller)) ? old : current)(engine, parseRequest(filters, payload)),
-    );
+    provide(`${subject}::list`, description, async (payload, { caller }) => {
+      const lister = (await expectsOldShapes(engine, caller)) ? old : current;
+      const wanted = parseRequest(filters, payload);
+      const [inventory, loads] = await gather(subject);
+      return lister(inventory, wanted, loads);
+    });
+  const info = (subject: string, description: string, describe: typeof workerInfo): void =>
+    provide(`${subject}::info`, description, async (payload) => {
+      const [inventory, loads] = await gather(subject);
+      return describe(inventory, payload, loads);
+    });
 
   provide("workers::register", "Records the calling worker's name and runtime", (payload, { caller, metadata }) => {
     const peer = engine.sessions.get(caller.id)?.peer;
@@ -73,9 +85,9 @@ export function registerDiscovery(engine: Engine): void {
     return { success: true };
   });
 
-  provide("status", "Tells whether the engine is ready, and what its backends guarantee", (payload) => {
+  provide("status", "Tells whether the engine is ready, and lists its backends and all engines", (payload) => {
     parseRequest(noFields, payload);
-    return statusOf(engine);
+    return deploymentStatusOf(engine);
   });
   list("functions", "Lists functions", lists.filters, lists.listFunctions, oldLists.listFunctions);
   list("workers", "Lists workers", lists.workerFilters, lists.listWorkers, oldLists.listWorkers);
@@ -88,10 +100,10 @@ export function registerDiscovery(engine: Engine): void {
   );
   list("trigger-types", "Lists trigger types", lists.visibility, oldLists.listTriggerTypes);
   list("registered-triggers", "Lists triggers", lists.triggerFilters, lists.listTriggers);
-  provide("functions::info", "Describes a function", (payload) => functionInfo(engine, payload));
-  provide("workers::info", "Describes a worker", (payload) => workerInfo(engine, payload));
-  provide("triggers::info", "Describes a trigger type", (payload) => triggerTypeInfo(engine, payload));
-  provide("registered-triggers::info", "Describes a trigger", (payload) => triggerInfo(engine, payload));
+  info("functions", "Describes a function", functionInfo);
+  info("workers", "Describes a worker", workerInfo);
+  info("triggers", "Describes a trigger type", triggerTypeInfo);
+  info("registered-triggers", "Describes a trigger", triggerInfo);
 
   const removers = new Map<string, () => void>();
   provide("register_trigger", "Registers a trigger that outlives the caller's connection", async (payload) => {

@@ -1,4 +1,4 @@
-import type { InboxOverview } from "@iii-ts/jobs";
+import type { InboxOverview, Overview, Verdict } from "@iii-ts/jobs";
 import { commandLine } from "../client/command-line.ts";
 import type { EngineCommandOptions } from "../client/command-options.ts";
 import type { Call } from "../client/with-engine.ts";
@@ -12,8 +12,20 @@ export interface QueueOptions extends EngineCommandOptions {
 export const COUNTS = ["waiting", "delayed", "running", "dead"] as const;
 export type Count = (typeof COUNTS)[number];
 
-export async function allInboxes(call: Call): Promise<InboxOverview[]> {
-  return (await call<{ inboxes: InboxOverview[] }>("engine::queue::overview", {})).inboxes;
+const OLDER_ENGINE: Verdict = {
+  state: "unknown",
+  summary: "This engine is older than this command, and does not say what is stuck. Ask a newer engine.",
+  blind_spots: [],
+};
+
+/** During a rolling upgrade, the engine that answers may give the counts and no judgement. */
+export async function overviewOf(call: Call): Promise<Overview> {
+  const { verdict, inboxes } = await call<{ verdict?: Verdict; inboxes: InboxOverview[] }>(
+    "engine::queue::overview",
+    {},
+  );
+  if (verdict) return { verdict, inboxes };
+  return { verdict: OLDER_ENGINE, inboxes: inboxes.map((inbox) => ({ ...inbox, state: "unknown", faults: [] })) };
 }
 
 /** What a command's name and `--binding` cover; without a name, everything. A mistyped one fails here. */
@@ -22,7 +34,13 @@ export async function selectInboxes(
   name: string | undefined,
   options: QueueOptions,
 ): Promise<InboxOverview[]> {
-  const named = (await allInboxes(call)).filter((inbox) => name === undefined || inbox.name === name);
+  const { inboxes, verdict } = await overviewOf(call);
+  const named = inboxes.filter((inbox) => name === undefined || inbox.name === name);
+  // What a backend that is down holds must not pass for absent or empty.
+  const outage = verdict.blind_spots.find(({ code }) => code === "unreachable");
+  if (outage && (name === undefined || named.length === 0 || named.some(({ waiting }) => waiting === undefined))) {
+    throw new Failure(`${outage.summary} ${outage.remedy}`, "notReady");
+  }
   if (name !== undefined && named.length === 0) {
     const list = commandLine(options, "queue list");
     throw new Failure(`No queue, topic or trigger is named ${json(name)}. To see them: ${list}`, "notFound");

@@ -1,9 +1,5 @@
-import "@iii-ts/adapter-redis";
-import { deferred } from "@iii-ts/core/protocol";
-import { expect, onTestFinished, test } from "vitest";
-import { engineWith, enqueue } from "../../../../test-support/embedded-engine.ts";
+import { expect, test } from "vitest";
 import "../../../../test-support/limited-adapters.ts";
-import { hasRedis, startRedis } from "../../../../test-support/redis.ts";
 import { fail, hang, testEngine } from "../../../../test-support/test-engine.ts";
 
 const inboxOf = async (engine, wanted = "q") =>
@@ -87,18 +83,39 @@ test("a backend without counts is never called healthy", async () => {
   expect(await inboxOf(t)).toMatchObject({ state: "unknown", faults: [] });
 });
 
-test.skipIf(!hasRedis)("an engine without workers judges a shared queue as the one that runs it does", async () => {
-  const redis = await startRedis();
-  onTestFinished(() => redis.stop());
-  const workers = { "iii-queue": { adapter: { name: "redis", config: { redis_url: redis.url } } } };
-  const [busy, bare] = [await engineWith(workers), await engineWith(workers)];
-  const gate = deferred();
-  busy.registerFunction("f", () => gate.promise.then(() => fail("RETRY_AFTER 300000: busy")));
-  await times(30, (n) => enqueue(bare, "q", "f", n));
-  const bothSee = async (health) => {
-    for (const engine of [busy, bare]) await expect.poll(() => inboxOf(engine)).toMatchObject(health);
-  };
-  await bothSee({ running: 10, state: "served", faults: [] });
-  gate.resolve();
-  await bothSee({ delayed: 30, faults: [{ code: "retrying" }] });
+test("a job that was delayed for long is not behind the moment that it is due", async () => {
+  const t = await withQueue({ concurrency: 1, timeout_ms: 86_400_000 });
+  t.record("f", hang);
+  await times(2, (n) => t.enqueue("q", "f", n, { delay_ms: 3_600_000 }));
+  await t.clock.advance("61m");
+  expect(await inboxOf(t)).toMatchObject({ waiting: 1, faults: [] });
+  await t.clock.advance("5m");
+  expect((await inboxOf(t)).faults).toMatchObject([{ code: "behind", severity: "error" }]);
+});
+
+test.each([
+  ["state", { scope: "old" }, { scope: "new" }],
+  ["cron", { expression: "0 9 * * *" }, { expression: "0 10 * * *" }],
+])("after a deploy changes a %s trigger, nobody is told to start its worker", async (type, before, after) => {
+  const t = await testEngine();
+  for (const config of [before, after]) {
+    const release = t.worker();
+    release.record("audit");
+    release.bind(type, "audit", config);
+    await t.settle();
+    if (config === before) t.crash(release.iii);
+  }
+  await t.settle();
+  const { verdict, inboxes } = await t.call("engine::queue::overview");
+  const faulty = inboxes.filter(({ faults }) => faults.length > 0);
+  expect(verdict.state).toBe("warning");
+  expect(faulty).toMatchObject([
+    {
+      filter: before,
+      removable: true,
+      faults: [{ label: "Replaced", remedy: expect.stringContaining("remove this") }],
+    },
+  ]);
+  await t.call("iii::queue::remove_binding", { binding_id: faulty[0].binding_id });
+  expect((await t.call("engine::queue::overview")).verdict.state).toBe("healthy");
 });

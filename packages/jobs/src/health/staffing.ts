@@ -1,14 +1,16 @@
-import type { Engine, InboxStats, JobStatus, StoredJob } from "@iii-ts/core";
+import type { InboxStats, JobStatus, StoredJob, Subscription } from "@iii-ts/core";
 import type { Located } from "../directory.ts";
 import { functionIdOf } from "../subscription-names.ts";
+import type { Crew } from "./crew.ts";
 
 /** Jobs that no worker is there to run. A count that the backend cannot give is absent. */
 export interface Absence {
   /**
-   * `no_function`: no worker of this engine has the function. `not_held`: no worker holds the trigger.
+   * `no_function`: no worker has the function. `not_held`: no worker holds the trigger.
    * `replaced`: none holds it though one has its function, as after a change to the trigger.
+   * `apart`: the trigger is held on one engine, and its function is only on another.
    */
-  reason: "no_function" | "not_held" | "replaced";
+  reason: "no_function" | "not_held" | "replaced" | "apart";
   function_id: string;
   waiting?: number;
   delayed?: number;
@@ -17,24 +19,48 @@ export interface Absence {
   is_sampled?: boolean;
 }
 
+/** An inbox, with what its backend and the engines say about it. */
+export interface Observed extends Located {
+  stats: Partial<InboxStats>;
+  crew: Crew;
+  /** The first jobs with a status. None from a backend that cannot list them. */
+  sample(status: Exclude<JobStatus, "done" | "dead">): Promise<StoredJob[]>;
+}
+
 interface Staffing {
   /** Whether a worker is there to run its jobs. Absent where that cannot be told, as for an empty queue. */
   served?: boolean;
   absences: Absence[];
+  /** Whether a worker is missing, unless an engine about which nothing is known has it. */
+  isInDoubt?: boolean;
+  /** Whether some of its jobs were not looked at. */
+  isSampled?: boolean;
 }
 
-/** Consoles ask every few seconds, so only the front of a backlog is read. */
-const SAMPLE = { limit: 250, maxBytes: 256 * 1024 };
-
-/** The first jobs with a status. None from a backend that cannot list them. */
-export async function sampleOf({ source, inbox }: Located, status: JobStatus, count = 0): Promise<StoredJob[]> {
-  const page = count > 0 ? await source.backend.adapter.control?.list(inbox, status, SAMPLE) : undefined;
-  return page?.items ?? [];
+function subscriptionStaffing(inbox: Subscription, { stats, crew }: Observed): Staffing {
+  const { waiting, delayed, running = 0, consumers = 0, oldestAt } = stats;
+  const backlog = { waiting, delayed, oldest_at: oldestAt };
+  const [missing] = crew.holdersOf(inbox).sort((a, b) => a.length - b.length);
+  if (missing?.length === 0 || (crew.isRunByAll(inbox) && consumers > 0)) return { served: true, absences: [] };
+  if (crew.hasUnseen(inbox, consumers)) return { served: true, absences: [], isInDoubt: true };
+  if (missing) {
+    const reasonOf = (id: string): Absence["reason"] => (crew.has(id) ? "apart" : "no_function");
+    return {
+      served: running > 0,
+      absences: missing.map((id) => ({ reason: reasonOf(id), function_id: id, ...backlog })),
+    };
+  }
+  // The last holder has gone, and its engine is finishing the jobs in hand.
+  if (consumers > 0) return { served: true, absences: [] };
+  const function_id = functionIdOf(inbox);
+  return {
+    served: false,
+    absences: [{ reason: crew.has(function_id) ? "replaced" : "not_held", function_id, ...backlog }],
+  };
 }
 
-function absencesAmong(engine: Engine, jobs: readonly StoredJob[], is_sampled: boolean): Absence[] {
-  const absent = new Set(jobs.flatMap(({ functionId: id }) => (id && !engine.functions.available.has(id) ? id : [])));
-  return Array.from(absent, (function_id) => {
+function absencesAmong(jobs: readonly StoredJob[], is_sampled: boolean): Absence[] {
+  return Array.from(new Set(jobs.flatMap(({ functionId }) => functionId ?? [])), (function_id) => {
     const own = jobs.filter(({ functionId }) => functionId === function_id);
     const waiting = own.filter(({ status }) => status === "waiting");
     const counts = { waiting: waiting.length, delayed: own.length - waiting.length };
@@ -42,37 +68,27 @@ function absencesAmong(engine: Engine, jobs: readonly StoredJob[], is_sampled: b
   });
 }
 
-/** Who runs an inbox's jobs, and who is missing. `delayedJobs` is a sample. */
-export async function staffingOf(
-  engine: Engine,
-  located: Located,
-  stats: Partial<InboxStats>,
-  delayedJobs: readonly StoredJob[],
-): Promise<Staffing> {
-  const { source, inbox } = located;
-  const { waiting, delayed, running = 0, consumers = 0, paused, oldestAt } = stats;
-  const { available } = engine.functions;
-  if ("topic" in inbox) {
-    const backlog = { waiting, delayed, oldest_at: oldestAt };
-    const binding = source.bindings.find(inbox);
-    if (binding?.isHeld) {
-      const missing = binding.functionIds.filter((id) => !available.has(id));
-      const absences = missing.map((function_id): Absence => ({ reason: "no_function", function_id, ...backlog }));
-      return { served: running > 0 || missing.length === 0, absences };
-    }
-    if (consumers > 0) return { served: true, absences: [] };
-    const function_id = functionIdOf(inbox);
-    const reason = available.has(function_id) ? "replaced" : "not_held";
-    return { served: false, absences: [{ reason, function_id, ...backlog }] };
-  }
-  // Another engine's workers may have any function. Only jobs that are ready while nothing runs show that they do not.
-  const hasOtherEngines = consumers > 1;
-  if (hasOtherEngines && (running > 0 || paused)) return { served: running > 0 || undefined, absences: [] };
-  const waitingJobs = await sampleOf(located, "waiting", waiting);
-  const isServed = running > 0 || waitingJobs.some(({ functionId = "" }) => available.has(functionId));
-  const jobs = hasOtherEngines ? waitingJobs : [...waitingJobs, ...delayedJobs];
-  return {
-    served: isServed || (waitingJobs.length > 0 ? false : undefined),
-    absences: absencesAmong(engine, jobs, jobs.length < (waiting ?? 0) + (delayed ?? 0)),
-  };
+async function queueStaffing({ inbox, stats, crew, sample }: Observed): Promise<Staffing> {
+  const { waiting = 0, delayed = 0, running = 0, consumers } = stats;
+  const hasUnseen = crew.hasUnseen(inbox, consumers);
+  const [waitingJobs, delayedJobs, runningJobs] = await Promise.all([
+    sample("waiting"),
+    sample("delayed"),
+    hasUnseen ? sample("running") : [],
+  ]);
+  const runningFunctions = new Set(runningJobs.map(({ functionId }) => functionId));
+  const hasWorker = ({ functionId = "" }: StoredJob): boolean =>
+    crew.has(functionId) || runningFunctions.has(functionId);
+  const jobs = [...waitingJobs, ...delayedJobs];
+  const isSampled = jobs.length < waiting + delayed;
+  const unserved = jobs.filter((job) => !hasWorker(job));
+  const absences = absencesAmong(unserved, isSampled);
+  const served = running > 0 || waitingJobs.some(hasWorker) || undefined;
+  if (hasUnseen) return { served, absences: [], isInDoubt: absences.length > 0, isSampled };
+  return { served: served ?? (waitingJobs.length > 0 ? false : undefined), absences, isSampled };
+}
+
+/** Who runs an inbox's jobs, and who is missing, across the engines. */
+export async function staffingOf(observed: Observed): Promise<Staffing> {
+  return "topic" in observed.inbox ? subscriptionStaffing(observed.inbox, observed) : queueStaffing(observed);
 }

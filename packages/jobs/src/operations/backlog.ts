@@ -1,6 +1,6 @@
 import type { Inbox, InboxStats } from "@iii-ts/core";
-import pLimit from "p-limit";
 import { inboxesOf, type JobSource, kindOf } from "../directory.ts";
+import { readEach } from "../health/survey.ts";
 import type { InboxKind } from "../running/tallies.ts";
 import { functionIdOf, isEphemeral, nameOf } from "../subscription-names.ts";
 
@@ -17,9 +17,6 @@ export interface Backlog {
   relay?: InboxStats;
 }
 
-/** So that a backend with thousands of queues still has room for the engine's own work. */
-const READS_AT_ONCE = 64;
-
 export function describeInbox(kind: InboxKind, inbox: Inbox): InboxName {
   return { kind, name: nameOf(inbox), functionId: "topic" in inbox ? functionIdOf(inbox) : undefined };
 }
@@ -30,7 +27,7 @@ export async function backlogOf(source: JobSource): Promise<Backlog> {
     "queue" in inbox ? !source.queues?.isResting(inbox.queue) : !isEphemeral(inbox),
   );
   const inboxes: Backlog["inboxes"] = [];
-  await pLimit(READS_AT_ONCE).map(lasting, async ({ inbox }) => {
+  await readEach(lasting, async ({ inbox }) => {
     const stats = await source.backend.adapter.inspect?.stats(inbox);
     if (stats) inboxes.push({ ...describeInbox(kindOf({ source, inbox }), inbox), stats });
   });

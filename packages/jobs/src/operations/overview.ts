@@ -1,10 +1,24 @@
 import { compareKeys, type Engine, EngineError, type InboxStats, inboxKey, type JsonObject, z } from "@iii-ts/core";
+import { messageOf } from "@iii-ts/core/protocol";
 import { noFields, requirePart } from "@iii-ts/core/worker";
+import { deploymentOf } from "@iii-ts/deployment";
 import { unfinishedIn } from "../bindings/asides.ts";
-import { jobsOf, kindOf, type Located } from "../directory.ts";
-import { type Health, healthOf } from "../health/health.ts";
-import { type AttemptTotals, type InboxKind, talliesOf } from "../running/tallies.ts";
-import { bindingIdOf, functionIdOf, isAside, isEphemeral, nameOf, originOf } from "../subscription-names.ts";
+import { type JobSource, jobsOf, kindOf, type Located } from "../directory.ts";
+import { Crew } from "../health/crew.ts";
+import { type Health, healthOf, UNKNOWN_HEALTH } from "../health/health.ts";
+import { jobReportsOf, labelOf } from "../health/job-report.ts";
+import { isLasting, readEach, survey } from "../health/survey.ts";
+import {
+  type BlindSpot,
+  blindSpotsAmong,
+  noCounts,
+  unlistedEngine,
+  unreachable,
+  type Verdict,
+  verdictOn,
+} from "../health/verdict.ts";
+import type { AttemptTotals, InboxKind } from "../running/tallies.ts";
+import { bindingIdOf, functionIdOf, isAside, nameOf, originOf } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
 
 /** One named queue, or the subscription of one topic, state or cron trigger. A count that the backend cannot give is absent. */
@@ -26,38 +40,100 @@ export interface InboxOverview extends Health, Partial<Pick<InboxStats, "waiting
   oldest_at?: number;
   /** How long a subscription has had no worker. */
   idle_ms?: number;
-  /** Since this engine started, on this engine. */
+  /** Whether `iii::queue::remove_binding` would take it: a subscription that no worker of any engine holds. */
+  removable: boolean;
+  /** Of the engines that are running, each since it started. */
   attempts: AttemptTotals;
+  attempts_by_engine: Record<string, AttemptTotals>;
 }
 
-async function overviewOf(engine: Engine, located: Located): Promise<InboxOverview> {
+export interface Overview {
+  verdict: Verdict;
+  inboxes: InboxOverview[];
+}
+
+/** What one source adds to the overview. */
+interface Part {
+  rows: { key: string; row: InboxOverview }[];
+  blindSpots: BlindSpot[];
+}
+
+function rowOf(
+  located: Located,
+  crew: Crew,
+  stats: Partial<InboxStats>,
+  health: Health,
+  filter?: JsonObject,
+): Part["rows"][number] {
   const { source, inbox } = located;
-  const stats = await source.backend.adapter.inspect?.stats(inbox);
-  const { waiting, delayed, running, dead, collecting = true, paused = false, oldestAt, idleMs } = stats ?? {};
-  const binding = "topic" in inbox && {
+  const { waiting, delayed, running, dead, consumers, collecting = true, paused = false, oldestAt, idleMs } = stats;
+  const subscription = "topic" in inbox && {
     binding_id: bindingIdOf(inbox),
     function_id: functionIdOf(inbox),
     aside_of: isAside(inbox) ? bindingIdOf(originOf(inbox)) : undefined,
-    filter: await source.filterOf?.(originOf(inbox)),
+    filter,
     idle_ms: idleMs,
   };
-  return {
+  const attempts_by_engine = crew.attemptsAt(inbox);
+  const total = (outcome: keyof AttemptTotals): number =>
+    Object.values(attempts_by_engine).reduce((sum, totals) => sum + totals[outcome], 0);
+  const row = {
     name: nameOf(inbox),
     kind: kindOf(located),
     adapter: source.backend.name,
-    ...binding,
+    ...subscription,
     ...{ waiting, delayed, running, dead, collecting, paused, oldest_at: oldestAt },
-    ...(await healthOf(engine, located, stats ?? {})),
-    attempts: { ...talliesOf(engine).knownTotalsOf(inbox) },
+    ...health,
+    removable: !crew.isRunByAll(inbox) && consumers === 0,
+    attempts: { done: total("done"), retry: total("retry"), dead: total("dead"), release: total("release") },
+    attempts_by_engine,
   };
+  return { key: inboxKey(inbox), row };
 }
 
-/** Everything that holds jobs, but the broadcasts, which end with their connections, and the asides that are idle. */
-export async function overview(engine: Engine): Promise<InboxOverview[]> {
-  const lasting = (await jobsOf(engine).all()).filter(({ inbox }) => "queue" in inbox || !isEphemeral(inbox));
-  lasting.sort((a, b) => compareKeys(inboxKey(a.inbox), inboxKey(b.inbox)));
-  const rows = await Promise.all(lasting.map((located) => overviewOf(engine, located)));
-  return rows.filter((row) => !(row.aside_of && row.served && !row.paused && !row.dead && unfinishedIn(row) === 0));
+async function judge(engine: Engine, source: JobSource, crew: Crew): Promise<Part> {
+  const inboxes = await survey(source);
+  const rows = await readEach(inboxes, async (counted) => {
+    const { inbox, stats } = counted;
+    const filter = "topic" in inbox ? await source.filterOf?.(originOf(inbox)) : undefined;
+    return rowOf(counted, crew, stats, await healthOf({ ...counted, crew }, engine.clock.now()), filter);
+  });
+  const blindSpots: BlindSpot[] = [];
+  if (!source.backend.adapter.inspect) blindSpots.push(noCounts(labelOf(source)));
+  if (inboxes.some(({ inbox, stats }) => crew.hasUnlisted(inbox, stats.consumers))) {
+    blindSpots.push(unlistedEngine(labelOf(source)));
+  }
+  return { rows, blindSpots };
+}
+
+/** The inboxes that this engine knows of by itself, with no counts. */
+function unjudged(source: JobSource, crew: Crew, error: unknown): Part {
+  const known = [...(source.queues?.inUse() ?? []), ...source.bindings.inboxes()];
+  const unique = new Map(known.map((inbox) => [inboxKey(inbox), { source, inbox }]));
+  const rows = [...unique.values()].filter(isLasting).map((located) => rowOf(located, crew, {}, UNKNOWN_HEALTH));
+  return { rows, blindSpots: [unreachable(labelOf(source), messageOf(error))] };
+}
+
+function isIdleAside(row: InboxOverview): boolean {
+  return Boolean(row.aside_of && row.served && !row.paused && !row.dead && unfinishedIn(row) === 0);
+}
+
+/** Everything that holds jobs in the deployment, but the broadcasts and the asides that are idle. */
+async function overview(engine: Engine): Promise<Overview> {
+  const reports = jobReportsOf(engine);
+  const others = await reports.fromOthers();
+  const own = reports.own();
+  const parts = await Promise.all(
+    jobsOf(engine).sources.map((source) => {
+      const crew = new Crew(engine, source, own, others);
+      return judge(engine, source, crew).catch((error: unknown) => unjudged(source, crew, error));
+    }),
+  );
+  const sorted = parts.flatMap(({ rows }) => rows).sort((a, b) => compareKeys(a.key, b.key));
+  const inboxes = sorted.map(({ row }) => row).filter((row) => !isIdleAside(row));
+  const blindSpots = [...parts.flatMap((part) => part.blindSpots), ...blindSpotsAmong(others, own)];
+  const problems = [deploymentOf(engine).problem(), ...others.map((other) => other.engine.problem)];
+  return { verdict: verdictOn(inboxes, blindSpots, problems.some(Boolean)), inboxes };
 }
 
 const bindingRequest = z.object({ binding_id: z.string().min(1) });
@@ -83,12 +159,14 @@ async function removeBinding(engine: Engine, binding_id: string): Promise<{ remo
 }
 
 export function registerOverview(engine: Engine): void {
+  // The other engines need this one's report, whether or not anybody asks here.
+  jobReportsOf(engine);
   registerOperation(engine, {
     id: "engine::queue::overview",
     request: noFields,
-    description: "Describes every queue and trigger binding: counts, oldest job, and whether a worker serves it",
+    description: "Describes every queue and trigger binding, and tells whether anything is stuck",
     kind: "queue-read",
-    run: async () => ({ inboxes: await overview(engine) }),
+    run: () => overview(engine),
   });
 
   registerOperation(engine, {

@@ -9,7 +9,13 @@ export type InboxKind = string;
 export type AttemptTotals = Record<Outcome["type"], number>;
 
 /** When this engine last ended an attempt with each outcome, and last redrove dead letters. */
-type Activity = Partial<Record<Outcome["type"] | "redrive", number>>;
+export type Activity = Partial<Record<Outcome["type"] | "redrive", number>>;
+
+interface Tally {
+  inbox: Inbox;
+  totals: AttemptTotals;
+  activity: Activity;
+}
 
 /** What this engine has counted of the jobs that it ran. */
 class Tallies {
@@ -17,7 +23,7 @@ class Tallies {
   readonly forgotten = new Listeners<[inbox: Inbox, totals: AttemptTotals]>();
   /** From the moment a job was due to its first delivery, for each kind that this engine's workers have. */
   readonly lag = new Map<InboxKind, Histogram>([["queue", new Histogram()]]);
-  readonly #totals = new Map<string, { inbox: Inbox; totals: AttemptTotals; activity: Activity }>();
+  readonly #tallies = new Map<string, Tally>();
   readonly #kinds: { kind: InboxKind; owns(inbox: Inbox): boolean }[] = [];
   readonly #clock: Clock;
 
@@ -34,42 +40,41 @@ class Tallies {
     return "queue" in inbox ? "queue" : (this.#kinds.find(({ owns }) => owns(inbox))?.kind ?? "topic");
   }
 
-  /** This engine's running totals for an inbox, to read or to add to. */
+  /** This engine's running totals for an inbox. */
   totalsOf(inbox: Inbox): AttemptTotals {
-    const totals = this.knownTotalsOf(inbox);
-    const activity = this.activityOf(inbox);
-    if ("queue" in inbox || !isEphemeral(inbox)) this.#totals.set(inboxKey(inbox), { inbox, totals, activity });
-    return totals;
+    return this.#tallyOf(inbox).totals;
   }
 
   /** Gives the function that records the end of each of an inbox's attempts. */
   recorderOf(inbox: Inbox): (outcome: Outcome) => void {
-    const [totals, activity] = [this.totalsOf(inbox), this.activityOf(inbox)];
+    const { totals, activity } = this.#tallyOf(inbox);
     return ({ type }) => {
       totals[type]++;
       activity[type] = this.#clock.now();
     };
   }
 
-  /** It is kept only for an inbox that has totals. */
+  /** To add to. It is kept even if only other engines run the inbox. */
   activityOf(inbox: Inbox): Activity {
-    return this.#totals.get(inboxKey(inbox))?.activity ?? {};
-  }
-
-  /** As `totalsOf`, but only to read: it starts no count. */
-  knownTotalsOf(inbox: Inbox): AttemptTotals {
-    return this.#totals.get(inboxKey(inbox))?.totals ?? { done: 0, retry: 0, dead: 0, release: 0 };
+    return this.#tallyOf(inbox).activity;
   }
 
   forget(inbox: Inbox): void {
-    const totals = this.knownTotalsOf(inbox);
-    this.#totals.delete(inboxKey(inbox));
+    const { totals } = this.#tallyOf(inbox);
+    this.#tallies.delete(inboxKey(inbox));
     this.forgotten.emit(inbox, totals);
   }
 
-  /** The totals of every lasting inbox that this engine has run. No backend is asked. */
-  allTotals(): Iterable<{ inbox: Inbox; totals: AttemptTotals }> {
-    return this.#totals.values();
+  /** Those of every lasting inbox that this engine has run. No backend is asked. */
+  allTotals(): Iterable<Tally> {
+    return this.#tallies.values();
+  }
+
+  #tallyOf(inbox: Inbox): Tally {
+    const key = inboxKey(inbox);
+    const tally = this.#tallies.get(key) ?? { inbox, totals: { done: 0, retry: 0, dead: 0, release: 0 }, activity: {} };
+    if ("queue" in inbox || !isEphemeral(inbox)) this.#tallies.set(key, tally);
+    return tally;
   }
 }
 

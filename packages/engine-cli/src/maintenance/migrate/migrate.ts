@@ -1,4 +1,4 @@
-import { findStrays, isKept, markCopied, openEntry } from "@iii-ts/maintenance";
+import { findStrays, isKept, markCopied, openEntry, scopesOf } from "@iii-ts/maintenance";
 import { describeFailure, Failure } from "../../failure.ts";
 import { note, type OutputOptions, report } from "../../terminal/output.ts";
 import { withProgress } from "../../terminal/progress.ts";
@@ -70,8 +70,9 @@ async function copy(stores: Stores, targets: readonly Target[], total: number, u
   for (const target of targets.toSorted((left, right) => byCounts(left) - byCounts(right))) await target.unmark();
 }
 
-async function warningsOf({ store: { label, backend, state, layout } }: Target): Promise<string[]> {
-  const orphaned = (await state?.listGroups())?.filter((scope) => layout.isOrphaned?.(scope)) ?? [];
+async function warningsOf({ store }: Target): Promise<string[]> {
+  const { label, backend, layout } = store;
+  const orphaned = (await scopesOf(store)).filter((scope) => layout.isOrphaned?.(scope));
   const warnings = orphaned.map(
     (scope) => `Warning: no worker of --to uses the records in ${scope}. They were copied to ${label}, and wait there.`,
   );

@@ -1,6 +1,6 @@
 import type { Dump, Inbox, InboxSwitches, JsonText, MovedJob } from "@iii-ts/core";
 import { RESERVED_SCOPE_PREFIX, type ScannedEntry } from "@iii-ts/core/worker";
-import { describeHolding } from "@iii-ts/maintenance";
+import { describeHolding, scopesOf } from "@iii-ts/maintenance";
 import { refusal } from "../deployment.ts";
 import { StoredScope } from "../stored-scope.ts";
 import { Routes } from "./routes.ts";
@@ -45,7 +45,7 @@ async function withoutRepeats(scope: string, page: ScannedEntry[], earlier: read
 }
 
 async function* entriesFrom(source: Store, routes: Routes, earlier: readonly Store[]): AsyncGenerator<Shipment> {
-  for (const scope of (await source.state?.listGroups()) ?? []) {
+  for (const scope of await scopesOf(source)) {
     const targetsOf = routes.forScope(scope);
     if (!targetsOf) continue;
     const rivals = scope.startsWith(RESERVED_SCOPE_PREFIX) ? earlier : [];

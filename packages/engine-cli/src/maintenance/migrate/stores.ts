@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Inbox, type Intake, inboxKey } from "@iii-ts/core";
 import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
-import type { OpenEntry } from "@iii-ts/maintenance";
+import { type OpenEntry, scopesOf } from "@iii-ts/maintenance";
 import { Failure } from "../../failure.ts";
 import { isInUse, type OpenBackends, type PlannedEntry, refusal, requireFiles, UNDECLARED } from "../deployment.ts";
 
@@ -40,7 +40,7 @@ function isSameData(left: PlannedEntry, right: PlannedEntry): boolean {
 /** A wrong address or prefix would otherwise pass for a deployment with nothing to move. */
 async function refuseUnused(leaving: readonly Store[]): Promise<void> {
   for (const store of leaving) {
-    if ((await inboxesOf(store)).length > 0 || (await store.state?.listGroups())?.length) return;
+    if ((await inboxesOf(store)).length > 0 || (await scopesOf(store)).length > 0) return;
   }
   if (leaving.length === 0) return;
   const labels = leaving.map(({ label }) => label).join(" or ");

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Inspect, QueueAdapter, Transfer } from "@iii-ts/core";
 import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
-import { describeHolding, holdsJobs, isAboutPlacement } from "@iii-ts/maintenance";
+import { describeHolding, holdsJobs, isAboutPlacement, scopesOf } from "@iii-ts/maintenance";
 import { refusal } from "../deployment.ts";
 import { StoredScope } from "../stored-scope.ts";
 import { Inventory } from "./inventory.ts";
@@ -45,7 +45,7 @@ export class Target {
     await this.#transfer.load(MIGRATION_MARK, { collecting: false, serial: false, paused: false }, []);
     for (const inbox of await inboxesOf(this.store)) await this.#inspect.remove(inbox);
     for (const [record] of await recordsOf(this.store)) await this.store.queue?.records?.put(record, undefined);
-    for (const scope of (await this.store.state?.listGroups()) ?? []) await new StoredScope(this.store, scope).clear();
+    for (const scope of await scopesOf(this.store)) await new StoredScope(this.store, scope).clear();
   }
 
   async write(cargo: Cargo): Promise<void> {
@@ -62,7 +62,7 @@ export class Target {
     if (!isDeepStrictEqual(records, this.expected.records)) return "the queues' settings";
     if (!dump) return this.#miscounted();
     const found = new Inventory();
-    for (const scope of (await this.store.state?.listGroups()) ?? []) {
+    for (const scope of await scopesOf(this.store)) {
       for await (const entries of new StoredScope(this.store, scope).pages()) found.add({ scope, entries });
     }
     for (const inbox of await inboxesOf(this.store)) {
@@ -79,7 +79,7 @@ export class Target {
 
   /** An engine that was started on it and got no work leaves only empty inboxes. */
   async #isEmpty(): Promise<boolean> {
-    if ((await this.store.state?.listGroups())?.length) return false;
+    if ((await scopesOf(this.store)).length > 0) return false;
     for (const inbox of await inboxesOf(this.store)) {
       const isCollecting = "topic" in inbox && (await this.#inspect.stats(inbox))?.collecting;
       if (isCollecting || (await holdsJobs(this.store, inbox))) return false;
