@@ -33,10 +33,10 @@ export function useStore(name) {
     server = await start?.();
   });
   afterAll(() => server?.stop());
-  return (count, { shutdown_timeout_ms = 100, ...more } = {}) => {
+  return (count, { shutdown_timeout_ms = 100, shards, ...more } = {}) => {
     const adapter = { name, config: { ...settings(server, uniqueName()), ...more } };
     const workers = [
-      { name: "iii-state", config: { adapter } },
+      { name: "iii-state", config: { adapter, shards } },
       { name: "iii-queue", config: { adapter, queue_configs: QUEUES } },
       { name: "iii-cron" },
     ];

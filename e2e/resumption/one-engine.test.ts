@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startProxy } from "../../test-support/tcp-proxy.ts";
 import { connect, connectRaw } from "../support/clients.ts";
+import { atOnce } from "../support/steps.ts";
 import { patientWorker, STORES, useStore } from "./deployments.ts";
 
 const KEPT = { keep_result: true };
@@ -108,6 +109,22 @@ describe("on file", () => {
     await worker.cancel("default", cancelled);
     await expect.poll(() => runs[2].signal.reason).toMatchObject({ code: "JOB_CANCELLED" });
     await expect.poll(() => runs[3].signal.reason).toMatchObject({ code: "JOB_TIMEOUT" });
+  });
+
+  test("events of the same moment each go on in their own shard", async () => {
+    const [engine] = await startEngines(1, { shards: 4 });
+    const worker = patientWorker([engine]);
+    worker.bind("state", "work", {});
+    await worker.registered();
+    await atOnce(8, (n) => worker.set(`scope-${n}`, "k", n));
+    await expect.poll(() => worker.runs.length).toBe(8);
+    await worker.lose(engine.kill);
+    await engine.start();
+    const [kept, ...ended] = worker.runs;
+    for (const run of ended) run.end();
+    await expect.poll(() => worker.stats("state:work")).toMatchObject({ depth: 1 });
+    expect(await worker.jobOf("state:work", kept.job_id)).toMatchObject({ status: "running" });
+    expect(worker.runs.map(({ signal }) => signal.aborted)).toEqual(Array(8).fill(false));
   });
 
   test("the jobs of another client start again as soon as the engine is back", async () => {

@@ -12,7 +12,7 @@ export interface Settlement {
 }
 
 /** A run of a job, as it was delivered, that a worker has gone on with since. */
-export interface TakeUp extends Pick<Job, "attempts" | "interruptions" | "enqueuedAt"> {
+export interface TakeUp extends Pick<Job, "id" | "attempts" | "interruptions" | "enqueuedAt"> {
   lease: string;
 }
 

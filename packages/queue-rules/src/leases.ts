@@ -28,9 +28,9 @@ export function* lease(round: Round, rows: readonly JobRow[]): Steps<Claim[]> {
   });
 }
 
-/** A store with no `leaseMs` keeps its leases in memory, so it knows a run of the engine before by its counts. */
+/** A store with no `leaseMs` keeps its leases in memory, so it knows a run of the engine before by its job and counts. */
 function isSameRun(job: JobRow, run: TakeUp): boolean {
-  if (job.enqueuedAt !== run.enqueuedAt || job.attempts !== run.attempts) return false;
+  if (job.id !== run.id || job.enqueuedAt !== run.enqueuedAt || job.attempts !== run.attempts) return false;
   if (job.stage === "ready") return job.interruptions === run.interruptions + 1;
   return job.stage === "running" && job.interruptions === run.interruptions && (job.lease ?? run.lease) === run.lease;
 }

@@ -65,8 +65,8 @@ export class Receiver {
   }
 
   /** Offers the run of an earlier delivery, as its worker would. One that is taken up is delivered. */
-  async takeUp({ lease, attempts, interruptions, enqueuedAt, body }: Delivery): Promise<boolean | undefined> {
-    const run = { lease: lease.token as string, attempts, interruptions, enqueuedAt };
+  async takeUp({ id, lease, attempts, interruptions, enqueuedAt, body }: Delivery): Promise<boolean | undefined> {
+    const run = { id, lease: lease.token as string, attempts, interruptions, enqueuedAt };
     return this.#consumer.resumption?.takeUp(run, body.length);
   }
 

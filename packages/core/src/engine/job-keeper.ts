@@ -6,6 +6,7 @@ import type { ServiceName } from "./services.ts";
 export interface JobOffer {
   peer: Peer;
   ticket: string;
+  jobId: string;
   /** How long its handler has run. */
   elapsedMs: number;
   /** Gives the call that its result will answer. Call it before the first `await`, since the result may come next. */

@@ -32,7 +32,7 @@ async function afterRestart() {
   await expect.poll(() => worker.framesOf("invokefunction")).toHaveLength(1);
   await before.shutdown();
   expect(worker.framesOf("cancelinvocation")).toMatchObject([{ error: { code: "JOB_LEFT" } }]);
-  const [{ invocation_id, ticket }] = worker.framesOf("invokefunction");
+  const [{ invocation_id, ticket, metadata }] = worker.framesOf("invokefunction");
   const engine = await start();
   const advance = (ms) => {
     const end = clock.now() + ms;
@@ -40,7 +40,12 @@ async function afterRestart() {
   };
   const counts = async () =>
     (await engine.call("engine::queue::overview", {})).inboxes.find(({ name }) => name === "work");
-  return { engine, advance, counts, offer: { type: "takeup", invocation_id, ticket, elapsed_ms: 0 } };
+  return {
+    engine,
+    advance,
+    counts,
+    offer: { type: "takeup", invocation_id, ticket, job_id: metadata.job_id, elapsed_ms: 0 },
+  };
 }
 
 test("a job that was left keeps its slot for longer than the grace, and then starts again", async () => {

@@ -55,9 +55,9 @@ export class Offers implements JobKeeper {
     return addTo(this.#takers, key, taker);
   }
 
-  async takeUp({ peer, ticket: text, elapsedMs, expect, accept }: JobOffer): Promise<void> {
+  async takeUp({ peer, ticket: text, jobId, elapsedMs, expect, accept }: JobOffer): Promise<void> {
     const { clock, lifecycle } = this.#engine;
-    const ticket = readTicket(text);
+    const ticket = readTicket(text, jobId);
     if (!ticket) throw new EngineError("deserialization_error", "ticket: Not one that an engine gave.");
     const call = expect(onLostResult);
     call.result.catch(ignore);

@@ -1,6 +1,7 @@
 import { type Inbox, inboxKey, type Job, type TakeUp } from "@iii-ts/core";
 import { ticketPrefix } from "@iii-ts/core/protocol";
 import type { Peer } from "@iii-ts/core/worker";
+import { storedJobId } from "../subscription-names.ts";
 import type { RunPlan, RunSite } from "./plan.ts";
 
 /** All that an engine needs to take a run up. A worker gets it as text, and gives it back unchanged. */
@@ -42,15 +43,23 @@ export class Tickets {
   }
 }
 
-/** Gives nothing for a text that no engine wrote. */
-export function readTicket(text: string): Ticket | undefined {
+/** Gives nothing for a text that no engine wrote. A ticket leaves out the id of its job, which the worker has anyway. */
+export function readTicket(text: string, publicId: string): Ticket | undefined {
   const [, place, attempts, interruptions, enqueuedAt, bytes, lease = ""] = TICKET.exec(text.toWellFormed()) ?? [];
   if (!place) return undefined;
   const [trigger, name = "", subscription] = Buffer.from(place, "base64url").toString().split("\0");
+  const inbox = subscription === undefined ? { queue: name } : { topic: name, subscription };
+  const id = storedJobId(inbox, publicId.toWellFormed()) ?? "";
   return {
-    inbox: subscription === undefined ? { queue: name } : { topic: name, subscription },
+    inbox,
     trigger: trigger || undefined,
-    run: { lease, attempts: Number(attempts), interruptions: Number(interruptions), enqueuedAt: Number(enqueuedAt) },
+    run: {
+      id,
+      lease,
+      attempts: Number(attempts),
+      interruptions: Number(interruptions),
+      enqueuedAt: Number(enqueuedAt),
+    },
     bytes: Number(bytes),
   };
 }

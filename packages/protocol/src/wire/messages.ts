@@ -114,7 +114,7 @@ export type WorkerMessage =
   | { type: "registerservice" }
   | { type: "ping" }
   /** Not in iii, like the next two. Asks to go on with a job of an earlier connection. Its result may follow at once. */
-  | { type: "takeup"; invocation_id: string; ticket: string; elapsed_ms: number }
+  | { type: "takeup"; invocation_id: string; ticket: string; job_id: string; elapsed_ms: number }
   /** The job's result will not come on this connection. */
   | { type: "leavejob"; invocation_id: string }
   /** Asks for `confirmed`, once the results of jobs that were sent before it are stored. */

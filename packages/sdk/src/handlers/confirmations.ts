@@ -9,6 +9,7 @@ const MOST_BYTES = 64 * MIB;
 
 export interface SentResult {
   id: string;
+  jobId: string;
   ticket: string;
   reply: string;
 }

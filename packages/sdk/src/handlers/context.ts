@@ -31,8 +31,9 @@ export class Run implements HandlerContext {
   readonly trace: TraceContext | undefined;
   /** Where its result goes. */
   connection: Connection | undefined;
-  /** For a job that can be taken up on a later connection, as is `startedAt`. */
+  /** For a job that can be taken up on a later connection, as are the next two. */
   ticket: string | undefined;
+  jobId = "";
   startedAt = 0;
   readonly #uncaughtBefore = countUncaught();
   #controller: AbortController | undefined;

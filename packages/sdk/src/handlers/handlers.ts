@@ -5,6 +5,7 @@ import {
   encodeFailure,
   encodeResult,
   type InvokeFunction,
+  type JobMetadata,
   toErrorBody,
 } from "@iii-ts/protocol";
 import type { Connection } from "../connection/connection.ts";
@@ -80,7 +81,7 @@ export class Handlers {
   readonly #run = async (handler: FunctionHandler, call: Required<InvokeFunction>, run: Run): Promise<void> => {
     const { invocation_id: id, function_id: functionId, ticket } = call;
     this.#runs.set(id, run);
-    if (ticket) this.jobs.start(id, run, ticket);
+    if (ticket) this.jobs.start(id, run, ticket, (call.metadata as JobMetadata).job_id);
     countTurn();
     try {
       const result = await handler(call.data, call.metadata as CallMetadata, run);

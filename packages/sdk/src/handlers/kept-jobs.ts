@@ -34,20 +34,21 @@ export class KeptJobs {
     return [...this.#moves.jobs.values()].some(({ grace, offeredTo }) => grace ?? offeredTo);
   }
 
-  start(id: string, run: Run, ticket: string): void {
+  start(id: string, run: Run, ticket: string, jobId: string): void {
     if (this.#now === undefined) queueMicrotask(() => (this.#now = undefined));
     this.#now ??= performance.now();
     run.startedAt = this.#now;
-    this.#arrive({ id, ticket, run, holder: run.connection }, run.connection as Connection);
+    run.jobId = jobId;
+    this.#arrive({ id, jobId, ticket, run, holder: run.connection }, run.connection as Connection);
   }
 
   finish(id: string, run: Run, reply: string): void {
-    const { connection, ticket = "" } = run;
+    const { connection, jobId, ticket = "" } = run;
     const moving = this.#moves.jobs.get(id);
     if (moving) this.#moves.finish(moving, reply);
     else if (connection) {
       connection.send(reply);
-      this.#watch(connection).add({ id, ticket, reply });
+      this.#watch(connection).add({ id, jobId, ticket, reply });
     }
   }
 
@@ -128,7 +129,7 @@ export class KeptJobs {
 
   /** A job that reaches a connection which has been replaced moves on at once. */
   #arrive(job: MovingJob, holder: Connection): void {
-    const { id, ticket, run, reply } = job;
+    const { id, jobId, ticket, run, reply } = job;
     const confirmations = this.#watch(holder);
     if (run) {
       run.ticket = ticket;
@@ -137,7 +138,7 @@ export class KeptJobs {
     if (holder.isReplaced) {
       this.#moves.jobs.set(id, job);
       this.#moves.offer(job);
-    } else if (reply) confirmations.add({ id, ticket, reply });
+    } else if (reply) confirmations.add({ id, jobId, ticket, reply });
   }
 
   #setMoving(holder: Connection): void {
@@ -147,10 +148,12 @@ export class KeptJobs {
       if (!jobs.has(job.id)) jobs.set(job.id, { ...job, holder });
   }
 
-  #runningOn(holder: Connection): { id: string; ticket: string; run: Run }[] {
+  #runningOn(holder: Connection): Omit<MovingJob, "holder">[] {
     return this.#runs.keys().flatMap((id) => {
       const run = this.#runs.get(id);
-      return run?.ticket && run.connection === holder ? { id: id as string, ticket: run.ticket, run } : [];
+      return run?.ticket && run.connection === holder
+        ? { id: id as string, jobId: run.jobId, ticket: run.ticket, run }
+        : [];
     });
   }
 

@@ -7,6 +7,7 @@ import type { Run } from "./context.ts";
 /** A job on its way from one engine to the next. It has its `run` until the handler ends, and then its `reply`. */
 export interface MovingJob {
   readonly id: string;
+  readonly jobId: string;
   ticket: string;
   run?: Run;
   reply?: string;
@@ -40,11 +41,11 @@ export class Moves {
   offer(job: MovingJob): void {
     const { target } = this;
     if (!target || job.holder === target || job.offeredTo) return;
-    const { id: invocation_id, ticket, run, reply } = job;
+    const { id: invocation_id, jobId: job_id, ticket, run, reply } = job;
     // A result that is ready counts, however long it has waited.
     const elapsed_ms = run ? Math.round(performance.now() - run.startedAt) : 0;
     job.offeredTo = target;
-    target.send(encodeFrame({ type: "takeup", invocation_id, ticket, elapsed_ms }));
+    target.send(encodeFrame({ type: "takeup", invocation_id, ticket, job_id, elapsed_ms }));
     if (reply) target.send(reply);
   }
 
@@ -65,7 +66,8 @@ export class Moves {
     }
     job.holder?.send(leaveFrame(job.id));
     this.end(job);
-    this.#onArrival({ id: job.id, ticket, run: job.run, reply: job.reply, holder: connection }, connection);
+    const { id, jobId, run, reply } = job;
+    this.#onArrival({ id, jobId, ticket, run, reply, holder: connection }, connection);
   }
 
   /** Without a `refusal`, another engine may still take the job up. With a holder, it can stay where it is. */

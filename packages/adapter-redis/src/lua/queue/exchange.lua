@@ -102,7 +102,7 @@ local function takeUp(inbox, runs, stamp)
   Jobs.load(inbox, ids)
   for i, run in ipairs(runs) do
     local job = inbox.jobs[ids[i]]
-    if job and isSameRun(job, run, places[i]) then
+    if job and job.id == run.id and isSameRun(job, run, places[i]) then
       if job.place ~= places[i] then job.interruptions = run.interruptions end
       Jobs.move(inbox, job, RUNNING .. stamp)
       positions[#positions + 1], jobs[#jobs + 1], earlierHolders[sub(run.lease, 1, HOLDER_WIDTH)] = i, job, true

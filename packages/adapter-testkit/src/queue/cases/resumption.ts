@@ -109,6 +109,13 @@ export const resumptionCases: QueueCase[] = needing("resumption", [
     }
   }),
 
+  queueCase("refuses the run of another job that has the same place and counts", [], async (before) => {
+    const [, run] = await startFirst(before);
+    const receiver = await (await before.restart()).receive();
+    expect(await receiver.takeUp({ ...run, id: "b" })).toBe(false);
+    expect(await receiver.takeUp(run)).toBe(true);
+  }),
+
   queueCase("starts a job that was left to be taken up only after the grace", ["shared"], async (rig) => {
     const [earlier, run] = await startFirst(rig);
     const other = await (await rig.anotherEngine()).receive();
