@@ -4,6 +4,15 @@ import { figure, printTable } from "./table.mjs";
 
 const SCOPES = 1000;
 const WARM_UP = 20_000;
+/** The work, the shards, and the writes in flight. A write costs less in a larger batch, and shards divide the batch. */
+const CASES = [
+  ["set", 1, 256],
+  ["set", 3, 256],
+  ["set", 3, 768],
+  ["set", 12, 768],
+  ["trigger", 1, 256],
+  ["trigger", 3, 768],
+];
 
 const numberIn = (text, name) => Number(new RegExp(`^${name}[: ]([\\d.]+)`, "m").exec(text)[1]);
 
@@ -15,11 +24,11 @@ async function cpuOf(engine, masters) {
   return [numberIn(metrics, "process_cpu_seconds_total"), ...ofMasters];
 }
 
-async function measure(rig, work, shards, { runs, seconds }) {
+async function measure(rig, [work, shards, inFlight], { runs, seconds }) {
   const { masters, settings } = await rig.cluster();
   const adapter = { name: "redis", config: settings };
   const engine = await rig.engineWith({ workers: [{ name: "iii-state", config: { adapter, shards } }] });
-  const pair = await rig.pair("iii", { url: engine.url, work, scopes: SCOPES, keys: 10 });
+  const pair = await rig.pair("iii", { url: engine.url, work, inFlight, scopes: SCOPES, keys: 10 });
   const count = Math.round((await rateOf(pair, WARM_UP)) * seconds);
   const samples = [];
   for (let run = 0; run < runs; run++) {
@@ -38,12 +47,8 @@ async function measure(rig, work, shards, { runs, seconds }) {
 /** What a write costs one engine and each of three masters. A master's figure is per write of the whole store. */
 export async function shards(options) {
   const rows = [];
-  for (const work of ["set", "trigger"]) {
-    for (const count of [1, 3, 12]) {
-      const name = `${work} on ${count}`;
-      if (options.only.test(name)) rows.push([name, ...(await Rig.run((rig) => measure(rig, work, count, options)))]);
-    }
-  }
+  for (const each of CASES.filter((each) => options.only.test(each.join(" "))))
+    rows.push([...each.map(String), ...(await Rig.run((rig) => measure(rig, each, options)))]);
   const masters = [1, 2, 3].map((number) => `Master ${number} µs`);
-  printTable(["Work, and shards", "Writes a second", "Engine µs", ...masters, "Connections"], rows);
+  printTable(["Work", "Shards", "In flight", "Writes a second", "Engine µs", ...masters, "Connections"], rows);
 }

@@ -2,12 +2,17 @@ import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { vi } from "vitest";
 import { reservePort } from "./ports.ts";
 import { startRedis } from "./redis.ts";
 
-const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 50 });
+/** The benchmarks use this file too, and run outside Vitest. */
+async function until(condition) {
+  for (const deadline = Date.now() + 60_000; !(await condition()); await sleep(50))
+    if (Date.now() > deadline) throw new Error(`Still not true after a minute: ${condition}`);
+}
+
 const addressOf = ({ port }) => `127.0.0.1:${port}`;
 const SLOTS = 16_384;
 

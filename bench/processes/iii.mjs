@@ -27,7 +27,7 @@ const BACKLOGS = {
   }),
 };
 
-export async function sender({ url, work, isBatched, keys = 10_000, scopes, newGroups = false }) {
+export async function sender({ url, work, isBatched, keys = 10_000, scopes, inFlight, newGroups = false }) {
   const { iii, call, registered } = await connect(url);
   await registered();
   const enqueue = (queue) => {
@@ -51,7 +51,7 @@ export async function sender({ url, work, isBatched, keys = 10_000, scopes, newG
       jobs: payloads.map((data) => ({ queue: "standard", function_id: "handle", data })),
     });
   return {
-    ...(isBatched ? batchProducer(enqueueAll) : producer(sends[work])),
+    ...(isBatched ? batchProducer(enqueueAll) : producer(sends[work], inFlight)),
     async fill(backlog, from, to) {
       for (let first = from; first < to; first += BATCH) {
         const items = Array.from({ length: BATCH }, (_, index) => BACKLOGS[backlog](first + index));

@@ -35,9 +35,9 @@ export function batchProducer(send) {
 }
 
 /** The methods of a producer, given how it sends one payload and waits for the acknowledgement. */
-export function producer(send) {
+export function producer(send, inFlight = IN_FLIGHT) {
   return {
-    flood: (count) => flood(count, IN_FLIGHT, 1, (n) => send(payloadOf(n))),
+    flood: (count) => flood(count, inFlight, 1, (n) => send(payloadOf(n))),
     /** Sends one at a time, and gives the time that each acknowledgement took. */
     async trickle(count, gapMs) {
       const waits = [];

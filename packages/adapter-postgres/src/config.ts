@@ -30,7 +30,7 @@ export const postgresConfig = settings({
     )
     .default("iii")
     .describe("Holds the tables. Engines with the same schema share their data."),
-  pool_size: integer(1, 100).default(5).describe("The most connections for calls. One more listens."),
+  pool_size: integer(1, 100).default(5).describe("The most connections for calls. One more listens, for each shard."),
   connect_timeout_ms: duration().default(5000).describe("How long to wait for PostgreSQL at start."),
   call_timeout_ms: duration()
     .pipe(z.number().min(100, "Expected at least 100 ms.").max(30_000, "Expected at most 30s."))

@@ -10,8 +10,9 @@ registerAdapter({
   name: "postgres",
   schema: postgresConfig,
   lacks: [],
-  async create(host, config) {
-    const store = await openStore(host, config, "state");
+  shardable: true,
+  async create(host, config, shard) {
+    const store = await openStore(host, config, "state", shard);
     return { ...createState(store), messages: messagesOf(store) };
   },
 });

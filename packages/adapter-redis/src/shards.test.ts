@@ -43,12 +43,15 @@ describe.skipIf(!hasRedis)("state in shards", { timeout: 90_000 }, () => {
       [2, "kill", "start"],
       [4, "pause", "resume"],
     ]) {
+      errors.length = 0;
       await cluster.masters[0][lose]();
       const results = await Promise.allSettled(SCOPES.map((scope) => set(engine, scope, value)));
       expect(SCOPES.filter((_, index) => results[index].status === "rejected").sort()).toEqual(lost);
       expect(results.find(({ reason }) => reason).reason.message).toMatch(/NOT_APPLIED.*shard [14] of 6/);
       await expect.poll(() => changedTo(value), patiently).toEqual(kept.flat().sort());
-      await expect.poll(() => errors.join(), patiently).toContain("shard 4 of 6 cannot be reached");
+      for (const shard of [1, 4])
+        await expect.poll(() => errors.join(), patiently).toContain(`shard ${shard} of 6 cannot be reached`);
+      await expect(set(engine, lost[0], value)).rejects.toThrow(/shard [14] of 6 cannot be reached/);
       const reachable = [false, true, true, false, true, true].map((reachable) => ({ reachable }));
       await expect
         .poll(() => engine.call("engine::status"), patiently)

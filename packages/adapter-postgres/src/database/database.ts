@@ -57,6 +57,8 @@ function settingsFor(scope: "SESSION" | "LOCAL", schema: string, timeoutMs: numb
   return settings.map((setting) => `SET ${scope} ${setting};`).join("");
 }
 
+const inUse = new WeakMap<PostgresConfig, Database>();
+
 /** The connections to one schema. Behind a pooler, none has a setting, a plan or a lock that outlasts a transaction. */
 export class Database {
   readonly host: Host;
@@ -70,8 +72,17 @@ export class Database {
   readonly #timeoutMs: number;
   readonly #turns: LimitFunction;
   #lastSilence: { error: unknown; at: number } | undefined;
+  #users = 0;
 
-  constructor(host: Host, config: PostgresConfig) {
+  /** The shards of one store have the same `config` object, and share a pool. Each of them closes it. */
+  static open(host: Host, config: PostgresConfig): Database {
+    const database = inUse.get(config) ?? new Database(host, config);
+    inUse.set(config, database);
+    database.#users++;
+    return database;
+  }
+
+  private constructor(host: Host, config: PostgresConfig) {
     this.host = host;
     this.config = config;
     this.location = locationOf(config);
@@ -164,6 +175,8 @@ export class Database {
       if (lastWork) await this.transact("write", lastWork);
     };
     await settlesWithin(ended(), this.#timeoutMs);
+    if (--this.#users > 0) return;
+    inUse.delete(this.config);
     this.#pool.end().catch(ignore);
     // A polite end would wait for a silent server for ever.
     for (const socket of this.#sockets) socket.destroy();

@@ -11,11 +11,15 @@ const CHURNS = `WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_c
   vacuum_truncate = false, toast.autovacuum_vacuum_cost_limit = 2000, toast.vacuum_truncate = false)`;
 
 /**
- * A `store` is one adapter's share of the tables: the queues, or the state with its outbox. The indexed texts of `jobs`
- * and `tails` start with their inbox's id. So each search fits one index only, whatever the statistics say.
+ * A `store` is one adapter's share of the tables: the queues, or a shard of the state with its outbox. The indexed
+ * texts of `jobs` and `tails` start with their inbox's id. So each search fits one index only, whatever the statistics
+ * say.
  */
 const FORMAT_1 = `
-  CREATE TABLE iii_format (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), version integer NOT NULL, has_queues boolean NOT NULL DEFAULT false);
+  CREATE TABLE iii_format (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(), version integer NOT NULL,
+    has_queues boolean NOT NULL DEFAULT false, state_shards integer
+  );
   INSERT INTO iii_format (version) VALUES (0);
 
   CREATE TABLE entries (

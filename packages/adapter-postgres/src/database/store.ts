@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { EngineError, type Guarantees } from "@iii-ts/core";
-import { repeat } from "@iii-ts/core/adapter";
+import { repeat, requireShardCount, type ShardPlace } from "@iii-ts/core/adapter";
 import { codeOf, ignore, recoveryDelayMs } from "@iii-ts/core/protocol";
 import type { PostgresConfig } from "../config.ts";
 import { Channel } from "./channel.ts";
@@ -65,19 +65,28 @@ function pollingNote({ fault }: Channel): string[] {
   return fault ? [`${effect}, since ${fault}.`] : [];
 }
 
-export async function openStore(host: Host, config: PostgresConfig, name: string): Promise<Store> {
-  const database = new Database(host, config);
+/** The first engine stores its count. */
+async function claimShardCount(database: Database, shard: ShardPlace): Promise<void> {
+  const claim = "UPDATE iii_format SET state_shards = coalesce(state_shards, $1) RETURNING state_shards";
+  const [row] = await database.transact("write", (transaction) => transaction.send<[number]>(claim, [shard.count]));
+  requireShardCount(Number(row?.[0]), shard, database.location);
+}
+
+/** `shard` is given for state. */
+export async function openStore(host: Host, config: PostgresConfig, name: string, shard?: ShardPlace): Promise<Store> {
+  const database = Database.open(host, config);
   try {
-    return await startStore(database, name);
+    return await startStore(database, shard?.index ? `${name}/${shard.index + 1}` : name, shard);
   } catch (error) {
     await database.close();
     throw error;
   }
 }
 
-async function startStore(database: Database, name: string): Promise<Store> {
+async function startStore(database: Database, name: string, shard: ShardPlace | undefined): Promise<Store> {
   const { config, host, location } = database;
   let [facts, schemaId] = await prepare(database);
+  if (shard) await claimShardCount(database, shard);
   const id = `${schemaId}/${name}`;
   const channel = new Channel(database, id);
   const signIn = (): Promise<void> =>

@@ -23,7 +23,8 @@ function collect(
   textOf: (entry: { key: string; value: JsonText }) => JsonText,
 ): Promise<JsonText> {
   const { scope, prefix = "" } = parseRequest(listRequest, payload);
-  const { store } = shards.forScope(scope);
+  const { store, reachability } = shards.forScope(scope);
+  reachability.require();
   checkKey(prefix, "prefix");
   return context.inOrder("scope-read", async () => {
     const texts: JsonText[] = [];
@@ -51,8 +52,9 @@ export async function listKeys(shards: ShardTable, payload: unknown, context: Ca
   return rawJson(`{"keys":${await collect(shards, payload, context, ({ key }) => JSON.stringify(key))}}`);
 }
 
-export function listGroups(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
+export async function listGroups(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {
   parseRequest(noFields, payload);
+  for (const { reachability } of shards.all()) reachability.require();
   return context.inOrder("scope-read", async () => {
     const lists = shards
       .all()
@@ -67,6 +69,7 @@ export async function scan(shards: ShardTable, payload: unknown, context: CallCo
   const { scope, prefix = "", cursor, limit = 100 } = parseRequest(scanRequest, payload);
   const shard = shards.forScope(scope);
   const { backend } = shard.transactional("state::scan");
+  shard.reachability.require();
   // The leading letter keeps the cursor of the empty key from being empty itself.
   const after = cursor && Buffer.from(cursor.slice(1), "base64url").toString();
   checkKey(prefix, "prefix");

@@ -16,6 +16,7 @@ import { retractRule } from "../triggers/retraction.ts";
 import { SharedTriggers } from "../triggers/shared-triggers.ts";
 import { awaitFirstAttempts } from "../triggers/sync.ts";
 import type { ShardSource } from "./joined-source.ts";
+import { Reachability } from "./reachability.ts";
 
 /**
  * One open backend, with its own write pipeline, trigger rules and their epoch, outbox and idempotency records.
@@ -27,6 +28,7 @@ export class Shard {
   readonly bindings: Bindings;
   readonly triggers: SharedTriggers;
   readonly backend: Backend<"state">;
+  readonly reachability: Reachability;
   /** An unsharded store has such idempotency records only after a migration, and otherwise need not look for them. */
   mayHaveTaggedRecords = true;
   /** Keeps calls in order while some wait for a trigger's registration. */
@@ -40,6 +42,7 @@ export class Shard {
       ? new TransactionalStore(engine, backend, transactional, config)
       : new PlainStore(engine, backend);
     this.backend = backend;
+    this.reachability = new Reachability(backend, engine.log);
     this.bindings = new Bindings({
       engine,
       backend: { name, adapter: this.store.outbox },
@@ -77,7 +80,8 @@ export class Shard {
     throw unsupported(this.backend.name, feature);
   }
 
-  read<T>(context: CallContext, start: (origin: Origin) => Promise<T>): Promise<T> {
+  async read<T>(context: CallContext, start: (origin: Origin) => Promise<T>): Promise<T> {
+    this.reachability.require();
     const origin = { caller: context.caller, headers: undefined };
     return context.inOrder("key-read", () => this.#line.pass(undefined, () => start(origin)));
   }
@@ -90,6 +94,7 @@ export class Shard {
     precondition?: Promise<unknown>,
   ): Promise<T> {
     const { store, bindings } = this;
+    this.reachability.require();
     const origin = { caller: context.caller, headers: encodeHeaders(context.trace) };
     const { value, jobs } = await context.inOrder(
       "state-write",
@@ -106,6 +111,7 @@ export class Shard {
 
   async serve(inherited?: InheritedParcels): Promise<void> {
     this.bindings.serve();
+    void this.reachability.watch();
     if (!(this.store instanceof TransactionalStore)) return;
     await this.store.serve(inherited);
     if (this.isOneOfSeveral) return;
@@ -126,6 +132,7 @@ export class Shard {
   }
 
   async close(log: Logger): Promise<void> {
+    this.reachability.stop();
     const { outbox } = this.store;
     if (endsWithEngine(outbox.guarantees)) await reportUndelivered(outbox, this.backend.name, log);
     await this.store.close();

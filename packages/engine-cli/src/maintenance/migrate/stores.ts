@@ -33,7 +33,7 @@ export async function inboxesOf({ queue }: Store): Promise<Inbox[]> {
 
 /** Whether two entries are known to mean the same data before the second is opened. A file cannot be opened twice. */
 function isSameData(left: PlannedEntry, right: PlannedEntry): boolean {
-  if (left.kind !== right.kind) return false;
+  if (left.kind !== right.kind || (left.shard?.index ?? 0) !== (right.shard?.index ?? 0)) return false;
   return left.file || right.file ? left.file === right.file : isDeepStrictEqual(left.selection, right.selection);
 }
 
@@ -50,6 +50,9 @@ async function refuseUnused(leaving: readonly Store[]): Promise<void> {
 /** Opens the backends of both configs, and refuses those that are in use or that cannot be read. */
 export async function openStores(opened: OpenBackends, from: PlannedEntry[], to: PlannedEntry[]): Promise<Stores> {
   requireFiles(from);
+  if (from.some((old) => to.some((each) => isSameData(old, each) && old.shard?.count !== each.shard?.count))) {
+    throw refusal("The count of shards cannot change in place. Give iii-state a new path, prefix or schema in --to.");
+  }
   const all: Store[] = [];
   const open = async (entry: PlannedEntry, side: "from" | "to"): Promise<Store> => {
     let store = all.find(
