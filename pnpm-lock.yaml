@@ -599,6 +599,10 @@ importers:
         version: link:../core
 
   packages/deployment:
+    dependencies:
+      '@iii-ts/call-router':
+        specifier: workspace:^
+        version: link:../call-router
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^

@@ -3,7 +3,7 @@ import { Rig } from "./rig.mjs";
 import { SYSTEMS } from "./systems.mjs";
 import { figure, printTable, ratio, withSpread } from "./table.mjs";
 
-const HAS_LATENCY = /^BullMQ(,|$)|(file|redis|postgres) job$/;
+const HAS_LATENCY = /^BullMQ(,|$)|(file|redis|postgres) (job|crossing)$/;
 const POSTGRES_PEERS = ["BullMQ on Postgres", "Graphile Worker", "pg-boss"];
 
 /** What is measured, its system, what it is compared with, and which figure. */
@@ -23,6 +23,10 @@ const COMPARISONS = [
   ["Idle ms to receipt, Redis", "redis job", "BullMQ", "toAck"],
   ["Idle ms to receipt, Postgres", "postgres job", "BullMQ", "toAck"],
   ["Plain calls/s", "calls", "bare ws relay"],
+  ["Calls across engines/s, Redis", "redis crossing", "redis job"],
+  ["Calls across engines/s, Postgres", "postgres crossing", "postgres job"],
+  ["Idle ms to a result across engines, Redis", "redis crossing", "redis job", "toAck"],
+  ["Idle ms to a result across engines, Postgres", "postgres crossing", "postgres job", "toAck"],
   ["state::set/s, file", "file set", "bare ws echo"],
   ["state::set/s, Redis", "redis set", "bare ws echo"],
   ["state::set/s, Postgres", "postgres set", "bare ws echo"],

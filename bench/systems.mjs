@@ -6,6 +6,14 @@ const SHORT_WARM_UP = 4000;
 const ours = (backend, work, isBatched) => async (rig) =>
   rig.pair("iii", { url: (await rig.engine(backend)).url, work, isBatched });
 
+/** Calls from a sender on one engine to a worker on another. */
+const crossing = (backend) => async (rig) => {
+  const config = await rig.config(backend);
+  const [near, far] = [await rig.engineWith(config), await rig.engineWith(config)];
+  const worker = await rig.process("iii", "worker", { url: far.url, work: "call" });
+  return { worker, sender: await rig.process("iii", "sender", { url: near.url, work: "call" }) };
+};
+
 const bullmq = (pipelinesSender, pipelinesWorker) => async (rig) =>
   rig.pair("bullmq", { url: (await rig.redis()).url, pipelinesSender, pipelinesWorker });
 
@@ -40,6 +48,8 @@ export const SYSTEMS = {
       ["job", "fifo", "set", "trigger"].map((work) => [`${backend} ${work}`, ours(backend, work)]),
     ),
   ),
+  "redis crossing": crossing("redis"),
+  "postgres crossing": crossing("postgres"),
   "postgres job batched": ours("postgres", "job", true),
   ...Object.fromEntries([
     ...postgresPeer("BullMQ on Postgres", "bullmq-postgres", [4, 10, 24]),

@@ -1,5 +1,6 @@
 import { describe } from "vitest";
 import { BACKENDS, useBackend } from "./backends.ts";
+import { crossingCallCases } from "./cases/calls.ts";
 import { crashCases } from "./cases/crashes.ts";
 import { growthCases } from "./cases/growth.ts";
 import { jobControlCases, missingJobControlCases } from "./cases/job-control.ts";
@@ -37,6 +38,7 @@ export function describeBackend(name) {
       if (backend.isShared) describe("on two engines", () => twoEngineCases(...engines));
     });
 
+    if (backend.isShared && backend.state === backend.queue) describe("calls", () => crossingCallCases(backend));
     describe("metrics", () => metricsCases(backend));
     describe("restarts", () => restartCases(backend));
     describe("crashes", () => crashCases(backend));

@@ -30,6 +30,16 @@ describe.runIf(hasRedis && hasReleased)("a released engine and today's, on one R
       .toEqual(range(7).map(seenFrom));
   });
 
+  test("each serve their own calls, and pass none to the other", async () => {
+    const clients = connectBoth();
+    const names = clients.map(() => uniqueName());
+    for (const [index, { record }] of clients.entries()) record(names[index], () => index);
+    for (const [index, { call }] of clients.entries()) {
+      expect(await call(names[index], {})).toBe(index);
+      await expect(call(names[1 - index], {})).rejects.toMatchObject({ code: "function_not_found" });
+    }
+  });
+
   test("lose no increment of a key that they fight over", async () => {
     const clients = connectBoth();
     const scope = uniqueName();

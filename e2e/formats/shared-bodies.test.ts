@@ -147,7 +147,8 @@ describe.runIf(hasRedis && hasReleased)("on Redis, a released engine", () => {
     await stale.registered();
     old.pause();
     link.cut();
-    await expect.poll(async () => (await redis.cli("client", "list", "type", "pubsub")).split("\n")).toHaveLength(2);
+    // Today's engine alone: it listens for the hints of two adapters, and for calls.
+    await expect.poll(async () => (await redis.cli("client", "list", "type", "pubsub")).split("\n")).toHaveLength(3);
 
     const client = await sendToAll(current, WAYS["state triggers"]);
     expect(await bodiesIn(redis)).toBe(2);

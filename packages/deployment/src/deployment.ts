@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Router } from "@iii-ts/call-router";
 import type { Engine, StateAdapter, Transactional } from "@iii-ts/core";
 import { deferred, ignore, messageOf, settlesWithin } from "@iii-ts/core/protocol";
 import {
   type Backend,
+  CALL_ROUTER,
   type EngineRow,
   type EngineStatus,
   engineRowOf,
@@ -53,12 +55,11 @@ export class Deployment {
   readonly id: string;
   /** Fires when an engine has come, gone or changed its phase. */
   readonly changes = new Listeners();
-  /** Gives a sentence on what is wrong with this engine's part in the deployment, for every engine to show. */
-  problem: () => string | undefined = () => undefined;
   readonly #engine: Engine;
   readonly #roster: Roster;
   readonly #reports: Report<unknown>[] = [];
   #store: RosterStore | undefined;
+  #router: Router | undefined;
   #backends: EngineStatus["backends"] = [];
   #clockAheadMs = 0;
   #written: { text: string; at: number } | undefined;
@@ -82,6 +83,11 @@ export class Deployment {
   /** As of the latest look, which is at most a second old while the store answers. */
   get others(): EngineRow[] {
     return this.#roster.members.map(({ engine }) => engine);
+  }
+
+  /** A sentence on what is wrong with this engine's part in the deployment, for every engine to show. */
+  problem(): string | undefined {
+    return this.#router?.problem;
   }
 
   /** Has this engine tell the others what `describe` gives. The function returned gives what they tell. It never rejects. */
@@ -111,6 +117,7 @@ export class Deployment {
     const { functions, triggers, workerEvents } = this.#engine;
     this.#store = store;
     for (const changes of [functions.changes, triggers.changes, workerEvents]) changes.add(() => this.#hurry());
+    await this.#startRouter(backend.adapter as StateAdapter);
     const first = this.#beat(store);
     this.#beating = first.then(() => this.#keepBeating(store));
     // Of two engines that start together, the later to write then sees the other.
@@ -118,15 +125,31 @@ export class Deployment {
   }
 
   drain(): void {
+    this.#router?.drain();
     this.#hurry();
+  }
+
+  async finish(): Promise<void> {
+    await this.#router?.finish();
   }
 
   /** Takes this engine off the roster. If the store does not answer, the heartbeat expires instead. Never rejects. */
   leave(): Promise<void> {
     const names = this.#reports.map(({ name }) => name);
-    this.#leaving ??= Promise.resolve(this.#beating).then(() => this.#store?.removeOwn(names).catch(ignore));
+    const unlist = (): unknown => this.#store?.removeOwn(names).catch(ignore);
+    this.#leaving ??= Promise.all([this.#router?.stop(), Promise.resolve(this.#beating).then(unlist)]).then(ignore);
     this.#hurried.resolve();
     return this.#leaving;
+  }
+
+  async #startRouter({ messages }: StateAdapter): Promise<void> {
+    const { services } = this.#engine;
+    if (!messages || services.find(CALL_ROUTER)) return;
+    const router = new Router(this.#engine, messages, { id: this.id, others: () => this.others });
+    this.#router = router;
+    services.provide(CALL_ROUTER, router);
+    this.changes.add(() => router.rosterChanged());
+    await router.start();
   }
 
   #hurry(): void {

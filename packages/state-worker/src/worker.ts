@@ -89,6 +89,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
         deployment.drain();
         return onEach((shard) => shard.drain(deadline));
       },
+      finish: () => deployment.finish(),
       async stop() {
         for (const stop of stops) stop();
         const left = settlesWithin(deployment.leave(), CLOSE_WAIT_MS);
