@@ -7,11 +7,10 @@ import "./index.ts";
 
 const SCOPES = Array.from({ length: 300 }, (_, n) => `tenant-${n}`);
 const set = (engine, scope, value) => engine.call("state::set", { scope, key: "k", value });
-const onShards = (settings, shards, options) =>
-  engineWith(
-    { "iii-state": { shards, adapter: { name: "redis", config: { ...settings, call_timeout_ms: 2000 } } } },
-    options,
-  );
+function onShards(settings, shards, options) {
+  const adapter = { name: "redis", config: { ...settings, call_timeout_ms: 2000 } };
+  return engineWith({ "iii-state": { adapter, shards }, "iii-queue": { adapter } }, options);
+}
 
 /** The scopes in each of a server's shards. */
 async function scopesOn({ cli }) {
@@ -37,27 +36,29 @@ describe.skipIf(!hasRedis)("state in shards", { timeout: 90_000 }, () => {
     expect(shares.map((shards) => shards.length)).toEqual([2, 2, 2]);
     for (const shards of shares) expect(Math.abs(shards.flat().length - 100)).toBeLessThan(25);
 
-    // The first master has the first shard, which the others might be thought to need.
-    const [lost, ...kept] = shares.map((shards) => shards.flat().sort());
-    for (const [value, lose, restore] of [
-      [2, "kill", "start"],
-      [4, "pause", "resume"],
+    // The first master has the first shard, and the second has the format and the queue that a status probes.
+    for (const [index, value, lose, restore] of [
+      [0, 2, "pause", "resume"],
+      [1, 4, "kill", "start"],
     ]) {
+      const lost = shares[index].flat().sort();
       errors.length = 0;
-      await cluster.masters[0][lose]();
+      await cluster.masters[index][lose]();
       const results = await Promise.allSettled(SCOPES.map((scope) => set(engine, scope, value)));
       expect(SCOPES.filter((_, index) => results[index].status === "rejected").sort()).toEqual(lost);
-      expect(results.find(({ reason }) => reason).reason.message).toMatch(/NOT_APPLIED.*shard [14] of 6/);
-      await expect.poll(() => changedTo(value), patiently).toEqual(kept.flat().sort());
-      for (const shard of [1, 4])
+      expect(results.find(({ reason }) => reason).reason.message).toMatch(/NOT_APPLIED.*shard \d of 6/);
+      await expect
+        .poll(() => changedTo(value), patiently)
+        .toEqual(SCOPES.filter((scope) => !lost.includes(scope)).sort());
+      for (const shard of [index + 1, index + 4])
         await expect.poll(() => errors.join(), patiently).toContain(`shard ${shard} of 6 cannot be reached`);
-      await expect(set(engine, lost[0], value)).rejects.toThrow(/shard [14] of 6 cannot be reached/);
-      const reachable = [false, true, true, false, true, true].map((reachable) => ({ reachable }));
+      await expect(set(engine, lost[0], value)).rejects.toThrow(/shard \d of 6 cannot be reached/);
+      const reachable = [0, 1, 2, 0, 1, 2, 1].map((master) => ({ reachable: master !== index }));
       await expect
         .poll(() => engine.call("engine::status"), patiently)
         .toMatchObject({ ready: true, backends: reachable });
 
-      await cluster.masters[0][restore]();
+      await cluster.masters[index][restore]();
       await expect.poll(() => Promise.all(lost.map((scope) => set(engine, scope, value + 1))), patiently).toBeTruthy();
       await expect.poll(() => [...new Set(changedTo(value + 1))], patiently).toEqual(lost);
     }

@@ -12,7 +12,6 @@ import { extendTriggers, stateLayout } from "./layout.ts";
 import { InheritedParcels } from "./relay/inherited.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
 import { joinSources, type ShardSource } from "./shards/joined-source.ts";
-import { reportOutages } from "./shards/outages.ts";
 import { Shard } from "./shards/shard.ts";
 import { ShardTable } from "./shards/shard-table.ts";
 import { tagOf } from "./shards/tags.ts";
@@ -67,8 +66,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       owns: (held) => "scope" in held && table.entryOf(held.scope) === own,
       allowsOtherData: config.allow_other_data,
     });
-    /** Each ends one background task. */
-    const stops: (() => void)[] = [];
+    let stopFollowing: (() => void) | undefined;
     const onEach = async (step: (shard: Shard, index: number) => Promise<unknown>): Promise<void> =>
       void (await Promise.all(own.map(step)));
     return {
@@ -81,8 +79,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       },
       async serve() {
         const inherited = own[0]?.isOneOfSeveral ? await InheritedParcels.in(own[0].store.outbox.control) : undefined;
-        if (inherited) stops.push(inherited.follow());
-        for (const { backend } of own) stops.push(reportOutages(backend, engine.log));
+        stopFollowing = inherited?.follow();
         await onEach((shard, index) => shard.serve(index > 0 ? inherited : undefined));
       },
       drain(deadline) {
@@ -91,7 +88,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       },
       finish: () => deployment.finish(),
       async stop() {
-        for (const stop of stops) stop();
+        stopFollowing?.();
         const left = settlesWithin(deployment.leave(), CLOSE_WAIT_MS);
         await Promise.all([left, onEach((shard) => settlesWithin(shard.close(engine.log), CLOSE_WAIT_MS))]);
         await onEach(({ backend }) => backend.adapter.destroy());

@@ -39,6 +39,21 @@ async function faultOf(backend: Backend): Promise<string | undefined> {
   return (await settlesWithin(probe, PROBE_MS)) ? probe : `No answer within ${PROBE_MS} ms.`;
 }
 
+type Probed = EngineStatus["backends"][number];
+
+/**
+ * Engines that all turned their callers away for one lost shard would stop the scopes of the others too.
+ * The same goes for queues on the shards' cluster, whose probe reaches only one of its masters.
+ */
+function isUsable(backend: Probed, all: readonly Probed[]): boolean {
+  const { reachable, shard, location } = backend;
+  if (reachable) return true;
+  if (!shard)
+    return location !== undefined && all.some((each) => each.shard && each.reachable && each.location === location);
+  const first = all.indexOf(backend) - shard.index;
+  return all.slice(first, first + shard.count).some((each) => each.reachable);
+}
+
 export async function statusOf(engine: Engine): Promise<EngineStatus> {
   const backends = await Promise.all(
     engine.backends.map(async (backend) => {
@@ -47,11 +62,8 @@ export async function statusOf(engine: Engine): Promise<EngineStatus> {
     }),
   );
   const { phase } = engine.lifecycle;
-  // Engines that all turned their callers away for one shard would stop the scopes of the others too.
-  const isUsable = ({ shard, reachable }: EngineStatus["backends"][number], at: number): boolean =>
-    shard ? backends.slice(at - shard.index, at - shard.index + shard.count).some((each) => each.reachable) : reachable;
   return {
-    ready: phase === "serving" && backends.every(isUsable),
+    ready: phase === "serving" && backends.every((backend) => isUsable(backend, backends)),
     phase,
     started_at: engine.startedAt,
     addresses: engine.addresses,
