@@ -33,8 +33,9 @@ const PAUSE_MS = 15;
 /**
  * Starts a worker process on each engine, and lanes of numbered steps through all of them. A lane repeats a step until
  * it is acknowledged, so every step below its count is owed a run. `finish` stops the lanes and checks that.
+ * A call that a draining engine refuses waits for the next connection, so with `failsOver` a client knows every engine.
  */
-export async function startLoad(engines) {
+export async function startLoad(engines, { failsOver = false } = {}) {
   const log = join(folderForTest(), "runs");
   writeFileSync(log, "");
   async function startWorker({ url }) {
@@ -43,7 +44,8 @@ export async function startLoad(engines) {
     return worker;
   }
   const workers = await Promise.all(engines.map(startWorker));
-  const clients = engines.map((engine) => connect(engine));
+  const urlsFor = ({ url }) => (failsOver ? distinct([url, ...engines.map((engine) => engine.url)]) : url);
+  const clients = engines.map((engine) => connect({ url: urlsFor(engine) }));
   const lanes = Object.entries(KINDS).flatMap(([kind, way]) =>
     range(LANES_PER_KIND).map((index) => ({ ...way, kind, name: `${kind}-${index}`, turn: index, count: 0 })),
   );

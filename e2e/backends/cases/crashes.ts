@@ -25,7 +25,7 @@ export function crashCases(backend) {
 
   test("a rolling restart of workers and engines under load dead-letters nothing", LONG, async () => {
     const engines = await backend.engines(2, { queue_configs: LOAD_QUEUES });
-    const load = await startLoad(engines);
+    const load = await startLoad(engines, { failsOver: true });
     for (const [index, engine] of engines.entries()) {
       await load.flows();
       await load.restartWorker(index, "SIGTERM");

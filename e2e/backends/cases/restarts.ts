@@ -3,7 +3,6 @@ import { BIN } from "../../../test-support/engine-process.mjs";
 import { connect } from "../../support/clients.ts";
 import { nodeForTest } from "../../support/processes.ts";
 import { ascending, atOnce, distinct, fail, gate, range } from "../../support/steps.ts";
-import { SHORT_LEASE } from "../backends.ts";
 
 export function restartCases(backend) {
   test("acknowledged writes, events and jobs outlast a SIGTERM, then a SIGKILL", async () => {
@@ -66,7 +65,8 @@ export function restartCases(backend) {
 
   if (backend.hasJobControl)
     test("a dedup key is held through a crash, and freed when its job ends", async () => {
-      const [engine] = await backend.engines(1, { timing: SHORT_LEASE });
+      // A short lease would leave too little time for the restart, and the job would run again.
+      const [engine] = await backend.engines(1);
       const [{ call, enqueue, record }, finishing] = [connect(engine), gate()];
       const runs = record("work", () => finishing.opened);
       const add = (label) => enqueue("default", "work", label, { dedup_key: "once", keep_result: true });
