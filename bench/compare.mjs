@@ -69,5 +69,7 @@ export async function compare({ only, runs, seconds }) {
       ],
     ];
   });
-  printTable(["Work", "iii-ts", "Against", "Its figure", "Ratio"], rows);
+  // Work whose rivals were not run would otherwise have one row for each of them.
+  const distinct = new Map(rows.map((row) => [row.join(), row]));
+  printTable(["Work", "iii-ts", "Against", "Its figure", "Ratio"], [...distinct.values()]);
 }
