@@ -35,6 +35,25 @@ const FRONTS = {
   turns: frontOf("seq", "", SMALL_TEXTS),
 };
 
+const WITH_SEQS = `SELECT found.* FROM unnest($1::text[]) name, unnest($2::float8[]) wanted,
+    LATERAL (SELECT ${FOUND} FROM jobs WHERE lane = name AND seq = wanted LIMIT 1) found`;
+const SIZE = ["body", ...NOTES].map((column) => `coalesce(octet_length(${column}), 0)`).join(" + ");
+const TEXTS = `SELECT body, headers, ${NOTES} FROM (
+    SELECT *, sum(${SIZE}) OVER (ORDER BY ordinality) - (${SIZE}) AS before
+    FROM unnest($1::text[]::tid[]) WITH ORDINALITY AS asked (place), LATERAL (
+      SELECT coalesce(body, (SELECT body FROM bodies WHERE id = body_id)) AS body, headers, ${NOTES}
+      FROM jobs WHERE ctid = place LIMIT 1
+    ) job
+  ) texts WHERE before = 0 OR before < $2::float8 ORDER BY ordinality`;
+/** A note that is NULL stays as it is, and an empty one is deleted. */
+const UPDATE = `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
+    ${NOTES.map((note) => `${note} = CASE WHEN n.${note} IS NULL THEN jobs.${note} ELSE nullif(n.${note}, '') END`)}
+  FROM unnest(${ENCODED}, $7::text[]::tid[], $8::text[], $9::text[], $10::text[])
+    AS n (lane, seq, due, follows, held_key, data, place, ${NOTES})
+  WHERE jobs.ctid = place`;
+const INSERT = `INSERT INTO jobs (lane, seq, due, follows, held_key, data, id, body_id, body, headers, ${NOTES}) SELECT *
+  FROM unnest(${ENCODED}, $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])`;
+
 /** One inbox's rows in the table `jobs`, within one transaction. */
 export class JobRows {
   readonly #transaction: Transaction;
@@ -63,11 +82,7 @@ export class JobRows {
   }
 
   withSeqs(lanes: readonly Lane[], seqs: readonly (string | number)[]): Promise<JobRow[]> {
-    return this.#select(
-      `SELECT found.* FROM unnest($1::text[]) name, unnest($2::float8[]) wanted,
-         LATERAL (SELECT ${FOUND} FROM jobs WHERE lane = name AND seq = wanted LIMIT 1) found`,
-      [lanes.map(({ name }) => this.key(name)), [...new Set(seqs)]],
-    );
+    return this.#select(WITH_SEQS, [lanes.map(({ name }) => this.key(name)), [...new Set(seqs)]]);
   }
 
   front(
@@ -88,17 +103,7 @@ export class JobRows {
       return found.map(([, , , body, headers]) => ({ body: body as string, headers: headers ?? undefined }));
     }
     this.#transaction.allowFor(rows.reduce((sum, { bytes }) => sum + (sum < maxBytes ? bytes : 0), 0));
-    const size = ["body", ...NOTES].map((column) => `coalesce(octet_length(${column}), 0)`).join(" + ");
-    const texts = await this.#transaction.query<Text[]>(
-      `SELECT body, headers, ${NOTES} FROM (
-         SELECT *, sum(${size}) OVER (ORDER BY ordinality) - (${size}) AS before
-         FROM unnest($1::text[]::tid[]) WITH ORDINALITY AS asked (place), LATERAL (
-           SELECT coalesce(body, (SELECT body FROM bodies WHERE id = body_id)) AS body, headers, ${NOTES}
-           FROM jobs WHERE ctid = place LIMIT 1
-         ) job
-       ) texts WHERE before = 0 OR before < $2::float8 ORDER BY ordinality`,
-      [found.map(([, place]) => place), maxBytes],
-    );
+    const texts = await this.#transaction.query<Text[]>(TEXTS, [found.map(([, place]) => place), maxBytes]);
     return texts.map((row) => {
       const [body, headers, error, progress, result] = row.map((text) => text ?? undefined);
       return { body: body as string, headers, error, progress, result };
@@ -113,13 +118,8 @@ export class JobRows {
       "DELETE FROM jobs WHERE ctid = ANY($1::text[]::tid[])",
       deleted.map((row) => [foundAs(row)[1]]),
     );
-    // A note that is NULL stays as it is, and an empty one is deleted.
     transaction.sendRows(
-      `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
-         ${NOTES.map((note) => `${note} = CASE WHEN n.${note} IS NULL THEN jobs.${note} ELSE nullif(n.${note}, '') END`)}
-       FROM unnest(${ENCODED}, $7::text[]::tid[], $8::text[], $9::text[], $10::text[])
-         AS n (lane, seq, due, follows, held_key, data, place, ${NOTES})
-       WHERE jobs.ctid = place`,
+      UPDATE,
       updated.map(({ before, after, notes = {} }) => [
         ...this.#encode(after),
         foundAs(before)[1],
@@ -127,8 +127,7 @@ export class JobRows {
       ]),
     );
     transaction.sendRows(
-      `INSERT INTO jobs (lane, seq, due, follows, held_key, data, id, body_id, body, headers, ${NOTES}) SELECT *
-       FROM unnest(${ENCODED}, $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])`,
+      INSERT,
       added.map(({ row, texts: { body, headers, error, progress, result } }) => {
         const bodyId = this.#bodies.store(body, 1);
         return [...this.#encode(row), this.key(row.id), bodyId, bodyId ? null : body, headers, error, progress, result];
