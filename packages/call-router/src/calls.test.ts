@@ -144,6 +144,23 @@ describe.skipIf(!hasRedis)("a call to another engine", () => {
     await expect.poll(() => slow.framesOf("invokefunction")).toHaveLength(2);
   });
 
+  test("lets a caller go on as soon as the backlog ahead of it has moved, though more is behind", async () => {
+    const [near, far] = await deployment(2);
+    const worker = rawWith(far, "f");
+    await near.call("f", 0, VOID);
+    await expect.poll(() => worker.framesOf("invokefunction")).toHaveLength(1);
+    const context = near.engine.local.context(NO_TRACE, undefined);
+    const [first, second] = [5, 10].map((size) => {
+      const peer = peerElsewhere(near.engine, "f");
+      peer.invoke({ functionId: "f", payload: "x".repeat(size * MIB), context, isVoid: true });
+      return peer.congestion();
+    });
+    expect([first, second]).toEqual([expect.any(Promise), expect.any(Promise)]);
+    await first;
+    expect(worker.framesOf("invokefunction")).toHaveLength(1);
+    await expect.poll(() => worker.framesOf("invokefunction").length).toBe(3);
+  });
+
   test("is finished by a draining engine, in either direction", async () => {
     const [leaving, staying] = await deployment(2, { shutdownTimeoutMs: 20_000 });
     const release = deferred();

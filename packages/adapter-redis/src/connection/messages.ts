@@ -3,7 +3,7 @@ import type { Messages } from "@iii-ts/core/adapter";
 import type { Redis } from "ioredis";
 import type { RedisConfig } from "../config.ts";
 import { type Client, createClient, serversOf } from "../server/client.ts";
-import { reasonOf } from "../server/failures.ts";
+import { isReplyError, reasonOf } from "../server/failures.ts";
 import { connect, unusable } from "./connect.ts";
 import { subscribe } from "./subscribe.ts";
 
@@ -22,7 +22,7 @@ function publisherOn(client: Client): (channel: string, texts: readonly string[]
       await Promise.all(texts.map((text) => server.publish(channel, text)));
     } catch (error) {
       if (chosen === server) chosen = undefined;
-      throw error;
+      throw isReplyError(error) ? error : new Error("the connection to Redis was lost", { cause: error });
     }
   };
 }

@@ -53,7 +53,8 @@ export class Link {
   #wantsAnswer = false;
   #mustSpeak = false;
   #isFlushPlanned = false;
-  #drained: Deferred<void> | undefined;
+  /** Each waits for a position to be acknowledged. */
+  #waiters: { position: number; reached: Deferred<void> }[] = [];
 
   constructor(host: LinkHost, engineId: string, epoch: number) {
     this.#host = host;
@@ -93,15 +94,14 @@ export class Link {
     return this.#buffer.sent >= position;
   }
 
-  /** While much is waiting: resolves once all is acknowledged, or the link has closed. */
+  /** While much is waiting: resolves once the last record is near the front, so that callers move with the link. */
   congestion(): Promise<void> | undefined {
-    return this.backlog > CONGESTED_LENGTH ? this.drained() : undefined;
+    return this.backlog > CONGESTED_LENGTH ? this.#reach(this.#buffer.written - CONGESTED_LENGTH) : undefined;
   }
 
-  drained(): Promise<void> {
-    if (this.isClosed || this.backlog === 0) return Promise.resolve();
-    this.#drained ??= deferred();
-    return this.#drained.promise;
+  /** Resolves once all that has been written is acknowledged, or the link has closed. */
+  async drained(): Promise<void> {
+    if (this.backlog > 0) await this.#reach(this.#buffer.written);
   }
 
   /** Asks for a sign of life, again and again until one comes. */
@@ -162,21 +162,33 @@ export class Link {
 
   close(): void {
     this.isClosed = true;
-    this.#drained?.resolve();
+    this.#release(Infinity);
     this.listener.onClosed();
   }
 
   #acceptAcknowledgement({ received, gapRound }: Header): void {
-    if (this.#buffer.acknowledge(received)) this.#stalledTicks = 0;
+    if (this.#buffer.acknowledge(received)) {
+      this.#stalledTicks = 0;
+      this.#release(received);
+    }
     // A report from an earlier round is about a gap that is already being filled.
     if (gapRound === this.#round) {
       this.#round++;
       this.#mustResend = true;
     }
     if (this.#mustResend || !this.hasSent(this.#buffer.written)) this.#planFlush();
-    if (this.backlog > 0) return;
-    this.#drained?.resolve();
-    this.#drained = undefined;
+  }
+
+  #reach(position: number): Promise<void> {
+    const reached = deferred();
+    if (this.isClosed) reached.resolve();
+    else this.#waiters.push({ position, reached });
+    return reached.promise;
+  }
+
+  #release(acknowledged: number): void {
+    for (const { position, reached } of this.#waiters) if (position <= acknowledged) reached.resolve();
+    this.#waiters = this.#waiters.filter(({ position }) => position > acknowledged);
   }
 
   #acceptText({ position, round }: Header, text: string): void {
