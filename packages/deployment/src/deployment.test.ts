@@ -74,6 +74,9 @@ test("an engine that stops leaves at once, and one that dies when the store's cl
   const ids = async () => (await first.engines()).map(({ id }) => id).sort();
   const idsOf = (...members) => members.map(({ engine }) => engine.local.id).sort();
   dying.worker().record("shop::add");
+  const watcher = first.worker();
+  const events = watcher.record("audit");
+  watcher.bind("state", "audit", {});
   await expect.poll(() => functionIds(first), SOON).toEqual(["shop::add"]);
   expect(await ids()).toEqual(idsOf(first, stopping, dying));
 
@@ -85,6 +88,11 @@ test("an engine that stops leaves at once, and one that dies when the store's cl
   store.aheadMs += 7000;
   await expect.poll(ids, SOON).toEqual(idsOf(first));
   expect(await functionIds(first)).toEqual([]);
+
+  const swept = () => first.written(`heartbeat/${dying.engine.local.id}`);
+  await expect.poll(swept, SOON).toMatchObject([{ entry: undefined }]);
+  await watcher.set("s", "k", 1);
+  await expect.poll(() => events, SOON).toMatchObject([{ scope: "s" }]);
 });
 
 test("an outage of the store drops no engine, is logged once, and is not called healthy", async () => {

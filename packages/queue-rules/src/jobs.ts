@@ -77,6 +77,11 @@ export interface PageRequest {
   cursor?: string;
   limit: number;
   maxBytes: number;
+  /**
+   * For a first page of waiting jobs. A store that indexes them by function then gives only those that are free to run
+   * and are for other functions, with a cursor that says only that there are more. Any other store may ignore it.
+   */
+  exceptFunctions?: ReadonlySet<string>;
 }
 
 export interface Page<T> {

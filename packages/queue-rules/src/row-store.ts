@@ -61,6 +61,8 @@ export interface InboxTable {
   ready(functions: ReadonlySet<string> | undefined, limit: number): Eventually<JobRow[]>;
   /** Announces that call of `ready`, and a look for the first `dueAt`. A remote store can then read ahead. */
   expectClaim?(functions: ReadonlySet<string> | undefined, limit: number): void;
+  /** The functions that have a ready job. With it, a missing worker is noticed behind a backlog of any length. */
+  readyFunctions?(): Eventually<string[]>;
   /** In the order asked. It may stop after the job with which their length reaches `maxBytes`. */
   texts(rows: readonly JobRow[], maxBytes: number): Eventually<Texts[]>;
   /** The `seq` of the last job of each group, in the order asked. */

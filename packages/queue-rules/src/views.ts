@@ -3,7 +3,7 @@ import { liveConsumers } from "./consumers.ts";
 import type { DeadJob, InboxStats, Job, Page, PageRequest, StoredJob } from "./jobs.ts";
 import type { Round } from "./round.ts";
 import { type JobRow, NO_FUNCTION, type Order, positionIn, statusOf, type Texts } from "./rows.ts";
-import type { Steps } from "./steps.ts";
+import { type Steps, wait } from "./steps.ts";
 
 /** An expired result is gone for its readers, and holds its id no longer, even before a sweep reaches it. */
 export function hasExpired({ stage, dueAt }: JobRow, now: number): boolean {
@@ -67,10 +67,19 @@ function ordersOf(status: JobStatus): Order[] {
 }
 
 /** In enqueue order. */
-export function list(round: Round, status: JobStatus, page: PageRequest): Steps<Page<StoredJob>> {
-  return pageOf(round, ordersOf(status), page, (row, texts) =>
-    hasExpired(row, round.now) ? undefined : toStoredJob(row, texts),
-  );
+export function* list(round: Round, status: JobStatus, page: PageRequest): Steps<Page<StoredJob>> {
+  const { table } = round;
+  const { exceptFunctions, limit, maxBytes } = page;
+  if (status !== "waiting" || !exceptFunctions || !table.inbox || !table.readyFunctions) {
+    return yield* pageOf(round, ordersOf(status), page, (row, texts) =>
+      hasExpired(row, round.now) ? undefined : toStoredJob(row, texts),
+    );
+  }
+  const functions = (yield* wait(table.readyFunctions())).filter((id) => !exceptFunctions.has(id));
+  const found = yield* wait(table.ready(new Set(functions), limit + 1));
+  const rows = found.toSorted((left, right) => left.seq - right.seq).slice(0, limit);
+  const items = (yield* round.texts(rows, maxBytes)).map((texts, at) => toStoredJob(rows[at] as JobRow, texts));
+  return items.length < found.length ? { items, cursor: String(rows[items.length - 1]?.seq) } : { items };
 }
 
 export function listDead(round: Round, page: PageRequest): Steps<Page<DeadJob>> {

@@ -90,7 +90,7 @@ export class JobReader {
   }
 
   ready(inboxId: number, wanted: ReadonlySet<string> | undefined, limit: number): JobRow[] {
-    const functions = this.#readyFunctions(inboxId, wanted);
+    const functions = this.readyFunctions(inboxId, wanted);
     if (functions.length === 1) {
       this.#taken = [];
       this.#front.all(inboxId, STAGE_CODES.ready, functions[0], limit);
@@ -131,7 +131,7 @@ export class JobReader {
   }
 
   /** Walks whichever is shorter: the functions that have ready jobs, or those that are wanted. */
-  #readyFunctions(inboxId: number, wanted: ReadonlySet<string> | undefined): string[] {
+  readyFunctions(inboxId: number, wanted?: ReadonlySet<string>): string[] {
     const most = wanted ? wanted.size + 2 : Infinity;
     const present = distinctNames(this.#firstFunction, [inboxId, STAGE_CODES.ready], most);
     if (!wanted) return present;

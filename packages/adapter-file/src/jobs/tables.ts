@@ -97,6 +97,10 @@ class SqliteTable implements InboxTable {
     return this.#shared.reader.range(id, order, range).map((row) => running.get(row.seq) ?? row);
   }
 
+  readyFunctions(): string[] {
+    return this.#shared.reader.readyFunctions(this.#open.id);
+  }
+
   ready(functions: ReadonlySet<string> | undefined, limit: number): JobRow[] {
     return this.#shared.reader.ready(this.#open.id, functions, limit);
   }

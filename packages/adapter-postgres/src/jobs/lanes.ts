@@ -22,6 +22,11 @@ export function priorityOf({ name }: Lane): number {
   return Number.parseInt(name, 10);
 }
 
+/** For a lane whose jobs are ready. */
+export function functionOf({ name }: Lane): string {
+  return name.slice(name.indexOf(" ") + 1);
+}
+
 /** The lanes of an inbox that hold a job. They are stored in its summary. */
 export class Lanes {
   readonly #byName: Map<string, Lane>;
@@ -44,7 +49,7 @@ export class Lanes {
   next(functions: ReadonlySet<string> | undefined, limit: number): Lane[] {
     const isWanted = (id: string): boolean => id === NO_FUNCTION || functions?.has(id) !== false;
     const lanes = this.in("ready")
-      .filter(({ name }) => isWanted(name.slice(name.indexOf(" ") + 1)))
+      .filter((lane) => isWanted(functionOf(lane)))
       .sort((left, right) => priorityOf(right) - priorityOf(left));
     let count = 0;
     const last = lanes.find((lane) => {

@@ -18,7 +18,7 @@ import type { Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
 import type { Bodies } from "./bodies.ts";
 import { JobRows } from "./job-rows.ts";
-import { type Lane, Lanes } from "./lanes.ts";
+import { functionOf, type Lane, Lanes } from "./lanes.ts";
 
 export interface Site {
   store: Store;
@@ -130,6 +130,10 @@ class PostgresTable implements InboxTable {
     const rows = lanes.length === 0 ? [] : await this.#jobs.front("turns", lanes, -Infinity, Infinity, limit);
     this.#lanes.advance(rows, "seq");
     return rows;
+  }
+
+  readyFunctions(): string[] {
+    return [...new Set(this.#lanes.in("ready").map(functionOf))];
   }
 
   texts(rows: readonly JobRow[], maxBytes: number): Promise<Texts[]> {

@@ -56,8 +56,13 @@ export class Crew {
   /** Whether the backend counts more consumers than these engines can have. An engine has at most one for an inbox. */
   hasUnlisted(inbox: Inbox, consumers = 0): boolean {
     const key = inboxKey(inbox);
-    const known = this.#members.filter(({ report }) => this.isRunByAll(inbox) || key in report.bindings);
-    return this.#isShared && !this.#hasSilent && consumers > known.length;
+    if (!this.#isShared || this.#hasSilent) return false;
+    if (!("topic" in inbox) || this.isRunByAll(inbox)) return consumers > this.#members.length;
+    if (consumers <= this.#members.filter(({ report }) => key in report.bindings).length) return false;
+    // A trigger takes effect a moment after its worker's functions, and may not be reported yet.
+    const mayHold = ({ report }: Member): boolean =>
+      key in report.bindings || report.functions.includes(functionIdOf(inbox));
+    return consumers > this.#members.filter(mayHold).length;
   }
 
   /** Whether an engine about which nothing is known may be consuming the inbox. */
@@ -79,6 +84,7 @@ export class Crew {
       retry: latest("retry"),
       dead: latest("dead"),
       release: latest("release"),
+      retryDue: latest("retryDue"),
       redrive: latest("redrive"),
     };
   }

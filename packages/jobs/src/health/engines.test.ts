@@ -1,12 +1,13 @@
 import "@iii-ts/adapter-redis";
 import { systemClock } from "@iii-ts/core";
 import { deferred } from "@iii-ts/core/protocol";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { enqueue } from "../../../../test-support/embedded-engine.ts";
 import { member, redisAdapter, SOON } from "../../../../test-support/fleet.ts";
 import { hasRedis, startRedis } from "../../../../test-support/redis.ts";
 import { fail, hang } from "../../../../test-support/test-engine.ts";
 import { producerOf } from "../producer.ts";
+import { jobReportsOf } from "./job-report.ts";
 
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, n) => work(n)));
 const blindSpots = async ({ overview }) => (await overview()).verdict.blind_spots.map(({ code }) => code);
@@ -68,6 +69,24 @@ describe.skipIf(!hasRedis)("with two engines", () => {
     await agreeOn("stuck", "orders", { faults: [{ reason: "apart" }] });
     await holder.iii.shutdown();
     await agreeOn("stuck", "orders", { removable: true, faults: [{ reason: "replaced" }] });
+  });
+
+  test("a worker that arrives on one while the other counts the jobs is not called absent", async () => {
+    const { a, b } = await pair();
+    await enqueue(b.engine, "q", "f", 1, { delay_ms: 3_600_000 });
+    const { inspect } = b.engine.backends.find(({ kind }) => kind === "queue").adapter;
+    const arrived = deferred();
+    const { stats } = inspect;
+    const counting = vi.spyOn(inspect, "stats").mockImplementation(async (inbox) => {
+      if (inbox.queue === "q") await arrived.promise;
+      return stats.call(inspect, inbox);
+    });
+    const overview = b.overview();
+    await expect.poll(() => counting, SOON).toHaveBeenCalledWith({ queue: "q" });
+    a.worker().record("f");
+    await expect.poll(async () => (await jobReportsOf(b.engine)()).others[0].report?.functions, SOON).toContain("f");
+    arrived.resolve();
+    expect((await overview).verdict.state).toBe("healthy");
   });
 
   test("old dead letters that one redrives are not behind on either", async () => {

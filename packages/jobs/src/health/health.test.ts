@@ -70,7 +70,7 @@ test("where jobs cannot be listed, the latest attempts tell a failing queue from
   await t.settle();
   expect((await inboxOf(t)).faults).toMatchObject([{ code: "retrying" }]);
   await t.clock.advance("31s");
-  expect((await inboxOf(t)).faults).toMatchObject([{ code: "backlog" }]);
+  expect((await inboxOf(t)).faults).toMatchObject([{ code: "retrying" }, { code: "backlog" }]);
 });
 
 test("a backend without counts is never called healthy", async () => {

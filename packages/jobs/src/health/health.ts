@@ -71,7 +71,7 @@ export async function healthOf(observed: Observed, now: number): Promise<Health>
   if (dead) faults.push(deadLettersFault(stats, !isExplained && !error && Boolean(waiting) && running === 0));
   if (paused) faults.push(pausedFault(stats));
   if (error !== undefined) faults.push(retryingFault(failureOf({ error, attempts: 0 }).message));
-  else if (!control && now - last.retry < LATELY_MS) faults.push(retryingFault(undefined));
+  else if (!control && (now < last.retryDue || now - last.retry < LATELY_MS)) faults.push(retryingFault(undefined));
   // Without a list of the jobs, only their outcomes show that they have a worker, and an unseen engine's are not known.
   const isStanding = !control && Boolean(waiting) && served === undefined && !isMoving;
   const hasUnseen = crew.hasUnseen(inbox, stats.consumers);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Engine, inboxKey, type Subscription } from "@iii-ts/core";
 import { peerElsewhere, sharedService } from "@iii-ts/core/worker";
 import { deploymentOf, type Reported } from "@iii-ts/deployment";
@@ -59,14 +60,24 @@ function describeJobs(engine: Engine, startedAt: number): JobReport {
   return report;
 }
 
-interface JobReports {
-  own(): JobReport;
-  fromOthers(): Promise<Reported<JobReport>[]>;
+export interface JobReports {
+  own: JobReport;
+  others: Reported<JobReport>[];
 }
 
-/** From its first use on, the other engines get this engine's report. */
-export const jobReportsOf: (engine: Engine) => JobReports = sharedService("job reports", (engine) => {
+export function haveSameWorkers(earlier: JobReports, later: JobReports): boolean {
+  const workersIn = ({ own, others }: JobReports): unknown[] =>
+    [{ report: own, isCurrent: true }, ...others].map(({ report, isCurrent }) => [
+      isCurrent,
+      report?.functions,
+      report?.bindings,
+    ]);
+  return isDeepStrictEqual(workersIn(earlier), workersIn(later));
+}
+
+/** Gives the function that gathers the reports of all engines. From its first use on, the others get this one's. */
+export const jobReportsOf: (engine: Engine) => () => Promise<JobReports> = sharedService("job reports", (engine) => {
   const startedAt = engine.clock.now();
-  const own = (): JobReport => describeJobs(engine, startedAt);
-  return { own, fromOthers: deploymentOf(engine).share("jobs", own) };
+  const fromOthers = deploymentOf(engine).share("jobs", () => describeJobs(engine, startedAt));
+  return async () => ({ others: await fromOthers(), own: describeJobs(engine, startedAt) });
 });

@@ -25,6 +25,8 @@ export interface Observed extends Located {
   crew: Crew;
   /** The first jobs with a status. None from a backend that cannot list them. */
   sample(status: Exclude<JobStatus, "done" | "dead">): Promise<StoredJob[]>;
+  /** Waiting jobs behind `front` that are for other functions, and whether every such function was found. */
+  beyond(front: readonly StoredJob[]): Promise<{ jobs: StoredJob[]; isComplete: boolean }>;
 }
 
 interface Staffing {
@@ -33,7 +35,7 @@ interface Staffing {
   absences: Absence[];
   /** Whether a worker is missing, unless an engine about which nothing is known has it. */
   isInDoubt?: boolean;
-  /** Whether some of its jobs were not looked at. */
+  /** Whether a function that its jobs need may have been overlooked. */
   isSampled?: boolean;
 }
 
@@ -68,21 +70,23 @@ function absencesAmong(jobs: readonly StoredJob[], is_sampled: boolean): Absence
   });
 }
 
-async function queueStaffing({ inbox, stats, crew, sample }: Observed): Promise<Staffing> {
+async function queueStaffing({ inbox, stats, crew, sample, beyond }: Observed): Promise<Staffing> {
   const { waiting = 0, delayed = 0, running = 0, consumers } = stats;
   const hasUnseen = crew.hasUnseen(inbox, consumers);
-  const [waitingJobs, delayedJobs, runningJobs] = await Promise.all([
+  const [front, delayedJobs, runningJobs] = await Promise.all([
     sample("waiting"),
     sample("delayed"),
     hasUnseen ? sample("running") : [],
   ]);
+  const rest = front.length < waiting ? await beyond(front) : { jobs: [], isComplete: true };
+  const waitingJobs = [...front, ...rest.jobs];
   const runningFunctions = new Set(runningJobs.map(({ functionId }) => functionId));
   const hasWorker = ({ functionId = "" }: StoredJob): boolean =>
     crew.has(functionId) || runningFunctions.has(functionId);
   const jobs = [...waitingJobs, ...delayedJobs];
-  const isSampled = jobs.length < waiting + delayed;
+  const isSampled = !rest.isComplete || delayedJobs.length < delayed;
   const unserved = jobs.filter((job) => !hasWorker(job));
-  const absences = absencesAmong(unserved, isSampled);
+  const absences = absencesAmong(unserved, jobs.length < waiting + delayed);
   const served = running > 0 || waitingJobs.some(hasWorker) || undefined;
   if (hasUnseen) return { served, absences: [], isInDoubt: absences.length > 0, isSampled };
   return { served: served ?? (waitingJobs.length > 0 ? false : undefined), absences, isSampled };

@@ -8,7 +8,7 @@ import type { Observed } from "./staffing.ts";
 const READS_AT_ONCE = 64;
 
 /** Consoles ask every few seconds, so only the front of a backlog is read: less of each, the more backlogs there are. */
-const SAMPLE = { most: 250, least: 5, inAll: 5000, bytesPerJob: 1024 };
+const SAMPLE = { most: 250, least: 5, inAll: 5000, bytesPerJob: 1024, looksBeyond: 8 };
 
 /** Stops at the first failure, so that a backend which is down costs one wait and not one for each inbox. */
 export async function readEach<Item, Result>(
@@ -31,6 +31,29 @@ function samplerOf({ source, inbox }: Located, stats: Partial<InboxStats>, limit
   };
 }
 
+/**
+ * Looks past the front of a backlog, where the adapter can, for jobs whose functions have not been seen yet.
+ * `isComplete` tells that no function with a job that is free to run was missed.
+ */
+async function lookBeyond(
+  { source, inbox }: Located,
+  front: readonly StoredJob[],
+  limit: number,
+): ReturnType<Observed["beyond"]> {
+  const jobs: StoredJob[] = [];
+  const seen = new Set(front.map(({ functionId = "" }) => functionId));
+  for (let look = 0; look < SAMPLE.looksBeyond; look++) {
+    const request = { limit, maxBytes: limit * SAMPLE.bytesPerJob, exceptFunctions: seen };
+    const page = await source.backend.adapter.control?.list(inbox, "waiting", request);
+    const fresh = page?.items.filter(({ functionId = "" }) => !seen.has(functionId)) ?? [];
+    jobs.push(...fresh);
+    if (page && page.cursor === undefined) return { jobs, isComplete: true };
+    if (fresh.length === 0) break;
+    for (const { functionId = "" } of fresh) seen.add(functionId);
+  }
+  return { jobs, isComplete: false };
+}
+
 /** Broadcasts end with their connections. */
 export function isLasting({ inbox }: Located): boolean {
   return "queue" in inbox || !isEphemeral(inbox);
@@ -44,5 +67,9 @@ export async function survey(source: JobSource): Promise<Omit<Observed, "crew">[
   });
   const backlogs = counted.filter(({ stats }) => stats.waiting || stats.delayed).length;
   const limit = Math.max(Math.min(Math.floor(SAMPLE.inAll / backlogs), SAMPLE.most), SAMPLE.least);
-  return counted.map((each) => ({ ...each, sample: samplerOf(each, each.stats, limit) }));
+  return counted.map((each) => ({
+    ...each,
+    sample: samplerOf(each, each.stats, limit),
+    beyond: (front) => lookBeyond(each, front, limit),
+  }));
 }

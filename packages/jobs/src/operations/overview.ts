@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { compareKeys, type Engine, EngineError, type InboxStats, inboxKey, type JsonObject, z } from "@iii-ts/core";
 import { messageOf } from "@iii-ts/core/protocol";
 import { noFields, requirePart } from "@iii-ts/core/worker";
@@ -6,7 +7,7 @@ import { unfinishedIn } from "../bindings/asides.ts";
 import { type JobSource, jobsOf, kindOf, type Located } from "../directory.ts";
 import { Crew } from "../health/crew.ts";
 import { type Health, healthOf, UNKNOWN_HEALTH } from "../health/health.ts";
-import { jobReportsOf, labelOf } from "../health/job-report.ts";
+import { haveSameWorkers, type JobReports, jobReportsOf, labelOf } from "../health/job-report.ts";
 import { isLasting, readEach, survey } from "../health/survey.ts";
 import {
   type BlindSpot,
@@ -20,6 +21,9 @@ import {
 import type { AttemptTotals, InboxKind } from "../running/tallies.ts";
 import { bindingIdOf, functionIdOf, isAside, nameOf, originOf } from "../subscription-names.ts";
 import { registerOperation } from "./operation.ts";
+
+const REPORT_LAG_MS = 300;
+const MOST_LOOKS = 3;
 
 /** One named queue, or the subscription of one topic, state or cron trigger. A count that the backend cannot give is absent. */
 export interface InboxOverview extends Health, Partial<Pick<InboxStats, "waiting" | "delayed" | "running" | "dead">> {
@@ -119,10 +123,7 @@ function isIdleAside(row: InboxOverview): boolean {
 }
 
 /** Everything that holds jobs in the deployment, but the broadcasts and the asides that are idle. */
-async function overview(engine: Engine): Promise<Overview> {
-  const reports = jobReportsOf(engine);
-  const others = await reports.fromOthers();
-  const own = reports.own();
+async function overviewBy(engine: Engine, { own, others }: JobReports): Promise<Overview> {
   const parts = await Promise.all(
     jobsOf(engine).sources.map((source) => {
       const crew = new Crew(engine, source, own, others);
@@ -134,6 +135,26 @@ async function overview(engine: Engine): Promise<Overview> {
   const blindSpots = [...parts.flatMap((part) => part.blindSpots), ...blindSpotsAmong(others, own)];
   const problems = [deploymentOf(engine).problem(), ...others.map((other) => other.engine.problem)];
   return { verdict: verdictOn(inboxes, blindSpots, problems.some(Boolean)), inboxes };
+}
+
+/**
+ * A report trails its engine by a moment, so a worker that has just moved may seem absent, and an engine unlisted or silent.
+ * Such a finding stands only if the engines still report the same workers once that moment has passed.
+ */
+async function overview(engine: Engine): Promise<Overview> {
+  const gather = jobReportsOf(engine);
+  let reports = await gather();
+  for (let look = 1; ; look++) {
+    const found = await overviewBy(engine, reports);
+    const needsProof =
+      found.inboxes.some(({ lacks_worker }) => lacks_worker) ||
+      found.verdict.blind_spots.some(({ code }) => code === "unlisted_engine" || code === "silent_engine");
+    if (!needsProof || reports.others.length === 0 || look === MOST_LOOKS) return found;
+    await sleep(REPORT_LAG_MS);
+    const earlier = reports;
+    reports = await gather();
+    if (haveSameWorkers(earlier, reports)) return found;
+  }
 }
 
 const bindingRequest = z.object({ binding_id: z.string().min(1) });

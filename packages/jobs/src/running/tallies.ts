@@ -8,8 +8,8 @@ export type InboxKind = string;
 /** Attempts that ended, by outcome. */
 export type AttemptTotals = Record<Outcome["type"], number>;
 
-/** When this engine last ended an attempt with each outcome, and last redrove dead letters. */
-export type Activity = Partial<Record<Outcome["type"] | "redrive", number>>;
+/** When this engine last ended an attempt with each outcome, last redrove dead letters, and when its latest retry is due. */
+export type Activity = Partial<Record<Outcome["type"] | "redrive" | "retryDue", number>>;
 
 interface Tally {
   inbox: Inbox;
@@ -48,9 +48,10 @@ class Tallies {
   /** Gives the function that records the end of each of an inbox's attempts. */
   recorderOf(inbox: Inbox): (outcome: Outcome) => void {
     const { totals, activity } = this.#tallyOf(inbox);
-    return ({ type }) => {
-      totals[type]++;
-      activity[type] = this.#clock.now();
+    return (outcome) => {
+      totals[outcome.type]++;
+      activity[outcome.type] = this.#clock.now();
+      if (outcome.type === "retry") activity.retryDue = Math.max(activity.retryDue ?? 0, outcome.at);
     };
   }
 

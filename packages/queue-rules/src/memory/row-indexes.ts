@@ -54,6 +54,10 @@ export class RowIndexes {
       .flatMap(([, rows]) => valuesIn(rows, undefined, limit));
   }
 
+  readyFunctions(): string[] {
+    return [...this.#ready.keys()];
+  }
+
   protected add(row: JobRow): void {
     for (const { of, rows } of this.#byKey) if (of(row) !== undefined) rows.set(of(row), row);
     for (const order of ordersOf(row))
