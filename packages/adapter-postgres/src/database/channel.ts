@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { type Deferred, deferred, ignore, settlesWithin } from "@iii-ts/core/protocol";
-import pg from "pg";
-import { type Database, isDirect, reasonOf } from "./database.ts";
+import { type Deferred, deferred, settlesWithin } from "@iii-ts/core/protocol";
+import { type Database, reasonOf } from "./database.ts";
+import { BehindPooler, ListeningConnection } from "./listening.ts";
 import type { Transaction } from "./transaction.ts";
 
 /** Carries short messages to the other engines on a store. They are hints: some may be lost. */
@@ -15,7 +15,7 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
   serverPid: unknown;
   readonly #database: Database;
   readonly #name: string;
-  #client: pg.Client | undefined;
+  #connection: ListeningConnection | undefined;
   #echo: Deferred<void> = deferred();
   #isPooled = false;
 
@@ -39,38 +39,24 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
   async check(): Promise<void> {
     if (this.#isPooled) return;
     try {
-      this.#client ??= await this.#listen();
+      if (!this.#connection) await this.#listen();
       this.#echo = deferred();
       await this.#database.transact("write", (transaction) => this.send(transaction, "echo"));
       const isHeard = await settlesWithin(this.#echo.promise, this.#database.config.call_timeout_ms);
       if (!isHeard) throw new Error("a test notification did not arrive");
     } catch (error) {
-      return this.#lose(this.#client, error);
+      return this.#lose(error);
     }
-    if (!this.fault || !this.#client) return;
+    if (!this.fault || !this.#connection) return;
     this.fault = undefined;
     this.emit("listening");
   }
 
-  async #listen(): Promise<pg.Client> {
-    const { listen_url, postgres_url, call_timeout_ms } = this.#database.config;
-    const client = new pg.Client({
-      ...this.#database.clientConfig(listen_url ?? postgres_url),
-      query_timeout: call_timeout_ms,
-    });
-    const query = async (text: string): Promise<unknown[][]> => (await client.query({ text, rowMode: "array" })).rows;
-    client.on("error", (error) => client === this.#client && this.#lose(client, error));
-    client.on("notification", ({ payload = "" }) => this.#hear(payload));
-    this.#client = client;
-    await client.connect();
-    // LISTEN would stay on a connection that the pooler then gives to others.
-    const pid = (await query("SELECT pg_backend_pid()"))[0]?.[0];
-    this.#isPooled = !listen_url && !isDirect(client, pid);
-    if (this.#isPooled) throw new Error("postgres_url leads to a pooler. Set listen_url to a direct connection");
-    // The server keeps every notification of the database until its slowest listener has taken it.
-    await query(`SET tcp_user_timeout = ${Math.ceil(call_timeout_ms)}; LISTEN ${pg.escapeIdentifier(this.#name)}`);
-    this.serverPid = pid;
-    return client;
+  async #listen(): Promise<void> {
+    const connection = new ListeningConnection(this.#database, (payload) => this.#hear(payload));
+    connection.client.on("error", (error) => connection === this.#connection && this.#lose(error));
+    this.#connection = connection;
+    this.serverPid = await connection.listen([this.#name]);
   }
 
   #hear(payload: string): void {
@@ -83,10 +69,11 @@ export class Channel extends EventEmitter<{ message: [kind: string, subject: str
     }
   }
 
-  #lose(client: pg.Client | undefined, error: unknown): void {
+  #lose(error: unknown): void {
+    const connection = this.#connection;
+    this.#isPooled = error instanceof BehindPooler;
     this.fault = reasonOf(error);
-    this.#client = this.serverPid = undefined;
-    client?.end().catch(ignore);
-    client?.connection.stream.destroy();
+    this.#connection = this.serverPid = undefined;
+    connection?.close();
   }
 }

@@ -1,9 +1,8 @@
-import type { Socket } from "node:net";
 import { EngineError } from "@iii-ts/core";
 import { digest, type Mailbox, type MessageListener, type Messages } from "@iii-ts/core/adapter";
 import { ignore, keepTrying } from "@iii-ts/core/protocol";
-import pg from "pg";
-import { type Database, isDirect, reasonOf } from "./database.ts";
+import { type Database, reasonOf } from "./database.ts";
+import { ListeningConnection } from "./listening.ts";
 import type { Store } from "./store.ts";
 
 /** A notification holds under 8,000 bytes, of which one is taken. */
@@ -22,7 +21,7 @@ class PostgresMailbox implements Mailbox {
   readonly #channelPrefix: string;
   readonly #address: string;
   readonly #listener: MessageListener;
-  #client: pg.Client | undefined;
+  #connection: ListeningConnection | undefined;
   #isListening = false;
   #isClosed = false;
 
@@ -35,31 +34,22 @@ class PostgresMailbox implements Mailbox {
   }
 
   async connect(): Promise<void> {
-    const { listen_url, postgres_url, call_timeout_ms } = this.#database.config;
-    const client = new pg.Client({ ...this.#database.clientConfig(listen_url ?? postgres_url), stream: undefined });
-    const query = async (text: string): Promise<unknown[][]> => (await client.query({ text, rowMode: "array" })).rows;
-    this.#client = client;
-    client.on("error", ignore).on("notification", ({ payload = "" }) => this.#listener.onMessage(payload.slice(1)));
+    const connection = new ListeningConnection(this.#database, (payload) => this.#listener.onMessage(payload.slice(1)));
+    this.#connection = connection;
     try {
-      await client.connect();
-      this.#watch(client);
-      const pid = (await query("SELECT pg_backend_pid()"))[0]?.[0];
-      // LISTEN would stay on a connection that the pooler then gives to others.
-      if (!listen_url && !isDirect(client, pid)) throw new Error("postgres_url leads to a pooler");
-      const listens = [this.#address, undefined].map((to) => `LISTEN ${pg.escapeIdentifier(this.#channelOf(to))};`);
-      // The server keeps every notification until its slowest listener has taken it, so a dead one must go soon.
-      await query(`SET tcp_user_timeout = ${Math.ceil(call_timeout_ms)}; SET synchronous_commit = off`);
-      await query(`${listens.join("")} SELECT pg_notify('${this.#channelPrefix}', '')`);
+      await connection.listen([this.#channelOf(this.#address), this.#channelOf(undefined)]);
+      // Nobody hears this one. It shows that the role may notify.
+      await connection.client.query(`SET synchronous_commit = off; SELECT pg_notify('${this.#channelPrefix}', '')`);
     } catch (error) {
-      client.connection.stream.destroy();
+      connection.close();
       throw error;
     }
     this.#isListening = true;
-    client.once("end", () => this.#reconnect());
+    connection.client.once("end", () => this.#reconnect());
   }
 
   async send(to: string | undefined, texts: readonly string[]): Promise<void> {
-    const client = this.#client;
+    const client = this.#connection?.client;
     if (!client || !this.#isListening) throw new Error(`PostgreSQL at ${this.#database.location} is not connected.`);
     const statements: Promise<unknown>[] = [];
     for (let start = 0; start < texts.length; start += TEXTS_PER_STATEMENT) {
@@ -72,26 +62,11 @@ class PostgresMailbox implements Mailbox {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    this.#client?.end().catch(ignore);
-    // A polite end would wait for a silent server for ever.
-    this.#client?.connection.stream.destroy();
+    this.#connection?.close();
   }
 
   #channelOf(address: string | undefined): string {
     return `${this.#channelPrefix}:${address ?? ""}`;
-  }
-
-  /** Drops a connection on which nothing arrives for `call_timeout_ms`, though it was asked. */
-  #watch(client: pg.Client): void {
-    const socket = client.connection.stream as Socket;
-    let [bytesRead, quietChecks] = [0, 0];
-    const checks = setInterval(() => {
-      quietChecks = socket.bytesRead === bytesRead ? quietChecks + 1 : 0;
-      bytesRead = socket.bytesRead;
-      if (quietChecks === 1) client.query("").catch(ignore);
-      if (quietChecks === 3) socket.destroy();
-    }, this.#database.config.call_timeout_ms / 3);
-    socket.once("close", () => clearInterval(checks));
   }
 
   #reconnect(): void {
@@ -107,7 +82,7 @@ export function messagesOf(store: Store): Messages {
     async open(address, listener) {
       const mailbox = new PostgresMailbox(store, address, listener);
       await mailbox.connect().catch((cause) => {
-        const message = `PostgreSQL at ${store.database.location} passes no notifications: ${reasonOf(cause)}. Set listen_url to a direct connection to the primary.`;
+        const message = `PostgreSQL at ${store.database.location} passes no notifications: ${reasonOf(cause)}.`;
         throw new EngineError("BACKEND_UNAVAILABLE", message, { cause });
       });
       return mailbox;
