@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Inbox, type Intake, inboxKey } from "@iii-ts/core";
+import { type Inbox, inboxKey } from "@iii-ts/core";
 import { isHalfMigrated, MIGRATION_MARK } from "@iii-ts/core/worker";
 import { type OpenEntry, scopesOf } from "@iii-ts/maintenance";
 import { Failure } from "../../failure.ts";
@@ -87,7 +87,7 @@ export async function openStores(opened: OpenBackends, from: PlannedEntry[], to:
   }
   for (const store of all) {
     if (await isInUse(store)) throw refusal(`${store.label} is in use. Stop its engines, or the other migration.`);
-    if (!store.to && (await (store.queue as { intake?: Intake } | undefined)?.intake?.hasRequests())) {
+    if (!store.to && (await store.queue?.intake?.hasRequests())) {
       throw refusal(
         `${store.label} has jobs from SQL that no engine has taken in. Stop the applications that enqueue there, then run an engine on it once.`,
       );
