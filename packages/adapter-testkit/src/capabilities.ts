@@ -12,6 +12,7 @@ export type QueueCapability =
   | "removeIfUnused"
   | "control"
   | "regroup"
+  | "mark"
   | "records"
   | "resumption"
   | "transfer"
@@ -35,6 +36,7 @@ export const FULL_QUEUE: readonly QueueCapability[] = [
   "removeIfUnused",
   "control",
   "regroup",
+  "mark",
 ];
 
 function present(parts: Partial<Record<Capability, unknown>>, guarantees: Guarantees | undefined): Capability[] {
@@ -49,6 +51,7 @@ export function capabilitiesOfQueue(adapter: QueueAdapter): Capability[] {
   const methods = {
     removeIfUnused: inspect?.removeIfUnused,
     regroup,
+    mark: control?.mark,
     dump: transfer?.dump,
     resumption: adapter.graceMs,
   };

@@ -11,7 +11,7 @@ export { type ConfigPath, isConfigError, underPath } from "./config/config-error
 export { maxValueBytes, parseConfig } from "./config/schema.ts";
 export { type Inventory, inventoryOf, withoutBuiltIns } from "./discovery/inventory.ts";
 export { type DeploymentStatus, loadsOf, OTHER_ENGINES, type OtherEngines } from "./discovery/other-engines.ts";
-export type { FunctionRow, WorkerRow } from "./discovery/rows.ts";
+export type { FunctionRow, TriggerRow, WorkerRow } from "./discovery/rows.ts";
 export { findAdapter, registeredAdapters } from "./engine/adapter-registry.ts";
 export { CALL_ROUTER, type CallRouter, peerElsewhere } from "./engine/call-router.ts";
 export { dispatch, invokeOn, logVoidFailure } from "./engine/dispatch.ts";

@@ -2,7 +2,7 @@ import type { JsonText } from "@iii-ts/protocol";
 import { Lines, schedule } from "./lines.ts";
 import type { Round, Rule } from "./round.ts";
 import type { JobRow } from "./rows.ts";
-import type { Steps } from "./steps.ts";
+import { type Steps, wait } from "./steps.ts";
 import { firstChunk } from "./sweep.ts";
 
 /** One chunk of a bulk operation: how many jobs it handled, and the rule for the next transaction if more is left. */
@@ -55,7 +55,11 @@ function* actOn(round: Round, rows: readonly JobRow[], action: Action, rest: Rul
   return { count: chunk.length, rest: isLast ? undefined : rest };
 }
 
-/** Jobs that are enqueued meanwhile stay. */
+export function mark(round: Round): Steps<number> {
+  return wait(round.lastSeq);
+}
+
+/** Jobs that are enqueued meanwhile, or after the mark `lastSeq`, stay. */
 export function* purge(round: Round, lastSeq: number = round.lastSeq): Steps<Chunk> {
   let rows: JobRow[] = [];
   // Those behind go first, so that deleting a head readies no job that is about to go.

@@ -1,7 +1,7 @@
 export { inCallOrder } from "./batches.ts";
 export type * from "./claims.ts";
 export { attach, liveConsumers, remove, removeIfUnused, setPaused, unsubscribe } from "./consumers.ts";
-export { cancel, discard, forAllDead, forDead, purge, redrive, setProgress } from "./control.ts";
+export { cancel, discard, forAllDead, forDead, mark, purge, redrive, setProgress } from "./control.ts";
 export { enqueue } from "./enqueue.ts";
 export { exchange } from "./exchange.ts";
 export { InboxMap } from "./inbox-map.ts";

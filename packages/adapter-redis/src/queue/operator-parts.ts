@@ -98,7 +98,8 @@ export function controlOf(shards: Shards): JobStore["control"] {
     },
     list: (inbox, status, page) => listJobs(shards, inbox, status, page),
     cancel: async (inbox, id) => (await shards.call("cancel", inbox, { id })) === 1,
-    purge: (inbox) => inChunks(shards, "purge", inbox),
+    mark: (inbox) => shards.call<number>("mark", inbox),
+    purge: (inbox, upTo) => inChunks(shards, "purge", inbox, { upTo }),
     setProgress: async (inbox, id, progress) =>
       (await shards.call("setProgress", inbox, { id }, { texts: [progress] })) === 1,
     async setPaused(inbox, paused) {

@@ -212,8 +212,10 @@ export interface JobControl {
   watch(inbox: Inbox, id: string, listener: () => void): () => void;
   /** Removes a waiting, delayed or running job; a running one loses its lease. Tells whether there was one. */
   cancel(inbox: Inbox, id: string): Promise<boolean>;
-  /** Removes the waiting and delayed jobs. Gives how many. */
-  purge(inbox: Inbox): Promise<number>;
+  /** A number that tells the jobs that the inbox holds now from those that are enqueued or redriven later. */
+  mark?(inbox: Inbox): Promise<number>;
+  /** Removes the waiting and delayed jobs, or with `upTo` only those that were there at that `mark`. Gives how many. */
+  purge(inbox: Inbox, upTo?: number): Promise<number>;
   /** Tells whether the job is running; otherwise nothing is stored. */
   setProgress(inbox: Inbox, id: string, progress: JsonText): Promise<boolean>;
   /** Durable, and for all engines. A paused inbox collects, and delivers nothing. */

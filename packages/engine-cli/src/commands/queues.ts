@@ -48,12 +48,17 @@ export function addDeadLetterCommands(program: Command): void {
     .addOption(limitOption())
     .action(async (name, options) => (await import("../queues/jobs.ts")).listDeadLetters(name, options));
 
+  engineCommand(dlq, "errors <name>", "count dead letters by error", BULK_TIMEOUT_MS)
+    .addOption(binding())
+    .action(async (name, options) => (await import("../queues/dead-letters.ts")).listErrors(name, options));
+
   for (const [verb, description] of [
     ["redrive", "run dead letters again"],
     ["discard", "delete dead letters"],
   ] as const) {
     const command = engineCommand(dlq, `${verb} <name> [ids...]`, description, BULK_TIMEOUT_MS)
       .option("--all", "every dead letter, in place of ids")
+      .option("--error <id>", "those with this error, by its id in dlq errors")
       .addOption(binding())
       .action(async (name, ids, options) =>
         (await import("../queues/dead-letters.ts")).resolve(verb, name, ids, options),

@@ -16,6 +16,7 @@ export function addStateCommands(program: Command): void {
     .option("--ttl <time>", "delete the key after this long, such as 90s, 12h or 7d")
     .addOption(ifVersion())
     .addOption(new Option("--if-absent", "only if the key does not exist").conflicts("ifVersion"))
+    .option("--idempotency-key <key>", "store nothing if a write with this key was stored before")
     .action(async (scope, key, value, options) =>
       (await import("../state/keys.ts")).set({ scope, key }, value, options),
     );

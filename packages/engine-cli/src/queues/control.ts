@@ -1,4 +1,4 @@
-import type { InboxOverview } from "@iii-ts/jobs";
+import type { InboxOverview, PurgePreview } from "@iii-ts/jobs";
 import { commandLine } from "../client/command-line.ts";
 import { ifUnsupported } from "../client/unsupported.ts";
 import { withEngine } from "../client/with-engine.ts";
@@ -38,15 +38,14 @@ export function purge(queue: string, options: QueueOptions): Promise<void> {
   return withEngine(options, async (call) => {
     const inboxes = await selectInboxes(call, queue, options);
     const request = { queue, binding_id: options.binding };
-    // So that nobody is asked to confirm what cannot be done.
-    await call("iii::queue::list_jobs", { ...request, status: "running", limit: 1 }).catch(
+    const { jobs: count, as_of } = await call<PurgePreview>("iii::queue::preview_purge", request).catch(
       instead("purge", inboxes, "Run a worker that drops its jobs, or use the backend's own tools."),
     );
-    const [count, subject] = [total(inboxes, "waiting", "delayed"), describeInboxes(inboxes)];
+    const subject = describeInboxes(inboxes);
     if (count === 0) return report(options, { queue, purged: 0 }, `No job is waiting or delayed in ${subject}.`);
     await confirm(options, `This deletes the waiting and delayed jobs of ${subject}: ${counted(count, "job")} now.`);
     const result = await withProgress(`Purging ${counted(count, "job")}`, () =>
-      call<{ purged: number }>("iii::queue::purge", request),
+      call<{ purged: number }>("iii::queue::purge", { ...request, as_of }),
     );
     await report(options, result, `Purged ${counted(result.purged, "job")} from ${subject}.`);
   });

@@ -24,7 +24,7 @@ test("a queue with no worker names the function, and its jobs can be listed and 
   await Promise.all([enqueue("img", "resize", 2n ** 63n + 1n), enqueue("img", "resize", 2, { delay_ms: 3_600_000 })]);
   const { stdout } = await cli("queue list");
   expect(stdout).toMatch(/^img +queue +1 +1 +0 +0 +\S+ +no worker$/m);
-  expect(stdout).toContain('No worker of this engine has the function "resize": 1 job waiting, the oldest for');
+  expect(stdout).toContain('No worker has the function "resize": 1 job waiting and 1 delayed. The oldest has');
   expect(await values("queue jobs img")).toMatchObject([{ data: 2n ** 63n + 1n }, { status: "delayed" }]);
   expect(await cli("queue purge img")).toMatchObject({ code: 4, stderr: expect.stringMatching(/2 jobs.*--yes/) });
   expect(await values("queue purge img --yes")).toEqual([{ queue: "img", purged: 2 }]);
@@ -125,4 +125,18 @@ test("a backend without job control gets advice, and its backlog is not called h
   ]) {
     expect(await cli(`queue ${verb} q`)).toEqual({ code: 4, stdout: "", stderr: expect.stringMatching(advice) });
   }
+});
+
+test("dead letters are counted by error, and one error's are discarded", async () => {
+  const { enqueue } = await withDeadLetters("limited");
+  await enqueue("mail", "send", 2);
+  await expect.poll(async () => (await inbox("mail")).dead).toBe(4);
+  expect((await cli("dlq errors mail")).stdout).toMatch(/^ERROR ID.*\n\w{12} +2 .* no user 2/);
+  const [{ error_id }] = await values("dlq errors mail");
+  expect(await cli(`dlq discard mail --error ${error_id}`)).toMatchObject({
+    stderr: expect.stringMatching(/no user 2.*: 2 now/),
+  });
+  expect(await values(`dlq discard mail --error ${error_id} --yes`)).toEqual([{ queue: "mail", discarded: 2 }]);
+  expect((await cli(`dlq redrive mail --error ${error_id}`)).code).toBe(3);
+  expect((await values("dlq list mail")).map(({ data }) => data)).toEqual([3, 1]);
 });

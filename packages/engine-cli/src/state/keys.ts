@@ -26,6 +26,7 @@ interface KeyOptions extends EngineCommandOptions {
   ttl?: string;
   ifVersion?: string;
   ifAbsent?: boolean;
+  idempotencyKey?: string;
 }
 
 function describe({ scope, key }: Key): string {
@@ -73,15 +74,25 @@ export async function get(key: Key, options: KeyOptions): Promise<void> {
   if (isTTY && version) note(`Version ${version}${expires_at ? `, expires in ${span(expires_at - Date.now())}` : ""}`);
 }
 
+async function setOnce(call: Call, write: object, idempotency_key: string): Promise<{ replayed: boolean }> {
+  const request = { idempotency_key, writes: [{ type: "set", ...write }] };
+  const { writes, replayed } = await call<{ writes: object[]; replayed: boolean }>("state::transaction", request);
+  return { ...writes[0], replayed };
+}
+
 export async function set(key: Key, argument: string, options: KeyOptions): Promise<void> {
   const ttl_ms = options.ttl === undefined ? undefined : parseTtl(options.ttl);
   const value = await readValue(argument, options.text);
   const request = { ...key, value, ttl_ms, if_version: options.ifAbsent ? null : options.ifVersion };
-  const change = await withEngine(options, (call) =>
-    call<object>("state::set", request).catch(explainConflict(key, options)),
-  );
+  const { idempotencyKey } = options;
+  const store = (call: Call): Promise<{ replayed?: boolean }> =>
+    idempotencyKey === undefined ? call("state::set", request) : setOnce(call, request, idempotencyKey);
+  const change = await withEngine(options, (call) => store(call).catch(explainConflict(key, options)));
   const lifetime = ttl_ms ? `, for ${options.ttl}` : "";
-  await report(options, { ...key, ...change }, `Stored ${typeOf(value)} as ${describe(key)}${lifetime}.`);
+  const outcome = change.replayed
+    ? "A write with that idempotency key was stored before, so nothing changed."
+    : `Stored ${typeOf(value)} as ${describe(key)}${lifetime}.`;
+  await report(options, { ...key, ...change }, outcome);
 }
 
 export async function remove(key: Key, options: KeyOptions): Promise<void> {

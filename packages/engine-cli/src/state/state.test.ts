@@ -115,3 +115,12 @@ test("watch fails rather than miss changes", async () => {
   await engine.shutdown();
   expect((await ended).code).toBe(5);
 });
+
+test("a write that is repeated with its idempotency key changes nothing", async () => {
+  const { get, set } = await servedEngine();
+  const line = "state set users ada 1 --if-absent --idempotency-key signup";
+  expect(await values(line)).toMatchObject([{ new_value: 1, replayed: false }]);
+  await set("users", "ada", 2);
+  expect(await cli(line)).toMatchObject({ code: 0, stdout: expect.stringContaining("was stored before") });
+  expect(await get("users", "ada")).toBe(2);
+});

@@ -1,4 +1,4 @@
-import { type DeadJob, type Engine, EngineError, type Inbox, z } from "@iii-ts/core";
+import { type Engine, EngineError, z } from "@iii-ts/core";
 import { LIMITS, MIB, rawJson } from "@iii-ts/core/protocol";
 import { optional, requirePart } from "@iii-ts/core/worker";
 import type { Located } from "../directory.ts";
@@ -6,41 +6,20 @@ import { failureOf } from "../envelope.ts";
 import { talliesOf } from "../running/tallies.ts";
 import { publicJobId, storedJobId } from "../subscription-names.ts";
 import { valueOrText } from "../unreadable.ts";
+import { type DeadLetter, newestFirst } from "./dead-letter-lists.ts";
+import { choose, errorGroupsOf, MOST_EXAMINED, narrowing } from "./error-groups.ts";
 import { identified, messageIdIn, nameIn, registerOperation, sumOver } from "./operation.ts";
 import { type Selection, selectedIn, selection } from "./selection.ts";
 
-interface DeadLetter {
-  inbox: Inbox;
-  job: DeadJob;
-}
-
 type Action = "redrive" | "discard";
 
+/** So that one request to a backend stays short. */
+const IDS_AT_ONCE = 1000;
+
+const manyLetters = selection.extend(narrowing.shape);
+const grouping = selection.extend({ limit: optional(z.int().min(1).max(MOST_EXAMINED)) });
 const oneLetter = selection.extend(identified.shape);
 const paging = selection.extend({ offset: optional(z.int().min(0)), limit: optional(z.int().min(0)) });
-
-async function* deadLettersOf({ source, inbox }: Located, pageSize: number): AsyncGenerator<DeadLetter, undefined> {
-  const deadLetters = requirePart(source.backend, "deadLetters");
-  let cursor: string | undefined;
-  do {
-    const page = await deadLetters.list(inbox, { cursor, limit: pageSize, maxBytes: MIB });
-    for (const job of page.items) yield { inbox, job };
-    cursor = page.cursor;
-  } while (cursor !== undefined);
-}
-
-/** Merges the inboxes' lists, holding one page of each. */
-async function* newestFirst(found: readonly Located[], pageSize: number): AsyncGenerator<DeadLetter> {
-  const lists = found.map((located) => deadLettersOf(located, pageSize));
-  const heads = await Promise.all(lists.map(async (list) => ({ list, letter: (await list.next()).value })));
-  const timeOf = ({ letter }: (typeof heads)[number]): number => letter?.job.failedAt ?? -1;
-  while (heads.length > 0) {
-    const newest = heads.reduce((best, head) => (timeOf(head) > timeOf(best) ? head : best));
-    if (!newest.letter) return;
-    yield newest.letter;
-    newest.letter = (await newest.list.next()).value;
-  }
-}
 
 function rowOf({ inbox, job }: DeadLetter): string {
   const { message, attempts } = failureOf(job);
@@ -63,7 +42,7 @@ async function listDeadLetters(engine: Engine, request: z.output<typeof paging>)
   let skipped = 0;
   let bytes = 0;
   if (limit === 0) return [];
-  for await (const letter of newestFirst(found, Math.min(offset + limit, 1000))) {
+  for await (const letter of newestFirst(found, { limit: Math.min(offset + limit, 1000), maxBytes: MIB })) {
     if (skipped++ < offset) continue;
     const row = rowOf(letter);
     bytes += row.length;
@@ -78,14 +57,30 @@ async function listDeadLetters(engine: Engine, request: z.output<typeof paging>)
   return rawJson(`[${rows.join(",")}]`);
 }
 
-async function resolve(engine: Engine, action: Action, request: Selection, publicId?: string): Promise<number> {
-  return sumOver(await selectedIn(engine, request), async ({ source, inbox }) => {
-    const deadLetters = requirePart(source.backend, "deadLetters");
-    const id = publicId === undefined ? undefined : storedJobId(inbox, publicId);
-    if (publicId !== undefined && id === undefined) return 0;
-    const count = await deadLetters[action](inbox, id === undefined ? "all" : [id]);
-    if (action === "redrive" && count > 0) talliesOf(engine).activityOf(inbox).redrive = engine.clock.now();
-    return count;
+async function resolve(
+  engine: Engine,
+  action: Action,
+  { source, inbox }: Located,
+  ids: readonly string[] | "all",
+): Promise<number> {
+  const deadLetters = requirePart(source.backend, "deadLetters");
+  let count = ids === "all" ? await deadLetters[action](inbox, ids) : 0;
+  for (let start = 0; ids !== "all" && start < ids.length; start += IDS_AT_ONCE) {
+    count += await deadLetters[action](inbox, ids.slice(start, start + IDS_AT_ONCE));
+  }
+  if (action === "redrive" && count > 0) talliesOf(engine).activityOf(inbox).redrive = engine.clock.now();
+  return count;
+}
+
+async function resolveMany(engine: Engine, action: Action, request: z.output<typeof manyLetters>): Promise<number> {
+  const choices = await choose(await selectedIn(engine, request), request);
+  return sumOver(choices, ({ located, ids }) => resolve(engine, action, located, ids));
+}
+
+async function resolveOne(engine: Engine, action: Action, request: Selection, publicId: string): Promise<number> {
+  return sumOver(await selectedIn(engine, request), (located) => {
+    const id = storedJobId(located.inbox, publicId);
+    return resolve(engine, action, located, id === undefined ? [] : [id]);
   });
 }
 
@@ -100,23 +95,31 @@ export function registerDeadLetters(engine: Engine): void {
   });
 
   registerOperation(engine, {
+    id: "engine::queue::dlq_errors",
+    request: grouping,
+    description: "Groups the dead letters of a queue or topic by their error",
+    kind: "queue-read",
+    run: async (request) => errorGroupsOf(await selectedIn(engine, request), request.limit ?? MOST_EXAMINED),
+  });
+
+  registerOperation(engine, {
     id: "iii::queue::redrive",
-    request: selection,
-    description: "Runs all dead letters of a queue or topic again",
+    request: manyLetters,
+    description: "Runs the dead letters of a queue or topic again: all, or those of one error",
     kind: "queue-command",
     failureCode: "redrive_failed",
     async run(request) {
-      return { queue: nameIn(request), redriven: await resolve(engine, "redrive", request) };
+      return { queue: nameIn(request), redriven: await resolveMany(engine, "redrive", request) };
     },
   });
 
   registerOperation(engine, {
     id: "iii::queue::discard",
-    request: selection,
-    description: "Deletes all dead letters of a queue or topic",
+    request: manyLetters,
+    description: "Deletes the dead letters of a queue or topic: all, or those of one error",
     kind: "queue-command",
     async run(request) {
-      return { queue: nameIn(request), discarded: await resolve(engine, "discard", request) };
+      return { queue: nameIn(request), discarded: await resolveMany(engine, "discard", request) };
     },
   });
 
@@ -133,7 +136,7 @@ export function registerDeadLetters(engine: Engine): void {
       async run(request) {
         const [queue, message_id] = [nameIn(request), messageIdIn(request)];
         // iii calls the count `redriven` for a discard too.
-        return { queue, message_id, redriven: await resolve(engine, action, request, message_id) };
+        return { queue, message_id, redriven: await resolveOne(engine, action, request, message_id) };
       },
     });
   }

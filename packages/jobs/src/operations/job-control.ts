@@ -1,28 +1,14 @@
-import { type Engine, EngineError, z } from "@iii-ts/core";
+import { type Engine, z } from "@iii-ts/core";
 import { encodeValue } from "@iii-ts/core/protocol";
-import { jobsOf, type Located } from "../directory.ts";
 import { awaitJob } from "./await-job.ts";
 import { addressIn, controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
 import { listing, listJobs } from "./list-jobs.ts";
-import { identified, nameIn, OPERATIONS_WORKER, registerOperation, sumOver } from "./operation.ts";
-import { type Selection, selectedIn, selection, selectorIn } from "./selection.ts";
+import { identified, nameIn, OPERATIONS_WORKER, registerOperation } from "./operation.ts";
+import { existingIn, selection } from "./selection.ts";
 
 const PROGRESS_BYTES = 65_536;
 const reporting = identified.extend({ progress: z.unknown() });
-
-/** A queue that has had no job yet can still be paused. */
-async function inboxesIn(engine: Engine, request: Selection): Promise<Located[]> {
-  const name = nameIn(request);
-  const found = await selectedIn(engine, request);
-  const unused = found.length === 0 ? jobsOf(engine).queue(name) : undefined;
-  if (unused?.source.queues?.accepts(name) && selectorIn(request)(unused)) return [unused];
-  if (found.length > 0) return found;
-  throw new EngineError(
-    "QUEUE_NOT_FOUND",
-    `No queue or topic is named ${JSON.stringify(name)}. engine::queue::list_topics lists them.`,
-  );
-}
 
 export function registerJobControl(engine: Engine): void {
   engine.registerFunction("iii::queue::await_job", (payload, context) => awaitJob(engine, payload, context), {
@@ -73,18 +59,6 @@ export function registerJobControl(engine: Engine): void {
     },
   });
 
-  registerOperation(engine, {
-    id: "iii::queue::purge",
-    request: selection,
-    description: "Removes the waiting and delayed jobs of a queue or topic",
-    kind: "queue-command",
-    async run(request) {
-      const queue = nameIn(request);
-      const found = await inboxesIn(engine, request);
-      return { queue, purged: await sumOver(found, (each) => controlOf(each).purge(each.inbox)) };
-    },
-  });
-
   for (const [verb, paused, description] of [
     ["pause", true, "Stops the deliveries of a queue or topic on every engine"],
     ["resume", false, "Starts the deliveries of a paused queue or topic again"],
@@ -96,7 +70,7 @@ export function registerJobControl(engine: Engine): void {
       kind: "queue-command",
       async run(request) {
         const queue = nameIn(request);
-        const found = await inboxesIn(engine, request);
+        const found = await existingIn(engine, request);
         await Promise.all(found.map((each) => controlOf(each).setPaused(each.inbox, paused)));
         return { queue, paused };
       },

@@ -4,6 +4,7 @@ import { registerCounts } from "./counts.ts";
 import { registerDeadLetters } from "./dead-letters.ts";
 import { registerJobControl } from "./job-control.ts";
 import { registerOverview } from "./overview.ts";
+import { registerPurge } from "./purge.ts";
 
 /** Shows a worker's inboxes to operators. The first source brings the functions that serve all of them. */
 export function addJobSource(engine: Engine, source: JobSource): void {
@@ -13,4 +14,5 @@ export function addJobSource(engine: Engine, source: JobSource): void {
   registerDeadLetters(engine);
   registerJobControl(engine);
   registerOverview(engine);
+  registerPurge(engine);
 }

@@ -13,7 +13,7 @@ export const selection = named.extend({
 export type Selection = z.output<typeof selection>;
 
 /** Tells which inboxes of a name a request means: all, unless it gives a `kind` or a `binding_id` from the overview. */
-export function selectorIn({ kind, binding_id }: Selection): (located: Located) => boolean {
+function selectorIn({ kind, binding_id }: Selection): (located: Located) => boolean {
   return (located) =>
     (kind === undefined || kind === kindOf(located)) &&
     (binding_id === undefined || ("topic" in located.inbox && bindingIdOf(located.inbox) === binding_id));
@@ -25,4 +25,17 @@ export async function selectedIn(engine: Engine, request: Selection, field?: "qu
     throw new EngineError("deserialization_error", `kind: Expected one of this engine's kinds: ${kinds.join(", ")}.`);
   }
   return (await jobsOf(engine).named(nameIn(request, field))).filter(selectorIn(request));
+}
+
+/** Fails if there is none. A queue that has had no job yet counts, so that it can be paused. */
+export async function existingIn(engine: Engine, request: Selection): Promise<Located[]> {
+  const name = nameIn(request);
+  const found = await selectedIn(engine, request);
+  const unused = found.length === 0 ? jobsOf(engine).queue(name) : undefined;
+  if (unused?.source.queues?.accepts(name) && selectorIn(request)(unused)) return [unused];
+  if (found.length > 0) return found;
+  throw new EngineError(
+    "QUEUE_NOT_FOUND",
+    `No queue or topic is named ${JSON.stringify(name)}. engine::queue::list_topics lists them.`,
+  );
 }

@@ -182,3 +182,10 @@ test("jobs committed while the queue's backend is down arrive after a restart, i
     );
   }
 });
+
+test("a transaction of one write may replace one value of the largest size by another", async () => {
+  const { commit } = await started();
+  const largest = (letter) => put("k", letter.repeat(8 * 1024 * 1024 - 2));
+  await commit({ writes: [largest("a")] });
+  expect((await commit({ writes: [largest("b")] })).writes[0].new_value[0]).toBe("b");
+});

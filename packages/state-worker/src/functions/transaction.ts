@@ -55,7 +55,8 @@ function applyAll(
   const results = writes.map((write, index) => {
     const result = applyOne(draft, write, index);
     bytes += Buffer.byteLength(result[0]);
-    if (bytes <= RESULT_BYTES) return result;
+    // One write cannot be split, so it may be as large as it could be outside a transaction.
+    if (bytes <= RESULT_BYTES || (writes.length === 1 && outgoing.jobs.length === 0)) return result;
     throw new EngineError(
       "TRANSACTION_TOO_LARGE",
       `The old and new values of this transaction are over the limit of ${RESULT_BYTES} bytes. Split it.`,

@@ -79,6 +79,12 @@ function reads.stats(arguments)
   }
 end
 
+-- Takes: { inbox }. Returns: a sequence that no job has passed yet.
+function reads.mark(arguments)
+  local inbox = Inboxes.find(arguments.inbox)
+  return inbox and inbox.stored.sequence or 0
+end
+
 -- Takes: { inbox, id }. Returns: the job as in `describeFully`, or false.
 function reads.get(arguments)
   local inbox = Inboxes.find(arguments.inbox)

@@ -37,12 +37,12 @@ function once.discard(arguments)
   return moveDead(arguments, Moves.delete)
 end
 
--- Takes: { inbox, resume }. Jobs enqueued meanwhile are left alone. It goes in the order in which jobs move
--- (delayed, held back, free to run), so none slips past it and none is freed to run by it.
+-- Takes: { inbox, upTo, resume }. Jobs enqueued meanwhile, or after the mark `upTo`, are left alone. It goes in the order
+-- in which jobs move (delayed, held back, free to run), so none slips past it and none is freed to run by it.
 function once.purge(arguments)
   local inbox = Inboxes.find(arguments.inbox)
   if not inbox then return { 0, false } end
-  local lastSequence, from = unpack(arguments.resume or { inbox.stored.sequence, DELAYED })
+  local lastSequence, from = unpack(arguments.resume or { arguments.upTo or inbox.stored.sequence, DELAYED })
   local status, doomed = sub(from, 1, 1), {}
   local jobs = Index.jobs(inbox, from, status, CHUNK)
   local nextFrom = #jobs == CHUNK and jobs[CHUNK].place .. jobs[CHUNK].id .. '\0' or status == DELAYED and WAITING

@@ -83,6 +83,16 @@ export const controlCases: QueueCase[] = needing("control", [
     await rig.expectBacklog(QUEUE, []);
   }),
 
+  queueCase("purges only the jobs up to a mark", ["mark"], async (rig) => {
+    const { control } = rig.adapter;
+    const beforeAny = await control.mark?.(QUEUE);
+    await rig.enqueue(...jobs(["a", "b"]));
+    const mark = await control.mark?.(QUEUE);
+    await rig.enqueue(job("c"));
+    expect([await control.purge(QUEUE, beforeAny), await control.purge(QUEUE, mark)]).toEqual([0, 2]);
+    await rig.expectBacklog(QUEUE, ["c"]);
+  }),
+
   queueCase("keeps a purged group behind its running head", ["group"], async (rig) => {
     await rig.enqueue(...jobs(["a1", "a2", "a3"], IN_A));
     const receiver = await rig.receive();
