@@ -17,29 +17,55 @@ export function useBrowser() {
   });
   afterAll(() => browser?.close());
 
-  return async (url, path = "") => {
-    const context = await browser.newContext();
-    const page = await context.newPage();
+  return async (url, path = "", options = {}) => {
+    const context = await browser.newContext(options);
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (line) => /Content.Security|Trusted/i.test(line.text()) && faults.push(line.text()));
-    context.on("request", (request) => new URL(request.url()).origin === url || faults.push(request.url()));
+    context.on("weberror", (fault) => faults.push(fault.error().message));
+    context.on("console", (line) => /Content.Security|Trusted/i.test(line.text()) && faults.push(line.text()));
+    context.on(
+      "request",
+      (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
+    );
     onTestFinished(async () => {
       await context.close();
       expect(faults).toEqual([]);
     });
-    await page.goto(`${url}/${path}`);
-    const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
-    return {
-      page,
-      press,
-      confirm: (name) => press(name, page.getByRole("dialog")),
-      follow: (name) => page.getByRole("link", { name }).first().click(),
-      shows: (text) => expect.poll(() => page.locator("body").innerText(), { interval: 50 }).toContain(text),
-      async downloaded(buttonName) {
-        const [download] = await Promise.all([page.waitForEvent("download"), press(buttonName)]);
-        return readFile(await download.path(), "utf8");
-      },
+    const openTab = async (tabPath = "") => {
+      const page = await context.newPage();
+      await page.goto(`${url}/${tabPath}`);
+      return { ...gesturesOn(page), openTab };
     };
+    return openTab(path);
+  };
+}
+
+function gesturesOn(page) {
+  const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
+  const text = () => page.locator("body").innerText();
+  /** The page asks the engine again when it gets the focus, which spares a test the wait for its next turn. */
+  const freshText = () => page.evaluate(() => dispatchEvent(new Event("focus"))).then(text);
+  const polling = (read) => expect.poll(read, { interval: 100 });
+  const download = async (buttonName) => {
+    const [file] = await Promise.all([page.waitForEvent("download"), press(buttonName)]);
+    return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+  };
+  return {
+    page,
+    press,
+    text,
+    freshText,
+    download,
+    confirm: (name) => press(name, page.getByRole("dialog")),
+    follow: (name) => page.getByRole("link", { name }).first().click(),
+    shows: (wanted) => polling(freshText).toMatch(wanted),
+    showsUnprompted: (wanted) => polling(text).toMatch(wanted),
+    stopsShowing: (unwanted) => polling(freshText).not.toMatch(unwanted),
+    downloaded: async (buttonName) => (await download(buttonName)).text,
+    upload: ({ name, text }) =>
+      page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) }),
+    async signIn(token) {
+      await page.getByLabel("Token", { exact: true }).fill(token);
+      await press("Sign in");
+    },
   };
 }

@@ -9,11 +9,11 @@ import { onTestFinished } from "vitest";
 import { shorthand } from "../../../test-support/shorthand.ts";
 
 /** An engine with real ports that ends with the test. Each option is a worker's `config`. */
-export async function consoleEngine({ state = {}, queue = {}, listener = {}, console = { port: 0 } } = {}) {
+export async function consoleEngine({ state = {}, queue = {}, listener = {}, console = { port: 0 }, clock } = {}) {
   const logged = [];
   const record = (...line) => logged.push(JSON.stringify(line));
   const log = { debug: record, info: record, warn: record, error: record };
-  const engine = await new EngineBuilder({ log, shutdownTimeoutMs: 100 })
+  const engine = await new EngineBuilder({ log, clock, shutdownTimeoutMs: 100 })
     .addWorker("iii-state", { adapter: "memory", ...state })
     .addWorker("iii-queue", { adapter: "memory", ...queue })
     .addWorker("iii-console", console)
@@ -21,8 +21,14 @@ export async function consoleEngine({ state = {}, queue = {}, listener = {}, con
     .build();
   onTestFinished(() => engine.shutdown());
   const [url, socketUrl] = ["http:", "ws:"].map((scheme) => engine.addresses.find((each) => each.startsWith(scheme)));
-  const worker = (workerName = "shop") => {
-    const iii = registerWorker(socketUrl, { workerName, token: listener.token, shutdownTimeoutMs: 100, onError() {} });
+  const worker = (workerName = "shop", more = {}) => {
+    const iii = registerWorker(socketUrl, {
+      workerName,
+      token: listener.token,
+      shutdownTimeoutMs: 100,
+      onError() {},
+      ...more,
+    });
     onTestFinished(() => iii.shutdown());
     return shorthand(iii);
   };

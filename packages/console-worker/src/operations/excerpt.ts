@@ -1,4 +1,5 @@
 import { stringifyJson } from "@iii-ts/core/protocol";
+import { ROOM } from "./room.ts";
 
 /** A user's value as JSON text. The page never parses it, so it cannot round a long integer. */
 export interface Excerpt {
@@ -7,9 +8,6 @@ export interface Excerpt {
   bytes: number;
   isWhole: boolean;
 }
-
-/** In characters. `page` is what a browser lays out without a noticeable pause. */
-export const ROOM = { line: 200, details: 10_000, page: 200_000 } as const;
 
 export function clip(text: string, room: number): string {
   return text.length <= room ? text : `${text.slice(0, room).toWellFormed()}…`;

@@ -1,7 +1,9 @@
 import { type Engine, EngineError, z } from "@iii-ts/core";
 import { type JobView, stringifyJson } from "@iii-ts/core/protocol";
-import { clip, type Excerpt, excerptOf, ROOM } from "./excerpt.ts";
+import type { ErrorGroups, PurgePreview } from "@iii-ts/jobs";
+import { clip, type Excerpt, excerptOf } from "./excerpt.ts";
 import { type Operation, operation } from "./operation.ts";
+import { ROOM } from "./room.ts";
 
 export interface JobRow extends Omit<JobView, "message_id" | "data" | "error"> {
   id: string;
@@ -22,6 +24,12 @@ const listing = inbox.extend({
   limit: z.int().min(1).max(PAGE_SIZE).default(PAGE_SIZE),
 });
 const oneJob = z.object({ queue: z.string(), message_id: z.string() });
+const narrowed = inbox.extend({
+  failed_until: z.number(),
+  error_id: z.string().optional(),
+  at_most: z.int().optional(),
+});
+const chosen = inbox.extend({ ids: z.array(z.string()).max(PAGE_SIZE) });
 type Listing = z.output<typeof listing>;
 
 function rowOf({ message_id, data, error, progress, result, ...rest }: JobView): JobRow {
@@ -52,14 +60,19 @@ async function wholePayload(
   return stringifyJson(job.data);
 }
 
-/** Without `ids`, all of them. Gives how many. */
-function resolving(verb: "redrive" | "discard"): Operation<z.input<typeof inbox> & { ids?: string[] }, number> {
-  return operation(inbox.extend({ ids: z.array(z.string()).max(PAGE_SIZE).optional() }), async (engine, request) => {
-    const { ids, ...address } = request;
-    if (!ids) {
-      const { redriven, discarded } = await engine.call(`iii::queue::${verb}`, address);
-      return redriven ?? discarded;
-    }
+type Verb = "redrive" | "discard";
+
+/** Gives how many. The page must say up to when it has looked, so that nothing goes unseen. */
+function resolvingMany(verb: Verb): Operation<z.input<typeof narrowed>, number> {
+  return operation(narrowed, async (engine, request) => {
+    const { redriven, discarded } = await engine.call(`iii::queue::${verb}`, request);
+    return redriven ?? discarded;
+  });
+}
+
+/** Gives how many. */
+function resolvingChosen(verb: Verb): Operation<z.input<typeof chosen>, number> {
+  return operation(chosen, async (engine, { ids, ...address }) => {
     let count = 0;
     // One at a time, so that they rejoin the queue in the order given.
     for (const message_id of ids) {
@@ -84,9 +97,17 @@ export const jobOperations = {
   ),
   pause: operation(inbox, (engine, request) => engine.call<unknown>("iii::queue::pause", request)),
   resume: operation(inbox, (engine, request) => engine.call<unknown>("iii::queue::resume", request)),
-  purge: operation(inbox, (engine, request) => engine.call<{ purged: number }>("iii::queue::purge", request)),
-  redrive: resolving("redrive"),
-  discard: resolving("discard"),
+  preview_purge: operation(inbox, (engine, request) => engine.call<PurgePreview>("iii::queue::preview_purge", request)),
+  purge: operation(inbox.extend({ as_of: z.string() }), (engine, request) =>
+    engine.call<{ purged: number }>("iii::queue::purge", request),
+  ),
+  errors: operation(inbox.extend({ limit: z.int().optional() }), (engine, request) =>
+    engine.call<ErrorGroups>("engine::queue::dlq_errors", request),
+  ),
+  redrive: resolvingMany("redrive"),
+  discard: resolvingMany("discard"),
+  redrive_chosen: resolvingChosen("redrive"),
+  discard_chosen: resolvingChosen("discard"),
   remove_binding: operation(z.object({ binding_id: z.string() }), (engine, request) =>
     engine.call<{ removed: boolean }>("iii::queue::remove_binding", request),
   ),

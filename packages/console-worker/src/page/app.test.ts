@@ -43,11 +43,7 @@ describe.skipIf(!hasBrowser)("the console in the browser", () => {
   test("the token is asked for and kept nowhere, and a restart of the engine loses no unsaved text", async () => {
     const config = { listener: { token: "sesame" }, console: { port: await reservePort() } };
     const { url, engine } = await consoleEngine(config);
-    const { page, shows, press } = await open(url, "?token=sesame#/state?scope=s&key=k");
-    const signIn = async (token) => {
-      await page.getByLabel("Token", { exact: true }).fill(token);
-      await press("Sign in");
-    };
+    const { page, shows, press, signIn } = await open(url, "?token=sesame#/state?scope=s&key=k");
     await signIn("wrong");
     await shows("That is not this engine's token.");
     await signIn("sesame");
@@ -60,9 +56,43 @@ describe.skipIf(!hasBrowser)("the console in the browser", () => {
     await engine.shutdown();
     await shows("The engine does not answer");
     const next = await consoleEngine(config);
+    await shows("This engine needs its token");
     await signIn("sesame");
     await press("Save");
     await expect.poll(() => next.engine.call("state::get", { scope: "s", key: "k" })).toBe(42);
+  });
+
+  test("workers show their descriptions and triggers, share a function, and stay chosen through a restart", async () => {
+    const { url, worker } = await consoleEngine();
+    const start = (name) => {
+      const started = worker(name, { workerDescription: `About ${name}` });
+      started.record("shared");
+      started.record(`only-${name.split(":")[0]}`);
+      started.bind("state", "shared", { scope: name });
+      return started;
+    };
+    const [named, unnamed] = [start("mail"), start("host:1")];
+    const { shows, follow } = await open(url, "#/workers");
+    await shows(/About mail.*shared\s+(mail, host:1|host:1, mail)/s);
+    for (const [old, name, successor] of [
+      [named, "mail", "mail"],
+      [unnamed, "host:1", "host:2"],
+    ]) {
+      await follow(name);
+      await shows(`{"scope":"${name}"}`);
+      await old.iii.shutdown();
+      await shows(`${name} is not connected`);
+      start(successor);
+      await shows(`Triggers of ${successor}`);
+    }
+  });
+
+  test("an engine that has been used shows its queues while its workers are away, not the first steps", async () => {
+    const { url, engine } = await consoleEngine();
+    await engine.call("state::set", { scope: "users", key: "ada", value: 1 });
+    const { shows, text } = await open(url);
+    await shows(/No worker is connected.*Workers\s+0.*default/s);
+    expect(await text()).not.toMatch(/first.worker/);
   });
 
   test("a backend that lacks a feature or is down is explained, and the rest still works", async () => {
@@ -76,7 +106,7 @@ describe.skipIf(!hasBrowser)("the console in the browser", () => {
     await expect.poll(() => inbox("pay")).toMatchObject({ dead: 1 });
 
     const { page, shows, follow, downloaded } = await open(url, "#/queues?name=pay");
-    await page.getByRole("button", { name: "declined" }).click();
+    await page.locator(".jobs").getByRole("button", { name: "declined" }).click();
     expect(await downloaded("Download payload (1 B)")).toBe("7");
     expect(await page.getByRole("button", { name: "Pause" }).count()).toBe(0);
     await follow("Waiting");

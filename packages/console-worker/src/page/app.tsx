@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { isSignedIn, signOut } from "./client/api.ts";
+import { currentPass, isLocked, signOut } from "./client/pass.ts";
 import { useQuery } from "./client/query.ts";
 import { hrefOf, useRoute } from "./client/route.ts";
 import { Throughput } from "./client/throughput.ts";
@@ -8,11 +8,13 @@ import { HomePage } from "./home/home-page.tsx";
 import { Tab } from "./parts/lists.tsx";
 import { QueuePage } from "./queues/queue-page.tsx";
 import { QueuesPage } from "./queues/queues-page.tsx";
-import { FeedbackProvider } from "./shell/actions.tsx";
 import { Health, Outages } from "./shell/health.tsx";
 import type { PageProps } from "./shell/page.ts";
+import { OpenQuestion } from "./shell/question.tsx";
+import { LatestReport } from "./shell/report.tsx";
 import { SignIn } from "./shell/sign-in.tsx";
 import { StatePage } from "./state/state-page.tsx";
+import { Unsaved } from "./state/unsaved.tsx";
 import { WorkersPage } from "./workers/workers-page.tsx";
 
 const SECTIONS = [
@@ -25,21 +27,20 @@ const SECTIONS = [
 /** The console reads no query, and someone may have put the token in one. */
 if (location.search) history.replaceState(null, "", location.pathname + location.hash);
 
-addEventListener("keydown", (event) => {
-  if (event.key !== "/" || (event.target as Element).matches("input, textarea")) return;
-  event.preventDefault();
-  [...document.querySelectorAll<HTMLElement>("input[type=search]")].at(-1)?.focus();
-});
+/** The status takes an engine a second or two at most, so silence for this long means that it is frozen or gone. */
+const STATUS_PATIENCE_MS = 6000;
+const TITLE = "iii console";
 
-export function App(): VNode {
+function Console(): VNode {
   const { page, params } = useRoute();
   const section = SECTIONS.find((each) => each.page === page) ?? SECTIONS[0];
   const Page = section.page === "queues" && params.name !== undefined ? QueuePage : section.Page;
-  const status = useQuery("status", {});
+  const status = useQuery("status", {}, { patienceMs: STATUS_PATIENCE_MS });
   const overview = useQuery("overview", {});
   const [throughput] = useState(() => new Throughput());
   useMemo(() => overview.data && throughput.record(overview.data), [overview.data]);
-  const props: PageProps = { params, status, overview, throughput, now: status.data?.now ?? Date.now() };
+  const healthyAt = (!status.error && status.data?.ready && status.askedAt) || 0;
+  const props: PageProps = { params, status, overview, throughput, healthyAt, now: status.data?.now ?? Date.now() };
 
   const main = useRef<HTMLElement>(null);
   const shownPage = useRef(Page);
@@ -49,13 +50,14 @@ export function App(): VNode {
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [Page]);
-  const title = `${params.key ?? params.scope ?? params.name ?? section.title} · iii console`;
+  const title = `${params.key ?? params.scope ?? params.name ?? section.title} · ${TITLE}`;
   useEffect(() => {
     document.title = title;
+    return () => void Object.assign(document, { title: TITLE });
   }, [title]);
 
   return (
-    <FeedbackProvider>
+    <>
       <header class="top">
         <a class="brand" href={hrefOf("")}>
           <img src="icon.svg" alt="iii" width={24} height={24} />
@@ -69,17 +71,30 @@ export function App(): VNode {
           ))}
         </nav>
         <Health status={status} />
-        {isSignedIn() && (
+        {currentPass() && (
           <button type="button" onClick={signOut}>
             Sign out
           </button>
         )}
       </header>
       <main ref={main} tabIndex={-1}>
-        <Outages status={status} />
+        <Outages status={status} verdict={section.page === "state" ? undefined : overview.data?.verdict} />
+        <Unsaved params={params} healthyAt={healthyAt} />
         <Page {...props} />
       </main>
-      {status.error?.code === "TOKEN_MISSING" && <SignIn />}
-    </FeedbackProvider>
+      <OpenQuestion />
+      <LatestReport healthyAt={healthyAt} />
+    </>
   );
+}
+
+/** Keeps asking, because an engine that no longer wants a token unlocks the page by answering. */
+function Locked(): VNode {
+  useQuery("status", {});
+  return <SignIn />;
+}
+
+/** Locking takes the whole console away, with all that it had read. Only drafts live outside it. */
+export function App(): VNode {
+  return isLocked.value ? <Locked /> : <Console />;
 }

@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
+import "./shell/input.ts";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layout.css";

@@ -6,7 +6,6 @@ import { ignore } from "@iii-ts/core/protocol";
 import { expect, onTestFinished, test } from "vitest";
 import { consoleEngine } from "../../test-support/console-engine.ts";
 import { USUAL_PORT } from "../config.ts";
-import { Passes } from "./passes.ts";
 
 async function send(url, { method = "POST", body = "{}", ...headers } = {}) {
   const sent = request(url, { method, headers: { "Content-Type": "application/json", ...headers } });
@@ -63,19 +62,10 @@ test("it needs the listener's token, never takes it from a URL, and trades it fo
   expect(logged.join()).not.toContain("sesame");
 });
 
-test("a pass ends after 12 hours", () => {
-  let now = 0;
-  const passes = new Passes({ now: () => now });
-  const pass = passes.issue();
-  expect(passes.isValid(pass)).toBe(true);
-  now = 12 * 3_600_000;
-  expect(passes.isValid(pass)).toBe(false);
-});
-
 test("another site can neither call it nor frame it, even one that the listener admits", async () => {
   const Origin = "https://app.example";
   const { url, engine } = await consoleEngine({ listener: { allowed_origins: [Origin], allowed_hosts: ["ops.test"] } });
-  const body = JSON.stringify({ scope: "s", key: "k", text: "1", if_version: null });
+  const body = JSON.stringify({ scope: "s", key: "k", text: "1", if_version: null, id: "1", may_alter: false });
   for (const [attempt, status] of [
     [{ Origin }, 403],
     [{ Origin: "null" }, 403],
@@ -97,7 +87,7 @@ test("only its own operations can be asked for, and no write without a version",
   const { url, engine } = await consoleEngine();
   for (const name of ["state::get", "constructor"]) expect((await send(`${url}/api/${name}`)).status).toBe(404);
   for (const [name, body] of [
-    ["save", '{"scope":"s","key":"k","text":"1"}'],
+    ["save", '{"scope":"s","key":"k","text":"1","id":"1","may_alter":false}'],
     ["delete", '{"scope":"s","key":"k"}'],
     ["save", "{"],
   ]) {

@@ -2,13 +2,14 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { type Engine, EngineError } from "@iii-ts/core";
-import { LIMITS, toErrorBody } from "@iii-ts/core/protocol";
+import { LIMITS } from "@iii-ts/core/protocol";
 import type { AccessRule, App, Refusal } from "@iii-ts/http-host";
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import { OPERATIONS } from "../operations/operations.ts";
-import { Passes } from "./passes.ts";
+import type { Passes } from "./passes.ts";
+import { plainError } from "./plain-error.ts";
 import { refuse } from "./refuse.ts";
 
 /** The built page lies beside the built entry, wherever this module runs from. */
@@ -56,8 +57,7 @@ async function requestOf(context: Context): Promise<unknown> {
 }
 
 /** The page holds no data and needs no token. Everything under `/api` is a POST that passes the whole rule. */
-export function addRoutes(app: App, engine: Engine, access: AccessRule): void {
-  const passes = new Passes(engine.clock);
+export function addRoutes(app: App, engine: Engine, access: AccessRule, passes: Passes): void {
   app.use(HEADERS, (context, next) => {
     context.header("Cache-Control", "no-store");
     return next();
@@ -69,28 +69,35 @@ export function addRoutes(app: App, engine: Engine, access: AccessRule): void {
     );
   }
 
+  // Another site's page can send this type only after a preflight, which is never granted.
+  app.post("/api/*", async (context, next) =>
+    context.req.header("Content-Type")?.split(";")[0] === "application/json" ? next() : refuse(NOT_JSON),
+  );
+  // To hold a pass is all the right that it takes to end it.
+  app.post("/api/sign_out", async (context) => {
+    await passes.revoke(context.req.header("Console-Pass") ?? "");
+    return context.json({ result: null });
+  });
   app.post("/api/*", async (context, next) => {
-    // Another site's page can send this type only after a preflight, which is never granted.
-    if (context.req.header("Content-Type")?.split(";")[0] !== "application/json") return refuse(NOT_JSON);
-    const mayUsePass = context.req.path !== "/api/pass";
-    const hasPass = mayUsePass && passes.isValid(context.req.header("Console-Pass"));
     // The URL is left out, so that a token in one never works and nobody has a reason to put it there.
     const { headers, socket } = context.env.incoming;
-    const refusal = hasPass ? undefined : access.check({ headers, socket });
-    return refusal ? refuse(refusal) : next();
+    const refusal = access.check({ headers, socket });
+    const pass = context.req.path !== "/api/pass" && context.req.header("Console-Pass");
+    return !refusal || (pass && (await passes.isValid(pass))) ? next() : refuse(refusal);
   });
   app.post("/api/*", bodyLimit({ maxSize: LIMITS.messageBytes, onError: () => refuse(TOO_LARGE) }));
 
-  app.post("/api/pass", (context) => context.json({ result: passes.issue() }));
+  app.post("/api/pass", async (context) => context.json({ result: await passes.issue() }));
   for (const [name, operation] of Object.entries(OPERATIONS)) {
     app.post(`/api/${name}`, async (context) =>
-      context.json({ result: await operation.answer(engine, await requestOf(context)) }),
+      context.json({ result: (await operation.answer(engine, await requestOf(context))) ?? null }),
     );
   }
 
   // The engine's refusals are answers that the page expects, so they are not failures of HTTP.
   app.onError((error, context) => {
-    const { code, message } = toErrorBody(error);
-    return context.json({ error: { code, message } }, context.req.method === "POST" ? 200 : 500);
+    const body = plainError(error);
+    const status = body.code === "PASS_UNCHECKED" ? 503 : context.req.method === "POST" ? 200 : 500;
+    return context.json({ error: body }, status);
   });
 }

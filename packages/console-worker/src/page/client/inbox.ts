@@ -1,4 +1,5 @@
 import type { InboxOverview } from "@iii-ts/jobs";
+import { legible } from "../parts/format.ts";
 import { hrefOf, type Params } from "./route.ts";
 
 /** A named queue, or the subscription of one subscriber or trigger function. */
@@ -25,11 +26,11 @@ export function linkTo({ name, binding_id }: Inbox, more?: Params): string {
 }
 
 export function titleOf({ kind, name, function_id = name }: Inbox): string {
-  return kind === "queue" || kind === "topic" ? name : function_id;
+  return legible(kind === "queue" || kind === "topic" ? name : function_id);
 }
 
-function detailOf({ kind, function_id, filter = {} }: Inbox): string {
-  if (kind === "topic") return `to ${function_id}`;
+function detailOf({ kind, function_id = "", filter = {} }: Inbox): string {
+  if (kind === "topic") return `to ${legible(function_id)}`;
   if (kind === "cron") return Object.values(filter).join(" ");
   return Object.entries(filter)
     .map(([field, value]) => `${field.replace("_", " ")} ${value}`)
@@ -41,6 +42,14 @@ export function describe(inbox: Inbox): string {
   return [KIND_LABELS.get(inbox.kind) ?? inbox.kind, detailOf(inbox), inbox.aside_of && "set aside"]
     .filter(Boolean)
     .join(" · ");
+}
+
+/** Names it in a sentence, so that one subscriber is never taken for its whole topic. */
+export function subjectOf(inbox: Inbox): string {
+  const { kind, function_id = "" } = inbox;
+  if (kind === "queue") return titleOf(inbox);
+  if (kind === "topic") return `the subscription of ${legible(function_id)} to ${titleOf(inbox)}`;
+  return `${titleOf(inbox)} (${describe(inbox)})`;
 }
 
 export function depthOf({ waiting = 0, delayed = 0 }: Pick<Inbox, "waiting" | "delayed">): number {

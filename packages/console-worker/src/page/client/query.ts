@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { call, type Failure, type Name, type RequestOf, type ResultOf } from "./api.ts";
+import { call, type Name, type RequestOf, type ResultOf } from "./api.ts";
+import type { Failure } from "./post.ts";
 
 export interface Query<Data> {
   /** The latest answer to this request. It stays when a later try fails. */
@@ -14,10 +15,10 @@ interface QueryOptions {
   isLive?: boolean;
   /** Asks again when this changes. */
   revision?: unknown;
+  patienceMs?: number;
 }
 
 const POLL_MS = 2000;
-const PATIENCE_MS = 30_000;
 /** A slow answer is asked for less often, so that watching takes a bounded share of the engine. */
 const REST_PER_WORK = 5;
 const LONGEST_REST_MS = 15_000;
@@ -29,10 +30,13 @@ export function refresh(): void {
   for (const ask of refreshers) ask();
 }
 
+// Someone who comes back to the window sees at once what happened meanwhile.
+addEventListener("focus", refresh);
+
 export function useQuery<N extends Name>(
   name: N,
   request: RequestOf<N>,
-  { isLive = true, revision }: QueryOptions = {},
+  { isLive = true, revision, patienceMs = 30_000 }: QueryOptions = {},
 ): Query<ResultOf<N>> {
   const key = JSON.stringify([name, request]);
   const [state, setState] = useState<Query<ResultOf<N>> & { key?: string }>({});
@@ -52,7 +56,7 @@ export function useQuery<N extends Name>(
       clearTimeout(timer);
       const { revision: askedRevision } = latest.current;
       const askedAt = performance.now();
-      const signal = AbortSignal.any([ended.signal, AbortSignal.timeout(PATIENCE_MS)]);
+      const signal = AbortSignal.any([ended.signal, AbortSignal.timeout(patienceMs)]);
       const outcome = await call(name, request, signal).then(
         (data) => ({ data, askedAt, error: undefined }),
         (error: Failure) => ({ error }),

@@ -1,21 +1,22 @@
 import { expect, test } from "vitest";
 import { Throughput } from "./throughput.ts";
 
-const inbox = (more, attempts) => ({
-  ...{ name: "q", kind: "queue", collecting: true, paused: false, waiting: 0, delayed: 0, dead: 0, ...more },
-  attempts: { done: 0, retry: 0, dead: 0, ...attempts },
-});
+const attempts = (counts) => ({ done: 0, retry: 0, dead: 0, ...counts });
 
-test("rates come from the differences of totals, also across a restart", () => {
+test("rates come from each engine's totals, and do not jump when one goes or comes back", () => {
   const throughput = new Throughput();
   for (const [now, done] of [
-    [0, 100],
-    [2000, 120],
-    [2001, 121],
-    [4000, 4],
+    [0, { a: 100, b: 1000 }],
+    [2000, { a: 120 }],
+    [2001, { a: 121 }],
+    [4000, { b: 1000, c: 4 }],
   ]) {
-    throughput.record({ now, inboxes: [inbox({}, { done }), inbox({ name: "other" }, { retry: now / 1000 })] });
+    const attempts_by_engine = Object.fromEntries(
+      Object.entries(done).map(([id, count]) => [id, attempts({ done: count })]),
+    );
+    const other = { name: "other", attempts_by_engine: { b: attempts({ retry: now / 1000 }) } };
+    throughput.record({ now, inboxes: [{ name: "q", attempts_by_engine }, other] });
   }
-  expect(throughput.samples(inbox({})).map(({ done }) => done)).toEqual([10, 2]);
+  expect(throughput.samples({ name: "q" }).map(({ done }) => done)).toEqual([10, 2]);
   expect(throughput.recent()).toEqual({ done: 6, retry: 1, dead: 0 });
 });

@@ -27,38 +27,50 @@ function outcomes(valueFor: (outcome: keyof Outcomes) => number): Outcomes {
   return { done: valueFor("done"), retry: valueFor("retry"), dead: valueFor("dead") };
 }
 
-/** Turns the engine's running totals into rates, for as long as the page is open. */
+function sumOf(all: readonly Outcomes[]): Outcomes {
+  return outcomes((outcome) => all.reduce((sum, each) => sum + each[outcome], 0));
+}
+
+/** Turns the engines' running totals into rates, for as long as the page is open. */
 export class Throughput {
   #intervals: Interval[] = [];
-  #latest: { now: number; totals: Map<string, Outcomes> } | undefined;
+  #latestAt: number | undefined;
+  /** By engine and inbox. Each engine counts from its own start, so the sum jumps when one comes or goes. */
+  readonly #totals = new Map<string, Outcomes>();
 
   record({ now, inboxes }: { now: number; inboxes: readonly Inbox[] }): void {
-    const before = this.#latest;
-    if (before && Math.abs(now - before.now) < SHORTEST_INTERVAL_MS) return;
-    this.#latest = { now, totals: new Map(inboxes.map((inbox) => [idOf(inbox), inbox.attempts])) };
-    if (!before || now < before.now) return;
-    const interval: Interval = { from: before.now, to: now, all: NOTHING, byId: new Map() };
-    for (const [id, totals] of this.#latest.totals) {
-      const earlier = before.totals.get(id) ?? NOTHING;
-      // Totals start again when the engine does.
-      const ended = outcomes(
-        (outcome) => totals[outcome] - (totals[outcome] < earlier[outcome] ? 0 : earlier[outcome]),
-      );
-      if (OUTCOMES.every((outcome) => ended[outcome] === 0)) continue;
-      interval.byId.set(id, ended);
-      interval.all = outcomes((outcome) => interval.all[outcome] + ended[outcome]);
+    const from = this.#latestAt;
+    if (from !== undefined && Math.abs(now - from) < SHORTEST_INTERVAL_MS) return;
+    this.#latestAt = now;
+    const byId = new Map<string, Outcomes>();
+    for (const inbox of inboxes) {
+      const ended = this.#endedIn(inbox);
+      if (OUTCOMES.some((outcome) => ended[outcome] > 0)) byId.set(idOf(inbox), ended);
     }
+    if (from === undefined || now < from) return;
+    const interval: Interval = { from, to: now, all: sumOf([...byId.values()]), byId };
     this.#intervals = [...this.#intervals.filter(({ to }) => to > now - HISTORY_MS), interval];
   }
 
-  /** Oldest first. Without an inbox, for the whole engine. */
+  /** Since the last reading. */
+  #endedIn(inbox: Inbox): Outcomes {
+    const perEngine = Object.entries(inbox.attempts_by_engine).map(([engineId, totals]) => {
+      const key = `${engineId} ${idOf(inbox)}`;
+      const earlier = this.#totals.get(key) ?? NOTHING;
+      this.#totals.set(key, totals);
+      return outcomes((outcome) => Math.max(0, totals[outcome] - earlier[outcome]));
+    });
+    return sumOf(perEngine);
+  }
+
+  /** Oldest first. Without an inbox, for all of them. */
   samples(inbox?: Inbox): Sample[] {
     return this.#intervals.map((each) => ({ from: each.from, to: each.to, ...rateOver([each], inbox) }));
   }
 
   /** `undefined` until there are two readings. */
   recent(inbox?: Inbox): Outcomes | undefined {
-    const since = (this.#latest?.now ?? 0) - RECENT_MS;
+    const since = (this.#latestAt ?? 0) - RECENT_MS;
     const intervals = this.#intervals.filter(({ to }) => to > since);
     return intervals.length > 0 ? rateOver(intervals, inbox) : undefined;
   }
@@ -67,6 +79,6 @@ export class Throughput {
 function rateOver(intervals: readonly Interval[], inbox: Inbox | undefined): Outcomes {
   const id = inbox && idOf(inbox);
   const seconds = intervals.reduce((sum, { from, to }) => sum + to - from, 0) / 1000;
-  const ended = intervals.map(({ all, byId }) => (id ? (byId.get(id) ?? NOTHING) : all));
-  return outcomes((outcome) => ended.reduce((sum, each) => sum + each[outcome], 0) / seconds);
+  const ended = sumOf(intervals.map(({ all, byId }) => (id ? (byId.get(id) ?? NOTHING) : all)));
+  return outcomes((outcome) => ended[outcome] / seconds);
 }

@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
-import { depthOf, type Inbox, idOf } from "../client/inbox.ts";
+import { type Inbox, idOf } from "../client/inbox.ts";
+import { useQuery } from "../client/query.ts";
 import { hrefOf } from "../client/route.ts";
+import { listsAllInboxes, listsAllWorkers } from "../client/verdict.ts";
 import { count, counted } from "../parts/format.ts";
 import { Empty, Loaded, Notice } from "../parts/notice.tsx";
 import { Advice } from "../queues/advice.tsx";
@@ -10,6 +12,7 @@ import { Count, InboxTable } from "../queues/inbox-table.tsx";
 import type { PageProps } from "../shell/page.ts";
 import { FirstWorker } from "../workers/first-worker.tsx";
 import { Backends } from "./backends.tsx";
+import { Engines } from "./engines.tsx";
 
 const MOST_PROBLEMS = 6;
 const MOST_ROWS = 8;
@@ -28,9 +31,17 @@ function Problems({ rows, now }: { rows: readonly Inbox[]; now: number }): VNode
   );
 }
 
-function Totals({ rows, workers }: { rows: readonly Inbox[]; workers: number | undefined }): VNode {
+function Totals({
+  rows,
+  workers,
+  seesAllRows,
+}: {
+  rows: readonly Inbox[];
+  workers?: number;
+  seesAllRows: boolean;
+}): VNode {
   const total = (status: "waiting" | "delayed" | "running" | "dead"): number | undefined =>
-    rows.every((inbox) => inbox[status] !== undefined)
+    seesAllRows && rows.every((inbox) => inbox[status] !== undefined)
       ? rows.reduce((sum, inbox) => sum + (inbox[status] ?? 0), 0)
       : undefined;
   const figures = [
@@ -54,38 +65,49 @@ function Totals({ rows, workers }: { rows: readonly Inbox[]; workers: number | u
   );
 }
 
+/** Whether an inbox is only the queue that every engine starts with, as it started. */
+function isUntouched({ name, kind, state, attempts, delayed }: Inbox): boolean {
+  return kind === "queue" && name === "default" && state === "idle" && !attempts.done && !delayed;
+}
+
+/** An engine that has been used shows its queues first, and the steps only on request. */
+function NoWorker({ rows }: { rows: readonly Inbox[] }): VNode | null {
+  const { data, error } = useQuery("scopes", {}, { isLive: false });
+  if (!data && !error) return null;
+  if (rows.every(isUntouched) && !data?.groups.length) {
+    return (
+      <section class="card">
+        <Empty title="The engine is running, and waits for its first worker">
+          <FirstWorker />
+        </Empty>
+      </section>
+    );
+  }
+  return (
+    <details class="card">
+      <summary>No worker is connected. How to start one</summary>
+      <FirstWorker />
+    </details>
+  );
+}
+
 export function HomePage({ overview, status, throughput, now }: PageProps): VNode {
   const rows = worstFirst(overview.data?.inboxes);
   const troubled = rows.filter(({ faults }) => faults.length > 0);
-  const workers = status.data?.connected_workers;
-  const isUnused =
-    workers === 0 && rows.every(({ state, attempts, ...jobs }) => state === "idle" && !depthOf(jobs) && !attempts.done);
-  const isCurrent = overview.data && !overview.error && !status.error && status.data?.ready;
-  const isCounted = rows.every(({ state }) => state !== "unknown");
+  const listed = status.data?.engines.reduce((sum, engine) => sum + engine.connected_workers, 0);
+  const workers = listsAllWorkers(overview.data?.verdict) ? listed : undefined;
+  const isCurrent = !overview.error && !status.error;
   return (
     <>
       <h1>{troubled.length > 0 ? "Needs attention" : "Overview"}</h1>
       <Loaded query={overview}>
-        {() => (
+        {({ verdict }) => (
           <>
-            {isUnused ? (
-              <section class="card">
-                <Empty title="The engine is running, and waits for its first worker">
-                  <FirstWorker status={status} />
-                </Empty>
-              </section>
-            ) : (
-              <>
-                <Problems rows={troubled} now={now} />
-                {troubled.length === 0 && isCurrent && isCounted && (
-                  <Notice tone="good" title="Nothing is stuck">
-                    <p>There are no dead letters, and nothing is paused, failing, far behind or without a worker.</p>
-                  </Notice>
-                )}
-                <Totals rows={rows} workers={workers} />
-                <Chart throughput={throughput} />
-              </>
-            )}
+            <Problems rows={troubled} now={now} />
+            {workers === 0 && <NoWorker rows={rows} />}
+            {verdict.state === "healthy" && isCurrent && <Notice tone="good" title={verdict.summary} />}
+            <Totals rows={rows} workers={workers} seesAllRows={listsAllInboxes(verdict)} />
+            <Chart throughput={throughput} />
             <section class="card">
               <header>
                 <h2>Queues and triggers</h2>
@@ -96,6 +118,7 @@ export function HomePage({ overview, status, throughput, now }: PageProps): VNod
           </>
         )}
       </Loaded>
+      <Engines status={status} now={now} />
       <Backends status={status} />
     </>
   );

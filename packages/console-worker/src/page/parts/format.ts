@@ -35,7 +35,21 @@ export function includes(text: string, search = ""): boolean {
   return text.toLowerCase().includes(search.toLowerCase());
 }
 
-/** The empty text is a valid name, and needs something to click on. */
-export function nameOrBlank(name: string): string {
-  return name.trim() === "" ? JSON.stringify(name) : name;
+/** Spaces at an end or in a row, other blanks, and characters that take no room or turn the text around. */
+const EASILY_MISSED = /^$|^[ "]| $| {2}|(?! )[\p{White_Space}\p{Cc}\p{Cf}]/u;
+
+/** Quotes a name that would look like another, and spells out what cannot be seen. */
+export function legible(name: string): string {
+  if (!EASILY_MISSED.test(name)) return name;
+  return JSON.stringify(name).replace(/[\p{White_Space}\p{Cc}\p{Cf}]/gu, (character) =>
+    character === " " ? "␣" : `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+export function pathOf({ scope, key }: { scope: string; key: string }): string {
+  return `${legible(scope)} / ${legible(key)}`;
+}
+
+export function nameOfEngine({ host, pid }: { host: string; pid: number }): string {
+  return `${host} (pid ${pid})`;
 }

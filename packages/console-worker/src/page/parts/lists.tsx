@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { hrefWith, type Params, replaceParams } from "../client/route.ts";
 import { count } from "./format.ts";
 
@@ -61,8 +61,10 @@ export function pageOf<Item>(items: readonly Item[], params: Params, param: stri
   return [shown, pager];
 }
 
-/** Cursors lead only forwards, so this remembers the way back. A shared link goes back to the start. */
-export function useCursorPager(cursor: string | undefined, next: string | undefined): VNode | false {
+/** Cursors lead only forwards, so this remembers the way back. A page that has emptied leads to the first one. */
+export function useCursorPager(cursor: string | undefined, next: string | undefined, isEmpty: boolean): VNode | false {
+  const isPastTheEnd = isEmpty && cursor !== undefined && next === undefined;
+  useEffect(() => void (isPastTheEnd && replaceParams({ cursor: undefined })), [isPastTheEnd]);
   const [earlier] = useState(() => new Map<string, string | undefined>());
   if (next !== undefined) earlier.set(next, cursor);
   return (

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Failure } from "../client/api.ts";
+import type { Failure } from "../client/post.ts";
 import type { Query } from "../client/query.ts";
 
 export type Tone = "good" | "quiet" | "warning" | "bad";
@@ -37,7 +37,7 @@ export function Empty({ title, children }: { title: string; children?: Component
 }
 
 /** The shell reports these once, for the whole page. */
-const REPORTED_ABOVE = ["UNREACHABLE", "TOKEN_MISSING"];
+const REPORTED_ABOVE = ["UNREACHABLE", "TOKEN_MISSING", "PASS_UNCHECKED"];
 
 interface TroubleProps {
   error: Failure | undefined;
@@ -66,7 +66,7 @@ export function Trouble({ error, instead }: TroubleProps): VNode | null {
     );
   }
   return (
-    <Notice tone="bad" title="This could not be read. Trying again…">
+    <Notice tone="bad" title={error.isOutage ? "This could not be read. Trying again…" : "This cannot be shown"}>
       <p>{error.message}</p>
     </Notice>
   );

@@ -2,13 +2,7 @@ import type { Fault } from "@iii-ts/jobs";
 import type { Inbox } from "../client/inbox.ts";
 import type { Tone } from "../parts/notice.tsx";
 
-const LABELS: Record<Fault["code"] | Inbox["state"], string> = {
-  no_worker: "No worker",
-  dead_letters: "Dead letters",
-  paused: "Paused",
-  retrying: "Failing",
-  backlog: "Not moving",
-  behind: "Behind",
+const LABELS: Record<Inbox["state"], string> = {
   faulty: "Faulty",
   stopped: "Stopped",
   served: "Served",
@@ -20,14 +14,9 @@ export function toneOf({ severity }: Fault): Tone {
   return severity === "error" ? "bad" : "warning";
 }
 
-/** Whether a subscription's worker is away while no job waits for it yet. */
-export function isWorkerAway(fault: Fault): boolean {
-  return fault.code === "no_worker" && !fault.waiting && !fault.delayed;
-}
-
 export function badgeOf({ state, faults: [worst] }: Inbox): { label: string; tone: Tone } {
   if (!worst) return { label: LABELS[state], tone: state === "served" ? "good" : "quiet" };
-  return { label: isWorkerAway(worst) ? "Worker away" : LABELS[worst.code], tone: toneOf(worst) };
+  return { label: worst.label, tone: toneOf(worst) };
 }
 
 function rankOf({ kind, attempts, waiting, faults: [worst] }: Inbox): number {

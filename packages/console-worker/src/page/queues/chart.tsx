@@ -41,7 +41,7 @@ export function Chart({ throughput, inbox }: { throughput: Throughput; inbox?: I
     <section class="card chart" aria-label="Throughput">
       <header>
         <h2>Throughput {peak > 0 && <span class="muted">· peak {rate(peak)}</span>}</h2>
-        <ul class="legend" title="Attempts on this engine, over the last 30 seconds">
+        <ul class="legend" title="Attempts on all engines, over the last 30 seconds">
           {OUTCOMES.map((outcome) => (
             <li key={outcome} class={outcome}>
               {LABELS[outcome]} <b>{recent ? rate(recent[outcome]) : "–"}</b>
@@ -50,11 +50,7 @@ export function Chart({ throughput, inbox }: { throughput: Throughput; inbox?: I
         </ul>
       </header>
       <div class="plot">
-        {peak > 0 ? (
-          <Bars samples={samples} />
-        ) : (
-          <p>{recent ? "No job has finished on this engine lately." : "Measuring…"}</p>
-        )}
+        {peak > 0 ? <Bars samples={samples} /> : <p>{recent ? "No job has finished lately." : "Measuring…"}</p>}
       </div>
       <footer>
         <span>{span(spanMs)} ago</span>

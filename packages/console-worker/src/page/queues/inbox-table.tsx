@@ -11,7 +11,7 @@ type Context = Pick<PageProps, "throughput" | "now">;
 export function Count({ of: amount, isBad }: { of: number | undefined; isBad?: boolean }): VNode {
   if (amount === undefined)
     return (
-      <span class="muted" title="This backend cannot count these">
+      <span class="muted" title="This is not known">
         –
       </span>
     );

@@ -2,12 +2,15 @@ import type { ComponentChildren, VNode } from "preact";
 import type { JobRow } from "../../operations/jobs.ts";
 import { call, type RequestOf } from "../client/api.ts";
 import type { Inbox } from "../client/inbox.ts";
+import { longPatience } from "../client/post.ts";
 import { useQuery } from "../client/query.ts";
 import { replaceParams } from "../client/route.ts";
 import { counted, size } from "../parts/format.ts";
+import { Notice } from "../parts/notice.tsx";
 import { download, Value, When } from "../parts/value.tsx";
 import { Action } from "../shell/actions.tsx";
-import { CancelJob, Discard, Redrive } from "./commands.tsx";
+import { CancelJob } from "./commands.tsx";
+import { Resolve } from "./dead-letters.tsx";
 
 interface Context {
   inbox: Inbox;
@@ -27,11 +30,11 @@ function Fact({ label, children }: { label: string; children: ComponentChildren 
 
 function JobDetails({ job: row, inbox, listing, now }: Context & { job: JobRow }): VNode {
   // The list stands still while this is open, so the job is followed by itself.
-  const { data } = useQuery("job", { queue: inbox.name, message_id: row.id }, { isLive: row.status !== "dead" });
+  const { data } = useQuery("job", { queue: inbox.name, message_id: row.id });
   const job = data ?? row;
   const { id, status, payload } = job;
   const savePayload = async (): Promise<undefined> =>
-    void download(id, await call("payload", { ...listing, message_id: id }));
+    void download(id, await call("payload", { ...listing, message_id: id }, longPatience()));
   return (
     <div class="job-details">
       <dl>
@@ -55,12 +58,14 @@ function JobDetails({ job: row, inbox, listing, now }: Context & { job: JobRow }
         <Fact label="Result">{job.result && <Value value={job.result} />}</Fact>
         <Fact label="Stack trace">{job.stacktrace && <pre class="muted">{job.stacktrace}</pre>}</Fact>
       </dl>
-      <div class="actions">
-        {status === "dead" && <Redrive inbox={inbox} ids={[id]} label="Redrive" />}
-        {status === "dead" && <Discard inbox={inbox} ids={[id]} label="Discard" />}
-        {status !== "dead" && status !== "done" && <CancelJob inbox={inbox} id={id} />}
-        <Action work={savePayload}>Download payload ({size(payload.bytes)})</Action>
-      </div>
+      {data !== null && (
+        <div class="actions">
+          {status === "dead" && <Resolve verb="redrive" inbox={inbox} ids={[id]} />}
+          {status === "dead" && <Resolve verb="discard" inbox={inbox} ids={[id]} />}
+          {status !== "dead" && status !== "done" && <CancelJob inbox={inbox} id={id} />}
+          <Action work={savePayload}>Download payload ({size(payload.bytes)})</Action>
+        </div>
+      )}
     </div>
   );
 }
@@ -100,6 +105,22 @@ export function JobItem({ job, isOpen, children, ...context }: JobItemProps): VN
 
 /** The job that a link names, when it has moved off the page that the link names. */
 export function LinkedJob({ id, ...context }: Context & { id: string }): VNode | null {
-  const { data } = useQuery("job", { queue: context.inbox.name, message_id: id });
-  return data ? <JobItem job={data} isOpen {...context} /> : null;
+  const { data, error } = useQuery("job", { queue: context.inbox.name, message_id: id });
+  if (data) return <JobItem job={data} isOpen {...context} />;
+  if (data !== null && (!error || error.isOutage)) return null;
+  const close = (
+    <button type="button" onClick={() => replaceParams({ job: undefined })}>
+      Close
+    </button>
+  );
+  return (
+    <li>
+      <Notice tone="quiet" title={error ? "That job is not on this page" : "That job is already gone"} actions={close}>
+        <p>
+          <code>{id}</code> has finished, or was cancelled, purged or discarded.
+          {error && " It may also be on another page: this backend cannot look a job up."}
+        </p>
+      </Notice>
+    </li>
+  );
 }

@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import type { JobRow } from "../../operations/jobs.ts";
 import { addressOf, type Inbox } from "../client/inbox.ts";
 import { useQuery } from "../client/query.ts";
 import type { Params } from "../client/route.ts";
 import { useCursorPager } from "../parts/lists.tsx";
 import { Empty, Loaded } from "../parts/notice.tsx";
-import { Discard, Redrive } from "./commands.tsx";
+import { deadRevisionOf, ErrorGroups, Resolve } from "./dead-letters.tsx";
+import { deathOf, updateHeld } from "./held-rows.ts";
 import { JobItem, LinkedJob } from "./job-item.tsx";
 
 export const STATUSES = {
@@ -35,48 +37,56 @@ interface JobListProps {
   status: Status;
   params: Params;
   now: number;
+  /** Without job control, the backend is a broker. */
+  hasControl: boolean;
 }
 
-export function JobList({ inbox, status, params: { cursor, job: openId }, now }: JobListProps): VNode {
+export function JobList({ inbox, status, params: { cursor, job: openId }, now, hasControl }: JobListProps): VNode {
   const request = { ...addressOf(inbox), status, cursor };
   const [picked, setPicked] = useState<string[]>([]);
-  const listed = useRef<string[]>([]);
+  const listed = useRef<JobRow[]>([]);
   const isDead = status === "dead";
   // Rows must not move under someone who is reading or choosing them.
-  const isHeld = [openId, ...picked].some((id) => id !== undefined && listed.current.includes(id));
-  // Listing dead letters is costly on a broker, so they are read again only when their number changes.
-  const revision = useRef("");
-  if (isDead && !isHeld) revision.current = `${inbox.dead} ${inbox.attempts.dead}`;
-  const query = useQuery("jobs", request, { isLive: !isHeld && !isDead, revision: revision.current });
-  const pager = useCursorPager(cursor, query.data?.cursor);
-  listed.current = query.data?.jobs.map(({ id }) => id) ?? [];
-  const chosen = listed.current.filter((id) => picked.includes(id));
-  const toggle = (id: string): void =>
-    setPicked(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
-  const ids = chosen.length > 0 ? chosen : undefined;
+  const isHeld = listed.current.some((job) => job.id === openId || picked.includes(deathOf(job)));
+  const query = useQuery(
+    "jobs",
+    request,
+    isDead ? { isLive: hasControl, revision: deadRevisionOf(inbox) } : { isLive: !isHeld },
+  );
+  const pager = useCursorPager(cursor, query.data?.cursor, query.data?.jobs.length === 0);
+  const kept = query.data && isDead && isHeld ? updateHeld(listed.current, query.data) : [];
+  const jobs = kept.length > 0 ? kept : (query.data?.jobs ?? []);
+  listed.current = jobs;
+  const chosen = jobs.filter((job) => picked.includes(deathOf(job)));
+  const pick = (some: readonly JobRow[]): void => setPicked(some.map(deathOf));
+  const toggle = (job: JobRow): void =>
+    pick(chosen.includes(job) ? chosen.filter((each) => each !== job) : [...chosen, job]);
+  const target =
+    chosen.length > 0 ? { ids: chosen.map(({ id }) => id), what: `${chosen.length} selected` } : { what: "all" };
 
   return (
     <Loaded query={query} instead={!isDead && "Its counts and dead letters are still here."}>
-      {({ jobs }) => (
+      {() => (
         <>
+          {isDead && <ErrorGroups inbox={inbox} />}
           {isDead && jobs.length > 0 && (
             <div class="toolbar">
               <label class="check">
                 <input
                   type="checkbox"
                   checked={chosen.length === jobs.length}
-                  onChange={({ currentTarget }) => setPicked(currentTarget.checked ? listed.current : [])}
+                  onChange={({ currentTarget }) => pick(currentTarget.checked ? jobs : [])}
                 />
                 Select page
               </label>
               <div class="actions">
-                <Redrive inbox={inbox} ids={ids} label={ids ? `Redrive ${ids.length} selected` : "Redrive all"} />
-                <Discard inbox={inbox} ids={ids} label={ids ? `Discard ${ids.length} selected` : "Discard all"} />
+                <Resolve verb="redrive" inbox={inbox} {...target} />
+                <Resolve verb="discard" inbox={inbox} {...target} />
               </div>
             </div>
           )}
           <ul class="jobs">
-            {openId && !listed.current.includes(openId) && (
+            {openId && !jobs.some(({ id }) => id === openId) && (
               <LinkedJob id={openId} inbox={inbox} listing={request} now={now} />
             )}
             {jobs.map((job) => (
@@ -85,19 +95,19 @@ export function JobList({ inbox, status, params: { cursor, job: openId }, now }:
                   <input
                     type="checkbox"
                     aria-label={`Select ${job.id}`}
-                    checked={chosen.includes(job.id)}
-                    onChange={() => toggle(job.id)}
+                    checked={chosen.includes(job)}
+                    onChange={() => toggle(job)}
                   />
                 )}
               </JobItem>
             ))}
           </ul>
           {jobs.length === 0 && (
-            <Empty title={cursor ? "No more jobs" : STATUSES[status].none}>
+            <Empty title={STATUSES[status].none}>
               <p>{STATUSES[status].hint}</p>
             </Empty>
           )}
-          {isHeld && <p class="footnote">The list stands still while a job is open or selected.</p>}
+          {isHeld && <p class="footnote">No new job is listed while one is open or selected.</p>}
           {pager}
         </>
       )}

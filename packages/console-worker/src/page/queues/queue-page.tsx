@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { depthOf, describe, type Inbox, idOf, titleOf } from "../client/inbox.ts";
 import { hrefOf, hrefWith } from "../client/route.ts";
+import { listsAllInboxes } from "../client/verdict.ts";
 import { span } from "../parts/format.ts";
 import { Tab } from "../parts/lists.tsx";
 import { Badge, Empty, Loaded } from "../parts/notice.tsx";
@@ -13,11 +14,15 @@ import { PauseOrResume, Purge, RemoveBinding } from "./commands.tsx";
 import { Count } from "./inbox-table.tsx";
 import { JobList, STATUSES, type Status } from "./job-list.tsx";
 
+/** The page opens on the first of these that has jobs. */
+const OPENING_ORDER = ["dead", "waiting", "delayed", "running"] as const;
+
 function Details({ inbox, params, status: engine, throughput, now }: PageProps & { inbox: Inbox }): VNode {
   const { tone, label } = badgeOf(inbox);
-  const [firstStatus] = useState<Status>(inbox.dead ? "dead" : "waiting");
+  const opening = useRef<Status | undefined>(undefined);
+  opening.current ??= OPENING_ORDER.find((each) => inbox[each]);
   const statuses = Object.keys(STATUSES) as Status[];
-  const status = statuses.find((each) => each === params.status) ?? firstStatus;
+  const status = statuses.find((each) => each === params.status) ?? opening.current ?? "waiting";
   const backend = engine.data?.backends.find(({ kind, adapter }) => kind === "queue" && adapter === inbox.adapter);
   const hasControl = !backend?.lacks.includes("job control");
   const oldest = inbox.oldest_at && `oldest job ${span(now - inbox.oldest_at)}`;
@@ -54,7 +59,7 @@ function Details({ inbox, params, status: engine, throughput, now }: PageProps &
             </Tab>
           ))}
         </nav>
-        <JobList key={status} inbox={inbox} status={status} params={params} now={now} />
+        <JobList key={status} inbox={inbox} status={status} params={params} now={now} hasControl={hasControl} />
       </section>
     </>
   );
@@ -64,9 +69,10 @@ export function QueuePage(props: PageProps): VNode {
   const { name, binding } = props.params;
   return (
     <Loaded query={props.overview}>
-      {({ inboxes }) => {
+      {({ inboxes, verdict }) => {
         const inbox = inboxes.find((each) => each.name === name && each.binding_id === binding);
         if (inbox) return <Details key={idOf(inbox)} inbox={inbox} {...props} />;
+        if (!listsAllInboxes(verdict)) return <Empty title={`“${name}” cannot be seen at present`} />;
         return (
           <Empty title={`There is no queue or binding “${name}”`}>
             <p>

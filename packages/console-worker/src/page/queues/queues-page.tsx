@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { describe, type Inbox, KIND_LABELS } from "../client/inbox.ts";
 import { hrefWith } from "../client/route.ts";
+import { listsAllInboxes } from "../client/verdict.ts";
 import { count, includes } from "../parts/format.ts";
 import { pageOf, Search, Tab } from "../parts/lists.tsx";
 import { Empty, Loaded } from "../parts/notice.tsx";
@@ -36,7 +37,7 @@ export function QueuesPage({ params, overview, throughput, now }: PageProps): VN
         <Search label="Search by name" params={params} param="search" resets="page" />
       </header>
       <Loaded query={overview}>
-        {() => (
+        {({ verdict }) => (
           <section class="card">
             <nav class="tabs" aria-label="Kinds">
               {viewsOf(overview.data?.inboxes).map(([show, label]) => (
@@ -48,9 +49,11 @@ export function QueuesPage({ params, overview, throughput, now }: PageProps): VN
             {rows.length > 0 ? (
               <InboxTable rows={rows} throughput={throughput} now={now} />
             ) : params.show === "attention" && !params.search ? (
-              <Empty title="Nothing needs attention" />
+              <Empty title="No problem is known" />
             ) : (
-              <Empty title={params.search ? "Nothing matches" : "None yet"}>
+              <Empty
+                title={params.search ? "Nothing matches" : listsAllInboxes(verdict) ? "None yet" : "None can be seen"}
+              >
                 <p>
                   A queue appears with its first job. A topic, state trigger or schedule appears when a worker binds a
                   function to it.

@@ -6,7 +6,7 @@ interface ModalProps {
   /** The label of the button that submits it. */
   verb: string;
   isDangerous?: boolean;
-  onSubmit(fields: FormData): void;
+  onSubmit(form: HTMLFormElement): void;
   /** Without it, the dialog cannot be dismissed. */
   onDismiss?(): void;
   children: ComponentChildren;
@@ -21,13 +21,18 @@ export function Modal({ title, verb, isDangerous, onSubmit, onDismiss, children 
     element?.showModal();
     return () => element?.close();
   }, []);
+  // A question is about the page on which it was asked. Back and Forward leave that page.
+  useLayoutEffect(() => {
+    const leave = (): void => onDismiss?.();
+    addEventListener("popstate", leave);
+    return () => removeEventListener("popstate", leave);
+  }, [onDismiss]);
   const onClose = (): void => {
     if (dialog.current?.isConnected) onDismiss ? onDismiss() : dialog.current.showModal();
   };
   function submit(event: TargetedSubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    onSubmit(new FormData(event.currentTarget));
-    event.currentTarget.reset();
+    onSubmit(event.currentTarget);
   }
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>

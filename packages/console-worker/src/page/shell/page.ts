@@ -10,4 +10,6 @@ export interface PageProps {
   throughput: Throughput;
   /** By the engine's clock. */
   now: number;
+  /** When the engine and its backends were last found in order, by `performance.now()`. It is 0 during an outage. */
+  healthyAt: number;
 }

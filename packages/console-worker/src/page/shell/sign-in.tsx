@@ -1,19 +1,26 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Failure, signIn } from "../client/api.ts";
+import { isSignOutUnconfirmed, signIn } from "../client/pass.ts";
+import type { Failure } from "../client/post.ts";
 import { refresh } from "../client/query.ts";
 import { Modal } from "./modal.tsx";
 
-/** Covers the page instead of replacing it, so that an engine's restart costs nobody their unsaved text. */
-export function SignIn(): VNode {
+export function SignIn({ onDismiss }: { onDismiss?(): void }): VNode {
   const [problem, setProblem] = useState("");
-  function submit(fields: FormData): void {
-    signIn(String(fields.get("token"))).then(refresh, ({ code, message }: Failure) =>
-      setProblem(code === "TOKEN_MISSING" ? "That is not this engine's token." : message),
+  function submit(form: HTMLFormElement): void {
+    const token = String(new FormData(form).get("token"));
+    form.reset();
+    signIn(token).then(
+      () => {
+        onDismiss?.();
+        refresh();
+      },
+      ({ code, message }: Failure) =>
+        setProblem(code === "TOKEN_MISSING" ? "That is not this engine's token." : message),
     );
   }
   return (
-    <Modal title="This engine needs its token" verb="Sign in" onSubmit={submit}>
+    <Modal title="This engine needs its token" verb="Sign in" onSubmit={submit} onDismiss={onDismiss}>
       <p>
         It is the one that workers connect with: <code>III_TOKEN</code>, or <code>token</code> in the config.
       </p>
@@ -24,6 +31,11 @@ export function SignIn(): VNode {
       <p role="alert" class="bad-text">
         {problem}
       </p>
+      {isSignOutUnconfirmed.value && (
+        <p role="alert" class="bad-text">
+          The engine has not confirmed that you are signed out. Leave this page open, and it keeps trying.
+        </p>
+      )}
     </Modal>
   );
 }
