@@ -1,5 +1,5 @@
 import type { InboxOverview } from "@iii-ts/jobs";
-import { legible } from "../parts/format.ts";
+import { legible } from "../text/format.ts";
 import { hrefOf, type Params } from "./route.ts";
 
 /** A named queue, or the subscription of one subscriber or trigger function. */

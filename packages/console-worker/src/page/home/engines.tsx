@@ -1,10 +1,10 @@
 import type { EngineRow } from "@iii-ts/core/worker";
 import type { VNode } from "preact";
-import { nameOfEngine } from "../parts/format.ts";
 import { Badge } from "../parts/notice.tsx";
 import { When } from "../parts/value.tsx";
 import { Count } from "../queues/inbox-table.tsx";
 import type { PageProps } from "../shell/page.ts";
+import { nameOfEngine } from "../text/format.ts";
 
 function Condition({ engine: { phase, unreachable, problem } }: { engine: EngineRow }): VNode {
   if (unreachable.length > 0) return <Badge tone="bad">Cannot reach {unreachable.join(", ")}</Badge>;

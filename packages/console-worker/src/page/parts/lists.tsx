@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { hrefWith, type Params, replaceParams } from "../client/route.ts";
-import { count } from "./format.ts";
+import { count } from "../text/format.ts";
 
 interface SearchProps {
   label: string;

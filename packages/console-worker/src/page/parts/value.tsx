@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Excerpt } from "../../operations/excerpt.ts";
-import { dateOf, size, span } from "./format.ts";
+import { dateOf, size, span } from "../text/format.ts";
 
 const SHOWN_OF_A_PART = 10_000;
 

@@ -1,8 +1,8 @@
 import type { Fault } from "@iii-ts/jobs";
 import type { VNode } from "preact";
 import { describe, type Inbox, linkTo, titleOf } from "../client/inbox.ts";
-import { span } from "../parts/format.ts";
 import { Notice } from "../parts/notice.tsx";
+import { span } from "../text/format.ts";
 import { toneOf } from "./badges.ts";
 import { PauseOrResume, RemoveBinding } from "./commands.tsx";
 import { ErrorGroups, Resolve } from "./dead-letters.tsx";

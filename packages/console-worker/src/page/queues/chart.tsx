@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Inbox } from "../client/inbox.ts";
 import { HISTORY_MS, OUTCOMES, type Outcomes, type Sample, type Throughput } from "../client/throughput.ts";
-import { rate, span } from "../parts/format.ts";
+import { rate, span } from "../text/format.ts";
 
 const LABELS: Record<keyof Outcomes, string> = { done: "Done", retry: "Retried", dead: "Dead" };
 const SHORTEST_SPAN_MS = 60_000;

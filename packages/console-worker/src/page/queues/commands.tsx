@@ -3,10 +3,10 @@ import { call } from "../client/api.ts";
 import { addressOf, depthOf, type Inbox, subjectOf } from "../client/inbox.ts";
 import { longPatience } from "../client/post.ts";
 import { hrefOf } from "../client/route.ts";
-import { counted } from "../parts/format.ts";
 import { Action } from "../shell/actions.tsx";
 import { ask } from "../shell/question.tsx";
 import type { Report } from "../shell/report.tsx";
+import { counted } from "../text/format.ts";
 
 interface Props {
   inbox: Inbox;

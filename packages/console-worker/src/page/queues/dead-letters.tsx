@@ -4,10 +4,10 @@ import { call } from "../client/api.ts";
 import { addressOf, type Inbox, subjectOf } from "../client/inbox.ts";
 import { longPatience } from "../client/post.ts";
 import { useQuery } from "../client/query.ts";
-import { count, counted } from "../parts/format.ts";
 import { Action } from "../shell/actions.tsx";
 import { ask } from "../shell/question.tsx";
 import type { Report } from "../shell/report.tsx";
+import { count, counted } from "../text/format.ts";
 
 const WORDS = {
   redrive: { verb: "Redrive", did: "Redrove", consequence: "Each runs again, with all its attempts restored." },

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { describe, type Inbox, idOf, linkTo, titleOf } from "../client/inbox.ts";
-import { count, rate, span } from "../parts/format.ts";
 import { Badge } from "../parts/notice.tsx";
 import type { PageProps } from "../shell/page.ts";
+import { count, rate, span } from "../text/format.ts";
 import { badgeOf } from "./badges.ts";
 import { Bars } from "./chart.tsx";
 

@@ -5,10 +5,10 @@ import type { Inbox } from "../client/inbox.ts";
 import { longPatience } from "../client/post.ts";
 import { useQuery } from "../client/query.ts";
 import { replaceParams } from "../client/route.ts";
-import { counted, size } from "../parts/format.ts";
 import { Notice } from "../parts/notice.tsx";
 import { download, Value, When } from "../parts/value.tsx";
 import { Action } from "../shell/actions.tsx";
+import { counted, size } from "../text/format.ts";
 import { CancelJob } from "./commands.tsx";
 import { Resolve } from "./dead-letters.tsx";
 

@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import { describe, type Inbox, KIND_LABELS } from "../client/inbox.ts";
 import { hrefWith } from "../client/route.ts";
 import { listsAllInboxes } from "../client/verdict.ts";
-import { count, includes } from "../parts/format.ts";
 import { pageOf, Search, Tab } from "../parts/lists.tsx";
 import { Empty, Loaded } from "../parts/notice.tsx";
 import type { PageProps } from "../shell/page.ts";
+import { count, includes } from "../text/format.ts";
 import { worstFirst } from "./badges.ts";
 import { InboxTable } from "./inbox-table.tsx";
 

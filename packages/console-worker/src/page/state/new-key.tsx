@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { call } from "../client/api.ts";
 import type { Failure } from "../client/post.ts";
 import { hrefOf } from "../client/route.ts";
-import { pathOf } from "../parts/format.ts";
 import { Modal } from "../shell/modal.tsx";
+import { pathOf } from "../text/format.ts";
 
 /** Leads to the editor, which creates the key only if it is still missing when it is saved. */
 function NewKeyForm({ scope, onDismiss }: { scope: string | undefined; onDismiss(): void }): VNode {

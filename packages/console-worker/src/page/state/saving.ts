@@ -4,9 +4,9 @@ import type { Entry } from "../../operations/state.ts";
 import { call } from "../client/api.ts";
 import { type Failure, PATIENCE_MS } from "../client/post.ts";
 import { refresh } from "../client/query.ts";
-import { pathOf } from "../parts/format.ts";
 import { ask } from "../shell/question.tsx";
 import { tell } from "../shell/report.tsx";
+import { pathOf } from "../text/format.ts";
 import { type Attempt, changeDraft, draftOf, idOf, setDraft, type Target } from "./drafts.ts";
 import { copiedVersion, rememberCopy } from "./origins.ts";
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { hrefOf, type Params } from "../client/route.ts";
-import { pathOf } from "../parts/format.ts";
 import { Notice } from "../parts/notice.tsx";
+import { pathOf } from "../text/format.ts";
 import { drafts, problemOf } from "./drafts.ts";
 
 /** The saves that failed, but for the open key, whose editor says so itself. */

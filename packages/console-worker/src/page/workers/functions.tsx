@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { FunctionBrief } from "../../operations/engine.ts";
 import type { Params } from "../client/route.ts";
-import { count, includes, legible } from "../parts/format.ts";
 import { pageOf } from "../parts/lists.tsx";
 import { Empty } from "../parts/notice.tsx";
+import { count, includes, legible } from "../text/format.ts";
 
 const MOST_NAMES = 5;
 

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { TriggerBrief } from "../../operations/engine.ts";
 import type { Params } from "../client/route.ts";
-import { legible } from "../parts/format.ts";
 import { pageOf } from "../parts/lists.tsx";
+import { legible } from "../text/format.ts";
 
 export function Triggers({ triggers, params }: { triggers: readonly TriggerBrief[]; params: Params }): VNode {
   const [rows, pager] = pageOf(triggers, params, "triggers_page");
