@@ -51,7 +51,8 @@ async function inChunks(shards: Shards, name: string, inbox: Inbox, details?: ob
 async function listJobs(shards: Shards, inbox: Inbox, status: JobStatus, page: PageRequest): Promise<Page<StoredJob>> {
   const limit = Math.min(page.limit, LONGEST_PAGE);
   const maxBytes = Math.min(page.maxBytes, Number.MAX_SAFE_INTEGER);
-  const details = { status: STATUS_LETTERS[status], cursor: page.cursor, limit, maxBytes };
+  const except = page.exceptFunctions && [...page.exceptFunctions];
+  const details = { status: STATUS_LETTERS[status], cursor: page.cursor, limit, maxBytes, except };
   const [jobs, cursor] = await shards.call<[DescribedJob[], string | null]>("list", inbox, details, { weight: limit });
   const items = jobs.map(decodeStoredJob);
   return cursor === null ? { items } : { items, cursor };

@@ -1,9 +1,12 @@
 import "@iii-ts/adapter-file";
 import "@iii-ts/adapter-postgres";
+import "@iii-ts/adapter-redis";
 import { expect, onTestFinished, test } from "vitest";
 import { folderForTest } from "../../../../e2e/support/processes.ts";
 import { engineWith, enqueue } from "../../../../test-support/embedded-engine.ts";
+import { redisAdapter } from "../../../../test-support/fleet.ts";
 import { hasPostgres, startPostgres } from "../../../../test-support/postgres.ts";
+import { hasRedis, startRedis } from "../../../../test-support/redis.ts";
 import { hang } from "../../../../test-support/test-engine.ts";
 
 async function started(start) {
@@ -15,6 +18,7 @@ async function started(start) {
 const ADAPTERS = {
   memory: () => "memory",
   file: () => "file",
+  ...(hasRedis && { redis: async () => redisAdapter(await started(startRedis)) }),
   ...(hasPostgres && {
     postgres: async () => ({ name: "postgres", config: { postgres_url: (await started(startPostgres)).url } }),
   }),

@@ -92,10 +92,21 @@ function reads.get(arguments)
   return job and describeFully(job)
 end
 
-local function jobsAfter(inbox, status, cursor, limit)
+-- The tracks of all waiting jobs, or only of those that are free to run and are not for the functions in `except`.
+local function waitingTracks(inbox, except)
+  if not except then return Index.tracks(inbox, WAITING, math.huge) end
+  local skipped, tracks = {}, {}
+  for _, functionId in ipairs(except) do skipped[inbox.prefix .. 'w=' .. functionId .. '\0'] = true end
+  for _, track in ipairs(Index.tracks(inbox, 'w=', math.huge)) do
+    if not skipped[track] then tracks[#tracks + 1] = track end
+  end
+  return tracks
+end
+
+local function jobsAfter(inbox, status, cursor, limit, except)
   local first = inbox.prefix .. status
   if status == WAITING then
-    local ids = Index.idsByRank(inbox, Index.tracks(inbox, WAITING, math.huge), cursor and cursor .. LAST or '', limit)
+    local ids = Index.idsByRank(inbox, waitingTracks(inbox, except), cursor and cursor .. LAST or '', limit)
     return Jobs.getAll(inbox, ids)
   elseif status == DEAD then
     Jobs.saveIndex()
@@ -106,13 +117,14 @@ local function jobsAfter(inbox, status, cursor, limit)
   return Index.jobs(inbox, status .. start, status, limit)
 end
 
--- Takes: { inbox, status, cursor, limit, maxBytes }. Returns: { jobs as in `describeFully`, cursor or false }.
+-- Takes: { inbox, status, cursor, limit, maxBytes, except }. Returns: { jobs as in `describeFully`, cursor or false }.
 -- A waiting job's cursor is its rank, which stays the same when it reaches the head of its group.
 function reads.list(arguments)
   local inbox = Inboxes.find(arguments.inbox)
   if not inbox then return { {}, false } end
   Moves.advance(inbox)
-  local jobs, page, bytes = jobsAfter(inbox, arguments.status, arguments.cursor, arguments.limit + 1), {}, 0
+  local jobs = jobsAfter(inbox, arguments.status, arguments.cursor, arguments.limit + 1, arguments.except)
+  local page, bytes = {}, 0
   for i, job in ipairs(jobs) do
     page[i] = describeFully(job)
     bytes = bytes + job.size
