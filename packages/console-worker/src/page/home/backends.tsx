@@ -5,11 +5,12 @@ import type { PageProps } from "../shell/page.ts";
 export function Backends({ status: { data } }: Pick<PageProps, "status">): VNode {
   return (
     <div class="backends">
-      {data?.backends.map(({ kind, adapter, location, reachable, summary, survives }, index) => (
+      {data?.backends.map(({ kind, adapter, shard, location, reachable, summary, survives }, index) => (
         <section key={index} class="card">
           <header>
             <h2>
               {kind === "state" ? "State" : "Queues"} on {adapter}
+              {shard && `, shard ${shard.index + 1} of ${shard.count}`}
             </h2>
             {!reachable ? (
               <Badge tone="bad">Unreachable</Badge>

@@ -11,7 +11,7 @@ export function Health({ status: { data, error } }: Props): VNode {
   if (error?.code === "PASS_UNCHECKED") return <Badge tone="bad">Backend down</Badge>;
   if (error) return <Badge tone="bad">Offline</Badge>;
   if (!data) return <Badge tone="quiet">Connecting</Badge>;
-  if (data.ready) return <Badge tone="good">Live</Badge>;
+  if (data.ready && data.backends.every(({ reachable }) => reachable)) return <Badge tone="good">Live</Badge>;
   return data.phase === "serving" ? <Badge tone="bad">Backend down</Badge> : <Badge tone="warning">{data.phase}</Badge>;
 }
 
@@ -43,8 +43,12 @@ export function Outages({ status: { data, error }, verdict }: Props & { verdict:
           <p>What you see is its last known state. The page catches up by itself once the engine is back.</p>
         </Notice>
       )}
-      {down.map(({ kind, adapter, location, error }, index) => (
-        <Notice key={index} tone="bad" title={`The ${kind} backend (${adapter}) cannot be reached`}>
+      {down.map(({ kind, adapter, shard, location, error }, index) => (
+        <Notice
+          key={index}
+          tone="bad"
+          title={`The ${kind} backend (${adapter}${shard ? `, shard ${shard.index + 1} of ${shard.count}` : ""}) cannot be reached`}
+        >
           <p class="quote">{error}</p>
           <p>
             Check {location ? <code>{location}</code> : "its server"}. Until it is back, calls that need it fail and
