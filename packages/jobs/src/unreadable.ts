@@ -1,5 +1,6 @@
 import { EngineError, type JsonText } from "@iii-ts/core";
 import { messageOf, parseJson } from "@iii-ts/core/protocol";
+import { isPlainJson } from "./plain-json.ts";
 
 /** For a stored job that damage, or another program, has left in a state that no retry can mend. */
 export function unreadable(part: string, cause: unknown): EngineError {
@@ -12,7 +13,7 @@ export function unreadable(part: string, cause: unknown): EngineError {
 /** A payload goes into its frame as text, so one that is not JSON would spoil the frame, or pass for other fields. */
 export function checkPayload(body: JsonText): void {
   try {
-    JSON.parse(body);
+    if (!isPlainJson(body)) JSON.parse(body);
   } catch (error) {
     throw unreadable("payload", error);
   }

@@ -9,6 +9,13 @@ import { SpaceReclaimer } from "./space-reclaimer.ts";
 
 export type Statement<Row = unknown> = Sqlite.Statement<unknown[], Row>;
 
+export interface Tuning {
+  /** How much of the disk's reserve the file may not grow into, from 0 to 1. */
+  reserveShare: number;
+  /** How many more turns of the event loop a commit waits, so that what the sockets have by then shares its sync. */
+  gatherTurns: number;
+}
+
 interface Operation {
   work(): unknown;
   addsData: boolean;
@@ -18,7 +25,7 @@ interface Operation {
 }
 
 /**
- * One connection, with one transaction per turn of the event loop. A transaction begins and ends within one
+ * One connection, with one transaction for all the writes that have gathered. A transaction begins and ends within one
  * synchronous call, so no read can see it half done, and its callers are answered only after its sync.
  */
 export class Database {
@@ -30,6 +37,7 @@ export class Database {
   readonly #unlock: () => void;
   readonly #space: DiskSpace;
   readonly #reclaimer: SpaceReclaimer;
+  readonly #gatherTurns: number;
   readonly #begin: Statement;
   readonly #commit: Statement;
   #operations: Operation[] = [];
@@ -39,7 +47,8 @@ export class Database {
   #turn: NodeJS.Immediate | undefined;
   #isFailing = false;
 
-  constructor({ sqlite, unlock, log, reserveShare }: Locked & { log: Logger; reserveShare: number }) {
+  constructor({ sqlite, unlock }: Locked, log: Logger, { reserveShare, gatherTurns }: Tuning) {
+    this.#gatherTurns = gatherTurns;
     this.guarantees = { survives: "power-loss", shared: false, location: sqlite.name };
     this.#sqlite = sqlite;
     this.#log = log;
@@ -59,8 +68,8 @@ export class Database {
     return this.#sqlite.prepare<unknown[], Row>(sql);
   }
 
-  /** Lets statements call `body` by name. */
-  define(name: string, body: (...values: never[]) => void): void {
+  /** Lets statements call `body` by name. The driver passes it a row's values faster than it builds a result row. */
+  define<Values extends unknown[]>(name: string, body: (...values: Values) => void): void {
     this.#sqlite.function(name, { varargs: true, directOnly: true }, body as (...values: unknown[]) => void);
   }
 
@@ -125,8 +134,12 @@ export class Database {
     return notApplied(`${this.#sqlite.name} is closed, because its engine has stopped.`);
   }
 
-  #requestTurn(): void {
-    this.#turn ??= setImmediate(() => this.#runTurn());
+  #requestTurn(turnsLeft = this.#gatherTurns): void {
+    this.#turn ??= setImmediate(() => {
+      if (turnsLeft === 0) return this.#runTurn();
+      this.#turn = undefined;
+      this.#requestTurn(turnsLeft - 1);
+    });
   }
 
   #runTurn(): void {

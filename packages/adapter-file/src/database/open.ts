@@ -4,7 +4,7 @@ import { isConfigError, type ShardPlace, UNSHARDED } from "@iii-ts/core/adapter"
 import { codeOf, isEngineError, MIB } from "@iii-ts/core/protocol";
 import Sqlite from "better-sqlite3";
 import { COMPANIONS_SCHEMA, recordCompanions, refuseLostCompanion } from "./companions.ts";
-import { Database } from "./database.ts";
+import { Database, type Tuning } from "./database.ts";
 import { LOG_BYTES } from "./disk-space.ts";
 import { failedWith } from "./failures.ts";
 import { ensureFile, hasContent, pathOf, refuseHalfRestored } from "./folder.ts";
@@ -14,14 +14,12 @@ import { requireShard, shardMarkOf } from "./shard-mark.ts";
 
 export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log"> & Partial<Pick<AdapterHost, "plannedBackends">>;
 
-export interface Format {
+export interface Format extends Tuning {
   kind: AdapterKind;
   /** Tells our files from other programs', and from each other. */
   applicationId: number;
   pageBytes: number;
   schema: string;
-  /** How much of the disk's reserve the file may not grow into, from 0 to 1. */
-  reserveShare: number;
   shard?: ShardPlace;
 }
 
@@ -62,7 +60,7 @@ export async function openDatabase<T>(
     if (sqlite.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
       throw refusal(`The file system of ${path} cannot hold a write-ahead log. Set file_path to a local disk.`);
     }
-    const database = new Database({ sqlite, unlock, log: host.log, reserveShare: format.reserveShare });
+    const database = new Database({ sqlite, unlock }, host.log, format);
     openByHost.set(host, [...openFilesOf(host), sqlite]);
     recordCompanions(openFilesOf(host));
     return await build(database);

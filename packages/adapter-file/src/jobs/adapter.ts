@@ -16,6 +16,8 @@ export const QUEUE_FORMAT: Format = {
   pageBytes: 4096,
   schema: JOBS_SCHEMA,
   reserveShare: 1,
+  // Senders and workers then share commits, where they would take turns.
+  gatherTurns: 2,
 };
 
 /** How long a handler goes on while its engine restarts. */

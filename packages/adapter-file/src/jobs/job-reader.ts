@@ -41,7 +41,6 @@ export class JobReader {
     // The + keeps SQLite from searching a span by way of an index that starts with the inbox.
     const select = <Row>(what: string, where: string): Statement<Row> =>
       database.prepare<Row>(`SELECT ${what} FROM jobs WHERE ${where.endsWith(SPAN) ? "+" : ""}inbox = ? AND ${where}`);
-    // The driver passes the arguments of a function several times faster than it builds a result row.
     database.define("take_row", (...values: Values) => this.#take(values));
     const rows = (where: string): Statement =>
       select(`take_row(${COLUMNS}, ${BYTES}, headers, ${SMALL_BODY})`, where).pluck();

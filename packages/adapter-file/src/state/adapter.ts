@@ -14,6 +14,8 @@ export const STATE_FORMAT: Format = {
   schema: ENTRIES_SCHEMA + JOBS_SCHEMA,
   // Jobs are refused first, so that the handlers that work a backlog off can still store their results.
   reserveShare: 0.5,
+  // The write pipeline has gathered its calls already.
+  gatherTurns: 0,
 };
 
 const SCOPES_PER_TURN = 1000;

@@ -30,7 +30,8 @@ function toEntry([, version, expiresAt, value]: Row<unknown>): Entry {
 export class Entries {
   /** Keys lately read or written. Nobody else writes the file, so a check or a write of one needs no lookup. */
   #seen = new Map<string, Seen>();
-  readonly #get: Statement<Row<number>>;
+  #taken: Row<number> | undefined;
+  readonly #get: Statement;
   readonly #locate: Statement<Seen>;
   readonly #range: Statement<Row<string>>;
   readonly #expiring: Statement<Key & { expiresAt: number }>;
@@ -40,9 +41,12 @@ export class Entries {
   readonly #delete: Statement;
 
   constructor(database: Database) {
+    database.define("take_entry", (...row: Row<number>) => {
+      this.#taken = row;
+    });
     this.#get = database
-      .prepare<Row<number>>("SELECT row, version, expires_at, value FROM entries WHERE scope = ? AND key = ?")
-      .raw();
+      .prepare("SELECT take_entry(row, version, expires_at, value) FROM entries WHERE scope = ? AND key = ?")
+      .pluck();
     this.#locate = database.prepare("SELECT row, version FROM entries WHERE scope = ? AND key = ?");
     this.#range = database
       .prepare<Row<string>>(
@@ -67,7 +71,9 @@ export class Entries {
     const entries: (Entry | undefined)[] = [];
     let bytes = 0;
     for (const key of keys) {
-      const row = this.#get.get(key.scope, key.key);
+      this.#get.get(key.scope, key.key);
+      const row = this.#taken;
+      this.#taken = undefined;
       this.#seen.set(keyId(key), row ? { row: row[0], version: row[1] } : null);
       entries.push(row && toEntry(row));
       bytes += row?.[3].length ?? 0;

@@ -4,6 +4,8 @@ import { covers, type EventType, type Rule, wants } from "./rule.ts";
 
 /** Follows an event's subject. No JSON string holds this, so the subject can be read without the values. */
 const VALUES_START = ',"old_value":';
+/** A subject with no escapes, which is read for each delivery faster this way than by parsing it. */
+const PLAIN_SUBJECT = /^\{"type":"state","event_type":"([\w:]+)","scope":"([^"\\]*)","key":"([^"\\]*)"/;
 
 interface Subject {
   event_type: EventType;
@@ -24,6 +26,8 @@ export function eventOf(change: KeyChange, eventType: EventType): JsonText {
 }
 
 export function subjectOf({ body }: Pick<Job, "body">): Subject {
+  const [, event_type, scope, key] = PLAIN_SUBJECT.exec(body) ?? [];
+  if (key !== undefined) return { event_type, scope, key } as Subject;
   return JSON.parse(`${body.slice(0, body.indexOf(VALUES_START))}}`);
 }
 
