@@ -24,6 +24,6 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 30_000, interval: 10 } },
-    maxWorkers: 3,
+    maxWorkers: 4,
   },
 });
