@@ -38,16 +38,7 @@ async function openBroker(nats: NatsConnection, { url, stream, lease_ms }: Confi
   const manager = await jetstreamManager(nats);
   const client = manager.jetstream();
   await manager.streams.add({ name: stream, subjects: [`${stream}.*`], retention: RetentionPolicy.Workqueue });
-  const terms = { ack_policy: AckPolicy.Explicit, ack_wait: nanos(lease_ms), max_ack_pending: -1 };
-  const declare = (channel: string) =>
-    manager.consumers.add(stream, { durable_name: channel, filter_subject: `${stream}.${channel}`, ...terms });
-  const declared = new Map<string, Promise<unknown>>();
-  // The client's own `next` waits for a second at least, so this asks the server directly.
-  const next = (channel: string) =>
-    nats.request(`$JS.API.CONSUMER.MSG.NEXT.${stream}.${channel}`, '{"batch":1,"no_wait":true}', {
-      noMux: true,
-      timeout: 5000,
-    });
+  const declared = new Set<string>();
   return {
     guarantees: {
       survives: "process-kill",
@@ -61,14 +52,21 @@ async function openBroker(nats: NatsConnection, { url, stream, lease_ms }: Confi
     publish: (messages) =>
       Promise.all(messages.map(({ channel, id, text }) => client.publish(`${stream}.${channel}`, text, { msgID: id }))),
     async pull(channel) {
-      if (!declared.has(channel)) declared.set(channel, declare(channel));
-      const message = await Promise.resolve(declared.get(channel))
-        .then(() => next(channel))
-        .catch((error) => {
-          // The next pull declares the consumer again, in case the server has lost it.
-          declared.delete(channel);
-          throw error;
+      if (!declared.has(channel)) {
+        const terms = { ack_policy: AckPolicy.Explicit, ack_wait: nanos(lease_ms), max_ack_pending: -1 };
+        await manager.consumers.add(stream, {
+          durable_name: channel,
+          filter_subject: `${stream}.${channel}`,
+          ...terms,
         });
+      }
+      // A pull that fails declares the consumer again, in case the server has lost it.
+      declared.delete(channel);
+      // The client's own `next` waits for a second at least, so this asks the server directly.
+      const subject = `$JS.API.CONSUMER.MSG.NEXT.${stream}.${channel}`;
+      // The timeout is short, because a pull that loses the race for the last message may get no answer.
+      const message = await nats.request(subject, '{"batch":1,"no_wait":true}', { noMux: true, timeout: 1000 });
+      declared.add(channel);
       const { reply } = message;
       if (!reply) return undefined;
       const tokens = reply.split(".");

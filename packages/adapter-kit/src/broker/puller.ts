@@ -52,7 +52,15 @@ export class Puller {
     // After a failure the same settlements come again, and must not overlap with these.
     await Promise.allSettled(steps);
     await Promise.all(steps);
-    return { lost, ...(await this.#claim(request)) };
+    const { claims, ...rest } = await this.#claim(request);
+    return { lost, claims: claims.filter(({ lease }) => this.#keepUnlessLapsed(lease)), ...rest };
+  }
+
+  /** A pull that hangs can outlast the leases of the jobs pulled before it, which another consumer may then run. */
+  #keepUnlessLapsed(lease: string): boolean {
+    const isLapsed = (this.#held.get(lease) as Held).until <= performance.now();
+    if (isLapsed) this.#held.delete(lease);
+    return !isLapsed;
   }
 
   async #settle({ lease, outcome }: Settlement): Promise<void> {
