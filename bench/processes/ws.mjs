@@ -1,7 +1,7 @@
 // The floors: JSON over WebSocket with corked writes, and no engine.
 import { once } from "node:events";
+import { corkedWriter } from "@iii-ts/core/protocol";
 import { WebSocket, WebSocketServer } from "ws";
-import { corkedWriter } from "../../packages/protocol/src/wire/corked-writer.ts";
 import { consumer, producer } from "./workload.mjs";
 
 function jsonLink(socket, stream, onMessage) {
