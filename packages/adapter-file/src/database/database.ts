@@ -89,7 +89,7 @@ export class Database {
   }
 
   /**
-   * Runs `work` in this turn's transaction, in the order of the calls. After a rollback it may run again.
+   * Runs `work` in the next transaction, in the order of the calls. After a rollback it may run again.
    * Work that `addsData` is refused when the file would grow into the disk's reserve.
    */
   write<T>(work: () => T, addsData = false): Promise<T> {
@@ -105,7 +105,7 @@ export class Database {
     return this.write(work, true);
   }
 
-  /** Calls `callback` after this turn's writes and before their commit, which its own writes join. */
+  /** Calls `callback` after the next transaction's writes and before their commit, which its own writes join. */
   schedule(callback: () => void): void {
     this.#scheduled.push(callback);
     this.#requestTurn();

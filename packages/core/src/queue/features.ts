@@ -18,6 +18,8 @@ const FEATURES: Record<QueueFeature, string> = {
   routing: "routing around absent functions",
 };
 
+export const EVERY_FEATURE: ReadonlySet<QueueFeature> = new Set(Object.keys(FEATURES) as QueueFeature[]);
+
 const PARTS = { deadLetters: "dead-letter management", inspect: "counts", control: "job control" } as const;
 
 export function featuresLackedBy(adapter: QueueAdapter): string[] {
@@ -31,7 +33,7 @@ export function promisedBy(
   planned: { selection: { name: string }; lacks?: readonly string[] } | undefined,
 ): QueueBackend | undefined {
   if (!planned?.lacks) return undefined;
-  const features = (Object.keys(FEATURES) as QueueFeature[]).filter((feature) => !planned.lacks?.includes(feature));
+  const features = [...EVERY_FEATURE].filter((feature) => !planned.lacks?.includes(feature));
   return {
     name: planned.selection.name,
     adapter: { honours: new Set(features) } as Partial<QueueAdapter> as QueueAdapter,

@@ -7,23 +7,12 @@ import {
   type FullQueueAdapter,
   type Inbox,
   inboxKey,
-  type QueueFeature,
   type SubscribeOptions,
 } from "../adapter.ts";
+import { EVERY_FEATURE } from "../features.ts";
 import type { JobStore, StoreSignals } from "./job-store.ts";
 import { JobWatchers } from "./job-watchers.ts";
 import { PumpConsumer } from "./pump-consumer.ts";
-
-const EVERY_FEATURE: ReadonlySet<QueueFeature> = new Set<QueueFeature>([
-  "group",
-  "blockGroup",
-  "runAt",
-  "priority",
-  "dedupKey",
-  "rateLimit",
-  "retry",
-  "routing",
-]);
 
 /** Turns a store's batches of claims into deliveries. Give the store `signals`, then call `adapt` with it. */
 export class JobPump {
