@@ -122,7 +122,7 @@ export class QueueEntry {
     }
     const enqueue = (): Promise<Receipts> => this.#commits.time(() => this.backend.adapter.enqueue(jobs));
     // A job waits in line only where one before it may be waiting for its queue's record.
-    if (!hasMessages && this.backend.adapter.inspect) return enqueue();
+    if (!hasMessages && !this.#queues.needsRecords) return enqueue();
     const current = hasMessages ? this.bindings.whenCurrent() : undefined;
     return this.#line.pass(waits.length > 0 ? Promise.all([current, ...waits]) : current, enqueue);
   }

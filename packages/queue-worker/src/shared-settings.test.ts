@@ -114,6 +114,9 @@ test.runIf(hasRabbitMq)(
   async () => {
     const adapter = onRabbitMq();
     const old = await start(adapter, { queue_configs: { q: {} } });
+    // Once the engine consumes, a job for an absent function goes straight to where it is counted.
+    const { inspect } = old.engine.backends[0].adapter;
+    await expect.poll(() => inspect.stats({ queue: "q" })).toMatchObject({ consumers: 1 });
     await old.enqueue("q", { user: 1 });
     await expect(start(adapter, { queue_configs: { q: FIFO } })).rejects.toThrow(/cannot regroup.*new name/);
     await (await start(adapter, {})).enqueue("q", {});

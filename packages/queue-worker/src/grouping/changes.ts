@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { ConfigError, type InboxStats, type QueueAdapter } from "@iii-ts/core";
 import type { QueueBackend } from "@iii-ts/core/worker";
 import { unfinishedIn } from "@iii-ts/jobs";
@@ -5,6 +6,7 @@ import type { SettingsInForce } from "../settings/settings-in-force.ts";
 
 /** Every engine on a shared backend goes by a change of settings after this long. */
 export const SPREAD_MS = 2000;
+const MOVE_MS = 500;
 
 async function mayHoldJobs(adapter: QueueAdapter, stats: InboxStats | undefined, wasFifo: boolean): Promise<boolean> {
   if (!stats) return !adapter.inspect;
@@ -13,6 +15,17 @@ async function mayHoldJobs(adapter: QueueAdapter, stats: InboxStats | undefined,
   // Such counts leave out what another engine has fetched, which for groups can be the whole backlog.
   if (running === undefined && consumers > 0 && wasFifo) return true;
   return delayed === undefined && ((await adapter.transfer?.holdsUncounted?.()) ?? false);
+}
+
+/** A count that leaves out fetched jobs also misses one that another engine is moving, so it is taken twice. */
+async function mayHoldMovingJobs(
+  adapter: QueueAdapter,
+  queue: string,
+  stats: InboxStats | undefined,
+): Promise<boolean> {
+  if (!stats?.consumers || stats.running !== undefined) return false;
+  await sleep(MOVE_MS);
+  return mayHoldJobs(adapter, await adapter.inspect?.stats({ queue }), false);
 }
 
 /**
@@ -24,7 +37,8 @@ export async function checkGroupChanges(
   settings: SettingsInForce,
   inUse: readonly string[],
 ): Promise<boolean> {
-  const { inspect, control } = backend.adapter;
+  const { adapter } = backend;
+  const { inspect, control } = adapter;
   let isRunElsewhere = false;
   for (const queue of inUse) {
     const field = settings.inFile.settingsOf(queue).message_group_field;
@@ -32,7 +46,10 @@ export async function checkGroupChanges(
     if (field === undefined || field === earlier) continue;
     const stats = await inspect?.stats({ queue });
     isRunElsewhere ||= (stats?.consumers ?? 0) > 0;
-    if (control?.regroup || !(await mayHoldJobs(backend.adapter, stats, earlier !== undefined))) continue;
+    if (control?.regroup) continue;
+    const hasBacklog =
+      (await mayHoldJobs(adapter, stats, earlier !== undefined)) || (await mayHoldMovingJobs(adapter, queue, stats));
+    if (!hasBacklog) continue;
     const past = earlier === undefined ? "not in groups" : `grouped by ${JSON.stringify(earlier)}`;
     throw new ConfigError(
       ["queue_configs", settings.inFile.nameFor(queue) ?? queue],

@@ -42,12 +42,17 @@ export class NamedQueues {
     await this.discover();
   }
 
-  /** For a job that is about to be stored. Gives what must happen first, where a restart could not find the queue. */
+  /** Whether a start relies on a queue's record: to find the queue, or to refuse new groups for its backlog. */
+  get needsRecords(): boolean {
+    const { inspect, control } = this.#site.backend.adapter;
+    return !inspect || !control?.regroup;
+  }
+
+  /** For a job that is about to be stored. Gives what must happen first. */
   expect(queue: string, job: NewJob): Promise<void> | undefined {
     const { served, usage } = this.#run(queue);
-    const { backend } = this.#site;
     usage.add(job);
-    return backend.adapter.inspect || served.isRecorded ? undefined : served.recordUse();
+    return this.needsRecords && !served.isRecorded ? served.recordUse() : undefined;
   }
 
   followSettings(): void {
