@@ -583,16 +583,9 @@ importers:
       '@iii-ts/queue-rules':
         specifier: workspace:^
         version: link:../queue-rules
-      ms:
-        specifier: ^2.1.3
-        version: 2.1.3
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@types/ms':
-        specifier: ^2.1.0
-        version: 2.1.0
 
   packages/cron-worker:
     dependencies:
@@ -781,6 +774,13 @@ importers:
       leven:
         specifier: ^4.1.0
         version: 4.1.0
+      ms:
+        specifier: ^2.1.3
+        version: 2.1.3
+    devDependencies:
+      '@types/ms':
+        specifier: ^2.1.0
+        version: 2.1.0
 
   packages/queue-rules:
     dependencies:

@@ -1,4 +1,4 @@
-import { integer, settings, z } from "@iii-ts/core";
+import { duration, settings, z } from "@iii-ts/core";
 import { DEFAULT_PORT } from "@iii-ts/core/protocol";
 
 export interface BridgeConfig {
@@ -16,5 +16,5 @@ export const bridgeConfig: z.ZodType<BridgeConfig> = settings({
     .string({ error: "Expected text. Put the token in quotes." })
     .optional()
     .describe("The other engine's token."),
-  timeout_ms: integer(1).default(10_000).describe("The longest wait for the first connection, and for each call."),
+  timeout_ms: duration().default(10_000).describe("The longest wait for the first connection, and for each call."),
 });

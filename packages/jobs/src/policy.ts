@@ -1,4 +1,5 @@
-import { integer, type RateLimit, unsupported, z } from "@iii-ts/core";
+import { duration, integer, type RateLimit, unsupported, z } from "@iii-ts/core";
+import { LONGEST_DURATION_MS } from "@iii-ts/core/protocol";
 import { type QueueBackend, requireFeature } from "@iii-ts/core/worker";
 
 /** How the jobs of a queue, a subscription or a state trigger run. The names are those of the config. */
@@ -35,13 +36,13 @@ export const policySettings: { [Name in keyof Settings]: z.ZodType<Settings[Name
     .describe("fifo keeps the order within each group."),
   concurrency: integer(1, 100_000).default(DEFAULT_POLICY.concurrency).describe("Jobs that run at once, per engine."),
   max_retries: integer(0).default(DEFAULT_POLICY.max_retries).describe("All attempts, including the first."),
-  backoff_ms: integer(0)
+  backoff_ms: duration(0)
     .default(DEFAULT_POLICY.backoff_ms)
     .describe("The first wait after a failure. It doubles each time."),
-  max_backoff_ms: integer(0, 10 ** 12)
+  max_backoff_ms: duration(0, LONGEST_DURATION_MS)
     .default(DEFAULT_POLICY.max_backoff_ms)
     .describe("The longest wait between attempts."),
-  timeout_ms: integer(1).default(DEFAULT_POLICY.timeout_ms).describe("The longest attempt."),
+  timeout_ms: duration().default(DEFAULT_POLICY.timeout_ms).describe("The longest attempt."),
   on_dead: z
     .enum(["continue", "block"], { error: "Expected continue or block." })
     .default(DEFAULT_POLICY.on_dead)

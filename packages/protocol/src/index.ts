@@ -33,6 +33,7 @@ export { describeUnknown, findUnknownField, nearestName, optionsCheck } from "./
 export { type RawJson, rawJson, toJsonText, toValue } from "./json/raw.ts";
 export { checkName, exceedsBytes, LIMITS, MIB } from "./limits/limits.ts";
 export { type Clock, systemClock } from "./timing/clock.ts";
+export { type Duration, EXPECTED_DURATION, LONGEST_DURATION_MS, toMilliseconds } from "./timing/duration.ts";
 export { type Deferred, deferred, ignore, keepTrying, recoveryDelayMs, settlesWithin } from "./timing/promises.ts";
 export { type ClockJump, PROBATION_MS } from "./timing/steady-time.ts";
 export { applyUpdateOps } from "./update/apply.ts";
@@ -51,7 +52,13 @@ export {
   encodeInvocation,
   encodeResult,
 } from "./wire/frames.ts";
-export { forbidsRetry, noRetryMessage, requestedDelayMs, retryAfterMessage } from "./wire/job-signals.ts";
+export {
+  forbidsRetry,
+  noRetryMessage,
+  requestedDelayMs,
+  retryAfterMessage,
+  signalledDelayMs,
+} from "./wire/job-signals.ts";
 export type { JobStatus, JobView } from "./wire/job-view.ts";
 export {
   type CallAction,

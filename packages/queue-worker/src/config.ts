@@ -35,7 +35,7 @@ const queueSettings: z.ZodType<QueueSettings> = settings({
   max_priority: integer(1, HIGHEST_PRIORITY).default(HIGHEST_PRIORITY).describe("The highest priority."),
   rate_limit: settings({
     max: integer(1).describe("The most deliveries."),
-    per_ms: integer(1).describe("The span that they are counted in."),
+    per_ms: duration().describe("The span that they are counted in."),
   })
     .transform(({ max, per_ms }) => ({ max, perMs: per_ms }))
     .optional()

@@ -1,5 +1,5 @@
-import { EngineError, type JsonText, type NewJob, type TraceContext, z } from "@iii-ts/core";
-import { checkName, encodeValue, LIMITS } from "@iii-ts/core/protocol";
+import { duration, EngineError, type JsonText, type NewJob, type TraceContext, z } from "@iii-ts/core";
+import { checkName, encodeValue, LIMITS, LONGEST_DURATION_MS } from "@iii-ts/core/protocol";
 import { newJobId, optional, parseRequest, requireFeature, requirePart } from "@iii-ts/core/worker";
 import { encodeHeaders } from "@iii-ts/jobs";
 import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
@@ -7,14 +7,7 @@ import type { Entries } from "./entries.ts";
 import type { QueueEntry } from "./entry.ts";
 import { fieldOf, groupIn } from "./grouping/group-names.ts";
 
-/** About 30 years, which keeps every sum of times exact in any store. */
-const LONGEST_SPAN_MS = 10 ** 12;
-
-const span = z
-  .number({ error: `Expected a span of 0 to ${LONGEST_SPAN_MS} milliseconds.` })
-  .min(0)
-  .max(LONGEST_SPAN_MS)
-  .transform(Math.ceil);
+const span = duration(0, LONGEST_DURATION_MS);
 /** In the year 2286. */
 const LATEST_TIME_MS = 10 ** 13;
 /** In 1973. Any time of our era that is counted in seconds lies below it. */
@@ -48,7 +41,9 @@ const jobRequest = z.object({
   priority: optional(z.int().min(0).max(HIGHEST_PRIORITY)),
   dedup_key: optional(z.string().min(1)),
   keep_result: optional(
-    z.union([z.boolean(), span], { error: `Expected true, false, or from 0 to ${LONGEST_SPAN_MS} milliseconds.` }),
+    z.union([z.boolean(), span], {
+      error: `Expected true, false, from 0 to ${LONGEST_DURATION_MS} milliseconds, or a length of time such as 7d.`,
+    }),
   ),
 });
 const messageRequest = z.object({ topic: z.string(), data: z.unknown() });

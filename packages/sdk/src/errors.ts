@@ -1,4 +1,12 @@
-import { type ErrorBody, type ErrorLink, isJsonObject, noRetryMessage, retryAfterMessage } from "@iii-ts/protocol";
+import {
+  type Duration,
+  type ErrorBody,
+  type ErrorLink,
+  isJsonObject,
+  noRetryMessage,
+  retryAfterMessage,
+  signalledDelayMs,
+} from "@iii-ts/protocol";
 
 export interface InvocationErrorInit extends ErrorBody {
   function_id?: string;
@@ -54,7 +62,8 @@ export class RetryAfterError extends Error {
   readonly delayMs: number;
   readonly reason: string;
 
-  constructor(delayMs: number, reason: string, options?: { cause?: unknown }) {
+  constructor(delay: Duration, reason: string, options?: { cause?: unknown }) {
+    const delayMs = signalledDelayMs("RetryAfterError", delay, reason);
     super(retryAfterMessage(delayMs, reason), options);
     this.delayMs = delayMs;
     this.reason = reason;

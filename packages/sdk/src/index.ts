@@ -1,4 +1,4 @@
-export type { ErrorBody, JobMetadata, JobOptions, JobView, TraceContext } from "@iii-ts/protocol";
+export type { Duration, ErrorBody, JobMetadata, JobOptions, JobView, TraceContext } from "@iii-ts/protocol";
 export {
   type EnqueueResult,
   TriggerAction,

@@ -26,7 +26,7 @@ test.each([
   [({ iii }) => iii.enqueue(work, 1, 5000), "takes an object"],
   [({ iii }) => iii.job(work, "id", { queu: "q" }), "Did you mean queue?"],
   [({ iii }) => iii.job(work, "id").result({ timeout_ms: 5 }), "Did you mean timeoutMs?"],
-  [({ iii }) => iii.job(work, "id").result({ timeoutMs: Number.NaN }), "timeoutMs must be a number"],
+  [({ iii }) => iii.job(work, "id").result({ timeoutMs: Number.NaN }), "timeoutMs: Expected milliseconds"],
   [({ iii }) => iii.transaction((tx) => tx.enqueue(work, 1), { idempotencyKey: "k" }), "Did you mean idempotency_key?"],
   [({ iii }) => iii.transaction((tx) => tx.set(iii.scope("s"), "k", 1, 5000)), "takes an object"],
   [({ iii }) => iii.scope("s").set("k", 1, 5000), "takes an object"],

@@ -1,4 +1,4 @@
-import { optionsCheck } from "@iii-ts/protocol";
+import { type Duration, optionsCheck } from "@iii-ts/protocol";
 import type { TriggerRequest } from "./calls/request.ts";
 import { invalidArgument } from "./failures.ts";
 import type { IIIReconnectionConfig, InitOptions } from "./options.ts";
@@ -29,7 +29,7 @@ export const checkOptions = {
     telemetry: true,
     enableMetricsReporting: true,
   }),
-  reconnectionConfig: only<Partial<IIIReconnectionConfig>>("reconnectionConfig", {
+  reconnectionConfig: only<Partial<IIIReconnectionConfig<Duration>>>("reconnectionConfig", {
     initialDelayMs: true,
     maxDelayMs: true,
     backoffMultiplier: true,

@@ -1,11 +1,12 @@
+import { type Duration, EXPECTED_DURATION, toMilliseconds } from "@iii-ts/protocol";
 import type { Dial } from "./connection/link.ts";
 import type { InvocationError } from "./errors.ts";
 import { invalidArgument } from "./failures.ts";
 import { checkOptions } from "./option-checks.ts";
 
-export interface IIIReconnectionConfig {
-  initialDelayMs: number;
-  maxDelayMs: number;
+export interface IIIReconnectionConfig<Delay = number> {
+  initialDelayMs: Delay;
+  maxDelayMs: Delay;
   backoffMultiplier: number;
   /** From 0 to 1: how far each delay may stray either way. */
   jitterFactor: number;
@@ -28,12 +29,12 @@ export interface InitOptions {
   token?: string;
   headers?: Record<string, string>;
   /** How long a call waits for its reply, time offline included. Default: 30 s. */
-  invocationTimeoutMs?: number;
+  invocationTimeoutMs?: Duration;
   /** How long `shutdown()` waits for handlers and calls. Default: 8 s. */
-  shutdownTimeoutMs?: number;
+  shutdownTimeoutMs?: Duration;
   /** How much may wait for a connection before further calls fail. Default: 64 MiB. */
   offlineBufferBytes?: number;
-  reconnectionConfig?: Partial<IIIReconnectionConfig>;
+  reconnectionConfig?: Partial<IIIReconnectionConfig<Duration>>;
   /** Hears of problems that belong to no call. Default: `console.error`. */
   onError?: (error: InvocationError) => void;
   /** Connects over something other than a WebSocket. The address, `token` and `headers` are then unused. */
@@ -46,9 +47,18 @@ export interface InitOptions {
   enableMetricsReporting?: boolean;
 }
 
-type Defaulted = "invocationTimeoutMs" | "shutdownTimeoutMs" | "offlineBufferBytes" | "onError";
+export interface Settings extends Required<Pick<InitOptions, "offlineBufferBytes" | "onError">> {
+  invocationTimeoutMs: number;
+  shutdownTimeoutMs: number;
+  backoff: IIIReconnectionConfig;
+}
 
-export type Settings = Required<Pick<InitOptions, Defaulted>> & { backoff: IIIReconnectionConfig };
+/** In milliseconds. Without a `fallback`, the option is required. */
+export function durationOption(name: string, given: Duration | undefined, fallback?: number): number {
+  const milliseconds = toMilliseconds(given ?? fallback);
+  if (Number.isNaN(milliseconds)) throw invalidArgument(`${name}: ${EXPECTED_DURATION}`);
+  return milliseconds;
+}
 
 export function numberOption(name: string, given: number | undefined, fallback: number, least = 0): number {
   const value = given ?? fallback;
@@ -64,14 +74,14 @@ export function timerDelay(ms: number): number {
 export function settingsOf(options: InitOptions): Settings {
   checkOptions.reconnectionConfig(options.reconnectionConfig);
   const backoff = options.reconnectionConfig ?? {};
-  const initialDelayMs = numberOption("initialDelayMs", backoff.initialDelayMs, 50);
+  const initialDelayMs = durationOption("initialDelayMs", backoff.initialDelayMs, 50);
   return {
-    invocationTimeoutMs: numberOption("invocationTimeoutMs", options.invocationTimeoutMs, 30_000),
-    shutdownTimeoutMs: numberOption("shutdownTimeoutMs", options.shutdownTimeoutMs, 8000),
+    invocationTimeoutMs: durationOption("invocationTimeoutMs", options.invocationTimeoutMs, 30_000),
+    shutdownTimeoutMs: durationOption("shutdownTimeoutMs", options.shutdownTimeoutMs, 8000),
     offlineBufferBytes: numberOption("offlineBufferBytes", options.offlineBufferBytes, 64 * 1024 * 1024),
     backoff: {
       initialDelayMs,
-      maxDelayMs: numberOption("maxDelayMs", backoff.maxDelayMs, Math.max(initialDelayMs, 2000)),
+      maxDelayMs: durationOption("maxDelayMs", backoff.maxDelayMs, Math.max(initialDelayMs, 2000)),
       backoffMultiplier: numberOption("backoffMultiplier", backoff.backoffMultiplier, 2, 1),
       jitterFactor: numberOption("jitterFactor", backoff.jitterFactor, 0.3),
       maxRetries: numberOption("maxRetries", backoff.maxRetries, -1, -1),

@@ -112,7 +112,7 @@ describe("a time", () => {
     [{ run_at: "2031-02-29T09:00:00Z" }, "must exist"],
     [{ run_at: "2031-02-01T09:00:00" }, "with an offset"],
     [{ run_at: "9999-01-01T00:00:00Z" }, "before the year 2286"],
-    [{ delay_ms: START + 1000 }, "Expected a span"],
+    [{ delay_ms: START + 1000 }, "at most 1000000000000 ms"],
   ])("is refused as %o", async (options, words) => {
     const { engine, enqueue } = await testEngine();
     const action = { type: "enqueue", queue: "default", ...options };
@@ -161,7 +161,9 @@ test("every refusal of a value by a built-in function says what is allowed", asy
       }
     }
   }
-  expect(messages).toContain("keep_result: Expected true, false, or from 0 to 1000000000000 milliseconds.");
+  expect(messages).toContain(
+    "keep_result: Expected true, false, from 0 to 1000000000000 milliseconds, or a length of time such as 7d.",
+  );
   expect(messages).toContain("priority: Expected a whole number from 0 to 255.");
   expect([...messages].filter((message) => /Invalid (?!Date)|Too (big|small)|Expected any/.test(message))).toEqual(
     [...messages].filter((message) => /Missing\. Expected any/.test(message)),

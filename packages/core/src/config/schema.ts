@@ -1,5 +1,4 @@
-import { describeUnknown, isJsonObject, LIMITS, MIB } from "@iii-ts/protocol";
-import ms from "ms";
+import { describeUnknown, EXPECTED_DURATION, isJsonObject, LIMITS, MIB, toMilliseconds } from "@iii-ts/protocol";
 import { z } from "zod";
 import { ConfigError } from "./config-error.ts";
 import { sayWhatIsAllowed } from "./expected.ts";
@@ -41,19 +40,15 @@ export function flag(): z.ZodType<boolean> {
   return z.union([z.boolean(), z.stringbool()], { error: "Expected true or false." });
 }
 
-/** Milliseconds, or a text such as `90s`, `12h` or `7d`. */
-export function duration(): z.ZodType<number> {
-  const error = "Expected milliseconds, or a length of time such as 90s, 12h or 7d.";
-  const text = z
-    .string({ error })
-    .min(1)
-    .max(100)
-    // The library reads 1M as a minute, where its author may mean a month.
-    .regex(/[^M]$/)
-    .transform((input) => ms(input as ms.StringValue));
-  return z
-    .union([z.number(), text], { error })
-    .pipe(z.number({ error }).positive({ error: `${error} It must be above 0.` }));
+/** Milliseconds, or a text such as `90s`, `12h` or `7d`. Gives whole milliseconds. */
+export function duration(minMs = 1, maxMs: number = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
+  const least = `${EXPECTED_DURATION} It must be ${minMs === 1 ? "above 0" : `at least ${minMs} ms`}.`;
+  const most = `${EXPECTED_DURATION} It must be at most ${maxMs} ms.`;
+  const inRange = z
+    .number(least)
+    .gt(minMs - 1, least)
+    .max(maxMs, most);
+  return z.union([inRange, z.string()], EXPECTED_DURATION).transform(toMilliseconds).pipe(inRange);
 }
 
 /** Throws a `ConfigError` for the first fault. A missing or null config is an empty one. */

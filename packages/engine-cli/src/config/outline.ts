@@ -1,4 +1,4 @@
-import { ConfigError, integer, settings, z } from "@iii-ts/core";
+import { ConfigError, duration, settings, z } from "@iii-ts/core";
 import { type ConfigPath, parseConfig } from "@iii-ts/core/worker";
 
 export interface ListedWorker {
@@ -37,7 +37,7 @@ export const topLevel = settings({
     .array(z.string({ error: importError }).min(1, { error: importError }), { error: importError })
     .default([])
     .describe("Packages and files that register your own adapters and workers."),
-  shutdown_timeout_ms: integer(0, LONGEST_SHUTDOWN_TIMEOUT_MS)
+  shutdown_timeout_ms: duration(0, LONGEST_SHUTDOWN_TIMEOUT_MS)
     .default(DEFAULT_SHUTDOWN_TIMEOUT_MS)
     .describe("How long running handlers get to finish at shutdown."),
   port: z.unknown().optional().describe("iii's older place for the listener's port."),

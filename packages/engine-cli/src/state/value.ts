@@ -1,5 +1,4 @@
-import { LIMITS, messageOf, parseJson } from "@iii-ts/protocol";
-import ms from "ms";
+import { LIMITS, messageOf, parseJson, toMilliseconds } from "@iii-ts/protocol";
 import { positionIn } from "../client/payload.ts";
 import { Failure } from "../failure.ts";
 import { note } from "../terminal/output.ts";
@@ -37,7 +36,7 @@ export async function readValue(argument: string, isText: boolean | undefined): 
 
 /** A bare number is refused, because some tools mean seconds by it and others milliseconds. */
 export function parseTtl(text: string): number {
-  const milliseconds = /[a-z]$/i.test(text) ? ms(text as ms.StringValue) : 0;
+  const milliseconds = /[a-z]$/i.test(text) ? toMilliseconds(text) : 0;
   if (milliseconds > 0) return milliseconds;
   throw new Failure("--ttl: Expected a length of time with its unit, such as 500ms, 90s, 12h or 7d.", "usage");
 }

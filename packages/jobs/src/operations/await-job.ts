@@ -1,4 +1,4 @@
-import { type CallContext, type Engine, EngineError, type StoredJob, z } from "@iii-ts/core";
+import { type CallContext, duration, type Engine, EngineError, type StoredJob } from "@iii-ts/core";
 import { type JobView, settlesWithin, turnedAway } from "@iii-ts/core/protocol";
 import { optional, parseRequest } from "@iii-ts/core/worker";
 import { headersOf } from "../envelope.ts";
@@ -11,7 +11,7 @@ import { identified } from "./operation.ts";
 const DEFAULT_AWAIT_MS = 25_000;
 const LONGEST_AWAIT_MS = 24 * 60 * 60_000;
 
-const awaiting = identified.extend({ timeout_ms: optional(z.int().min(0).max(LONGEST_AWAIT_MS)) });
+const awaiting = identified.extend({ timeout_ms: optional(duration(0, LONGEST_AWAIT_MS)) });
 
 function hasEnded({ status }: StoredJob): boolean {
   return status === "done" || status === "dead";

@@ -1,21 +1,24 @@
-// A handler steers its job through the start of its error's message, which is all that iii's clients pass on.
+import { type Duration, LONGEST_DURATION_MS, toMilliseconds } from "../timing/duration.ts";
 
-/** The first with more digits than `requestedDelayMs` reads. A point in time lies beyond it. */
-const LONGEST_DELAY_MS = 10 ** 12;
+// A handler steers its job through the start of its error's message, which is all that iii's clients pass on.
 
 /** The message of an error that dead-letters its job at once. */
 export function noRetryMessage(reason: string): string {
   return `NO_RETRY: ${reason}`;
 }
 
+/** The wait that an error asks for. The engine would not understand a longer one, which is probably a point in time. */
+export function signalledDelayMs(errorName: string, delay: Duration, reason: string): number {
+  const delayMs = toMilliseconds(typeof delay === "number" ? Math.max(delay, 0) : delay);
+  if (delayMs < LONGEST_DURATION_MS) return delayMs;
+  throw new RangeError(
+    `${errorName} takes a span of milliseconds below ${LONGEST_DURATION_MS}, or a text such as "90s", not ${delay}: ${reason}`,
+  );
+}
+
 /** The message of an error that replaces the backoff before its job's next attempt. */
 export function retryAfterMessage(delayMs: number, reason: string): string {
-  // The engine would not understand any other, and would fall back on the backoff without a word.
-  if (!(delayMs < LONGEST_DELAY_MS))
-    throw new RangeError(
-      `RetryAfterError takes a span of milliseconds below ${LONGEST_DELAY_MS}, not ${delayMs}: ${reason}`,
-    );
-  return `RETRY_AFTER ${Math.max(Math.ceil(delayMs), 0)}: ${reason}`;
+  return `RETRY_AFTER ${delayMs}: ${reason}`;
 }
 
 /**

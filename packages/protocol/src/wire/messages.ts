@@ -1,4 +1,5 @@
 import type { ErrorBody } from "../errors/errors.ts";
+import type { Duration } from "../timing/duration.ts";
 
 export const DEFAULT_PORT = 49134;
 /** How long either end may answer no ping before the other drops it. */
@@ -20,15 +21,15 @@ export interface TraceContext {
 }
 
 export interface JobOptions {
-  delay_ms?: number;
+  delay_ms?: Duration;
   /** Milliseconds since the Unix epoch, a `Date`, or an ISO 8601 time with an offset. */
   run_at?: number | string | Date;
   /** 0 to 255; higher runs first. */
   priority?: number;
   /** Held until the job ends. A duplicate gets the first job's receipt. */
   dedup_key?: string;
-  /** Keeps the result for `get_job` and `await_job`: for the queue's `result_ttl_ms`, or for this many milliseconds. */
-  keep_result?: boolean | number;
+  /** Keeps the result for `get_job` and `await_job`: for the queue's `result_ttl_ms`, or for this long. */
+  keep_result?: boolean | Duration;
 }
 
 export type CallAction = { type: "void" } | ({ type: "enqueue"; queue: string } & JobOptions);

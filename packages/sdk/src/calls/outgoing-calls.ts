@@ -4,7 +4,7 @@ import type { Connection } from "../connection/connection.ts";
 import type { Outbox, Outgoing } from "../connection/outbox.ts";
 import { type Failure, fromEngine, invalidArgument, neverSent, unanswered, unsendable } from "../failures.ts";
 import { checkOptions } from "../option-checks.ts";
-import { numberOption, timerDelay } from "../options.ts";
+import { durationOption, timerDelay } from "../options.ts";
 import { checkSendable } from "../sendable.ts";
 import { currentTrace } from "../trace.ts";
 import type { TriggerRequest } from "./request.ts";
@@ -76,7 +76,7 @@ export class OutgoingCalls {
       if (typeof functionId !== "string") throw invalidArgument("Call it as trigger({ function_id, payload }).");
       checkOptions.trigger(request);
       if (refusal) throw neverSent(refusal, functionId);
-      const timeoutMs = numberOption("timeoutMs", request.timeoutMs, this.#defaultTimeoutMs);
+      const timeoutMs = durationOption("timeoutMs", request.timeoutMs, this.#defaultTimeoutMs);
       const number = this.made++;
       const id = request.action?.type === "void" ? undefined : this.#idPrefix + number.toString(16).padStart(12, "0");
       const item = this.#post(request, id);

@@ -1,4 +1,4 @@
-import type { CallAction, JobOptions, TraceContext } from "@iii-ts/protocol";
+import type { CallAction, Duration, JobOptions, TraceContext } from "@iii-ts/protocol";
 
 /** `traceparent`, `tracestate` and `baggage` default to those of the call that the current handler is serving. */
 export interface TriggerRequest<TInput = unknown> extends TraceContext {
@@ -6,7 +6,7 @@ export interface TriggerRequest<TInput = unknown> extends TraceContext {
   payload?: TInput;
   /** Without one, the call waits for the function's result. */
   action?: CallAction;
-  timeoutMs?: number;
+  timeoutMs?: Duration;
   /** The handler's second argument. */
   metadata?: unknown;
 }

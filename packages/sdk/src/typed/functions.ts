@@ -1,4 +1,4 @@
-import type { JobOptions, TraceContext } from "@iii-ts/protocol";
+import type { Duration, JobOptions, TraceContext } from "@iii-ts/protocol";
 import { countTurn } from "../connection/lifeline.ts";
 import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
 import type { FunctionRef } from "../registrations/types.ts";
@@ -94,7 +94,7 @@ export async function call<Result>(
   { client }: Base,
   definition: Callable<unknown, Result>,
   payload: unknown,
-  timeoutMs?: number,
+  timeoutMs?: Duration,
 ): Promise<Result> {
   const send = (): Promise<unknown> => client.trigger({ function_id: definition.id, payload, timeoutMs });
   return readResult(definition, await andThen(checkPayload(definition, payload), send));

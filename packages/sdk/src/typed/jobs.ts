@@ -1,8 +1,8 @@
-import { codeOf, type JobView } from "@iii-ts/protocol";
+import { codeOf, type Duration, type JobView } from "@iii-ts/protocol";
 import type { EnqueueResult } from "../calls/request.ts";
 import { InvocationError } from "../errors.ts";
 import { fromEngine } from "../failures.ts";
-import { numberOption } from "../options.ts";
+import { durationOption } from "../options.ts";
 import { type Base, pause } from "./base.ts";
 import { type Callable, readResult } from "./functions.ts";
 import { checkOptions } from "./option-checks.ts";
@@ -24,7 +24,7 @@ export interface KeptJob<Payload = unknown, Result = unknown> extends Job<Payloa
    * Waits through retries and reconnects. Rejects with `JOB_FAILED`, `JOB_CANCELLED`, `JOB_NOT_FOUND` or `AWAIT_TIMEOUT`,
    * or with the reason why the result could not be kept.
    */
-  result(options?: { timeoutMs?: number }): Promise<Result>;
+  result(options?: { timeoutMs?: Duration }): Promise<Result>;
 }
 
 /** One wait on the engine. Shorter than the call's own timeout, so that silence means an outage. */
@@ -69,7 +69,7 @@ export function jobHandle<Payload, Result>(
     cancel: async () => (await base.call("iii::queue::cancel_job", address)).cancelled,
     async result(options) {
       checkOptions.result(options);
-      const timeoutMs = numberOption("timeoutMs", options?.timeoutMs, Infinity);
+      const timeoutMs = durationOption("timeoutMs", options?.timeoutMs, Infinity);
       const { status, result, error } = await awaitEnd(base, address, timeoutMs);
       if (status === "done") {
         if (result === undefined && error) throw fromEngine(error, definition.id);

@@ -1,3 +1,4 @@
+import type { Duration } from "@iii-ts/protocol";
 import { only } from "../option-checks.ts";
 import type { DefinitionOptions, EnqueueOptions } from "./functions.ts";
 import type { WatchOptions, WriteOptions } from "./scope-types.ts";
@@ -10,7 +11,7 @@ export const checkOptions = {
     payload: true,
     result: true,
   }),
-  call: only<{ timeoutMs?: number }>("call", { timeoutMs: true }),
+  call: only<{ timeoutMs?: Duration }>("call", { timeoutMs: true }),
   enqueue: only<EnqueueOptions>("enqueue", {
     queue: true,
     delay_ms: true,
@@ -20,7 +21,7 @@ export const checkOptions = {
     keep_result: true,
   }),
   job: only<{ queue?: string }>("job", { queue: true }),
-  result: only<{ timeoutMs?: number }>("result", { timeoutMs: true }),
+  result: only<{ timeoutMs?: Duration }>("result", { timeoutMs: true }),
   transaction: only<TransactionOptions>("transaction", { idempotency_key: true, maxAttempts: true }),
   write: only<WriteOptions>("A write", { ttl_ms: true, if_version: true }),
   entries: only<{ key_prefix?: string }>("entries", { key_prefix: true }),

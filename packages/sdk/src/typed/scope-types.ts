@@ -1,3 +1,4 @@
+import type { Duration } from "@iii-ts/protocol";
 import type { InvocationError } from "../errors.ts";
 import type { StateEvent, StateEventType } from "../state.ts";
 import type { Base } from "./base.ts";
@@ -20,7 +21,7 @@ export interface Entry<Value> {
 }
 
 export interface WriteOptions {
-  ttl_ms?: number;
+  ttl_ms?: Duration;
   /** `null` means that the key must not exist. A mismatch is `VERSION_CONFLICT`. */
   if_version?: string | null;
 }
@@ -36,9 +37,9 @@ export interface ChangeOptions {
     type?: "standard" | "fifo";
     concurrency?: number;
     maxRetries?: number;
-    backoffDelayMs?: number;
-    maxBackoffMs?: number;
-    timeoutMs?: number;
+    backoffDelayMs?: Duration;
+    maxBackoffMs?: Duration;
+    timeoutMs?: Duration;
     onDead?: "continue" | "block";
   };
 }

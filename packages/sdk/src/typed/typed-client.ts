@@ -1,3 +1,4 @@
+import type { Duration } from "@iii-ts/protocol";
 import type { ClientCore } from "../client-core.ts";
 import type { IIIClient } from "../iii-client.ts";
 import type { FunctionRef } from "../registrations/types.ts";
@@ -41,13 +42,13 @@ export interface TypedClient {
   ): FunctionRef;
   call<Payload, Result>(
     definition: Callable<Payload, Result>,
-    ...rest: Arguments<NoInfer<Payload>, { timeoutMs?: number }>
+    ...rest: Arguments<NoInfer<Payload>, { timeoutMs?: Duration }>
   ): Promise<Result>;
   /** Resolves once the job is stored. With `keep_result`, its handle has `result()`. */
   enqueue<Payload, Result>(
     definition: Callable<Payload, Result>,
     payload: NoInfer<Payload>,
-    options: EnqueueOptions & { keep_result: true | number },
+    options: EnqueueOptions & { keep_result: true | Duration },
   ): Promise<KeptJob<Payload, Result>>;
   enqueue<Payload>(
     definition: Callable<Payload, unknown>,

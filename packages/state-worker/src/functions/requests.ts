@@ -1,5 +1,5 @@
-import { EngineError, type Key, type Version, z } from "@iii-ts/core";
-import { checkValue, encodeValue, isInt64 } from "@iii-ts/core/protocol";
+import { duration, EngineError, type Key, type Version, z } from "@iii-ts/core";
+import { checkValue, encodeValue, isInt64, LONGEST_DURATION_MS } from "@iii-ts/core/protocol";
 import { optional, parseRequest, type Write } from "@iii-ts/core/worker";
 import type { Draft } from "@iii-ts/store";
 import { checkKey } from "../scopes.ts";
@@ -22,13 +22,7 @@ const updateOp = z.discriminatedUnion("type", [
   z.object({ type: z.literal("merge"), path: nestedPath, value: z.unknown() }),
   z.object({ type: z.literal("append"), path: nestedPath, value: z.unknown() }),
 ]);
-const lifetime = optional(
-  z
-    .number({ error: `Expected a span above 0 and up to ${10 ** 12} milliseconds.` })
-    .positive()
-    .max(10 ** 12)
-    .transform(Math.ceil),
-);
+const lifetime = optional(duration(1, LONGEST_DURATION_MS));
 
 export const keyRequest = z.object({ scope: z.string(), key: z.string() });
 export const version = z.string().nullable();
