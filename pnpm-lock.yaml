@@ -260,12 +260,21 @@ importers:
 
   chaos:
     devDependencies:
+      '@iii-ts/adapter-file':
+        specifier: workspace:^
+        version: link:../packages/adapter-file
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@iii-ts/queue-worker':
+        specifier: workspace:^
+        version: link:../packages/queue-worker
       '@iii-ts/sdk':
         specifier: workspace:^
         version: link:../packages/sdk
+      '@iii-ts/state-worker':
+        specifier: workspace:^
+        version: link:../packages/state-worker
       commander:
         specifier: ^14.0.3
         version: 14.0.3

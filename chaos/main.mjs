@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { runPowerLoss, strace } from "./power/run.mjs";
 import { BACKENDS } from "./runner/backends.mjs";
 import { runChaos } from "./runner/run.mjs";
 import { judge } from "./verdict.ts";
@@ -18,8 +19,9 @@ const command = new Command("npm run chaos --")
   .option("--seed <text>", "fixes the faults and the choices of the workload (default: random)")
   .option("--keep", "keeps the history and the logs of a run that passes, too")
   .option("--check <folder>", "checks a kept run again, and runs nothing")
+  .option("--power-cuts <count>", "simulates power loss on the file adapter, in place of the other faults", count)
   .parse();
-const { backend: backends, faults, minutes, seed = String(randomInt(1e9)), keep, check } = command.opts();
+const { backend: backends, faults, minutes, seed = String(randomInt(1e9)), keep, check, powerCuts } = command.opts();
 
 function conclude({ hasPassed, report }) {
   console.log(`${report}\n`);
@@ -32,7 +34,17 @@ function onRound(round) {
   );
 }
 
+async function cutPower() {
+  if (!strace) command.error("Simulating power loss needs Linux and strace.");
+  const { checked, acknowledged, faults, folder } = await runPowerLoss({ seed, cuts: powerCuts });
+  const hasPassed = faults.length === 0;
+  const lines = [`${hasPassed ? "Passed" : "FAILED"}: ${checked} power cuts, ${acknowledged} operations, seed ${seed}`];
+  if (!hasPassed) lines.push(...faults.slice(0, 10), `The files are in ${folder}`);
+  return { hasPassed, report: lines.join("\n") };
+}
+
 if (check) conclude(await judge(check));
+else if (powerCuts) conclude(await cutPower());
 else {
   const absent = backends.find((name) => !BACKENDS[name].isAvailable);
   if (absent) command.error(`The servers for ${absent} are not installed. Install them, or choose with --backend.`);

@@ -1,0 +1,33 @@
+// One run of an engine on files. It prints the id of each operation as soon as that is acknowledged.
+import { writeSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const { folder, life, operations, repeated, synchronous } = JSON.parse(process.argv[2]);
+const CLIENTS = 6;
+
+// A short log is checkpointed and wraps many times in a run.
+const Sqlite = createRequire(import.meta.resolve("@iii-ts/adapter-file"))("better-sqlite3");
+const { exec } = Sqlite.prototype;
+Sqlite.prototype.exec = function (sql) {
+  const short = sql.replace(/wal_autocheckpoint = \d+/, "wal_autocheckpoint = 100");
+  return exec.call(this, synchronous ? short.replace(/synchronous = \w+/, `synchronous = ${synchronous}`) : short);
+};
+
+const { OPERATIONS, startApplication } = await import("./application.mjs");
+const engine = await startApplication(folder);
+const kinds = Object.keys(OPERATIONS);
+
+async function perform(id) {
+  writeSync(1, `sent ${id}\n`);
+  await engine.call(...OPERATIONS[id.split("-")[0]].call(id));
+  writeSync(1, `acknowledged ${id}\n`);
+}
+
+await Promise.all(repeated.map(perform));
+let count = 0;
+await Promise.all(
+  Array.from({ length: CLIENTS }, async () => {
+    while (count < operations) await perform(`${kinds[count % kinds.length]}-${life}-${count++}`);
+  }),
+);
+await engine.shutdown();
