@@ -30,7 +30,7 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
   name: WORKER_NAME,
   originalName: WORKER_NAME,
   adapterKind: "queue",
-  aliases: ["queue", "modules::queue::QueueModule"],
+  aliases: ["queue", "modules::queue::QueueModule", "modules::event::EventModule"],
   package: "@iii-ts/queue-worker",
   schema: queueWorkerConfig,
   async create(engine, config) {

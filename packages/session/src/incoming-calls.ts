@@ -15,6 +15,7 @@ import {
 } from "@iii-ts/core/protocol";
 import { type CallKind, type CallOrder, dispatch, logVoidFailure, NO_TRACE, type Peer } from "@iii-ts/core/worker";
 import type { Intake } from "./intake.ts";
+import { currentFunctionId } from "./old-names.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 
 /** A read's reply can dwarf its request, so few run at once. */
@@ -111,11 +112,12 @@ export class IncomingCalls {
         throw new EngineError("deserialization_error", "function_id: expected a string.");
       checkName("function id", functionId);
       const action = (call.action ?? undefined) as CallAction | undefined;
+      const target = currentFunctionId(this.#engine, functionId, payload);
       // Built-in functions check the values inside their requests, which sit a few levels down.
-      if (!this.#engine.local.handlers.has(functionId)) checkValue(payload);
+      if (!this.#engine.local.handlers.has(target)) checkValue(payload);
       const { result, executor, waiting } = dispatch(
         this.#engine,
-        { functionId, payload, context: this.#contextOf(call, frameBytes) },
+        { functionId: target, payload, context: this.#contextOf(call, frameBytes) },
         action,
       );
       if (this.#engine.lifecycle.isShuttingDown && executor && executor !== this.#peer) countServed(executor, result);

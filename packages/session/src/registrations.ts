@@ -10,6 +10,7 @@ import {
   type TriggerTypeDetails,
 } from "@iii-ts/core/protocol";
 import { type CallOrder, optional, parseFrame, watchForProvider } from "@iii-ts/core/worker";
+import { currentTrigger } from "./old-names.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 
 const anything = optional(z.unknown());
@@ -85,16 +86,17 @@ export class Registrations {
   }
 
   #addTrigger(frame: JsonObject): void {
-    const { config = {}, ...trigger } = parseFrame(triggerFrame, frame);
-    const { id, trigger_type, function_id } = trigger;
+    const { config = {}, ...sent } = parseFrame(triggerFrame, frame);
+    const trigger = currentTrigger(this.#engine, { ...sent, config });
+    const { id, trigger_type, function_id } = sent;
     const answer = { type: "triggerregistrationresult", id, trigger_type, function_id } as const;
     const report = (code: string, message: string): void =>
       this.#peer.send({ ...answer, error: abridge({ code, message }) });
     const { triggers } = this.#engine;
-    const registration = triggers.add({ ...trigger, config }, this.#peer, (refusal) =>
+    const registration = triggers.add(trigger, this.#peer, (refusal) =>
       report("trigger_registration_failed", messageOf(refusal)),
     );
-    const provider = triggers.providerOf(trigger_type);
+    const provider = triggers.providerOf(trigger.trigger_type);
     // A worker that provides a type may itself write before it answers.
     if (provider?.builtInWorker) this.#order.expect(registration);
     watchForProvider(this.#engine, trigger, this.#peer, (message) => report("trigger_type_not_found", message));

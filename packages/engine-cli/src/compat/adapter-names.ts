@@ -9,6 +9,7 @@ const OLD_CLASSES = new Map([
   ["modules::cron::RedisCronAdapter", "redis"],
   ["modules::queue::BuiltinQueueAdapter", "builtin"],
   ["modules::queue::RedisAdapter", "redis"],
+  ["modules::event::RedisAdapter", "redis"],
   ["modules::queue::RabbitMQAdapter", "rabbitmq"],
   ["modules::queue::adapters::Bridge", "bridge"],
 ]);

@@ -4,12 +4,15 @@ import { isJsonObject } from "@iii-ts/protocol";
 import type { WorkerEntry } from "../entry/worker-entry.ts";
 import { currentAdapterName, isLocalAdapterOfIii } from "./adapter-names.ts";
 
-/** iii always runs these, so its configs often list them. No application calls on them for its data. */
+/** iii's configs often list these, whether or not they are used. A use of one that needs it fails with its own error. */
 export const HOUSEKEEPING_WORKERS: ReadonlySet<string> = new Set([
   "configuration",
   "iii-engine-functions",
+  "iii-http-functions",
   "iii-observability",
   "iii-telemetry",
+  "modules::http_functions::HttpFunctionsModule",
+  "modules::kv_server::KvServer",
   "modules::observability::OtelModule",
   "modules::telemetry::TelemetryModule",
 ]);

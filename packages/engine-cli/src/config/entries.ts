@@ -2,6 +2,7 @@ import type { Logger } from "@iii-ts/core";
 import { findWorker, underPath } from "@iii-ts/core/worker";
 import { messageOf } from "@iii-ts/protocol";
 import { settleCron } from "../compat/cron.ts";
+import { refuseMovedSettings } from "../compat/moved-settings.ts";
 import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
 import { WorkerEntry } from "../entry/worker-entry.ts";
 import type { Environment } from "../environment.ts";
@@ -34,6 +35,7 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
       unneeded.add(name);
       continue;
     }
+    if (!config) refuseMovedSettings(name, path, baseDir);
     const entry = new WorkerEntry(await underPath([...path, nameKey], () => loadWorker(name, baseDir)), config, path);
     translateWorkerSettings(entry, unneeded);
     entries.push(entry);

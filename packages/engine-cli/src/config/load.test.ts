@@ -64,6 +64,19 @@ test("a cron entry may repeat the state worker's shared adapter", async () => {
   await expect(check(worker("iii-state", "adapter: redis") + cron)).resolves.toBeUndefined();
 });
 
+test("a cron adapter that state does not use gets a state entry of its own", async () => {
+  const config = `${worker("iii-cron", "adapter: file")}  - { name: iii-state, config: { adapter: memory } }`;
+  expect((await start({ "config.yaml": config })).adapters).toEqual(["memory", "file"]);
+});
+
+test("an entry whose settings iii has moved out of the file does not start on the defaults", async () => {
+  const moved = { "config/iii-state.yaml": "" };
+  await expect(start({ ...moved, "config.yaml": "workers: [{ name: iii-state }]" })).rejects.toThrow(
+    /:1: workers\[0\]: iii has moved .*config\/iii-state\.yaml/,
+  );
+  await start({ ...moved, "config.yaml": "workers: [{ name: iii-state, config: {} }]" });
+});
+
 test("iii's cron entry runs without its local locks", async () => {
   const cron =
     "modules: [{ class: modules::cron::CronModule, config: { adapter: { class: modules::cron::KvCronAdapter } } }]";
@@ -73,8 +86,8 @@ test("iii's cron entry runs without its local locks", async () => {
 
 test.each([
   [
-    `${worker("iii-cron", "adapter: { name: redis }")}  - name: iii-state\n`,
-    /:4: .*adapter: Schedules are kept by iii-state/,
+    `${worker("iii-cron", "adapter: { name: redis, config: { redis_url: 7 } }")}  - name: iii-state\n`,
+    /:4: workers\[0\]\.config\.adapter.*: Expected redis:/,
   ],
   ["\nworker: []", /:2: worker: Unknown key\. Allowed keys: workers, /],
   ["workers:\n  iii-state: {}", /:1: workers: Expected a list/],

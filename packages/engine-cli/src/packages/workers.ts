@@ -6,7 +6,8 @@ import { importPackage, notInstalled } from "./import-package.ts";
 const NAMES_BY_PACKAGE: Record<string, [string, ...string[]]> = {
   "@iii-ts/worker-manager": ["iii-worker-manager", "modules::worker::WorkerModule"],
   "@iii-ts/state-worker": ["iii-state", "state", "modules::state::StateModule"],
-  "@iii-ts/queue-worker": ["iii-queue", "queue", "modules::queue::QueueModule"],
+  "@iii-ts/queue-worker": ["iii-queue", "queue", "modules::queue::QueueModule", "modules::event::EventModule"],
+  "@iii-ts/exec-worker": ["iii-exec", "modules::shell::ExecModule"],
   "@iii-ts/cron-worker": ["iii-cron", "cron", "modules::cron::CronModule"],
   "@iii-ts/console-worker": ["iii-console"],
 };

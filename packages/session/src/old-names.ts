@@ -1,0 +1,25 @@
+// What iii's clients sent up to 0.10, and Motia 1.0 still does. A worker may use the same names for its own purposes,
+// so each counts as iii's only if no worker has it and the request names a topic.
+import type { Engine } from "@iii-ts/core";
+import { isJsonObject, type TriggerDetails } from "@iii-ts/core/protocol";
+import { CALL_ROUTER } from "@iii-ts/core/worker";
+
+function namesTopic(request: unknown): boolean {
+  return isJsonObject(request) && typeof request.topic === "string";
+}
+
+export function currentFunctionId({ functions, services }: Engine, id: string, payload: unknown): string {
+  if (id !== "enqueue" || !namesTopic(payload)) return id;
+  return functions.find(id) || services.find(CALL_ROUTER)?.peerFor(id) ? id : "iii::durable::publish";
+}
+
+/** The config of a type that a worker provides is passed on as it is. */
+export function currentTrigger({ triggers }: Engine, trigger: TriggerDetails): TriggerDetails {
+  const isOldQueue = trigger.trigger_type === "queue" && !triggers.providerOf("queue") && namesTopic(trigger.config);
+  const type = isOldQueue ? "durable:subscriber" : trigger.trigger_type;
+  if (!triggers.providerOf(type)?.builtInWorker || !isJsonObject(trigger.config)) return trigger;
+  // Motia describes the step in `metadata`, for its own tools.
+  const { metadata: _, _condition_path: condition, ...config } = trigger.config;
+  if (condition) config.condition_function_id ??= condition;
+  return { ...trigger, trigger_type: type, config };
+}
