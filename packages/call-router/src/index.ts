@@ -1,2 +1,3 @@
+export { Broadcasts } from "./broadcasts.ts";
 export type { Roster } from "./links/links.ts";
 export { Router } from "./router.ts";

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine } from "@iii-ts/core";
 import type { Messages } from "@iii-ts/core/adapter";
 import { type CallRouter, logFailure, type Peer } from "@iii-ts/core/worker";
+import { Broadcasts } from "./broadcasts.ts";
 import { Dispatcher } from "./calls/dispatcher.ts";
 import { IncomingCalls } from "./calls/incoming-calls.ts";
 import { OutgoingCall } from "./calls/outgoing-call.ts";
@@ -17,13 +18,15 @@ export class Router implements CallRouter {
   readonly #engine: Engine;
   readonly #links: Links;
   readonly #dispatcher: Dispatcher;
+  readonly #broadcasts: Broadcasts;
   readonly #incoming = new Set<IncomingCalls>();
   readonly #stopWatching: () => void;
   /** The functions that the other engines have been told of. */
   #announced: ReadonlySet<string> = new Set();
   #isFinishing = false;
 
-  constructor(engine: Engine, messages: Messages, roster: Roster) {
+  constructor(engine: Engine, messages: Messages, roster: Roster, broadcasts: Broadcasts = new Broadcasts()) {
+    this.#broadcasts = broadcasts;
     this.#engine = engine;
     this.#dispatcher = new Dispatcher(engine);
     this.#links = new Links(messages, roster, engine.log, (link) => this.#attach(link));
@@ -98,6 +101,7 @@ export class Router implements CallRouter {
     const dispatcher = this.#dispatcher;
     const remote = new RemoteEngine(link, dispatcher);
     const incoming = new IncomingCalls(this.#engine, link);
+    this.#broadcasts.attach(link);
     this.#announce();
     incoming.refusesAll = this.#isFinishing;
     dispatcher.engines.add(remote);
@@ -106,7 +110,7 @@ export class Router implements CallRouter {
     incoming.report(["functions", [...this.#announced], []]);
     const accept = (record: string): void => {
       const [head, values] = decodeRecord(record);
-      if (incoming.accept(head, values)) return;
+      if (this.#broadcasts.accept(link, head, values) || incoming.accept(head, values)) return;
       remote.accept(head, values);
       if (head[0] === "functions" || head[0] === "draining") functions.changed();
       if (head[0] === "goodbye") this.#links.release(link);
@@ -124,6 +128,7 @@ export class Router implements CallRouter {
       onClosed: () => {
         dispatcher.engines.delete(remote);
         this.#incoming.delete(incoming);
+        this.#broadcasts.detach(link, remote.hasSaidGoodbye);
         const [who, what] = lifecycle.phase === "stopped" ? ["This", "shut down"] : ["The worker's", "went away"];
         remote.close(`${who} engine ${what} during the call, which may have had effects.`);
         functions.changed();

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Router } from "@iii-ts/call-router";
+import { Broadcasts, Router } from "@iii-ts/call-router";
 import type { Engine, StateAdapter, Transactional } from "@iii-ts/core";
 import { deferred, ignore, messageOf, settlesWithin } from "@iii-ts/core/protocol";
 import {
@@ -55,6 +55,8 @@ export class Deployment {
   readonly id: string;
   /** Fires when an engine has come, gone or changed its phase. */
   readonly changes = new Listeners();
+  /** Reaches no engine unless `carriesMessages`. */
+  readonly broadcasts: Broadcasts = new Broadcasts();
   readonly #engine: Engine;
   readonly #roster: Roster;
   readonly #reports: Report<unknown>[] = [];
@@ -83,6 +85,10 @@ export class Deployment {
   /** As of the latest look, which is at most a second old while the store answers. */
   get others(): EngineRow[] {
     return this.#roster.members.map(({ engine }) => engine);
+  }
+
+  get carriesMessages(): boolean {
+    return this.#router !== undefined;
   }
 
   /** A sentence on what is wrong with this engine's part in the deployment, for every engine to show. */
@@ -145,7 +151,7 @@ export class Deployment {
   async #startRouter({ messages }: StateAdapter): Promise<void> {
     const { services } = this.#engine;
     if (!messages || services.find(CALL_ROUTER)) return;
-    const router = new Router(this.#engine, messages, { id: this.id, others: () => this.others });
+    const router = new Router(this.#engine, messages, { id: this.id, others: () => this.others }, this.broadcasts);
     this.#router = router;
     services.provide(CALL_ROUTER, router);
     this.changes.add(() => router.rosterChanged());

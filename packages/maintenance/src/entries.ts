@@ -18,6 +18,8 @@ export interface EntryTerms {
   owns(holding: Holding): boolean;
   /** Whether its backend may hold names that are not the entry's. */
   allowsOtherData: boolean;
+  /** Whether it was added for something else, and so gets the workers' records only if no other entry can. */
+  shunsRecords?: boolean;
   /** Set for one shard of several. `takes` tells whether a holding falls to it, if its entry has that holding. */
   part?: { whole: EntryTerms; takes(holding: Holding): boolean };
 }
@@ -48,6 +50,7 @@ export function openEntry({ selection }: PlannedBackend, terms: EntryTerms, back
     layout: terms.layout,
     owns: terms.owns,
     part: terms.part,
+    shunsRecords: terms.shunsRecords,
     allowsOtherData: terms.allowsOtherData || hasOwnEngine,
     backend,
     label: `${name} (${kind}${shard ? `, ${describeShard(shard)}` : ""})${location ? ` at ${location}` : ""}`,

@@ -9,7 +9,8 @@ const SURVIVAL: readonly Guarantees["survives"][] = ["nothing", "unknown", "proc
 
 /** A shared store comes first, because engines that each kept a timer would each run it. Ties go to the first. */
 export function mostDurable<Entry extends OpenEntry>(entries: readonly Entry[]): Entry | undefined {
-  const rankOf = ({ backend }: Entry): number => {
+  const rankOf = ({ backend, shunsRecords }: Entry): number => {
+    if (shunsRecords) return -1;
     const { survives = "unknown", shared } = backend.adapter.guarantees ?? {};
     return SURVIVAL.indexOf(survives) + (shared ? SURVIVAL.length : 0);
   };

@@ -5,7 +5,7 @@ import { extendSubscription, type Holding, isSameEntry, type Layout, type OpenEn
 import { type Declaration, declarationsOf, scopeOf } from "@iii-ts/store";
 import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { jobsIn, RELAY_INBOX } from "./relay/parcel.ts";
-import { type Rule, TOPIC_PREFIX } from "./rules/rule.ts";
+import { isRuled, type Rule } from "./rules/rule.ts";
 import { isReserved, RESERVED } from "./scopes.ts";
 import { shardIndexOf, tagOf } from "./shards/tags.ts";
 import { storedRuleKey, storingRule } from "./stores/stored-rules.ts";
@@ -42,7 +42,7 @@ export function stateLayout(engine: Engine): Layout {
     async placeOfInbox(inbox, entry) {
       // Parcels, and events whose rule has ended, are delivered from any store.
       if ("queue" in inbox) return "any";
-      if (inbox.topic.startsWith(TOPIC_PREFIX)) {
+      if (isRuled(inbox.topic)) {
         const rule = await ruleIn(entry, inbox);
         return rule === undefined ? "any" : (scopeIn(rule) ?? "every");
       }

@@ -1,6 +1,7 @@
 import { EngineError } from "@iii-ts/core";
 import { checkName, LIMITS } from "@iii-ts/core/protocol";
 import { RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
+import { isStreamScope } from "@iii-ts/store";
 
 /** This worker's own scopes, of which every shard has its own. Changes in these fire no trigger. */
 export const RESERVED = {
@@ -16,6 +17,11 @@ export function isReserved(scope: string): boolean {
   return scope.startsWith(RESERVED_SCOPE_PREFIX);
 }
 
+/** Whether the state functions and state triggers can see it. */
+export function isVisible(scope: string): boolean {
+  return !isReserved(scope) && !isStreamScope(scope);
+}
+
 export function checkScope(scope: string): void {
   checkName("scope", scope, LIMITS.keyBytes);
   if (isReserved(scope)) {
@@ -23,6 +29,9 @@ export function checkScope(scope: string): void {
       "INVALID_NAME",
       `Scopes that start with "${RESERVED_SCOPE_PREFIX}" are the engine's own. Use another scope.`,
     );
+  }
+  if (isStreamScope(scope)) {
+    throw new EngineError("INVALID_NAME", "That scope belongs to the streams. Use the stream:: functions for it.");
   }
 }
 

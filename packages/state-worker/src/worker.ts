@@ -4,17 +4,18 @@ import { oncePerEngine, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import { canHoldRoster, deploymentOf } from "@iii-ts/deployment";
 import { addJobSource } from "@iii-ts/jobs";
 import { checkPlacement, prepareShards } from "@iii-ts/maintenance";
-import { declareRecords, STORE_SERVICE } from "@iii-ts/store";
+import { declareRecords, isStreamScope, STORE_SERVICE, STREAM_STORE } from "@iii-ts/store";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
 import { registerStateTrigger } from "./functions/state-trigger.ts";
 import { extendTriggers, stateLayout } from "./layout.ts";
 import { InheritedParcels } from "./relay/inherited.ts";
-import { isReserved, RESERVED } from "./scopes.ts";
+import { isVisible, RESERVED } from "./scopes.ts";
 import { joinSources, type ShardSource } from "./shards/joined-source.ts";
 import { Shard } from "./shards/shard.ts";
 import { ShardTable } from "./shards/shard-table.ts";
 import { tagOf } from "./shards/tags.ts";
+import { streamStore } from "./stream-store.ts";
 
 /** A backend that is down must not hold up the exit. Whatever is still pending was never acknowledged. */
 const CLOSE_WAIT_MS = 500;
@@ -28,10 +29,11 @@ const shardTableOf = oncePerEngine((engine) => {
   engine.services.provide(STORE_SERVICE, {
     store: (tag) => shards.keeperOf(tag)?.transactional("records"),
     holds: (scope, tag) =>
-      !isReserved(scope) &&
+      isVisible(scope) &&
       shards.entryOf(scope) === shards.keeper &&
       (shards.keeper?.length === 1 || tagOf(scope) === tag),
   });
+  engine.services.provide(STREAM_STORE, streamStore(shards));
   registerStateFunctions(engine, shards);
   registerStateTrigger(engine, shards);
   return shards;
@@ -65,6 +67,7 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
       layout: stateLayout(engine),
       owns: (held) => "scope" in held && table.entryOf(held.scope) === own,
       allowsOtherData: config.allow_other_data,
+      shunsRecords: config.scopes?.every(isStreamScope),
     });
     let stopFollowing: (() => void) | undefined;
     const onEach = async (step: (shard: Shard, index: number) => Promise<unknown>): Promise<void> =>

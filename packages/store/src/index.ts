@@ -2,3 +2,5 @@ export { type Declaration, declarationsOf, declareRecords, scopeOf } from "./dec
 export { DurableStore, type DurableStoreOptions } from "./durable-store.ts";
 export { type Applied, type Draft, type Mutation, retractRecord } from "./mutation.ts";
 export { type KeptStore, STORE_SERVICE } from "./service.ts";
+export * from "./streams.ts";
+export { changeFields, checkOpValues, updateOps } from "./updates.ts";

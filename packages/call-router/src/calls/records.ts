@@ -30,15 +30,21 @@ export type Report =
   /** Its last record. The calls that it has not taken did not run. */
   | [type: "goodbye"];
 
+/** What `Broadcasts` says. A number above 0 asks for a `heard`. A broadcast is followed by its texts. */
+export type Notice =
+  | [type: "listening", number: number, added: string[], removed: string[]]
+  | [type: "broadcast", number: number, channel: string]
+  | [type: "heard", number: number, problem: string | null];
+
 /** `values` may be `RawJson`. `undefined` stays apart from `null`. */
-export function encodeRecord(head: Request | Report, ...values: unknown[]): string {
+export function encodeRecord(head: Request | Report | Notice, ...values: unknown[]): string {
   let record = JSON.stringify(head);
   for (const value of values) record += SEPARATOR + (value === undefined ? "" : toJsonText(value));
   return record;
 }
 
 /** A value that was `undefined` is the empty text. */
-export function decodeRecord(record: string): [head: Request | Report, values: JsonText[]] {
+export function decodeRecord(record: string): [head: Request | Report | Notice, values: JsonText[]] {
   const values = record.split(SEPARATOR);
   return [JSON.parse(values.shift() as string), values];
 }

@@ -13,6 +13,8 @@ export const STANDARD_WORKERS = [
     prefixes: ["engine::queue::", "iii::queue::", "iii::durable::"],
   },
   { name: "iii-cron", triggerType: "cron", prefixes: [] },
+  { name: "iii-pubsub", triggerType: "subscribe", prefixes: [] },
+  { name: "iii-stream", triggerType: "stream", prefixes: ["stream::"] },
 ];
 
 export function notConfigured(workerName: string): string {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type CallContext, type JsonText, type UpdateResult, z } from "@iii-ts/core";
 import { checkValue, encodeValue, parseJson, type RawJson, rawJson, stringifyJson } from "@iii-ts/core/protocol";
 import { applyWrite, parseRequest } from "@iii-ts/core/worker";
-import type { Applied, Draft } from "@iii-ts/store";
+import { type Applied, changeFields, type Draft } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
 import type { ShardTable } from "../shards/shard-table.ts";
 import { checkWrite, keyRequest, locate, requireVersion, type WriteType } from "./requests.ts";
@@ -14,11 +14,6 @@ const swapRequest = keyRequest.extend({ expected: z.unknown().optional(), value:
 /** A missing key has no result at all, which clients tell from a stored null. */
 function bare(value: JsonText | undefined): RawJson | undefined {
   return value === undefined ? undefined : rawJson(value);
-}
-
-/** The fields of a write's result, without the braces. */
-export function changeFields({ before = "null", after = "null", errors }: UpdateResult): string {
-  return `"old_value":${before},"new_value":${after}${errors.length > 0 ? `,"errors":${JSON.stringify(errors)}` : ""}`;
 }
 
 export function get(shards: ShardTable, payload: unknown, context: CallContext): Promise<unknown> {

@@ -1,7 +1,7 @@
 import { type CallContext, compareKeys, EngineError, type JsonText, z } from "@iii-ts/core";
 import { LIMITS, rawJson } from "@iii-ts/core/protocol";
 import { noFields, optional, parseRequest, scanPage } from "@iii-ts/core/worker";
-import { checkKey, isReserved } from "../scopes.ts";
+import { checkKey, isVisible } from "../scopes.ts";
 import type { ShardTable } from "../shards/shard-table.ts";
 
 // The functions on many keys.
@@ -59,7 +59,7 @@ export async function listGroups(shards: ShardTable, payload: unknown, context: 
     const lists = shards
       .all()
       .map(async (shard) =>
-        (await shard.store.scopes()).filter((scope) => !isReserved(scope) && shards.ownerOf(scope) === shard),
+        (await shard.store.scopes()).filter((scope) => isVisible(scope) && shards.ownerOf(scope) === shard),
       );
     return { groups: [...new Set((await Promise.all(lists)).flat())].sort(compareKeys) };
   });

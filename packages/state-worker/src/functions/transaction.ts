@@ -2,13 +2,12 @@ import { type CallContext, type Engine, EngineError, type JsonText } from "@iii-
 import { ignore, LIMITS, rawJson } from "@iii-ts/core/protocol";
 import { applyWrite, isUpdateStored } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
-import type { Applied, Draft } from "@iii-ts/store";
+import { type Applied, changeFields, type Draft } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
 import { parcelGroupOf } from "../relay/parcel.ts";
 import type { Relay } from "../relay/relay.ts";
 import type { ShardTable } from "../shards/shard-table.ts";
 import { recordInOtherEntries, recordPlaceOf } from "./idempotency.ts";
-import { changeFields } from "./keys.ts";
 import { type CheckedWrite, requireVersion } from "./requests.ts";
 import { checkTransaction, type Transaction } from "./transaction-request.ts";
 

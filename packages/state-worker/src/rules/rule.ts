@@ -1,7 +1,13 @@
 import type { Subscription } from "@iii-ts/core";
+import { STREAM_TOPIC_PREFIX } from "@iii-ts/store";
 
 /** A state trigger's events, and so its dead letters, go by this and its function's id. */
 export const TOPIC_PREFIX = "state:";
+
+/** Whether rules decide which events an inbox of this topic gets. */
+export function isRuled(topic: string): boolean {
+  return topic.startsWith(TOPIC_PREFIX) || topic.startsWith(STREAM_TOPIC_PREFIX);
+}
 
 export const EVENT_TYPES = ["state:created", "state:updated", "state:deleted"] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
@@ -13,6 +19,8 @@ export interface Rule {
   scope?: string;
   key?: string;
   keyPrefix?: string;
+  /** Only a stream trigger has one. */
+  keySuffix?: string;
   eventTypes?: readonly EventType[];
   /** A retired rule has no event types. It stays only so that other triggers find its inbox. */
   retiredAt?: number;

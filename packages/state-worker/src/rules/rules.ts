@@ -1,11 +1,19 @@
-import { type Clock, inboxKey, type JsonText, type NewJob, SERIAL_GROUP, type Subscription } from "@iii-ts/core";
+import {
+  type Clock,
+  inboxKey,
+  type JsonText,
+  type Key,
+  type NewJob,
+  SERIAL_GROUP,
+  type Subscription,
+} from "@iii-ts/core";
 import { newJobId } from "@iii-ts/core/worker";
 import { encodeHeaders, groupName, headersOf, isEphemeral } from "@iii-ts/jobs";
 import type { KeyChange } from "../pipeline/submission.ts";
-import { isReserved } from "../scopes.ts";
+import { isVisible } from "../scopes.ts";
 import { eventOf, eventTypeOf } from "./event.ts";
 import { inboxesFor } from "./inbox-choice.ts";
-import { type EventType, type Rule, wants } from "./rule.ts";
+import { type EventType, isRetired, type Rule, wants } from "./rule.ts";
 
 const NO_JOBS: readonly NewJob[] = [];
 const NO_RULES: readonly Rule[] = [];
@@ -62,7 +70,7 @@ function recipientsOf(covering: Rule[], eventType: EventType): Rule[] {
   );
 }
 
-function withVersions(headers: JsonText | undefined, { before, after }: KeyChange): JsonText | undefined {
+function withVersions(headers: JsonText | undefined, { before, after }: Partial<KeyChange>): JsonText | undefined {
   const metadata = { version: after?.version ?? null, previous_version: before?.version ?? null };
   return encodeHeaders({ ...headersOf({ headers }), metadata });
 }
@@ -104,7 +112,7 @@ export class Rules {
   /** Whatever the type of the event. */
   matching(scope: string, key: string): Rule[] {
     const matched: Rule[] = [];
-    if (this.#byScope.size === 0 || isReserved(scope)) return matched;
+    if (this.#byScope.size === 0 || !isVisible(scope)) return matched;
     this.#byScope.get(scope)?.collect(key, matched);
     this.#byScope.get(undefined)?.collect(key, matched);
     return matched;
@@ -114,10 +122,26 @@ export class Rules {
     const matched = this.matching(change.scope, change.key);
     if (matched.length === 0) return NO_JOBS;
     const eventType = eventTypeOf(change);
-    const body = eventOf(change, eventType);
+    return this.#jobsOf(recipientsOf(matched, eventType), change, eventOf(change, eventType), headers);
+  }
+
+  /** A stream makes its own events, and each of its triggers gets a copy. */
+  jobsForStream(subject: Key, event: JsonText, headers: JsonText | undefined): NewJob[] {
+    const matched: Rule[] = [];
+    this.#byScope.get(subject.scope)?.collect(subject.key, matched);
+    const recipients = matched.filter((rule) => !isRetired(rule) && subject.key.endsWith(rule.keySuffix ?? ""));
+    return recipients.length > 0 ? this.#jobsOf(recipients, subject, event, headers) : [];
+  }
+
+  #jobsOf(
+    recipients: Rule[],
+    change: Key & Partial<KeyChange>,
+    body: JsonText,
+    headers: JsonText | undefined,
+  ): NewJob[] {
     const [id, enqueuedAt] = [newJobId(), this.#clock.now()];
     const group = groupName(JSON.stringify([change.scope, change.key]));
-    return recipientsOf(matched, eventType).map(({ inbox, isSerial, hasVersions }) => ({
+    return recipients.map(({ inbox, isSerial, hasVersions }) => ({
       to: inbox,
       id,
       body,

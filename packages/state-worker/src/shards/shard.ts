@@ -6,7 +6,7 @@ import type { StateWorkerConfig } from "../config.ts";
 import type { Origin } from "../pipeline/submission.ts";
 import type { InheritedParcels } from "../relay/inherited.ts";
 import { showingParcels } from "../relay/shown.ts";
-import { TOPIC_PREFIX } from "../rules/rule.ts";
+import { isRuled } from "../rules/rule.ts";
 import { RESERVED } from "../scopes.ts";
 import { reportUndelivered, untilDelivered } from "../stores/last-events.ts";
 import { PlainStore } from "../stores/plain-store.ts";
@@ -47,7 +47,7 @@ export class Shard {
       engine,
       backend: { name, adapter: this.store.outbox },
       offlineRetentionMs: config.offline_retention,
-      owns: (topic) => topic.startsWith(TOPIC_PREFIX),
+      owns: isRuled,
       retract: (inbox) => retractRule(this.store, inbox, engine.clock.now()),
       follow: () => this.triggers.follow(),
     });
