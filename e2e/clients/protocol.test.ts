@@ -114,7 +114,9 @@ describe.each(SDKS)("$name", (sdk) => {
       const [{ enqueue, record }, name, seen] = [worker(), uniqueName(), []];
       record(name, async (_, metadata) => seen.push(metadata) === 1 && fail("once"));
       const job_id = await enqueue("default", name, {});
-      await expect.poll(() => seen).toEqual([1, 2].map((attempt) => ({ job_id, attempt, queue: "default" })));
+      await expect
+        .poll(() => seen)
+        .toEqual([1, 2].map((attempt) => ({ job_id, attempt, max_attempts: 3, queue: "default" })));
     });
 
   test("a transaction writes and enqueues once per idempotency key, and reports a conflict", async () => {

@@ -34,7 +34,7 @@ import { transferOf } from "./transfer.ts";
 
 export class RabbitMqAdapter implements QueueAdapter {
   readonly guarantees: Guarantees;
-  readonly honours: ReadonlySet<QueueFeature> = new Set(["group", "runAt", "priority", "retry", "routing"]);
+  readonly honours: ReadonlySet<QueueFeature> = new Set(["group", "runAt", "priority", "retry", "snooze", "routing"]);
   readonly limits: QueueAdapter["limits"];
   readonly deadLetters: RabbitMqDeadLetters;
   readonly records: Records = {

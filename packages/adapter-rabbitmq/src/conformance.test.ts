@@ -14,6 +14,7 @@ describe.skipIf(!hasRabbitMq)("on a real broker", () => {
     capabilities: [
       "group",
       "runAt",
+      "snooze",
       "priority",
       "retry",
       "routing",

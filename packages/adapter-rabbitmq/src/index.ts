@@ -6,6 +6,6 @@ registerAdapter({
   kind: "queue",
   name: "rabbitmq",
   schema: configSchema,
-  lacks: ["blockGroup", "dedupKey", "rateLimit"],
+  lacks: ["blockGroup", "dedupKey", "debounce", "rateLimit"],
   create: RabbitMqAdapter.open,
 });

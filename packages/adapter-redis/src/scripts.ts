@@ -21,6 +21,7 @@ import jobs from "./lua/queue/jobs.lua";
 import moves from "./lua/queue/moves.lua";
 import operate from "./lua/queue/operate.lua";
 import plain from "./lua/queue/plain.lua";
+import reassign from "./lua/queue/reassign.lua";
 import records from "./lua/queue/records.lua";
 import regroup from "./lua/queue/regroup.lua";
 import transfer from "./lua/queue/transfer.lua";
@@ -40,7 +41,7 @@ function script(flags: string, ...parts: string[]): Script {
 }
 
 const storageParts = [records, bodies, jobs, index, inboxes, moves, plain];
-const queueOperations = [enqueue, consumers, inspect, exchange, operate, regroup, transfer];
+const queueOperations = [enqueue, consumers, inspect, exchange, operate, reassign, regroup, transfer];
 const batchParts = [receipts, request, guard, ...storageParts, ...queueOperations, commit, run];
 
 export const SCRIPTS = {

@@ -12,6 +12,7 @@ export type QueueCapability =
   | "removeIfUnused"
   | "control"
   | "regroup"
+  | "reassign"
   | "mark"
   | "records"
   | "resumption"
@@ -28,6 +29,8 @@ export const FULL_QUEUE: readonly QueueCapability[] = [
   "runAt",
   "priority",
   "dedupKey",
+  "debounce",
+  "snooze",
   "rateLimit",
   "retry",
   "routing",
@@ -36,6 +39,7 @@ export const FULL_QUEUE: readonly QueueCapability[] = [
   "removeIfUnused",
   "control",
   "regroup",
+  "reassign",
   "mark",
 ];
 
@@ -51,6 +55,7 @@ export function capabilitiesOfQueue(adapter: QueueAdapter): Capability[] {
   const methods = {
     removeIfUnused: inspect?.removeIfUnused,
     regroup,
+    reassign: control?.reassign,
     mark: control?.mark,
     dump: transfer?.dump,
     resumption: adapter.graceMs,

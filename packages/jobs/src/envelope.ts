@@ -1,12 +1,14 @@
 import type { Job, JsonObject, JsonText, TraceContext } from "@iii-ts/core";
 import { type ErrorBody, exceedsBytes, fromErrorBody, isJsonObject, LIMITS, toErrorBody } from "@iii-ts/core/protocol";
 import { digest } from "@iii-ts/core/worker";
+import type { OwnSettings } from "./policy.ts";
 import { unreadable, valueOrText } from "./unreadable.ts";
 
 /** What the engine stores beside a job's payload. */
 export interface JobHeaders extends TraceContext {
   /** How long to keep the result. */
   keep_ms?: number;
+  settings?: OwnSettings;
   /** Added to the metadata of the handler's call. */
   metadata?: JsonObject;
 }
@@ -19,8 +21,10 @@ export interface JobFailure extends ErrorBody {
 const NO_HEADERS: JobHeaders = {};
 
 export function encodeHeaders(headers: JobHeaders): JsonText | undefined {
-  const { traceparent, baggage, keep_ms, metadata } = headers;
-  return (traceparent ?? baggage ?? keep_ms ?? metadata) === undefined ? undefined : JSON.stringify(headers);
+  const { traceparent, baggage, keep_ms, settings, metadata } = headers;
+  return (traceparent ?? baggage ?? keep_ms ?? settings ?? metadata) === undefined
+    ? undefined
+    : JSON.stringify(headers);
 }
 
 function areHeaders(value: unknown): value is JobHeaders {
@@ -30,6 +34,8 @@ function areHeaders(value: unknown): value is JobHeaders {
     typeof (value.tracestate ?? "") === "string" &&
     typeof (value.baggage ?? "") === "string" &&
     Number.isFinite(value.keep_ms ?? 0) &&
+    (value.settings === undefined ||
+      (isJsonObject(value.settings) && Object.values(value.settings).every(Number.isFinite))) &&
     isJsonObject(value.metadata ?? NO_HEADERS)
   );
 }

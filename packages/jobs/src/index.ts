@@ -13,7 +13,7 @@ export type { InboxOverview, Overview } from "./operations/overview.ts";
 export type { PurgePreview } from "./operations/purge.ts";
 export { addJobSource } from "./operations/register.ts";
 export { afterFailedHandOver, isFinalRefusal, type ParcelSite, serveParcels } from "./parcels.ts";
-export { checkPolicy, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";
+export { checkPolicy, checkTimeout, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";
 export { JOB_PRODUCER, type JobProducer, producerOf, publicReceipt } from "./producer.ts";
 export { RELEASED } from "./running/outcomes.ts";
 export { JobRunner } from "./running/runner.ts";

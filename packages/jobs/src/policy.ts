@@ -49,6 +49,16 @@ export const policySettings: { [Name in keyof Settings]: z.ZodType<Settings[Name
     .describe("block holds a FIFO group until its dead job is redriven or discarded."),
 };
 
+/** What a job may bring for itself. */
+export type OwnSettings = Partial<Pick<JobPolicy, "max_retries" | "backoff_ms" | "timeout_ms">>;
+
+/** The queue's `max_backoff_ms` never cuts the first wait that a job asked for. */
+export function withOwnSettings(policy: JobPolicy, own: OwnSettings): JobPolicy {
+  const { max_retries = policy.max_retries, backoff_ms = policy.backoff_ms, timeout_ms = policy.timeout_ms } = own;
+  const max_backoff_ms = Math.max(policy.max_backoff_ms, own.backoff_ms ?? 0);
+  return { ...policy, max_retries, backoff_ms, max_backoff_ms, timeout_ms };
+}
+
 export function backoffMs({ backoff_ms, max_backoff_ms }: JobPolicy, failedAttempts: number): number {
   return Math.min(backoff_ms * 2 ** Math.min(failedAttempts - 1, 64), max_backoff_ms);
 }
@@ -58,7 +68,10 @@ export function checkPolicy(backend: QueueBackend, policy: JobPolicy): void {
   if (policy.type === "fifo") requireFeature(backend, "group");
   if (policy.on_dead === "block") requireFeature(backend, "blockGroup");
   if (policy.rate_limit) requireFeature(backend, "rateLimit");
+  checkTimeout(backend, policy.timeout_ms);
+}
+
+export function checkTimeout(backend: QueueBackend, timeoutMs: number): void {
   const longest = backend.adapter.limits?.attemptMs;
-  if (longest !== undefined && policy.timeout_ms > longest)
-    throw unsupported(backend.name, `a timeout_ms over ${longest}`);
+  if (longest !== undefined && timeoutMs > longest) throw unsupported(backend.name, `a timeout_ms over ${longest}`);
 }

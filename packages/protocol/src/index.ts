@@ -56,8 +56,10 @@ export {
   forbidsRetry,
   noRetryMessage,
   requestedDelayMs,
+  requestedSnoozeMs,
   retryAfterMessage,
   signalledDelayMs,
+  snoozeMessage,
 } from "./wire/job-signals.ts";
 export type { JobStatus, JobView } from "./wire/job-view.ts";
 export {
@@ -70,6 +72,7 @@ export {
   type InvokeFunction,
   type JobMetadata,
   type JobOptions,
+  type JobSettings,
   LIFELINE_HEADER,
   LINK_HEADER,
   type TakenUp,

@@ -56,7 +56,7 @@ function* splitByInbox(tables: Tables, jobs: readonly NewJob[]): Steps<InboxJobs
   return [...byInbox.keys()].sort().map((key) => byInbox.get(key) as InboxJobs);
 }
 
-/** Skips a job whose id the inbox holds, and then one whose dedup key it holds. */
+/** Skips a job whose id the inbox holds, and then one whose dedup key it holds. A debounced job replaces the holder. */
 function* admit(round: Round, jobs: readonly NewJob[]): Steps<Receipt[]> {
   const ids = jobs.map(({ id }) => id);
   const heldIds = new Set<string>();
@@ -64,27 +64,47 @@ function* admit(round: Round, jobs: readonly NewJob[]): Steps<Receipt[]> {
     if (hasExpired(row, round.now)) round.delete(row);
     else heldIds.add(row.id);
   }
-  const keys = jobs.map(({ dedupKey }) => dedupKey).filter((key) => key !== undefined);
-  const holders = new Map<string | undefined, string>();
-  for (const { dedupKey, id } of yield* round.find("heldKey", keys)) holders.set(dedupKey, id);
-  const groups = jobs.map((job) => (round.inbox.serial && isForTopic(job) ? SERIAL_GROUP : job.group));
-  const lines = yield* Lines.read(round, [], groups);
-
-  return jobs.map((job, index) => {
-    const { id, dedupKey } = job;
-    const holder = heldIds.has(id) ? id : holders.get(dedupKey);
-    if (holder !== undefined) return { id: holder, isDuplicate: true };
+  const keys = jobs.map(heldKeyOf).filter((key) => key !== undefined);
+  const holders = new Map<string | undefined, JobRow | NewJob>();
+  for (const row of yield* round.find("heldKey", keys)) holders.set(row.dedupKey, row);
+  const replacedRows: JobRow[] = [];
+  const replacedJobs = new Set<NewJob>();
+  const receipts = jobs.map((job): Receipt => {
+    const { id } = job;
+    if (heldIds.has(id)) return { id, isDuplicate: true };
+    const key = heldKeyOf(job);
+    const holder = holders.get(key);
+    if (holder && job.debounceKey === undefined) return { id: holder.id, isDuplicate: true };
+    if (holder && "stage" in holder && holder.stage === "running") round.edit(holder).holdsKey = false;
+    else if (holder) {
+      heldIds.delete(holder.id);
+      if ("stage" in holder) replacedRows.push(holder);
+      else replacedJobs.add(holder);
+    }
     heldIds.add(id);
-    if (dedupKey !== undefined) holders.set(dedupKey, id);
+    if (key !== undefined) holders.set(key, job);
+    return { id, isDuplicate: false };
+  });
+
+  const groups = jobs.map((job) => (round.inbox.serial && isForTopic(job) ? SERIAL_GROUP : job.group));
+  const lines = yield* Lines.read(round, replacedRows, groups);
+  for (const row of replacedRows) lines.delete(row);
+  for (const [index, job] of jobs.entries()) {
+    if (receipts[index]?.isDuplicate || replacedJobs.delete(job)) continue;
     const row = newRow(round, job, groups[index]);
     lines.join(row);
     schedule(row, round.now, job.runAt);
     round.add(row, { body: job.body, headers: job.headers });
-    return { id, isDuplicate: false };
-  });
+  }
+  return receipts;
+}
+
+function heldKeyOf({ dedupKey, debounceKey }: Pick<NewJob, "dedupKey" | "debounceKey">): string | undefined {
+  return dedupKey ?? debounceKey;
 }
 
 export function newRow(round: Round, job: NewJob | Job, group: string | undefined): JobRow {
+  const dedupKey = heldKeyOf(job);
   return {
     seq: round.nextSeq(),
     id: job.id,
@@ -94,8 +114,8 @@ export function newRow(round: Round, job: NewJob | Job, group: string | undefine
     group,
     holdsPlace: false,
     follows: undefined,
-    dedupKey: job.dedupKey,
-    holdsKey: job.dedupKey !== undefined,
+    dedupKey,
+    holdsKey: dedupKey !== undefined,
     enqueuedAt: job.enqueuedAt,
     runAt: job.runAt,
     dueAt: undefined,

@@ -59,7 +59,9 @@ function* settleAndRenew(round: Round, { settle, renew }: Exchange): Steps<strin
 function end(round: Round, lines: Lines, row: JobRow, outcome: Outcome): void {
   const { now } = round;
   if (outcome.type === "release") {
-    (outcome.interrupted ? interrupt : schedule)(round.edit(row), now);
+    const job = round.edit(row);
+    job.runAt = outcome.until ?? job.runAt;
+    (outcome.interrupted ? interrupt : schedule)(job, now, outcome.until);
   } else if (outcome.type === "retry") {
     const job = fail(round, row, outcome.error);
     job.runAt = outcome.at;

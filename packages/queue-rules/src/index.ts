@@ -8,6 +8,7 @@ export { InboxMap } from "./inbox-map.ts";
 export * from "./jobs.ts";
 export { takeOver } from "./leases.ts";
 export { memoryTables } from "./memory/memory-tables.ts";
+export { reassign } from "./reassign.ts";
 export { regroup } from "./regroup.ts";
 export { CHUNK_JOBS } from "./round.ts";
 export type * from "./row-store.ts";

@@ -29,6 +29,11 @@ interface JobContent {
 export interface NewJob extends JobContent {
   /** An inbox gets the only copy. A bare topic gives a copy, with the same id, to each collecting subscription. */
   to: Inbox | { topic: string };
+  /**
+   * In place of a `dedupKey`, and stored as one. The job takes the key from its holder, which is removed unless it is
+   * running. A job whose id the inbox holds takes nothing.
+   */
+  debounceKey?: string;
 }
 
 export interface Job extends JobContent {
@@ -45,7 +50,8 @@ export type Outcome =
   | { type: "retry"; at: number; error: JsonText }
   /** With `blockGroup`, the rest of the group waits until this job is redriven, in place, or discarded. */
   | { type: "dead"; error: JsonText; blockGroup?: boolean }
-  | { type: "release"; interrupted: boolean };
+  /** With `until`, which an interrupted release never has, the job is delayed to that time. */
+  | { type: "release"; interrupted: boolean; until?: number };
 
 /** Bounds on the deliveries that are unanswered at any moment. */
 export interface Demand {

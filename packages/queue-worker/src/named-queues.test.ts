@@ -12,7 +12,7 @@ test("a handler gets the bare payload, with the receipt id, attempt and queue as
   const job_id = await enqueue("any name", "run", { list: [], id: 9007199254740993n });
   await clock.advance(1000);
   expect(runs).toEqual(Array(2).fill({ list: [], id: 9007199254740993n }));
-  expect(metadata).toEqual([1, 2].map((attempt) => ({ job_id, attempt, queue: "any name" })));
+  expect(metadata).toEqual([1, 2].map((attempt) => ({ job_id, attempt, max_attempts: 3, queue: "any name" })));
 });
 
 test("backoff doubles up to its cap, and max_retries counts every attempt", async () => {

@@ -1,7 +1,7 @@
 import { duration, EngineError, type JsonText, type NewJob, type TraceContext, z } from "@iii-ts/core";
 import { checkName, encodeValue, LIMITS, LONGEST_DURATION_MS } from "@iii-ts/core/protocol";
 import { newJobId, optional, parseRequest, requireFeature, requirePart } from "@iii-ts/core/worker";
-import { encodeHeaders } from "@iii-ts/jobs";
+import { checkTimeout, encodeHeaders, groupName } from "@iii-ts/jobs";
 import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
 import type { Entries } from "./entries.ts";
 import type { QueueEntry } from "./entry.ts";
@@ -40,6 +40,10 @@ const jobRequest = z.object({
   run_at: time.nullish(),
   priority: optional(z.int().min(0).max(HIGHEST_PRIORITY)),
   dedup_key: optional(z.string().min(1)),
+  debounce: optional(z.object({ key: z.string().min(1), wait_ms: span })),
+  max_retries: optional(z.int().min(0)),
+  backoff_ms: optional(span),
+  timeout_ms: optional(duration(1, LONGEST_DURATION_MS)),
   keep_result: optional(
     z.union([z.boolean(), span], {
       error: `Expected true, false, from 0 to ${LONGEST_DURATION_MS} milliseconds, or a length of time such as 7d.`,
@@ -79,8 +83,30 @@ function priorityOf({ priority, data }: JobRequest, settings: QueueSettings): nu
   return Math.min(wanted, max_priority) || undefined;
 }
 
-function runAtOf({ delay_ms, run_at }: JobRequest, now: number): number | undefined {
-  const refusal = (message: string): EngineError => new EngineError("deserialization_error", message);
+function refusal(message: string): EngineError {
+  return new EngineError("deserialization_error", message);
+}
+
+/** Why a debounced job cannot have each of these. */
+const NOT_WITH_DEBOUNCE = {
+  delay_ms: "wait_ms is its delay",
+  run_at: "wait_ms is its delay",
+  dedup_key: "a later job replaces it",
+  keep_result: "it may be replaced, and then has no result. Let the handler write its result to state",
+};
+
+/** Jobs of different functions never replace each other. */
+function debounceKeyOf(request: JobRequest): string | undefined {
+  if (!request.debounce) return undefined;
+  for (const [option, reason] of Object.entries(NOT_WITH_DEBOUNCE))
+    if (request[option as keyof JobRequest])
+      throw refusal(`A job with debounce takes no ${option}, because ${reason}.`);
+  checkName("debounce.key", request.debounce.key, LIMITS.keyBytes);
+  return groupName(JSON.stringify(["debounce", request.function_id, request.debounce.key]));
+}
+
+function runAtOf({ delay_ms, run_at, debounce }: JobRequest, now: number): number | undefined {
+  if (debounce) return debounce.wait_ms > 0 ? now + debounce.wait_ms : undefined;
   if (run_at === null && delay_ms === undefined)
     throw refusal("run_at: This is null, which is what JSON makes of an Invalid Date. Give a time, or leave it out.");
   if (typeof run_at === "number" && delay_ms !== undefined) throw refusal("Give delay_ms or run_at, not both.");
@@ -117,6 +143,8 @@ export function prepareJob(entries: Entries, payload: unknown, trace: TraceConte
   const settings = entry.settings.of(queue);
   const enqueuedAt = askedAt ?? entry.clock.now();
   const keep_ms = (keep_result === true ? settings.result_ttl_ms : keep_result) || undefined;
+  const { max_retries, backoff_ms, timeout_ms } = request;
+  const debounceKey = debounceKeyOf(request);
   const job: NewJob = {
     to: { queue },
     id: messageReceiptId ?? newJobId(),
@@ -126,14 +154,20 @@ export function prepareJob(entries: Entries, payload: unknown, trace: TraceConte
       tracestate: (request.traceparent ? request : trace).tracestate,
       baggage: request.baggage ?? trace.baggage,
       keep_ms,
+      settings:
+        (max_retries ?? backoff_ms ?? timeout_ms) === undefined ? undefined : { max_retries, backoff_ms, timeout_ms },
     }),
     enqueuedAt,
     functionId,
-    group: groupOf(request, settings),
+    // The group keeps the runs of one debounce key from overlapping.
+    group: groupOf(request, settings) ?? debounceKey,
     runAt: runAtOf(request, enqueuedAt),
     priority: priorityOf(request, settings),
     dedupKey,
+    debounceKey,
   };
+  if (debounceKey) requireFeature(entry.backend, "debounce");
+  if (timeout_ms) checkTimeout(entry.backend, timeout_ms);
   if (job.runAt) requireFeature(entry.backend, "runAt");
   if (job.priority) requireFeature(entry.backend, "priority");
   if (dedupKey) requireFeature(entry.backend, "dedupKey");

@@ -6,6 +6,7 @@ import {
   noRetryMessage,
   retryAfterMessage,
   signalledDelayMs,
+  snoozeMessage,
 } from "@iii-ts/protocol";
 
 export interface InvocationErrorInit extends ErrorBody {
@@ -67,6 +68,19 @@ export class RetryAfterError extends Error {
     super(retryAfterMessage(delayMs, reason), options);
     this.delayMs = delayMs;
     this.reason = reason;
+  }
+}
+
+/** Thrown by a handler, it puts the job off for that long, and uses no attempt. */
+export class SnoozeError extends Error {
+  override readonly name: string = "SnoozeError";
+  readonly code = "SNOOZE";
+  readonly delayMs: number;
+
+  constructor(delay: Duration, reason?: string) {
+    const delayMs = signalledDelayMs("SnoozeError", delay, reason);
+    super(snoozeMessage(delayMs, reason));
+    this.delayMs = delayMs;
   }
 }
 

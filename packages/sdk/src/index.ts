@@ -1,4 +1,12 @@
-export type { Duration, ErrorBody, JobMetadata, JobOptions, JobView, TraceContext } from "@iii-ts/protocol";
+export type {
+  Duration,
+  ErrorBody,
+  JobMetadata,
+  JobOptions,
+  JobSettings,
+  JobView,
+  TraceContext,
+} from "@iii-ts/protocol";
 export {
   type EnqueueResult,
   TriggerAction,

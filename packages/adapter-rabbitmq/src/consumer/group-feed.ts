@@ -126,6 +126,7 @@ export class GroupFeed implements Feed {
         return this.#keep(held);
       case "release":
         head.interruptions += Number(outcome.interrupted);
+        head.runAt = outcome.until ?? head.runAt;
         return this.#keep(held);
     }
   }

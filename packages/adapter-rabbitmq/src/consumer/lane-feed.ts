@@ -150,7 +150,10 @@ export class LaneFeed implements Feed {
       case "retry":
         return putBack({ attempts: head.attempts + 1, runAt: outcome.at });
       case "release":
-        return putBack({ interruptions: head.interruptions + Number(outcome.interrupted) });
+        return putBack({
+          interruptions: head.interruptions + Number(outcome.interrupted),
+          runAt: outcome.until ?? head.runAt,
+        });
       case "dead":
         return this.#channel.ackAfter(tag, () => context.placer.bury(inbox, held, outcome.error));
     }

@@ -139,7 +139,7 @@ export class Claimer {
 
   #encodeOutcome(outcome: Outcome, texts: string[]): object | 0 {
     const { type } = outcome;
-    if (type === "release") return outcome;
+    if (type === "release") return outcome.until === undefined ? outcome : { at: toStoredTime(outcome.until) };
     if (type === "done") {
       const { keep } = outcome;
       return keep ? { type, result: texts.push(keep.result), keptUntil: toStoredTime(keep.until) } : 0;

@@ -13,6 +13,7 @@ export type JobRow = [
   runAt?: number,
   priority?: number,
   dedupKey?: string | false,
+  debounces?: boolean,
 ];
 
 /** The first line of a job's content, ahead of the body: what never changes, and Lua need not give back. */
@@ -62,7 +63,7 @@ function addContent(label: string, { to, body }: NewJob, texts: string[]): JobRo
 
 /** Appends the job's content to `texts`. */
 export function encodeJob(job: NewJob, texts: string[]): JobRow {
-  const { to, id, body, functionId, group, runAt, priority, dedupKey } = job;
+  const { to, id, body, functionId, group, runAt, priority, debounceKey, dedupKey = debounceKey } = job;
   const label: Label = [job.enqueuedAt, functionId ?? null, job.headers ?? null, priority ?? null, dedupKey ?? null];
   const row: JobRow = [
     isInbox(to) ? `@${inboxKey(to)}` : `#${to.topic}`,
@@ -74,6 +75,7 @@ export function encodeJob(job: NewJob, texts: string[]): JobRow {
   const hasOptions = runAt !== undefined || priority !== undefined || dedupKey !== undefined;
   if (hasOptions || group !== undefined) row.push(group === undefined ? "" : `=${group}`);
   if (hasOptions) row.push(toStoredTime(runAt ?? 0), priority ?? 0, dedupKey !== undefined && `=${dedupKey}`);
+  if (debounceKey !== undefined) row.push(true);
   return row;
 }
 

@@ -32,6 +32,7 @@ const LINGER_MS = 1000;
 
 export class RedisJobStore implements JobStore {
   readonly guarantees: Guarantees;
+  readonly alsoHonours: JobStore["alsoHonours"] = ["debounce", "snooze"];
   readonly heartbeatMs: number;
   readonly graceMs: number;
   readonly deadLetters: DeadLetters;

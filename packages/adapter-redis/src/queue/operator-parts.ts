@@ -106,6 +106,8 @@ export function controlOf(shards: Shards): JobStore["control"] {
     async setPaused(inbox, paused) {
       await shards.call("setPaused", inbox, { paused }, { mayCreateInbox: paused });
     },
+    reassign: (queue, from, to) =>
+      inChunks(shards, "reassign", queue, { from, to, fromJson: JSON.stringify(from), toJson: JSON.stringify(to) }),
     async regroup(inbox, groups) {
       const details = { ids: [...groups.keys()], groups: Array.from(groups.values(), (group) => `=${group}`) };
       await shards.call("regroup", inbox, details, { weight: groups.size });

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Inbox, JobStatus, NewJob, Outcome, Subscription } from "@iii-ts/core";
+import type { Inbox, JobStatus, NewJob, Outcome, Queue, Subscription } from "@iii-ts/core";
 import { expect } from "vitest";
-import { CLOCK_SLACK_MS } from "../trial.ts";
-import { job, RELEASE, WHOLE_PAGE } from "./jobs.ts";
+import { CLOCK_SLACK_MS, HOUR_MS } from "../trial.ts";
+import { job, RELEASE, snoozeFor, WHOLE_PAGE } from "./jobs.ts";
 import { type ModelJob, QueueModel } from "./model.ts";
 import type { Delivery, Receiver } from "./receiver.ts";
 import type { Rig } from "./rig.ts";
@@ -27,8 +27,8 @@ export function jobOf(to: NewJob["to"], { pick, functionId, group, dedupKey, pri
   return job(`j${pick}`, { to, group, dedupKey, priority, runAt, ...("queue" in to && { functionId }) });
 }
 
-function summarise(jobs: readonly Pick<ModelJob, "id" | "status" | "attempts" | "interruptions">[]): string[] {
-  return jobs.map(({ id, status, attempts, interruptions }) => `${id} ${status} ${attempts} ${interruptions}`).sort();
+function summarise(jobs: readonly Omit<ModelJob, "priority" | "hasLeftLine">[]): string[] {
+  return jobs.map((job) => [job.id, job.functionId, job.status, job.attempts, job.interruptions].join(" ")).sort();
 }
 
 /** Takes each step on both an adapter's inbox and the model of it. */
@@ -63,6 +63,12 @@ export class InboxWalk {
     expect(this.model.enqueue(added), "the ids that enqueue may give").toContain(id);
   }
 
+  async debounce(step: Step): Promise<void> {
+    if (!this.#rig.honours("debounce")) return;
+    const added = { ...jobOf(this.#inbox, { ...step, dedupKey: undefined }), debounceKey: "k" };
+    expect([...(await this.#rig.enqueue(added))]).toEqual(this.model.enqueue(added));
+  }
+
   async comeDue(step: Step): Promise<void> {
     const added = jobOf(this.#inbox, { ...step, dedupKey: undefined, delayMs: BRIEF_DELAY_MS });
     await this.#rig.enqueue(added);
@@ -89,6 +95,11 @@ export class InboxWalk {
       this.#choose(step, ({ status }) => status === "running"),
       step.outcome(),
     );
+  }
+
+  async snooze(step: Step): Promise<void> {
+    if (!this.#rig.honours("snooze")) return;
+    await this.settle({ ...step, outcome: () => snoozeFor(step.delayMs ?? HOUR_MS) });
   }
 
   async cancel(step: Step): Promise<void> {
@@ -129,6 +140,13 @@ export class InboxWalk {
     const id = this.#choose(step, (job) => this.model.canRegroup(job, group));
     await control.regroup(this.#inbox, new Map([[id, group]]));
     this.model.regroup(id, group);
+  }
+
+  async reassign({ functionId: from }: Step): Promise<void> {
+    const { control } = this.#rig.adapter;
+    if (!control.reassign) return;
+    const to = from === "f" ? "g" : "f";
+    expect(await control.reassign(this.#inbox as Queue, from, to)).toBe(this.model.reassign(from, to));
   }
 
   /** Unsubscribes a subscription that collects, and subscribes one that does not. */

@@ -16,6 +16,10 @@ export const AMPLE_BYTES = 2 ** 26;
 export const AMPLE: Demand = { jobs: 50, bytes: AMPLE_BYTES };
 export const WHOLE_PAGE: PageRequest = { limit: 1000, maxBytes: AMPLE_BYTES };
 
+export function snoozeFor(ms: number): Outcome & { until: number } {
+  return { type: "release", interrupted: false, until: Date.now() + ms };
+}
+
 export function retryIn(ms: number): Outcome & { type: "retry" } {
   return { type: "retry", at: Date.now() + ms, error: ERROR };
 }

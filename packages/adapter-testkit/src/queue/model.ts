@@ -37,7 +37,13 @@ export class QueueModel {
   }
 
   /** Gives the right answers. There are two when one job has the id and another the dedup key. */
-  enqueue({ id, functionId, group, dedupKey, priority = 0, runAt }: NewJob): string[] {
+  enqueue({ id, functionId, group, debounceKey, dedupKey = debounceKey, priority = 0, runAt }: NewJob): string[] {
+    if (debounceKey !== undefined) {
+      if (this.find(id)) return [id];
+      const holder = this.jobs.find((job) => job.dedupKey === debounceKey && isLive(job));
+      if (holder?.status === "running") holder.dedupKey = undefined;
+      else this.#remove((job) => job === holder);
+    }
     const holders = this.jobs.filter((job) => job.id === id || (dedupKey && job.dedupKey === dedupKey && isLive(job)));
     if (holders.length > 0) return holders.map((holder) => holder.id);
     const fresh = { attempts: 0, interruptions: 0, hasLeftLine: false };
@@ -90,7 +96,7 @@ export class QueueModel {
     if (outcome.type === "release" && outcome.interrupted) job.interruptions++;
     if (outcome.type === "dead") job.blocksGroup = outcome.blockGroup && job.group !== undefined;
     if (outcome.type === "done" || outcome.type === "dead") job.status = outcome.type;
-    else job.status = statusFor(outcome.type === "retry" ? outcome.at : 0);
+    else job.status = statusFor(outcome.type === "retry" ? outcome.at : outcome.until);
     if (outcome.type === "done" && !outcome.keep) this.#remove((each) => each === job);
   }
 
@@ -125,6 +131,12 @@ export class QueueModel {
   regroup(id: string, group: string): void {
     const job = this.find(id);
     if (job && job.status !== "done") job.group = group;
+  }
+
+  reassign(from: string, to: string): number {
+    const jobs = this.jobs.filter((job) => job.functionId === from && isLive(job) && job.status !== "running");
+    for (const job of jobs) job.functionId = to;
+    return jobs.length;
   }
 
   #isHead(job: ModelJob): boolean {

@@ -13,6 +13,7 @@ import { lookupCases } from "./cases/lookup.ts";
 import { outageCases } from "./cases/outage.ts";
 import { randomFateCases } from "./cases/random-fates.ts";
 import { randomStepCases } from "./cases/random-steps.ts";
+import { reassignCases } from "./cases/reassign.ts";
 import { recordCases } from "./cases/records.ts";
 import { regroupCases } from "./cases/regroup.ts";
 import { restartCases } from "./cases/restart.ts";
@@ -36,6 +37,7 @@ export const queueSuite: Suite<QueueAdapter> = {
   lookup: lookupCases,
   control: controlCases,
   regrouping: regroupCases,
+  reassigning: reassignCases,
   "unused queues": unusedCases,
   records: recordCases,
   transfer: transferCases,

@@ -51,6 +51,10 @@ export type QueueFeature =
   | "runAt"
   | "priority"
   | "dedupKey"
+  /** `NewJob.debounceKey`. */
+  | "debounce"
+  /** `until` in a release. Without it, the engine holds a job through its snooze. */
+  | "snooze"
   /** `SubscribeOptions.rateLimit`. */
   | "rateLimit"
   /** The retry outcome. Without it, the engine holds a job through its backoff. */
@@ -226,6 +230,8 @@ export interface JobControl {
    * Running and done jobs are left alone.
    */
   regroup?(inbox: Inbox, groups: ReadonlyMap<string, string>): Promise<void>;
+  /** Gives one function's waiting and delayed jobs to another, each in its place. Tells how many. */
+  reassign?(queue: Queue, from: string, to: string): Promise<number>;
 }
 
 /** An adapter that cannot decode its own record of a job gives it these, and the engine makes it a dead letter. */

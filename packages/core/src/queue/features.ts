@@ -13,12 +13,16 @@ const FEATURES: Record<QueueFeature, string> = {
   runAt: "delayed jobs",
   priority: "priorities",
   dedupKey: "deduplication",
+  debounce: "debouncing",
+  snooze: "stored snoozes",
   rateLimit: "rate limits",
   retry: "stored retries",
   routing: "routing around absent functions",
 };
 
 export const EVERY_FEATURE: ReadonlySet<QueueFeature> = new Set(Object.keys(FEATURES) as QueueFeature[]);
+/** A job store has these only if it says so. */
+export const OPT_IN_FEATURES: readonly QueueFeature[] = ["debounce", "snooze"];
 
 const PARTS = { deadLetters: "dead-letter management", inspect: "counts", control: "job control" } as const;
 
@@ -58,6 +62,7 @@ export function fitTo(backend: QueueBackend, job: NewJob, now: number): NewJob {
     );
   }
   for (const feature of ["group", "priority", "dedupKey"] as const) if (job[feature]) requireFeature(backend, feature);
+  if (job.debounceKey) requireFeature(backend, "debounce");
   if (!job.runAt || honours(backend, "runAt")) return job;
   if (job.runAt > now) requireFeature(backend, "runAt");
   return { ...job, runAt: undefined };

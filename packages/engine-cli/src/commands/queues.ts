@@ -34,6 +34,10 @@ export function addQueueCommands(program: Command): void {
       .action(async (name, options) => (await import("../queues/control.ts")).pauseOrResume(verb, name, options));
   }
 
+  engineCommand(queue, "reassign <name> <from> <to>", "hand one function's backlog to another", BULK_TIMEOUT_MS).action(
+    async (name, from, to, options) => (await import("../queues/control.ts")).reassign(name, from, to, options),
+  );
+
   engineCommand(queue, "purge <name>", "delete the waiting and delayed jobs", BULK_TIMEOUT_MS)
     .addOption(binding())
     .addOption(yesOption())

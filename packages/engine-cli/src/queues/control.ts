@@ -51,6 +51,22 @@ export function purge(queue: string, options: QueueOptions): Promise<void> {
   });
 }
 
+export function reassign(queue: string, from: string, to: string, options: QueueOptions): Promise<void> {
+  return withEngine(options, async (call) => {
+    const inboxes = await selectInboxes(call, queue, options);
+    const result = await withProgress("Reassigning jobs", () =>
+      call<{ reassigned: number }>("iii::queue::reassign", { queue, from, to }),
+    ).catch(
+      instead("reassign the jobs of", inboxes, `Register the new handler as ${json(from)} too, until they have run.`),
+    );
+    const line =
+      result.reassigned === 0
+        ? `No job of ${json(from)} is waiting or delayed in the queue ${json(queue)}.`
+        : `Handed ${counted(result.reassigned, "job")} in the queue ${json(queue)} from ${json(from)} to ${json(to)}.`;
+    await report(options, result, line);
+  });
+}
+
 export function removeBinding(binding_id: string, options: QueueOptions): Promise<void> {
   return withEngine(options, async (call) => {
     const inboxes = await selectInboxes(call, undefined, { ...options, binding: binding_id });

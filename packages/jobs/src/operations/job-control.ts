@@ -5,6 +5,7 @@ import { addressIn, controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
 import { listing, listJobs } from "./list-jobs.ts";
 import { identified, nameIn, OPERATIONS_WORKER, registerOperation } from "./operation.ts";
+import { reassign, reassigning } from "./reassign.ts";
 import { existingIn, selection } from "./selection.ts";
 
 const PROGRESS_BYTES = 65_536;
@@ -57,6 +58,14 @@ export function registerJobControl(engine: Engine): void {
       const address = await addressIn(engine, request);
       return { cancelled: (await address?.control.cancel(address.inbox, address.id)) ?? false };
     },
+  });
+
+  registerOperation(engine, {
+    id: "iii::queue::reassign",
+    request: reassigning,
+    description: "Hands a function's waiting and delayed jobs to another function",
+    kind: "queue-command",
+    run: (request) => reassign(engine, request),
   });
 
   for (const [verb, paused, description] of [

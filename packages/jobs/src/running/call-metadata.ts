@@ -6,12 +6,14 @@ import type { RunPlan, RunSite } from "./plan.ts";
 /** What a handler is told of its job. The engine's own fields win over the job's, and those over the trigger's. */
 export function callMetadata(
   { inbox }: RunSite,
-  { target }: RunPlan,
+  { target, policy }: RunPlan,
   id: string,
   { metadata: fromJob }: JobHeaders,
   attempt: number,
 ): JobMetadata {
-  const own = { job_id: publicJobId(inbox, id), attempt, queue: nameOf(inbox) };
+  // Settings may have been lowered since the last attempt.
+  const max_attempts = Math.max(policy.max_retries, attempt);
+  const own = { job_id: publicJobId(inbox, id), attempt, max_attempts, queue: nameOf(inbox) };
   const fromTrigger = target?.metadata;
   if (fromTrigger === undefined && fromJob === undefined) return own;
   const spread = isJsonObject(fromTrigger) || fromTrigger === undefined ? fromTrigger : { trigger: fromTrigger };

@@ -4,6 +4,7 @@ import { honours, LEFT_BY_WORKER, type Peer, peerElsewhere } from "@iii-ts/core/
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import type { HeldPayload } from "../flow/held-payload.ts";
 import { encodeKept, onLostResult } from "../kept-result.ts";
+import { withOwnSettings } from "../policy.ts";
 import { checkPayload, unreadable } from "../unreadable.ts";
 import { bury } from "./burial.ts";
 import { callMetadata } from "./call-metadata.ts";
@@ -103,17 +104,21 @@ export class Delivery {
 
   /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. An `offer` is already running. */
   async run(record: (outcome: Outcome) => void, offer?: Offer): Promise<Outcome> {
-    const { engine, backend } = this.#site;
+    const { backend } = this.#site;
     const { interruptions } = this.job;
     if (interruptions > 0 && !offer) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
     for (let attempt = this.job.attempts + 1; ; attempt++) {
       const outcome = this.#read() ?? (await this.#attempt(attempt, offer));
       record(outcome);
       if (outcome.type === "dead") return bury(this.#site, this.#plan, this.job, outcome, () => !this.#isAborted);
+      if (outcome.type === "release" && outcome.until !== undefined && !honours(backend, "snooze")) {
+        await this.#waitUntil(outcome.until);
+        return RELEASED;
+      }
       if (outcome.type !== "retry") return outcome;
       this.#warn("An attempt failed, and the job will be tried again", { attempt, error: explainOutcome(outcome) });
       if (honours(backend, "retry")) return outcome;
-      await this.#wait((resume) => engine.clock.after(outcome.at - engine.clock.now(), resume));
+      await this.#waitUntil(outcome.at);
       if (this.isWithdrawn) return RELEASED;
     }
   }
@@ -123,6 +128,8 @@ export class Delivery {
     const { job } = this;
     try {
       this.#headers = headersOf(job);
+      const { settings } = this.#headers;
+      if (settings) this.#plan = { ...this.#plan, policy: withOwnSettings(this.#plan.policy, settings) };
       checkPayload(job.body);
       if (!this.#plan.target && !job.functionId) throw unreadable("function id", "it is missing");
       return undefined;
@@ -282,6 +289,11 @@ export class Delivery {
       stopListening = listen(resume);
     });
     stopListening();
+  }
+
+  #waitUntil(time: number): Promise<void> {
+    const { clock } = this.#site.engine;
+    return this.#wait((resume) => clock.after(time - clock.now(), resume));
   }
 
   #waitFor(event: Promise<void>): Promise<void> {

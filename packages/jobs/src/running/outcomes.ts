@@ -1,5 +1,12 @@
 import { EngineError, type Job, type Outcome } from "@iii-ts/core";
-import { abridge, explain, forbidsRetry, requestedDelayMs, toErrorBody } from "@iii-ts/core/protocol";
+import {
+  abridge,
+  explain,
+  forbidsRetry,
+  requestedDelayMs,
+  requestedSnoozeMs,
+  toErrorBody,
+} from "@iii-ts/core/protocol";
 import type { JobFailure } from "../envelope.ts";
 import { backoffMs, type JobPolicy } from "../policy.ts";
 
@@ -18,9 +25,11 @@ export function dead(policy: JobPolicy, error: unknown, attempts: number): Outco
   return { type: "dead", error: failureText(error, attempts), blockGroup: policy.on_dead === "block" };
 }
 
-/** `attempts` includes the one that just failed. */
+/** `attempts` includes the one that just failed. A snooze is no failure. */
 export function afterFailure(policy: JobPolicy, error: unknown, attempts: number, now: number): Outcome {
   const { message } = toErrorBody(error);
+  const snoozeMs = requestedSnoozeMs(message);
+  if (snoozeMs !== undefined) return { type: "release", interrupted: false, until: now + snoozeMs };
   if (attempts >= policy.max_retries || forbidsRetry(message)) return dead(policy, error, attempts);
   const at = now + (requestedDelayMs(message) ?? backoffMs(policy, attempts));
   return { type: "retry", at, error: failureText(error, attempts) };

@@ -20,7 +20,17 @@ export interface TraceContext {
   baggage?: string;
 }
 
-export interface JobOptions {
+/** For one job, in place of its queue's settings of the same names. */
+export interface JobSettings {
+  /** All attempts, including the first. */
+  max_retries?: number;
+  /** The first wait after a failure. It doubles each time. */
+  backoff_ms?: Duration;
+  /** The longest attempt. */
+  timeout_ms?: Duration;
+}
+
+export interface JobOptions extends JobSettings {
   delay_ms?: Duration;
   /** Milliseconds since the Unix epoch, a `Date`, or an ISO 8601 time with an offset. */
   run_at?: number | string | Date;
@@ -28,6 +38,8 @@ export interface JobOptions {
   priority?: number;
   /** Held until the job ends. A duplicate gets the first job's receipt. */
   dedup_key?: string;
+  /** Runs after `wait_ms`, unless a later job of the same function and `key` has replaced it by then. */
+  debounce?: { key: string; wait_ms: Duration };
   /** Keeps the result for `get_job` and `await_job`: for the queue's `result_ttl_ms`, or for this long. */
   keep_result?: boolean | Duration;
 }
@@ -152,6 +164,8 @@ export interface JobMetadata {
   job_id: string;
   /** From 1. */
   attempt: number;
+  /** The attempt whose failure makes the job a dead letter. */
+  max_attempts: number;
   /** The queue or topic; `state:<function id>` for a state event. */
   queue: string;
 }

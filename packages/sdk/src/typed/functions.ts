@@ -1,4 +1,4 @@
-import type { Duration, JobOptions, TraceContext } from "@iii-ts/protocol";
+import type { Duration, JobOptions, JobSettings, TraceContext } from "@iii-ts/protocol";
 import { countTurn } from "../connection/lifeline.ts";
 import type { CallMetadata, HandlerContext } from "../handlers/context.ts";
 import type { FunctionRef } from "../registrations/types.ts";
@@ -6,7 +6,8 @@ import { type Base, orNoRetry } from "./base.ts";
 import { checkOptions } from "./option-checks.ts";
 import { andThen, type Eventually, type Schema, validateOutgoing, validateReceived } from "./validation.ts";
 
-export interface DefinitionOptions<Payload, Result, Received, Returned> {
+/** Its `JobSettings` go with each job that is enqueued through it. */
+export interface DefinitionOptions<Payload, Result, Received, Returned> extends JobSettings {
   /** Where `enqueue` puts its jobs. Default: `default`. */
   queue?: string;
   description?: string;
@@ -38,7 +39,7 @@ export function defineFunction<Payload = void, Result = unknown, Received = Payl
 
 export interface RunContext {
   /** Absent in a plain call. `id` is the same in every attempt, so it serves as an idempotency key. */
-  readonly job: { id: string; attempt: number; queue: string } | undefined;
+  readonly job: { id: string; attempt: number; max_attempts: number; queue: string } | undefined;
   /** Fires when the job is cancelled or times out, or the connection is lost. */
   readonly signal: AbortSignal;
   readonly trace: TraceContext | undefined;
@@ -52,9 +53,9 @@ export type Handler<Received, Returned> = (payload: Received, context: RunContex
 /** For a handler that starts now, which is later than its call if a schema was awaited. */
 export function runContext({ call }: Base, metadata: CallMetadata, context: HandlerContext): RunContext {
   countTurn();
-  const { job_id: id, attempt = 1, queue = "" } = metadata ?? {};
+  const { job_id: id, attempt = 1, max_attempts = Infinity, queue = "" } = metadata ?? {};
   return {
-    job: id === undefined ? undefined : { id, attempt, queue },
+    job: id === undefined ? undefined : { id, attempt, max_attempts, queue },
     metadata,
     trace: context.trace,
     get signal() {
@@ -112,5 +113,13 @@ export function jobRequest(
   options: EnqueueOptions = {},
 ): EnqueueOptions & { queue: string; function_id: string; data: unknown } {
   checkOptions.enqueue(options);
-  return { ...options, queue: options.queue ?? definition.queue ?? "default", function_id: definition.id, data };
+  return {
+    ...options,
+    queue: options.queue ?? definition.queue ?? "default",
+    max_retries: options.max_retries ?? definition.max_retries,
+    backoff_ms: options.backoff_ms ?? definition.backoff_ms,
+    timeout_ms: options.timeout_ms ?? definition.timeout_ms,
+    function_id: definition.id,
+    data,
+  };
 }

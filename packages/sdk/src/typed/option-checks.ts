@@ -4,12 +4,15 @@ import type { DefinitionOptions, EnqueueOptions } from "./functions.ts";
 import type { WatchOptions, WriteOptions } from "./scope-types.ts";
 import type { TransactionOptions } from "./transaction.ts";
 
+const jobSettings = { max_retries: true, backoff_ms: true, timeout_ms: true } as const;
+
 export const checkOptions = {
   defineFunction: only<DefinitionOptions<unknown, unknown, unknown, unknown>>("defineFunction", {
     queue: true,
     description: true,
     payload: true,
     result: true,
+    ...jobSettings,
   }),
   call: only<{ timeoutMs?: Duration }>("call", { timeoutMs: true }),
   enqueue: only<EnqueueOptions>("enqueue", {
@@ -18,7 +21,9 @@ export const checkOptions = {
     run_at: true,
     priority: true,
     dedup_key: true,
+    debounce: true,
     keep_result: true,
+    ...jobSettings,
   }),
   job: only<{ queue?: string }>("job", { queue: true }),
   result: only<{ timeoutMs?: Duration }>("result", { timeoutMs: true }),

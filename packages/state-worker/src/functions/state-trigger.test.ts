@@ -82,7 +82,10 @@ test("trace context and the trigger's metadata reach the handler", async () => {
   await iii.trigger({ function_id: "state::set", payload: { scope: "s", key: "k", value: 1 }, ...trace });
   await settle();
   expect(seen).toEqual([
-    { trace, metadata: { team: "billing", job_id: expect.any(String), attempt: 1, queue: "state:seen" } },
+    {
+      trace,
+      metadata: { team: "billing", job_id: expect.any(String), attempt: 1, max_attempts: 3, queue: "state:seen" },
+    },
   ]);
 });
 

@@ -62,7 +62,8 @@ function applyAll(
     );
   });
   const jobs = outgoing.jobs.map((job) => {
-    const mayBeDuplicate = job.dedupKey !== undefined || outgoing.givenIds?.has(job.id);
+    // A debounced job travels alone too, or a repeated hand-over would put it behind the job that replaced it.
+    const mayBeDuplicate = (job.dedupKey ?? job.debounceKey) !== undefined || outgoing.givenIds?.has(job.id);
     const parcel = relay.parcel(job, mayBeDuplicate);
     draft.enqueue(parcel);
     return { id: job.id, parcel: mayBeDuplicate ? parcel.id : undefined };

@@ -1,5 +1,5 @@
 -- Adds jobs to inboxes and topics.
--- A row is { target, id, function, body size, content, [group, runAt, priority, dedup] } (`JobRow` in
+-- A row is { target, id, function, body size, content, [group, runAt, priority, dedup, debounces] } (`JobRow` in
 -- queue/job-codec.ts). A target is '@' and an inbox's key, or '#' and a topic.
 
 local SERIAL_GROUP = '=*'
@@ -44,12 +44,14 @@ local function preload(rows)
 end
 
 -- Gives nothing, unless a job holds its id or its dedup key. Then it stores nothing, and gives that job's id.
+-- A job that debounces takes the key instead.
 local function addJob(inbox, row, group)
   local id, dedup = row[2], row[9]
   if inbox.jobs[id] and Moves.findLive(inbox, id) then return id end
   if dedup then
     local holder = Records.get(dedupField(inbox, dedup))
-    if holder then return holder end
+    if holder and not row[10] then return holder end
+    if holder then Moves.giveWay(inbox, Jobs.get(inbox, holder)) end
     Records.put(dedupField(inbox, dedup), id)
   end
   local job = plainJob(id, inbox.prefix .. id, false, newRank(inbox, row[8] or 0), row[3], row[4])

@@ -41,7 +41,7 @@ local function applyOutcome(inbox, job, outcome)
   end
   if outcome.type == 'release' then
     Moves.release(inbox, job, outcome.interrupted)
-  elseif outcome.type == 'retry' then
+  elseif outcome.at then
     job.runAt = outcome.at
     Moves.toWaitingOrDelayed(inbox, job)
   elseif outcome.type == 'dead' then

@@ -93,6 +93,13 @@ function Moves.delete(inbox, job)
   Jobs.erase(inbox, job)
 end
 
+-- For a job whose key a debounced one takes. Its run goes on, if it has one.
+function Moves.giveWay(inbox, job)
+  if statusOf(job) ~= RUNNING then return Moves.delete(inbox, job) end
+  letGo(inbox, job, true)
+  Jobs.touch(inbox, job)
+end
+
 function Moves.deleteAll(inbox, jobs)
   Moves.loadNeighbours(inbox, jobs)
   for _, job in ipairs(jobs) do Moves.delete(inbox, job) end

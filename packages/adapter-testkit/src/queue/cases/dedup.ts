@@ -74,6 +74,25 @@ export const dedupCases: QueueCase[] = needing("dedupKey", [
     await rig.expectBacklog(QUEUE, ["second"]);
   }),
 
+  queueCase("keeps only the latest debounced job, also within a batch", ["debounce"], async (rig) => {
+    const debounced = { debounceKey: "k", group: rig.honours("group") ? "g" : undefined };
+    await rig.enqueue(...jobs(["a", "b"], debounced), job("other", { debounceKey: "l" }));
+    expect([...(await rig.enqueue(...jobs(["b", "c", "d", "b"], debounced)))]).toEqual(["b", "c", "d", "b"]);
+    await rig.expectBacklog(QUEUE, ["other", "b"]);
+  }),
+
+  queueCase("takes only its key from a debounced job that is running", ["debounce"], async (rig) => {
+    await rig.enqueue(job("running", { debounceKey: "k" }));
+    const receiver = await rig.receive({ demand: { jobs: 1 } });
+    const delivery = await receiver.next("running");
+    await rig.enqueue(job("replaced", { debounceKey: "k" }));
+    const closed = receiver.close();
+    delivery.answer(RELEASE);
+    await closed;
+    await rig.enqueue(job("latest", { debounceKey: "k" }));
+    await rig.expectBacklog(QUEUE, ["running", "latest"]);
+  }),
+
   queueCase("calls no stored job a duplicate", [], async (rig) => {
     const given = await rig.adapter.enqueue([job("a", KEYED), job("b", KEYED), job("c")]);
     expect([0, 2].filter((position) => given.duplicates?.has(position))).toEqual([]);

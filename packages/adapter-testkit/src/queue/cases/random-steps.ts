@@ -24,9 +24,9 @@ type Weights = Partial<Record<Action, number>>;
 
 const ON_A_QUEUE: Weights = {
   ...{ enqueue: 8, comeDue: 1, claim: 12, settle: 9, cancel: 3, answerStale: 1 },
-  ...{ redrive: 3, discard: 1, purge: 1, regroup: 3 },
+  ...{ redrive: 3, discard: 1, purge: 1, regroup: 3, debounce: 3, snooze: 1, reassign: 1 },
 };
-const ON_A_TOPIC: Weights = { ...ON_A_QUEUE, enqueue: 2, publish: 7, switchCollecting: 2, regroup: 0 };
+const ON_A_TOPIC: Weights = { ...ON_A_QUEUE, enqueue: 2, publish: 7, switchCollecting: 2, regroup: 0, reassign: 0 };
 
 const OUTCOMES = {
   done: () => DONE,

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { numbered } from "../../samples.ts";
 import { CLOCK_SLACK_MS, HOUR_MS } from "../../trial.ts";
-import { DONE, job, jobs, QUEUE, retryIn } from "../jobs.ts";
+import { DONE, job, jobs, QUEUE, retryIn, snoozeFor } from "../jobs.ts";
 import type { Delivery } from "../receiver.ts";
 import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
@@ -48,6 +48,20 @@ export const schedulingCases: QueueCase[] = [
     expect(second).toMatchObject({ body, headers, enqueuedAt, attempts: 1, interruptions: 0 });
     second.answer(retryIn(-1000));
     expect(await receiver.next("a")).toMatchObject({ attempts: 2 });
+  }),
+
+  queueCase("puts a snoozed job off at no cost, at the head of its group", ["snooze"], async (rig) => {
+    const receiver = await rig.receive();
+    for (const group of [undefined, ...(rig.honours("group") ? ["g"] : [])]) {
+      const id = `in ${group}`;
+      await rig.enqueue(job(id, { group }), ...(group ? [job("behind", { group })] : []));
+      const first = await receiver.next(id);
+      const snooze = snoozeFor(150);
+      first.answer(snooze);
+      const second = await receiver.next(id);
+      expectNotBefore(second, snooze.until);
+      expect(second).toMatchObject({ attempts: 0, interruptions: 0 });
+    }
   }),
 
   queueCase("frees the slot of a job in backoff", ["retry"], async (rig) => {

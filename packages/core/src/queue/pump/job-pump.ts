@@ -9,7 +9,7 @@ import {
   inboxKey,
   type SubscribeOptions,
 } from "../adapter.ts";
-import { EVERY_FEATURE } from "../features.ts";
+import { EVERY_FEATURE, OPT_IN_FEATURES } from "../features.ts";
 import type { JobStore, StoreSignals } from "./job-store.ts";
 import { JobWatchers } from "./job-watchers.ts";
 import { PumpConsumer } from "./pump-consumer.ts";
@@ -41,7 +41,7 @@ export class JobPump {
 
   adapt(store: JobStore): FullQueueAdapter {
     const watchers = new JobWatchers(store.guarantees.shared);
-    const { control, deadLetters, inspect } = store;
+    const { control, deadLetters, inspect, alsoHonours = [] } = store;
     const stopWatchingClock = this.#host.clock.onJump?.(() => {
       for (const consumer of this.#allConsumers()) consumer.wake();
     });
@@ -50,7 +50,7 @@ export class JobPump {
     return {
       guarantees: store.guarantees,
       graceMs: store.graceMs,
-      honours: EVERY_FEATURE,
+      honours: new Set([...EVERY_FEATURE].filter((each) => !OPT_IN_FEATURES.includes(each)).concat(alsoHonours)),
       records: store.records,
       transfer: store.transfer,
       enqueue: (jobs) => store.enqueue(jobs),
@@ -83,6 +83,7 @@ export class JobPump {
         setProgress: (inbox, id, progress) => control.setProgress(inbox, id, progress),
         setPaused: (inbox, paused) => control.setPaused(inbox, paused),
         regroup: control.regroup?.bind(control),
+        reassign: control.reassign?.bind(control),
       },
     };
   }

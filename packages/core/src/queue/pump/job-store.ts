@@ -1,12 +1,14 @@
 import type { Exchange, Exchanged } from "@iii-ts/queue-rules";
 import type { Guarantees } from "../../storage/guarantees.ts";
-import type { DeadLetters, Inbox, Inspect, JobControl, QueueAdapter } from "../adapter.ts";
+import type { DeadLetters, Inbox, Inspect, JobControl, QueueAdapter, QueueFeature } from "../adapter.ts";
 
 export type { Claim, Exchange, Exchanged, Settlement, StoreSignals } from "@iii-ts/queue-rules";
 
 /** A backend that claims and settles rows. `JobPump` makes a complete queue adapter of it. */
 export interface JobStore {
   readonly guarantees: Guarantees;
+  /** The features that it has, among those that a store may go without, such as `debounce`. */
+  readonly alsoHonours?: readonly QueueFeature[];
   /**
    * For a shared store: how often each consumer makes an exchange that renews its leases, even when idle.
    * The store takes a lease or a consumer that missed several as vanished, and counts an interruption for the job.

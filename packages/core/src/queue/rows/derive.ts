@@ -1,5 +1,6 @@
 import * as rules from "@iii-ts/queue-rules";
 import { type DeadLetters, type NewJob, type Receipt, receipts } from "../adapter.ts";
+import { OPT_IN_FEATURES } from "../features.ts";
 import type { JobStore } from "../pump/job-store.ts";
 import type { Transfer } from "../transfer.ts";
 
@@ -34,6 +35,7 @@ export function deriveJobStore(store: RowBackend): RowJobStore {
 
   return {
     guarantees: store.guarantees,
+    alsoHonours: OPT_IN_FEATURES,
     heartbeatMs: store.leaseMs && store.leaseMs / HEARTBEATS_PER_LEASE,
     graceMs: store.graceMs,
     schedule: store.schedule?.bind(store),
@@ -82,6 +84,7 @@ export function deriveJobStore(store: RowBackend): RowJobStore {
       setProgress: (inbox, id, progress) => on.apply("add", inbox, (round) => rules.setProgress(round, id, progress)),
       setPaused: (inbox, paused) => on.set(inbox, (round) => rules.setPaused(round, paused)),
       regroup: (inbox, groups) => on.apply("write", inbox, (round) => rules.regroup(round, groups)),
+      reassign: (queue, from, to) => on.inChunks(queue, rules.reassign(from, to)),
     },
   };
 }
