@@ -541,6 +541,22 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/channels:
+    dependencies:
+      '@iii-ts/http-host':
+        specifier: workspace:^
+        version: link:../http-host
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
+
   packages/console-worker:
     dependencies:
       '@iii-ts/http-host':
@@ -642,6 +658,9 @@ importers:
       '@iii-ts/http-host':
         specifier: workspace:^
         version: link:../http-host
+      '@iii-ts/http-worker':
+        specifier: workspace:^
+        version: link:../http-worker
       '@iii-ts/jobs':
         specifier: workspace:^
         version: link:../jobs
@@ -747,6 +766,28 @@ importers:
       hono:
         specifier: ^4.13.28
         version: 4.13.28
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/http-worker:
+    dependencies:
+      '@iii-ts/channels':
+        specifier: workspace:^
+        version: link:../channels
+      '@iii-ts/deployment':
+        specifier: workspace:^
+        version: link:../deployment
+      '@iii-ts/http-host':
+        specifier: workspace:^
+        version: link:../http-host
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../store
     devDependencies:
       '@iii-ts/core':
         specifier: workspace:^
@@ -946,6 +987,9 @@ importers:
 
   packages/worker-manager:
     dependencies:
+      '@iii-ts/channels':
+        specifier: workspace:^
+        version: link:../channels
       '@iii-ts/http-host':
         specifier: workspace:^
         version: link:../http-host
@@ -4618,7 +4662,7 @@ snapshots:
 
   '@types/ws@8.18.2':
     dependencies:
-      '@types/node': 20.19.43
+      '@types/node': 22.20.8
 
   '@vitest/expect@4.1.12':
     dependencies:

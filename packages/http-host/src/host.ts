@@ -15,7 +15,15 @@ export interface Upgrade {
   accept(request: IncomingMessage, head: Buffer): Refusal | undefined;
   /** For one that lacks only a token. Without this, it is refused. */
   acceptAnonymous?(request: IncomingMessage, head: Buffer): void;
+  /** It checks a key of its own, in place of the token. */
+  hasOwnKey?: boolean;
   isOpenDuringShutdown?: boolean;
+}
+
+interface HostOptions extends Pick<Routing, "refuse"> {
+  server?: ServerOptions;
+  /** Takes every request in place of mounted routes, and applies the access rule itself. */
+  answer?: RequestListener;
 }
 
 const SHUTTING_DOWN: Refusal = {
@@ -38,17 +46,13 @@ export class HttpHost {
   #app: Promise<RequestListener> | undefined;
 
   /** Throws a `ConfigError` for a config that would leave the port open by accident. */
-  constructor(
-    engine: Engine,
-    config: AccessConfig,
-    options: { server?: ServerOptions } & Pick<Routing, "refuse"> = {},
-  ) {
+  constructor(engine: Engine, config: AccessConfig, options: HostOptions = {}) {
     this.access = new AccessRule(config);
     this.#engine = engine;
     this.#config = config;
     this.#routing = { open: [], guarded: [], refuse: options.refuse };
     this.#warn = throttledWarnings(engine.log);
-    this.#server = createServer(options.server ?? {}, this.#answer);
+    this.#server = createServer(options.server ?? {}, options.answer ?? this.#answer);
   }
 
   /** Other sites and foreign host names never reach these routes. One that holds data also calls `access.check`. */
@@ -108,7 +112,7 @@ export class HttpHost {
     const [path = ""] = (request.url ?? "").split("?", 1);
     const upgrade = this.#upgrades.find((each) => each.matches(path, request));
     const isClosed = this.#engine.lifecycle.isShuttingDown && !upgrade?.isOpenDuringShutdown;
-    const denial = isClosed ? SHUTTING_DOWN : this.access.check(request);
+    const denial = isClosed ? SHUTTING_DOWN : this.access[upgrade?.hasOwnKey ? "checkSource" : "check"](request);
     if (denial?.code === "TOKEN_MISSING" && upgrade?.acceptAnonymous) {
       upgrade.acceptAnonymous(request, head);
       return;

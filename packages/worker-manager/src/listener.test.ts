@@ -12,11 +12,11 @@ test("a port in use is a clear error", async () => {
   await expect(listeningEngine({ port })).rejects.toThrow(`port: 127.0.0.1:${port} is already in use`);
 });
 
-test("plain HTTP gets a hint, and channels are refused", async () => {
+test("plain HTTP gets a hint, and an unknown channel is refused", async () => {
   const { url, port } = await listeningEngine();
   const response = await fetch(`http://127.0.0.1:${port}/`);
   expect([response.status, await response.text()]).toEqual([426, expect.stringContaining("registerWorker")]);
-  expect(await upgradeStatus(`${url}/ws/channels/1?key=k&dir=read`)).toBe(501);
+  expect(await upgradeStatus(`${url}/ws/channels/1?key=k&dir=read`)).toBe(404);
 });
 
 test("a handshake that never comes is cut off, and a finished one is not", async () => {

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { ChannelSockets } from "@iii-ts/channels";
 import type { Engine, Worker } from "@iii-ts/core";
 import { HANDOVER_HEADER, LIFELINE_HEADER, LINK_HEADER, PACKING_HEADER, SOCKET_OPTIONS } from "@iii-ts/core/protocol";
 import { HttpHost, LISTENER_LABEL, listenerAccess, type Refusal, respond } from "@iii-ts/http-host";
@@ -14,11 +15,6 @@ const NOT_A_WEBSOCKET: Refusal = {
   status: 426,
   code: "UPGRADE_REQUIRED",
   message: "This is an iii engine, which speaks WebSocket. Connect with registerWorker() or `iii trigger`.",
-};
-const NO_CHANNELS: Refusal = {
-  status: 501,
-  code: "UNSUPPORTED",
-  message: "This engine has no channels. Send the data in calls, or send a reference to it.",
 };
 /** Expected behind a load balancer, where the client tries again. */
 const UNKNOWN_LINK: Refusal = {
@@ -37,6 +33,7 @@ export class Listener implements Worker {
   readonly #workers = new Set<WorkerSocket>();
   readonly #workersByKey = new Map<unknown, WorkerSocket>();
   readonly #telemetry: TelemetrySockets;
+  readonly #channels: ChannelSockets;
 
   constructor(engine: Engine, config: ListenerConfig) {
     const timeoutMs = config.handshake_timeout_ms;
@@ -46,6 +43,7 @@ export class Listener implements Worker {
     this.#engine = engine;
     this.#config = config;
     this.#host = host;
+    this.#channels = new ChannelSockets(engine);
     this.#telemetry = new TelemetrySockets(
       engine,
       timeoutMs,
@@ -65,7 +63,7 @@ export class Listener implements Worker {
       // A shutdown waits for the handler that blocks.
       isOpenDuringShutdown: true,
     });
-    host.mountUpgrade({ matches: (path) => path.includes("/ws/channels/"), accept: () => NO_CHANNELS });
+    host.mountUpgrade(this.#channels);
     host.mountUpgrade(this.#telemetry);
     host.mountUpgrade({ matches: () => true, accept: (request, head) => this.#acceptWorker(request, head) });
   }
@@ -86,6 +84,7 @@ export class Listener implements Worker {
 
   async stop(): Promise<void> {
     this.#host.stop();
+    this.#channels.close();
     await Promise.all([this.#telemetry.close(), ...[...this.#workers].map((worker) => worker.close())]);
   }
 

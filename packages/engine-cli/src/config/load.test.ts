@@ -92,7 +92,10 @@ test.each([
   ["\nworker: []", /:2: worker: Unknown key\. Allowed keys: workers, /],
   ["workers:\n  iii-state: {}", /:1: workers: Expected a list/],
   ["workers:\n  - name: iii-state\n    image: x", /:3: workers\[0\]\.image: Unknown key/],
-  ["modules:\n  - class: modules::api::RestApiModule", /:2: modules\[0\]\.class: There is no worker .* iii-state/],
+  [
+    "modules:\n  - class: modules::bridge_client::BridgeClientModule",
+    /:2: modules\[0\]\.class: There is no worker .* iii-state/,
+  ],
   [
     "workers: [{ name: iii-telemetry }]\nmodules:\n  - class: state\n    config: { x: 1 }",
     /:4: modules\[0\]\.config\.x: /,

@@ -9,6 +9,7 @@ const NAMES_BY_PACKAGE: Record<string, [string, ...string[]]> = {
   "@iii-ts/queue-worker": ["iii-queue", "queue", "modules::queue::QueueModule", "modules::event::EventModule"],
   "@iii-ts/exec-worker": ["iii-exec", "modules::shell::ExecModule"],
   "@iii-ts/cron-worker": ["iii-cron", "cron", "modules::cron::CronModule"],
+  "@iii-ts/http-worker": ["iii-http", "http", "modules::api::RestApiModule"],
   "@iii-ts/console-worker": ["iii-console"],
 };
 

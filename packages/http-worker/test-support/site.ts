@@ -1,0 +1,75 @@
+import "@iii-ts/http-worker";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import { registerWorker } from "@iii-ts/sdk";
+import { onTestFinished } from "vitest";
+import { engineWith } from "../../../test-support/embedded-engine.ts";
+import { shorthand } from "../../../test-support/shorthand.ts";
+
+/** Sends any headers, unlike `fetch`. `sent` is the request, to write to when there is no `body`. */
+export function open(url, { method = "GET", headers = {} } = {}) {
+  const sent = request(url, { method, headers, agent: false });
+  const response = new Promise((resolve, reject) => sent.on("response", resolve).on("error", reject));
+  response.catch(() => {});
+  return { sent, response };
+}
+
+/** An engine with `iii-http`, and one worker. All of it ends with the test. */
+export async function site(http = {}, { adapter = "memory", workers = {}, listener = {}, ...options } = {}) {
+  const logged = [];
+  const note = (fields, message) => logged.push({ ...fields, message });
+  const entries = {
+    "iii-state": { adapter },
+    "iii-queue": { adapter },
+    "iii-http": { port: 0, ...http },
+    "iii-worker-manager": { port: 0, ...listener },
+    ...workers,
+  };
+  const engine = await engineWith(Object.fromEntries(Object.entries(entries).filter(([, config]) => config)), {
+    log: { debug() {}, info() {}, warn: note, error: note },
+    ...options,
+  });
+  const [base, url] = ["http", "ws"].map((scheme) =>
+    engine.addresses.find((address) => address.startsWith(scheme)).replace("0.0.0.0", "127.0.0.1"),
+  );
+  let functions = 0;
+
+  function worker(register = registerWorker, address = url) {
+    const errors = [];
+    const iii = register(address, { otel: { enabled: false }, shutdownTimeoutMs: 200, onError: (e) => errors.push(e) });
+    onTestFinished(() => iii.shutdown());
+    const client = shorthand(iii);
+    const routes = async () => (await client.call("engine::http::routes", {})).routes;
+    return {
+      ...client,
+      errors,
+      routes,
+      /** Resolves once the route is served, with the list that its payloads are added to. */
+      async serve(address, handler = () => ({}), { id = `route::${functions++}`, ...config } = {}) {
+        const [http_method, api_path] = address.split(" ");
+        const payloads = client.record(id, handler);
+        const trigger = client.bind("http", id, { http_method, api_path, ...config });
+        await routes();
+        return Object.defineProperty(payloads, "trigger", { value: trigger });
+      },
+    };
+  }
+
+  async function ask(address, { json, body = JSON.stringify(json), headers } = {}) {
+    const [method, path] = address.split(" ");
+    const type = json === undefined ? {} : { "content-type": "application/json" };
+    const { sent, response } = open(base + path, { method, headers: { ...type, ...headers } });
+    sent.end(body);
+    const reply = await response;
+    const content = await text(reply);
+    const isJson = content && reply.headers["content-type"] === "application/json";
+    return {
+      status: reply.statusCode,
+      headers: reply.headers,
+      text: content,
+      body: isJson ? JSON.parse(content) : content,
+    };
+  }
+
+  return { engine, base, url, logged, worker, ask, status: async (...all) => (await ask(...all)).status, ...worker() };
+}
