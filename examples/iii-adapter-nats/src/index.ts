@@ -86,7 +86,7 @@ registerAdapter({
   kind: "queue",
   name: "nats",
   schema,
-  lacks: ["group", "blockGroup", "runAt", "priority", "dedupKey", "rateLimit", "retry"],
+  lacks: ["group", "blockGroup", "runAt", "priority", "dedupKey", "rateLimit", "perKey", "history", "retry"],
   async create(engine, config) {
     // With the client's own ping interval, it would stay on a dead connection for six minutes.
     const timing = { timeout: 5000, pingInterval: 2500, reconnectTimeWait: 250 };

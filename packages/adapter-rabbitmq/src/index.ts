@@ -6,6 +6,6 @@ registerAdapter({
   kind: "queue",
   name: "rabbitmq",
   schema: configSchema,
-  lacks: ["blockGroup", "dedupKey", "debounce", "rateLimit"],
+  lacks: ["blockGroup", "dedupKey", "debounce", "rateLimit", "perKey", "history"],
   create: RabbitMqAdapter.open,
 });

@@ -1,6 +1,6 @@
 /** Data starts in the first format, and gets a newer one just before it holds what an older engine would misread. */
 export const FIRST_FORMAT = 1;
-/** Adds the shared bodies of queue/bodies.lua, and state in several shards. */
+/** Adds the shared bodies of queue/bodies.lua, limits by key, history, and state in several shards. */
 export const NEWEST_FORMAT = 2;
 
 /** A shard is a fixed set of keys under one hash tag, so a script declares all that it touches. */

@@ -14,10 +14,12 @@ import bodies from "./lua/queue/bodies.lua";
 import consumers from "./lua/queue/consumers.lua";
 import enqueue from "./lua/queue/enqueue.lua";
 import exchange from "./lua/queue/exchange.lua";
+import history from "./lua/queue/history.lua";
 import inboxes from "./lua/queue/inboxes.lua";
 import index from "./lua/queue/index.lua";
 import inspect from "./lua/queue/inspect.lua";
 import jobs from "./lua/queue/jobs.lua";
+import keys from "./lua/queue/keys.lua";
 import moves from "./lua/queue/moves.lua";
 import operate from "./lua/queue/operate.lua";
 import plain from "./lua/queue/plain.lua";
@@ -40,8 +42,8 @@ function script(flags: string, ...parts: string[]): Script {
   return { source, sha: createHash("sha1").update(source).digest("hex"), mayWrite: flags !== "no-writes" };
 }
 
-const storageParts = [records, bodies, jobs, index, inboxes, moves, plain];
-const queueOperations = [enqueue, consumers, inspect, exchange, operate, reassign, regroup, transfer];
+const storageParts = [records, bodies, jobs, index, inboxes, moves, keys, plain];
+const queueOperations = [enqueue, consumers, inspect, history, exchange, operate, reassign, regroup, transfer];
 const batchParts = [receipts, request, guard, ...storageParts, ...queueOperations, commit, run];
 
 export const SCRIPTS = {

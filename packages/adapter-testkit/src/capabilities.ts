@@ -22,7 +22,10 @@ export type QueueCapability =
 export type StateCapability = Guarantee | "transactional" | "messages";
 export type Capability = QueueCapability | StateCapability;
 
-/** What every adapter that is built on a row store has. */
+/** The engine uses these on no outbox, so they are not tested there. */
+export const ONLY_FOR_QUEUES: readonly Capability[] = ["perKey", "history"];
+
+/** What every adapter has that is built on a row store with an index. */
 export const FULL_QUEUE: readonly QueueCapability[] = [
   "group",
   "blockGroup",
@@ -32,6 +35,8 @@ export const FULL_QUEUE: readonly QueueCapability[] = [
   "debounce",
   "snooze",
   "rateLimit",
+  "perKey",
+  "history",
   "retry",
   "routing",
   "deadLetters",

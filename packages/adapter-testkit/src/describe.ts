@@ -1,5 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { type Capability, capabilitiesOfQueue, capabilitiesOfState, FULL_QUEUE } from "./capabilities.ts";
+import {
+  type Capability,
+  capabilitiesOfQueue,
+  capabilitiesOfState,
+  FULL_QUEUE,
+  ONLY_FOR_QUEUES,
+} from "./capabilities.ts";
 import { runCase, type Suite, unmetNeeds } from "./case.ts";
 import { DEFAULT_PATIENCE_MS, type Harness, type QueueHarness, type StateHarness } from "./harness.ts";
 import { queueSuite } from "./queue/suite.ts";
@@ -30,13 +36,20 @@ export function describeStateAdapter(name: string, harness: StateHarness): void 
     describe("outbox", () => {
       register(queueSuite, {
         harness: outboxHarness(harness),
-        declared:
+        declared: ofOutbox(
           harness.outbox ??
-          (declared && [...FULL_QUEUE, ...declared.filter((it) => it === "durable" || it === "shared")]),
-        find: lookOnce(harness, ({ transactional }) => transactional && capabilitiesOfQueue(transactional.outbox)),
+            (declared && [...FULL_QUEUE, ...declared.filter((it) => it === "durable" || it === "shared")]),
+        ),
+        find: lookOnce(harness, ({ transactional }) =>
+          ofOutbox(transactional && capabilitiesOfQueue(transactional.outbox)),
+        ),
       });
     });
   });
+}
+
+function ofOutbox(all: readonly Capability[] | undefined): Capability[] | undefined {
+  return all?.filter((each) => !ONLY_FOR_QUEUES.includes(each));
 }
 
 function lookOnce<Adapter extends AnyAdapter, Seen>(

@@ -1,5 +1,13 @@
-import type { Job, JsonObject, JsonText, TraceContext } from "@iii-ts/core";
-import { type ErrorBody, exceedsBytes, fromErrorBody, isJsonObject, LIMITS, toErrorBody } from "@iii-ts/core/protocol";
+import { type Job, type JsonObject, type JsonText, type TraceContext, z } from "@iii-ts/core";
+import {
+  type AttemptView,
+  type ErrorBody,
+  exceedsBytes,
+  fromErrorBody,
+  isJsonObject,
+  LIMITS,
+  toErrorBody,
+} from "@iii-ts/core/protocol";
 import { digest } from "@iii-ts/core/worker";
 import type { OwnSettings } from "./policy.ts";
 import { unreadable, valueOrText } from "./unreadable.ts";
@@ -9,6 +17,9 @@ export interface JobHeaders extends TraceContext {
   /** How long to keep the result. */
   keep_ms?: number;
   settings?: OwnSettings;
+  tags?: string[];
+  /** On a queue with a history: those that have ended. */
+  attempts?: AttemptView[];
   /** Added to the metadata of the handler's call. */
   metadata?: JsonObject;
 }
@@ -18,11 +29,26 @@ export interface JobFailure extends ErrorBody {
   attempts: number;
 }
 
+const MOST_TAGS = 16;
+const EXPECTED_TAG = `Expected a text of 1 to ${LIMITS.nameBytes} bytes, with no NUL or lone surrogate.`;
+
+export const tagList: z.ZodType<string[]> = z
+  .array(
+    z
+      .string(EXPECTED_TAG)
+      .refine(
+        (tag) => /^[^\0]+$/.test(tag) && tag.isWellFormed() && !exceedsBytes(tag, LIMITS.nameBytes),
+        EXPECTED_TAG,
+      ),
+    "Expected a list of texts.",
+  )
+  .max(MOST_TAGS, `Expected at most ${MOST_TAGS} tags.`);
+
 const NO_HEADERS: JobHeaders = {};
 
 export function encodeHeaders(headers: JobHeaders): JsonText | undefined {
-  const { traceparent, baggage, keep_ms, settings, metadata } = headers;
-  return (traceparent ?? baggage ?? keep_ms ?? settings ?? metadata) === undefined
+  const { traceparent, baggage, keep_ms, settings, tags, metadata } = headers;
+  return (traceparent ?? baggage ?? keep_ms ?? settings ?? tags ?? metadata) === undefined
     ? undefined
     : JSON.stringify(headers);
 }
@@ -36,6 +62,8 @@ function areHeaders(value: unknown): value is JobHeaders {
     Number.isFinite(value.keep_ms ?? 0) &&
     (value.settings === undefined ||
       (isJsonObject(value.settings) && Object.values(value.settings).every(Number.isFinite))) &&
+    (value.tags === undefined || tagList.safeParse(value.tags).success) &&
+    (value.attempts === undefined || Array.isArray(value.attempts)) &&
     isJsonObject(value.metadata ?? NO_HEADERS)
   );
 }
@@ -49,6 +77,14 @@ export function headersOf({ headers }: Pick<Job, "headers">): JobHeaders {
     throw new Error("they are not in the shape that an engine writes");
   } catch (error) {
     throw unreadable("headers", error);
+  }
+}
+
+export function readableHeadersOf(job: Pick<Job, "headers">): JobHeaders | undefined {
+  try {
+    return headersOf(job);
+  } catch {
+    return undefined;
   }
 }
 

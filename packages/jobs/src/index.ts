@@ -3,7 +3,7 @@ export type { BindingPlan, Turn } from "./bindings/binding-plan.ts";
 export { Bindings } from "./bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./bindings/trigger-config.ts";
 export { type JobSource, jobsOf } from "./directory.ts";
-export { encodeHeaders, groupName, headersOf } from "./envelope.ts";
+export { encodeHeaders, groupName, headersOf, tagList } from "./envelope.ts";
 export { Inflow } from "./flow/inflow.ts";
 export type { Fault } from "./health/faults.ts";
 export type { BlindSpot, Verdict } from "./health/verdict.ts";
@@ -13,7 +13,14 @@ export type { InboxOverview, Overview } from "./operations/overview.ts";
 export type { PurgePreview } from "./operations/purge.ts";
 export { addJobSource } from "./operations/register.ts";
 export { afterFailedHandOver, isFinalRefusal, type ParcelSite, serveParcels } from "./parcels.ts";
-export { checkPolicy, checkTimeout, DEFAULT_POLICY, type JobPolicy, policySettings } from "./policy.ts";
+export {
+  type CommonPolicy,
+  checkPolicy,
+  checkTimeout,
+  DEFAULT_POLICY,
+  type JobPolicy,
+  policySettings,
+} from "./policy.ts";
 export { JOB_PRODUCER, type JobProducer, producerOf, publicReceipt } from "./producer.ts";
 export { RELEASED } from "./running/outcomes.ts";
 export { JobRunner } from "./running/runner.ts";

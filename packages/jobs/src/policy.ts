@@ -14,6 +14,9 @@ export interface JobPolicy {
   timeout_ms: number;
   on_dead: "continue" | "block";
   rate_limit?: RateLimit;
+  per_key?: { field: string; concurrency?: number; rate_limit?: RateLimit };
+  /** How many milliseconds a finished job is kept, with its attempts. */
+  history?: number;
 }
 
 export const DEFAULT_POLICY: JobPolicy = {
@@ -26,10 +29,11 @@ export const DEFAULT_POLICY: JobPolicy = {
   on_dead: "continue",
 };
 
-type Settings = Omit<JobPolicy, "rate_limit">;
+/** Without the settings that only a named queue has. */
+export type CommonPolicy = Omit<JobPolicy, "rate_limit" | "per_key" | "history">;
 
 /** For spreading into `settings`. */
-export const policySettings: { [Name in keyof Settings]: z.ZodType<Settings[Name]> } = {
+export const policySettings: { [Name in keyof CommonPolicy]: z.ZodType<CommonPolicy[Name]> } = {
   type: z
     .enum(["standard", "fifo"], { error: "Expected standard or fifo." })
     .default(DEFAULT_POLICY.type)
@@ -68,6 +72,8 @@ export function checkPolicy(backend: QueueBackend, policy: JobPolicy): void {
   if (policy.type === "fifo") requireFeature(backend, "group");
   if (policy.on_dead === "block") requireFeature(backend, "blockGroup");
   if (policy.rate_limit) requireFeature(backend, "rateLimit");
+  if (policy.per_key) requireFeature(backend, "perKey");
+  if (policy.history) requireFeature(backend, "history");
   checkTimeout(backend, policy.timeout_ms);
 }
 

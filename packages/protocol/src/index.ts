@@ -61,7 +61,7 @@ export {
   signalledDelayMs,
   snoozeMessage,
 } from "./wire/job-signals.ts";
-export type { JobStatus, JobView } from "./wire/job-view.ts";
+export type { AttemptView, JobStatus, JobView } from "./wire/job-view.ts";
 export {
   type CallAction,
   DEFAULT_PORT,

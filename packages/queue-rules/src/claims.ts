@@ -1,4 +1,4 @@
-import type { Demand, Inbox, Job, Outcome, RateLimit } from "./jobs.ts";
+import type { Demand, Inbox, Job, KeyLimits, Outcome, RateLimit } from "./jobs.ts";
 
 export interface Claim {
   job: Job;
@@ -32,6 +32,8 @@ export interface Exchange {
   /** A hard bound on the length of the claimed bodies. A store that ignores it can overrun the engine's budget. */
   maxBytes?: number;
   rateLimit?: RateLimit;
+  /** Without it, the keys that jobs have take turns with no limits. */
+  perKey?: KeyLimits;
 }
 
 export interface Exchanged {
@@ -40,7 +42,7 @@ export interface Exchanged {
   takenUp?: (Claim | undefined)[];
   /** Those of `renew` that are no longer held. */
   lost: string[];
-  /** How long until the next delay, rate limit, kept result or lease of another engine ends. */
+  /** How long until the next delay, rate limit, key's sleep, kept result or lease of another engine ends. */
   dueInMs?: number;
   /** The length of the body at which the claim stopped, because it would have passed `maxBytes`. */
   nextBytes?: number;

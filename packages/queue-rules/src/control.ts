@@ -25,6 +25,7 @@ export function* redrive(round: Round, rows: readonly JobRow[]): Steps<void> {
   for (const row of rows) {
     const job = round.edit(row, { error: undefined, progress: undefined });
     Object.assign(job, { attempts: 0, interruptions: 0, death: undefined, runAt: undefined, failedAt: undefined });
+    job.filing = undefined;
     if (!job.holdsPlace) {
       job.seq = round.nextSeq();
       lines.join(job);

@@ -125,5 +125,7 @@ export function newRow(round: Round, job: NewJob | Job, group: string | undefine
     failedAt: undefined,
     lease: undefined,
     bytes: job.body.length,
+    limitKey: job.limitKey,
+    filing: undefined,
   };
 }

@@ -1,6 +1,7 @@
 import type { Claim, Exchange, Exchanged } from "./claims.ts";
 import { keepAlive } from "./consumers.ts";
 import type { Outcome } from "./jobs.ts";
+import type { Keys } from "./keys.ts";
 import { lease, leaseEnd, seqOf, takeUp } from "./leases.ts";
 import { Lines, schedule } from "./lines.ts";
 import { readRateWindow } from "./rate-window.ts";
@@ -14,12 +15,16 @@ export function* exchange(round: Round, request: Exchange): Steps<Exchanged> {
   const { now } = round;
   keepAlive(round, request.consumerId);
   const { jobs, functions } = request.demand;
-  if (jobs > 0 && !request.rateLimit && !round.inbox.paused) round.table.expectClaim?.(functions, jobs);
+  if (jobs > 0 && !request.rateLimit && !request.perKey && !round.inbox.paused)
+    round.table.expectClaim?.(functions, jobs);
   const lost = yield* settleAndRenew(round, request);
   const takenUp = request.takeUp && (yield* takeUp(round, request.takeUp));
   const nextDueAt = yield* sweep(round);
-  const { claims, nextBytes, opensAt = Infinity } = yield* claim(round, request);
-  const dueAt = Math.min(nextDueAt, opensAt);
+  const keys = request.perKey || round.inbox.keys ? round.keys : undefined;
+  // A consumer that is closing may have been opened under earlier limits.
+  if (keys) yield* keys.advance(jobs > 0 ? (request.perKey ?? {}) : undefined);
+  const { claims, nextBytes, opensAt = Infinity } = yield* claim(round, request, keys);
+  const dueAt = Math.min(nextDueAt, opensAt, keys?.wakesAt ?? Infinity);
   if (round.client.leaseMs === undefined) noteWorkers(round, request);
   if (dueAt <= now) round.signal = "ready";
   return { claims, takenUp, lost, nextBytes, dueInMs: dueAt > now && dueAt < Infinity ? dueAt - now : undefined };
@@ -80,6 +85,9 @@ function end(round: Round, lines: Lines, row: JobRow, outcome: Outcome): void {
   } else {
     lines.delete(row);
   }
+  if (outcome.type === "release" || (outcome.type === "done" && !outcome.keep)) return;
+  if (outcome.headers !== undefined) round.edit(row, { headers: outcome.headers });
+  if (outcome.type !== "retry") round.edit(row).filing = outcome.filing;
 }
 
 function fail(round: Round, row: JobRow, error: string): JobRow {
@@ -96,19 +104,28 @@ function finish(job: JobRow, stage: "done" | "dead", dueAt: number | undefined):
   job.holdsKey = false;
 }
 
-function* claim(round: Round, request: Exchange): Steps<{ claims: Claim[]; nextBytes?: number; opensAt?: number }> {
+function* claim(
+  round: Round,
+  request: Exchange,
+  keys: Keys | undefined,
+): Steps<{ claims: Claim[]; nextBytes?: number; opensAt?: number }> {
   const { demand, rateLimit, maxBytes = Infinity } = request;
   if (demand.jobs <= 0 || demand.bytes <= 0 || round.inbox.paused) return { claims: [] };
   const readied = round.edited().filter(({ stage }) => stage === "ready");
-  if (round.inbox.waiting + readied.length === 0) return { claims: [] };
+  if (round.inbox.waiting + readied.length === 0 && !keys) return { claims: [] };
   const window = rateLimit && (yield* readRateWindow(round, rateLimit));
   const limit = Math.min(demand.jobs - slotsOfLeftJobs(round), window?.room ?? Infinity);
   const stored = limit > 0 ? yield* wait(round.table.ready(demand.functions, limit)) : [];
-  const isWanted = ({ functionId }: JobRow): boolean =>
-    functionId === NO_FUNCTION || demand.functions?.has(functionId) !== false;
+  const isWanted = (id: string): boolean => id === NO_FUNCTION || demand.functions?.has(id) !== false;
   // A job that was ready may just have been taken up.
   const waiting = request.takeUp ? stored.filter((row) => !round.hasChanged(row)) : stored;
-  const turns = waiting.concat(readied.filter(isWanted)).sort(compareTurns).slice(0, Math.max(limit, 0));
+  let turns = waiting.concat(readied.filter(({ functionId }) => isWanted(functionId))).sort(compareTurns);
+  if (keys && limit > 0) {
+    const keyed = yield* keys.next(isWanted, limit);
+    // Jobs that were stored under other settings go first, so that no backlog hides them.
+    turns = request.perKey ? turns.concat(keyed) : keyed.concat(turns);
+  }
+  turns = turns.slice(0, Math.max(limit, 0));
 
   let bytes = 0;
   const rows: JobRow[] = [];
@@ -118,5 +135,6 @@ function* claim(round: Round, request: Exchange): Steps<{ claims: Claim[]; nextB
     rows.push(row);
   }
   const claims = yield* lease(round, rows);
+  if (keys) yield* keys.started(rows);
   return { claims, nextBytes: turns[rows.length]?.bytes, opensAt: window?.admit(rows.length) };
 }

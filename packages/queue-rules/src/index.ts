@@ -4,12 +4,13 @@ export { attach, liveConsumers, remove, removeIfUnused, setPaused, unsubscribe }
 export { cancel, discard, forAllDead, forDead, mark, purge, redrive, setProgress } from "./control.ts";
 export { enqueue } from "./enqueue.ts";
 export { exchange } from "./exchange.ts";
+export { search } from "./history.ts";
 export { InboxMap } from "./inbox-map.ts";
 export * from "./jobs.ts";
 export { takeOver } from "./leases.ts";
 export { memoryTables } from "./memory/memory-tables.ts";
 export { reassign } from "./reassign.ts";
-export { regroup } from "./regroup.ts";
+export { regroup, rekey } from "./regroup.ts";
 export { CHUNK_JOBS } from "./round.ts";
 export type * from "./row-store.ts";
 export * from "./rows.ts";

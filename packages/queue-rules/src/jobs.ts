@@ -24,6 +24,8 @@ interface JobContent {
   priority?: number;
   /** Held in its inbox until the job is done, dead, cancelled or purged. */
   dedupKey?: string;
+  /** Up to 200 bytes. Keys take turns, each within `KeyLimits`. Priority orders only the jobs of one key. */
+  limitKey?: string;
 }
 
 export interface NewJob extends JobContent {
@@ -43,13 +45,29 @@ export interface Job extends JobContent {
   interruptions: number;
 }
 
+/** How a finished job is found again, for as long as it is kept or dead. */
+export interface Filing {
+  /** When it finished. */
+  at: number;
+  /** Distinct, and each up to 256 bytes. */
+  labels: readonly string[];
+}
+
+/** Sent only to an adapter that honours `history`, and stored in one step with the outcome. */
+interface Remarks {
+  /** Replaces the job's own. */
+  headers?: JsonText;
+  /** For a job that is kept or dead. A redrive removes it. */
+  filing?: Filing;
+}
+
 /** A retried or released job stays at the head of its group. Only `retry` and `dead` add to `attempts`. */
 export type Outcome =
   /** `keep` is sent only to an adapter with `control`. Without it, nothing of the job remains. */
-  | { type: "done"; keep?: { result: JsonText; until: number } }
-  | { type: "retry"; at: number; error: JsonText }
+  | ({ type: "done"; keep?: { result: JsonText; until: number } } & Remarks)
+  | ({ type: "retry"; at: number; error: JsonText } & Remarks)
   /** With `blockGroup`, the rest of the group waits until this job is redriven, in place, or discarded. */
-  | { type: "dead"; error: JsonText; blockGroup?: boolean }
+  | ({ type: "dead"; error: JsonText; blockGroup?: boolean } & Remarks)
   /** With `until`, which an interrupted release never has, the job is delayed to that time. */
   | { type: "release"; interrupted: boolean; until?: number };
 
@@ -70,6 +88,12 @@ export interface Demand {
 export interface RateLimit {
   max: number;
   perMs: number;
+}
+
+/** What each `limitKey` of an inbox may have, across all engines. */
+export interface KeyLimits {
+  concurrency?: number;
+  rateLimit?: RateLimit;
 }
 
 /** What became of one job. */
@@ -125,6 +149,7 @@ export interface StoredJob extends Job {
   failedAt?: number;
   progress?: JsonText;
   result?: JsonText;
+  filing?: Filing;
 }
 
 /** One string per inbox, for use as a map key. */
@@ -154,4 +179,5 @@ export interface MovedJob extends Job {
   progress?: JsonText;
   result?: JsonText;
   keptUntil?: number;
+  filing?: Filing;
 }

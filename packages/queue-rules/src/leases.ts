@@ -1,6 +1,6 @@
 import type { Claim, TakeUp } from "./claims.ts";
 import type { Round } from "./round.ts";
-import type { JobRow, Texts } from "./rows.ts";
+import { isFree, type JobRow, type Texts } from "./rows.ts";
 import type { Steps } from "./steps.ts";
 import { endGrace } from "./sweep.ts";
 import { toJob } from "./views.ts";
@@ -24,14 +24,15 @@ export function* lease(round: Round, rows: readonly JobRow[]): Steps<Claim[]> {
     job.stage = "running";
     job.dueAt = leaseEnd(round);
     job.lease = `${job.seq}:${claimId}`;
-    return { job: toJob(job, texts[index] as Texts), lease: job.lease };
+    const notes = round.notesOn(row);
+    return { job: toJob(job, (notes ? { ...texts[index], ...notes } : texts[index]) as Texts), lease: job.lease };
   });
 }
 
 /** A store with no `leaseMs` keeps its leases in memory, so it knows a run of the engine before by its job and counts. */
 function isSameRun(job: JobRow, run: TakeUp): boolean {
   if (job.id !== run.id || job.enqueuedAt !== run.enqueuedAt || job.attempts !== run.attempts) return false;
-  if (job.stage === "ready") return job.interruptions === run.interruptions + 1;
+  if (isFree(job)) return job.interruptions === run.interruptions + 1;
   return job.stage === "running" && job.interruptions === run.interruptions && (job.lease ?? run.lease) === run.lease;
 }
 

@@ -71,8 +71,8 @@ export class Lines {
   }
 }
 
-function waitingStage({ follows }: JobRow): Stage {
-  return follows === undefined ? "ready" : "behind";
+function waitingStage({ follows, limitKey }: JobRow): Stage {
+  return follows === undefined && limitKey === undefined ? "ready" : "behind";
 }
 
 /** Makes a job wait for its turn, and first for `runAt` if that is still to come. */

@@ -1,4 +1,4 @@
-import { Lines } from "./lines.ts";
+import { Lines, schedule } from "./lines.ts";
 import type { Round } from "./round.ts";
 import type { JobRow } from "./rows.ts";
 import type { Steps } from "./steps.ts";
@@ -28,6 +28,16 @@ export function* regroup(round: Round, groups: ReadonlyMap<string, string>): Ste
     if (isDead && previous) continue;
     lines.insert(job, previous?.seq, next);
     if (!isDead) lastMoved.set(group, job);
+  }
+}
+
+/** Does what `JobControl.rekey` describes. */
+export function* rekey(round: Round, keys: ReadonlyMap<string, string | undefined>): Steps<void> {
+  for (const row of yield* round.find("id", [...keys.keys()])) {
+    if (row.stage === "done") continue;
+    const job = round.edit(row);
+    job.limitKey = keys.get(job.id);
+    if (job.stage === "ready" || job.stage === "behind") schedule(job, round.now);
   }
 }
 

@@ -1,5 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { refile } from "./history.ts";
 import type { Inbox } from "./jobs.ts";
+import { Keys } from "./keys.ts";
+import { Lists } from "./lists.ts";
 import type { Changes, InboxTable, RowStore, Tables, Update } from "./row-store.ts";
 import { type InboxRow, type JobRow, type KeyName, type Notes, type Order, statusOf, type Texts } from "./rows.ts";
 import { type Steps, wait } from "./steps.ts";
@@ -73,6 +76,9 @@ export class Round {
   readonly #updated = new Map<number, Update>();
   readonly #added: Changes["added"] = [];
   #isCleared = false;
+  #lists: Lists | undefined;
+  #keys: Keys | undefined;
+  #hasFilings = false;
 
   constructor(table: InboxTable, address: Inbox, client: Client) {
     this.table = table;
@@ -84,6 +90,16 @@ export class Round {
 
   get lastSeq(): number {
     return Math.max(this.inbox.lastSeq, this.table.lastSeq ?? 0);
+  }
+
+  get lists(): Lists {
+    this.#lists ??= new Lists(this.table);
+    return this.#lists;
+  }
+
+  get keys(): Keys {
+    this.#keys ??= new Keys(this);
+    return this.#keys;
   }
 
   /** Like `range`, it gives rows as the store has them. `current` adds this round's changes. */
@@ -114,6 +130,19 @@ export class Round {
   /** The jobs that this round has changed and not deleted. */
   edited(): JobRow[] {
     return [...this.#updated.values()].map(({ after }) => after);
+  }
+
+  /** Each job that this round has added, changed or deleted: as the store has it, and as it is now. */
+  changedRows(): [before: JobRow | undefined, after: JobRow | undefined][] {
+    return [
+      ...Array.from(this.#deleted.values(), (row): [JobRow, undefined] => [row, undefined]),
+      ...Array.from(this.#updated.values(), ({ before, after }): [JobRow, JobRow] => [before, after]),
+      ...this.#added.map(({ row }): [undefined, JobRow] => [undefined, row]),
+    ];
+  }
+
+  notesOn({ seq }: JobRow): Notes | undefined {
+    return this.#updated.get(seq)?.notes;
   }
 
   /** Gives the copy of a stored row on which to make changes. */
@@ -157,14 +186,19 @@ export class Round {
     for (const row of deleted) this.#count(row, undefined);
     for (const { before, after } of updated) this.#count(before, after);
     for (const { row } of added) this.#count(undefined, row);
-    const rowCount = deleted.length + updated.length + added.length + admissions.length;
+    if (this.#hasFilings) refile(this);
+    if (this.#keys) yield* this.#keys.save();
+    const index = this.#lists?.changes ?? [];
+    const rowCount = deleted.length + updated.length + added.length + admissions.length + index.length;
     if (rowCount === 0 && !this.signal && !this.#isInboxChanged()) return;
-    yield* wait(this.table.write({ inbox, deleted, updated, added, tails, admissions, signal: this.signal }));
+    yield* wait(this.table.write({ inbox, deleted, updated, added, tails, admissions, index, signal: this.signal }));
   }
 
   #count(before: JobRow | undefined, after: JobRow | undefined): void {
     if (before) this.inbox[statusOf(before.stage)]--;
     if (after) this.inbox[statusOf(after.stage)]++;
+    if ((before?.limitKey ?? after?.limitKey) !== undefined) this.#keys ??= new Keys(this);
+    if (before?.filing !== after?.filing) this.#hasFilings = true;
     const { left } = this.inbox;
     if (
       left &&

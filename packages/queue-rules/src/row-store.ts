@@ -12,6 +12,8 @@ export interface RowStore {
   readonly chunkJobs?: number;
   /** Whether transactions take effect in the order of the calls. If not, each enqueue waits for those before it. */
   readonly keepsOrder?: boolean;
+  /** Whether its tables have an `index`. That gives it limits by key, and history. */
+  readonly hasIndex?: boolean;
   /**
    * Runs `work` as one atomic and durable step, and may run it again after a conflict. A full store may refuse
    * `add`, and should still allow `write`. Work that is told to `read` writes nothing. `enqueued` has the jobs of each
@@ -42,6 +44,15 @@ export interface Range {
   limit: number;
 }
 
+export type IndexEntry = [name: string, value: string];
+
+/** The first `limit` entries from the name `from` and below `before`, by UTF-8 bytes or by UTF-16 units. */
+export interface IndexRange {
+  from: string;
+  before: string;
+  limit: number;
+}
+
 /** The rows of one inbox. All reads come before the one `write` or `clear`, so none has to see a change. */
 export interface InboxTable {
   /** The store's clock. */
@@ -68,6 +79,8 @@ export interface InboxTable {
   /** The `seq` of the last job of each group, in the order asked. */
   tails(groups: readonly string[]): Eventually<(number | undefined)[]>;
   admissions(range: Range): Eventually<Admission[]>;
+  /** Reads a sorted map of small texts, whose names are up to 1 KiB. Gives the entries of each range. */
+  index?(ranges: readonly IndexRange[]): Eventually<IndexEntry[][]>;
   write(changes: Changes): Eventually<void>;
   /** Deletes all that the inbox holds, and replaces its row or deletes that too. It signals `revoked`. */
   clear(inbox: InboxRow | undefined): Eventually<void>;
@@ -86,9 +99,10 @@ export interface Changes {
   deleted: JobRow[];
   updated: Update[];
   added: { row: JobRow; texts: Texts }[];
-  /** In these two, a key appears once, and `undefined` deletes. */
+  /** In these three, a key appears once, and `undefined` deletes. */
   tails: Map<string, number | undefined>;
   admissions: [at: number, jobs: number | undefined][];
+  index: [name: string, value: string | undefined][];
   /** What to call on the `StoreSignals` of every engine, this one too, once a transaction would see the changes. */
   signal: "ready" | "revoked" | undefined;
 }

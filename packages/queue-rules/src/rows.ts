@@ -1,7 +1,10 @@
 import type { JobStatus, JsonText } from "@iii-ts/protocol";
-import type { Inbox, InboxSwitches } from "./jobs.ts";
+import type { Filing, Inbox, InboxSwitches, KeyLimits } from "./jobs.ts";
 
-/** Where a job is. Only the head of a group is ever `ready`, so a claim never meets a job that cannot run. */
+/**
+ * Where a job is. Only the head of a group is ever `ready`, so a claim never meets a job that cannot run.
+ * A job with a `limitKey` waits `behind` even then, and is claimed in its key's turn.
+ */
 export type Stage = "behind" | "ready" | "delayed" | "running" | "dead" | "done";
 
 export function statusOf(stage: Stage): JobStatus {
@@ -39,9 +42,18 @@ export interface JobRow {
   lease: string | undefined;
   /** At least the length of its body and its result. */
   bytes: number;
+  /** These two are only in a store that `hasIndex`. */
+  limitKey?: string;
+  filing?: Filing;
+}
+
+/** Whether a job waits for nothing but a consumer, or its key's turn. */
+export function isFree({ stage, follows }: JobRow): boolean {
+  return stage === "ready" || (stage === "behind" && follows === undefined);
 }
 
 export interface Notes {
+  headers?: JsonText;
   error?: JsonText;
   progress?: JsonText;
   result?: JsonText;
@@ -50,7 +62,6 @@ export interface Notes {
 /** The parts of a job that may be large. They are read only to be handed out. */
 export interface Texts extends Notes {
   body: JsonText;
-  headers?: JsonText;
 }
 
 /** A queue or a subscription, with the count of its jobs in each status. It is plain JSON. */
@@ -64,10 +75,28 @@ export interface InboxRow extends InboxSwitches, Record<JobStatus, number> {
   deaths: number;
   /** The sum of its admissions. */
   admitted: number;
+  /** Present while any key has a state. */
+  keys?: KeySummary;
   /** For a store with no `leaseMs`: whether a worker may go on with a running job after the engine has gone. */
   mayOutlive?: boolean;
   /** For such a store, and never stored: the running jobs that the engine before left, which wait to be taken up. */
   left?: { jobs: number; until: number };
+}
+
+/** What an inbox keeps about all its keys. */
+export interface KeySummary {
+  count: number;
+  /** How many jobs wait only for their key's turn, by function. */
+  functions: [functionId: string, jobs: number][];
+  lastTurn: number;
+  /** Those of the latest claim. */
+  limits: KeyLimits;
+  /** Grows when the limits change or the clock goes back. A key that fell asleep in an earlier era is due. */
+  era: number;
+  /** No key wakes before this. */
+  wakesAt: number;
+  /** When a key last fell asleep until a time. */
+  sleptAt: number;
 }
 
 /** How many deliveries began at one time, for as long as a rate limit counts them. */

@@ -48,7 +48,7 @@ export function* load(round: Round, switches: InboxSwitches, jobs: readonly Move
     if (heldIds.has(job.id)) continue;
     heldIds.add(job.id);
     const { status, attempts, interruptions, failedAt, holdsKey = false, body, headers, error, progress, result } = job;
-    const row = { ...newRow(round, job, job.group), attempts, interruptions, failedAt, holdsKey };
+    const row = { ...newRow(round, job, job.group), attempts, interruptions, failedAt, holdsKey, filing: job.filing };
     if (status === "pending" || job.blocksGroup) lines.join(row);
     if (status === "pending") schedule(row, now, job.runAt);
     else row.stage = status;

@@ -19,12 +19,14 @@ export function toJob(row: JobRow, { body, headers }: Texts): Job {
   if (row.runAt !== undefined) job.runAt = row.runAt;
   if (row.priority !== 0) job.priority = row.priority;
   if (row.dedupKey !== undefined) job.dedupKey = row.dedupKey;
+  if (row.limitKey !== undefined) job.limitKey = row.limitKey;
   return job;
 }
 
 export function toStoredJob(row: JobRow, texts: Texts): StoredJob {
   const job: StoredJob = { ...toJob(row, texts), status: statusOf(row.stage) };
   if (row.failedAt !== undefined) job.failedAt = row.failedAt;
+  if (row.filing) job.filing = row.filing;
   for (const note of ["error", "progress", "result"] as const) if (texts[note] !== undefined) job[note] = texts[note];
   return job;
 }
@@ -76,7 +78,8 @@ export function* list(round: Round, status: JobStatus, page: PageRequest): Steps
     );
   }
   const functions = (yield* wait(table.readyFunctions())).filter((id) => !exceptFunctions.has(id));
-  const found = yield* wait(table.ready(new Set(functions), limit + 1));
+  const keyed = round.inbox.keys ? yield* round.keys.next((id) => !exceptFunctions.has(id), limit + 1) : [];
+  const found = keyed.concat(yield* wait(table.ready(new Set(functions), limit + 1)));
   const rows = found.toSorted((left, right) => left.seq - right.seq).slice(0, limit);
   const items = (yield* round.texts(rows, maxBytes)).map((texts, at) => toStoredJob(rows[at] as JobRow, texts));
   return items.length < found.length ? { items, cursor: String(rows[items.length - 1]?.seq) } : { items };

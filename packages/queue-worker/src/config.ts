@@ -1,5 +1,5 @@
 import { type AdapterSelection, adapterSelection, duration, integer, settings, z } from "@iii-ts/core";
-import { checkName, messageOf } from "@iii-ts/core/protocol";
+import { checkName, LONGEST_DURATION_MS, messageOf } from "@iii-ts/core/protocol";
 import { maxValueBytes, namePattern, namePatterns, parseConfig } from "@iii-ts/core/worker";
 import { type JobPolicy, offlineRetention, policySettings } from "@iii-ts/jobs";
 import { allowOtherData } from "@iii-ts/maintenance";
@@ -26,6 +26,11 @@ export interface QueueWorkerConfig {
 
 const fieldName = z.string({ error: "Expected the name of a top-level field of the payload." }).min(1);
 
+const rateLimit = settings({
+  max: integer(1).describe("The most deliveries."),
+  per_ms: duration().describe("The span that they are counted in."),
+}).transform(({ max, per_ms }) => ({ max, perMs: per_ms }));
+
 const queueSettings: z.ZodType<QueueSettings> = settings({
   ...policySettings,
   message_group_field: fieldName
@@ -33,13 +38,20 @@ const queueSettings: z.ZodType<QueueSettings> = settings({
     .describe("The payload field that names a job's group. A fifo queue needs it."),
   priority_field: fieldName.optional().describe("The payload field that holds a job's priority."),
   max_priority: integer(1, HIGHEST_PRIORITY).default(HIGHEST_PRIORITY).describe("The highest priority."),
-  rate_limit: settings({
-    max: integer(1).describe("The most deliveries."),
-    per_ms: duration().describe("The span that they are counted in."),
-  })
-    .transform(({ max, per_ms }) => ({ max, perMs: per_ms }))
+  rate_limit: rateLimit.optional().describe("At most max deliveries in any per_ms, across engines."),
+  // The outer step keeps an absent block absent.
+  per_key: z
+    .preprocess(
+      (input) => input,
+      settings({
+        field: fieldName.describe("The payload field that names a job's key, such as its tenant."),
+        concurrency: integer(1, 100_000).optional().describe("Jobs of one key that run at once, across engines."),
+        rate_limit: rateLimit.optional().describe("At most max deliveries of one key in any per_ms, across engines."),
+      }),
+    )
     .optional()
-    .describe("At most max deliveries in any per_ms, across engines."),
+    .describe("Keys take fair turns, each within these limits."),
+  history: duration(1, LONGEST_DURATION_MS).optional().describe("How long a finished job is kept, with its attempts."),
   result_ttl_ms: duration()
     .default(60 * 60_000)
     .describe("How long a finished job's result is kept."),

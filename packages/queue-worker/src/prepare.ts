@@ -1,7 +1,7 @@
 import { duration, EngineError, type JsonText, type NewJob, type TraceContext, z } from "@iii-ts/core";
 import { checkName, encodeValue, LIMITS, LONGEST_DURATION_MS } from "@iii-ts/core/protocol";
 import { newJobId, optional, parseRequest, requireFeature, requirePart } from "@iii-ts/core/worker";
-import { checkTimeout, encodeHeaders, groupName } from "@iii-ts/jobs";
+import { checkTimeout, encodeHeaders, groupName, tagList } from "@iii-ts/jobs";
 import { HIGHEST_PRIORITY, type QueueSettings } from "./config.ts";
 import type { Entries } from "./entries.ts";
 import type { QueueEntry } from "./entry.ts";
@@ -44,6 +44,7 @@ const jobRequest = z.object({
   max_retries: optional(z.int().min(0)),
   backoff_ms: optional(span),
   timeout_ms: optional(duration(1, LONGEST_DURATION_MS)),
+  tags: optional(tagList),
   keep_result: optional(
     z.union([z.boolean(), span], {
       error: `Expected true, false, from 0 to ${LONGEST_DURATION_MS} milliseconds, or a length of time such as 7d.`,
@@ -69,6 +70,15 @@ function groupOf({ queue, data }: JobRequest, { message_group_field: field }: Qu
     );
   }
   return group;
+}
+
+function limitKeyOf({ queue, data }: JobRequest, { per_key }: QueueSettings): string | undefined {
+  const key = per_key && groupIn(data, per_key.field);
+  if (!per_key || key !== undefined) return key;
+  throw new EngineError(
+    "KEY_MISSING",
+    `The queue ${JSON.stringify(queue)} limits jobs by the payload's field ${JSON.stringify(per_key.field)}, which is absent or null.`,
+  );
 }
 
 function priorityOf({ priority, data }: JobRequest, settings: QueueSettings): number | undefined {
@@ -154,6 +164,7 @@ export function prepareJob(entries: Entries, payload: unknown, trace: TraceConte
       tracestate: (request.traceparent ? request : trace).tracestate,
       baggage: request.baggage ?? trace.baggage,
       keep_ms,
+      tags: request.tags?.length ? request.tags : undefined,
       settings:
         (max_retries ?? backoff_ms ?? timeout_ms) === undefined ? undefined : { max_retries, backoff_ms, timeout_ms },
     }),
@@ -161,6 +172,7 @@ export function prepareJob(entries: Entries, payload: unknown, trace: TraceConte
     functionId,
     // The group keeps the runs of one debounce key from overlapping.
     group: groupOf(request, settings) ?? debounceKey,
+    limitKey: limitKeyOf(request, settings),
     runAt: runAtOf(request, enqueuedAt),
     priority: priorityOf(request, settings),
     dedupKey,

@@ -15,7 +15,7 @@ import { NO_TRACE, newJobId, optional, parseRequest } from "@iii-ts/core/worker"
 import {
   addJobSource,
   Bindings,
-  type JobPolicy,
+  type CommonPolicy,
   type JobSource,
   offlineRetention,
   policySettings,
@@ -111,7 +111,7 @@ export class DurableStore {
   }
 
   /** Calls a function with each job of `inboxOf(functionId)`, with retries and dead letters, while the engine runs. */
-  run(functionId: string, policy: Partial<Omit<JobPolicy, "rate_limit">> = {}): Promise<void> {
+  run(functionId: string, policy: Partial<CommonPolicy> = {}): Promise<void> {
     const inbox = this.inboxOf(functionId);
     const holder = { id: inbox.subscription, trigger_type: this.#options.kind, function_id: functionId, config: {} };
     const plan = { inbox, policy: parseRequest(policySchema, policy), target: { functionId } };

@@ -6,7 +6,7 @@ import type { Database } from "../database/database.ts";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { Inboxes } from "./inboxes.ts";
 import { createRecords } from "./records.ts";
-import { JOBS_SCHEMA } from "./schema.ts";
+import { extendSchema, JOBS_SCHEMA } from "./schema.ts";
 import { SharedBodies } from "./shared-bodies.ts";
 import { sqliteTables } from "./tables.ts";
 
@@ -40,6 +40,7 @@ export function openQueueAdapter(host: Host, filePath: string | undefined): Prom
 /** A queue on any database that has `JOBS_SCHEMA`. */
 export async function createQueue(database: Database, host: Host): Promise<Queue> {
   const pump = new JobPump(host);
+  extendSchema(database);
   const bodies = new SharedBodies(database);
   const inboxes = new Inboxes(database);
   const tables = sqliteTables({ database, inboxes, bodies, clock: host.clock, signals: pump.signals });
@@ -58,6 +59,7 @@ export async function createQueue(database: Database, host: Host): Promise<Queue
     guarantees: database.guarantees,
     graceMs: GRACE_MS,
     keepsOrder: true,
+    hasIndex: true,
     schedule: (exchange) => database.schedule(exchange),
     transact: (access, work, enqueued) =>
       access === "read" ? database.read(() => run(work)) : database.write(() => run(work, enqueued), access === "add"),

@@ -9,21 +9,23 @@ export const BYTES = `${BODY_BYTES} + ifnull(octet_length(result), 0)`;
 
 /** The columns of a `JobRow`, in the order of `encode` and `decode`. */
 export const COLUMNS = `seq, id, stage, function_id, priority, group_name, holds_place, follows, dedup_key, holds_key,
-  enqueued_at, run_at, due_at, attempts, interruptions, death, failed_at`.split(/,\s+/);
+  enqueued_at, run_at, due_at, attempts, interruptions, death, failed_at, extras`.split(/,\s+/);
 export const NOTES = ["error", "progress", "result"] as const;
 
 export type Values = (string | number | null | undefined)[];
 
 export function encode(row: JobRow): Values {
   const { seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey } = row;
-  const { enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt } = row;
+  const { enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, limitKey, filing } = row;
+  const extras = limitKey !== undefined || filing ? JSON.stringify({ limitKey, filing }) : undefined;
   // biome-ignore format: the lines match those of COLUMNS
   return [seq, id, STAGE_CODES[stage], functionId, priority, group, +holdsPlace, follows, dedupKey, +holdsKey,
-    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt];
+    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, extras];
 }
 
 /** The values are those of `COLUMNS`, then `BYTES`. */
 export function decode(values: Values): JobRow {
+  const extras: Partial<JobRow> | undefined = values[17] ? JSON.parse(values[17] as string) : undefined;
   return {
     seq: values[0],
     id: values[1],
@@ -43,7 +45,9 @@ export function decode(values: Values): JobRow {
     death: values[15] ?? undefined,
     failedAt: values[16] ?? undefined,
     lease: undefined,
-    bytes: values[17],
+    bytes: values[18],
+    limitKey: extras?.limitKey,
+    filing: extras?.filing,
   } as JobRow;
 }
 

@@ -11,6 +11,7 @@ type Stored = Counts &
   Record<"id" | "collecting" | "paused" | "serial" | "attended", number> & {
     address: string | null;
     idle_since: number | null;
+    keys: string | null;
   };
 
 export interface OpenInbox {
@@ -22,7 +23,7 @@ export interface OpenInbox {
   readonly running: Map<number, JobRow>;
 }
 
-function decode({ id, address, collecting, paused, serial, attended, idle_since, ...counts }: Stored): InboxRow {
+function decode({ id, address, collecting, paused, serial, attended, idle_since, keys, ...counts }: Stored): InboxRow {
   return {
     address: JSON.parse(address as string),
     collecting: collecting === 1,
@@ -34,6 +35,7 @@ function decode({ id, address, collecting, paused, serial, attended, idle_since,
     mayOutlive: attended !== 1,
     idleSince: idle_since ?? undefined,
     lastSeq: 0,
+    keys: keys ? JSON.parse(keys) : undefined,
     ...counts,
   };
 }
@@ -60,16 +62,19 @@ export class Inboxes {
     this.#database = database;
     this.#store = database.prepare(`
       REPLACE INTO inboxes (id, address, collecting, paused, serial, attended, idle_since,
-        deaths, admitted, waiting, delayed, running, dead, done)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+        deaths, admitted, waiting, delayed, running, dead, done, keys)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
     this.#retire = database.prepare("UPDATE inboxes SET address = NULL WHERE id = ?");
     this.#someJobs = database
       .prepare<[number, number]>(`SELECT seq, ${BYTES} FROM jobs WHERE inbox = ? LIMIT ${CHUNK_JOBS}`)
       .raw();
     this.#deleteJob = database.prepare("DELETE FROM jobs WHERE seq = ?");
-    this.#deleteRest = ["groups WHERE inbox", "admissions WHERE inbox", "inboxes WHERE id"].map((rows) =>
-      database.prepare(`DELETE FROM ${rows} = ? LIMIT ${CHUNK_JOBS}`),
-    );
+    this.#deleteRest = [
+      "groups WHERE inbox",
+      "admissions WHERE inbox",
+      "index_entries WHERE inbox",
+      "inboxes WHERE id",
+    ].map((rows) => database.prepare(`DELETE FROM ${rows} = ? LIMIT ${CHUNK_JOBS}`));
     for (const stored of database.prepare<Stored>("SELECT * FROM inboxes ORDER BY id").all()) {
       this.#lastId = stored.id;
       const row = decode(stored);
@@ -142,7 +147,14 @@ export class Inboxes {
     const row = inbox.row as InboxRow;
     const flags = [+row.collecting, +row.paused, +row.serial, attendanceOf(row)];
     const counts = [row.deaths, row.admitted, row.waiting, row.delayed, row.running, row.dead, row.done];
-    this.#store.run(inbox.id, JSON.stringify(row.address), ...flags, row.idleSince, ...counts);
+    this.#store.run(
+      inbox.id,
+      JSON.stringify(row.address),
+      ...flags,
+      row.idleSince,
+      ...counts,
+      JSON.stringify(row.keys),
+    );
     inbox.isEdited = false;
   }
 }

@@ -5,8 +5,9 @@ import { COLUMNS, encode, forSpans, NOTES, type Values } from "./columns.ts";
 import type { SharedBodies } from "./shared-bodies.ts";
 
 const SPAN = "WHERE seq BETWEEN ? AND ?";
+const TEXTS = [...NOTES, "headers"] as const;
 
-/** The same change to jobs with consecutive `seq`s. Each bit stands for one of `COLUMNS` and `NOTES`. */
+/** The same change to jobs with consecutive `seq`s. Each bit stands for one of `COLUMNS` and `TEXTS`. */
 interface Span {
   columnBits: number;
   values: Values;
@@ -23,7 +24,7 @@ function spanOf({ before, after, notes }: Update): Span {
     values.push(value);
   };
   for (let index = 0; index < now.length; index++) if (now[index] !== old[index]) set(index, now[index]);
-  if (notes) for (const [index, note] of NOTES.entries()) if (note in notes) set(now.length + index, notes[note]);
+  if (notes) for (const [index, note] of TEXTS.entries()) if (note in notes) set(now.length + index, notes[note]);
   return { columnBits, values, first: before.seq, last: before.seq };
 }
 
@@ -87,7 +88,7 @@ export class JobWriter {
   #updateOf(columnBits: number): Statement {
     let statement = this.#updates.get(columnBits);
     if (!statement) {
-      const names = [...COLUMNS, ...NOTES].filter((_, index) => columnBits & (1 << index));
+      const names = [...COLUMNS, ...TEXTS].filter((_, index) => columnBits & (1 << index));
       statement = this.#database.prepare(`UPDATE OR FAIL jobs SET ${names.map((name) => `${name} = ?`)} ${SPAN}`);
       this.#updates.set(columnBits, statement);
     }

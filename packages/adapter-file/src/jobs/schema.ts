@@ -1,4 +1,5 @@
 import type { Stage } from "@iii-ts/core/adapter";
+import type { Database } from "../database/database.ts";
 
 /** The codes all take one byte, unlike 0 and 1, which lets SQLite change a stage without rewriting a large body. */
 export const STAGE_CODES: Record<Stage, number> = { behind: 2, ready: 3, delayed: 4, running: 5, dead: 6, done: 7 };
@@ -69,3 +70,20 @@ export const JOBS_SCHEMA = `
     PRIMARY KEY (inbox, at)
   ) STRICT, WITHOUT ROWID;
 `;
+
+/** An engine of format 1 ignores these. The file has format 2 while `index_entries` holds anything. */
+const EXTENSION = `
+  ALTER TABLE inboxes ADD COLUMN keys TEXT; -- JSON: what it keeps about all its keys.
+  ALTER TABLE jobs ADD COLUMN extras TEXT;  -- JSON: the fields that few jobs have.
+  CREATE TABLE index_entries (
+    inbox INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (inbox, name)
+  ) STRICT, WITHOUT ROWID;
+`;
+
+export function extendSchema(database: Database): void {
+  if (database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'index_entries'").get()) return;
+  database.exec(`SAVEPOINT extension; ${EXTENSION} RELEASE extension`);
+}

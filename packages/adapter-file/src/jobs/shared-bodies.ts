@@ -68,11 +68,11 @@ export class SharedBodies {
     return "";
   }
 
-  /** Lets an older engine open the file again, if no body is left and it is not a shard. */
+  /** Lets an older engine open the file again, if no body or index entry is left and it is not a shard. */
   lowerFormat(): void {
     const ask = (sql: string): unknown => this.#database.prepare(sql).pluck().get();
-    if (ask("PRAGMA user_version") === FIRST_FORMAT || ask("SELECT 1 FROM bodies LIMIT 1") || ask(HAS_SHARD_MARK))
-      return;
+    const isNeeded = ask("SELECT 1 FROM bodies UNION ALL SELECT 1 FROM index_entries LIMIT 1") || ask(HAS_SHARD_MARK);
+    if (ask("PRAGMA user_version") === FIRST_FORMAT || isNeeded) return;
     this.#database.exec(`DROP TRIGGER IF EXISTS free_body; PRAGMA user_version = ${FIRST_FORMAT}`);
   }
 

@@ -4,6 +4,8 @@ import type {
   Changes,
   InboxRow,
   InboxTable,
+  IndexEntry,
+  IndexRange,
   JobRow,
   KeyName,
   Order,
@@ -14,6 +16,7 @@ import type {
 import { lengthOf } from "@iii-ts/core/adapter";
 import { bulk } from "../database/bulk.ts";
 import type { Database } from "../database/database.ts";
+import { NEWEST_FORMAT } from "../database/open.ts";
 import type { Inboxes, OpenInbox } from "./inboxes.ts";
 import { JobReader } from "./job-reader.ts";
 import { JobWriter } from "./job-writer.ts";
@@ -27,19 +30,19 @@ interface Parts {
   signals: StoreSignals;
 }
 
-/** Writes a table that has one number under each key of an inbox. `undefined` deletes the key. */
-function numbersWriter(database: Database, table: string, key: string, value: string) {
+/** Writes a table that has one value under each key of an inbox. `undefined` deletes the key. */
+function valuesWriter(database: Database, table: string, key: string, value: string) {
   const remove = database.prepare(`DELETE FROM ${table} WHERE inbox = ? AND ${key} = ?`);
   const put = bulk(3, (rows) =>
     database.prepare(
       `INSERT OR FAIL INTO ${table} VALUES ${rows} ON CONFLICT DO UPDATE SET ${value} = excluded.${value}`,
     ),
   );
-  return (inboxId: number, changes: Iterable<[key: string | number, value: number | undefined]>): void => {
+  return (inboxId: number, changes: Iterable<[key: string | number, value: string | number | undefined]>): void => {
     const values: unknown[] = [];
-    for (const [name, number] of changes) {
-      if (number === undefined) remove.run(inboxId, name);
-      else values.push(inboxId, name, number);
+    for (const [name, given] of changes) {
+      if (given === undefined) remove.run(inboxId, name);
+      else values.push(inboxId, name, given);
     }
     put(values);
   };
@@ -52,11 +55,18 @@ function prepare(parts: Parts) {
     reader: new JobReader(database),
     writer: new JobWriter(database, parts.bodies),
     tail: database.prepare<number>("SELECT last FROM groups WHERE inbox = ? AND name = ?").pluck(),
-    writeTails: numbersWriter(database, "groups", "name", "last"),
+    writeTails: valuesWriter(database, "groups", "name", "last"),
     admissions: database
       .prepare<Admission>("SELECT at, jobs FROM admissions WHERE inbox = ? AND at > ? AND at <= ? ORDER BY at LIMIT +?")
       .raw(),
-    writeAdmissions: numbersWriter(database, "admissions", "at", "jobs"),
+    writeAdmissions: valuesWriter(database, "admissions", "at", "jobs"),
+    index: database
+      .prepare<IndexEntry>(
+        "SELECT name, value FROM index_entries WHERE inbox = ? AND name >= ? AND name < ? ORDER BY name LIMIT +?",
+      )
+      .raw(),
+    writeIndex: valuesWriter(database, "index_entries", "name", "value"),
+    format: database.prepare<number>("SELECT user_version FROM pragma_user_version").pluck(),
   };
 }
 
@@ -125,6 +135,10 @@ class SqliteTable implements InboxTable {
     return this.#shared.admissions.all(this.#open.id, after, upTo, limit);
   }
 
+  index(ranges: readonly IndexRange[]): IndexEntry[][] {
+    return ranges.map(({ from, before, limit }) => this.#shared.index.all(this.#open.id, from, before, limit));
+  }
+
   write(changes: Changes): void {
     const { inboxes, writer, signals, writeTails, writeAdmissions } = this.#shared;
     const { inbox, signal } = changes;
@@ -132,6 +146,7 @@ class SqliteTable implements InboxTable {
     writer.write(id, changes);
     writeTails(id, changes.tails);
     writeAdmissions(id, changes.admissions);
+    if (changes.index.length > 0) this.#writeIndex(id, changes.index);
     this.#trackRunning(changes);
     if (signal) signals[signal](inbox.address);
   }
@@ -142,6 +157,13 @@ class SqliteTable implements InboxTable {
     inboxes.retire(this.#open);
     if (emptied) inboxes.save(inboxes.open(address), emptied);
     signals.revoked(address);
+  }
+
+  /** The same transaction raises the file's format, since an older engine would leave the index behind the jobs. */
+  #writeIndex(inboxId: number, entries: Changes["index"]): void {
+    const { database, format, writeIndex } = this.#shared;
+    if (format.get() !== NEWEST_FORMAT) database.exec(`PRAGMA user_version = ${NEWEST_FORMAT}`);
+    writeIndex(inboxId, entries);
   }
 
   #trackRunning({ deleted, updated }: Changes): void {

@@ -81,7 +81,6 @@ export function deriveQueueAdapter({ clock, log }: { clock: Clock; log: Logger }
           detach: (_, id) => directory.detach(inbox, id),
         },
         ...{ inbox, deliver, clock, log },
-        rateLimit: undefined,
         allowance: joinBudget?.({ onTurn: () => consumer.wake(), keepsBodies: true }),
         onStored: ignore,
         onClosed: () => void consumers.delete(consumer),

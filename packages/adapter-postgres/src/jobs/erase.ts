@@ -4,7 +4,7 @@ import { Bodies } from "./bodies.ts";
 
 const CHUNK_ROWS = 2000;
 /** Each with the column that starts with the inbox's id. */
-const TABLES = { jobs: "lane", tails: "name", admissions: "inbox", summaries: "inbox" };
+const TABLES = { jobs: "lane", tails: "name", index_entries: "name", admissions: "inbox", summaries: "inbox" };
 
 /** Tells whether there was anything to erase. */
 async function eraseChunk(transaction: Transaction): Promise<boolean> {

@@ -4,18 +4,18 @@ import type { JobRow } from "@iii-ts/core/adapter";
 
 export function encodeRow(row: JobRow): string {
   const { seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey } = row;
-  const { enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes } = row;
+  const { enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes, limitKey, filing } = row;
   // biome-ignore format: the lines match those above
   return JSON.stringify([seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey,
-    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes]);
+    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes, limitKey, filing]);
 }
 
 export function decodeRow(text: string): JobRow {
   const fields = JSON.parse(text).map((field: unknown) => field ?? undefined);
   // biome-ignore format: as in encodeRow
   const [seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey,
-    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes] = fields;
+    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes, limitKey, filing] = fields;
   // biome-ignore format: as in encodeRow
   return { seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey,
-    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes };
+    enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes, limitKey, filing };
 }

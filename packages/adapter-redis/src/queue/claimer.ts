@@ -2,7 +2,7 @@ import type { Claim, Exchange, Exchanged, Inbox, Outcome, RateLimit } from "@iii
 import { ChurnMap } from "@iii-ts/core/protocol";
 import type { Senders } from "../batch/senders.ts";
 import type { RedisContext } from "../context.ts";
-import { decodeJobs, encodeFailure, type JobColumns, toStoredTime } from "./job-codec.ts";
+import { decodeJobs, encodeFailure, encodeFiling, type JobColumns, toStoredTime } from "./job-codec.ts";
 import type { Shards } from "./shards.ts";
 
 /** What queue/exchange.lua reads, beside `inbox`. */
@@ -26,6 +26,7 @@ interface ExchangeArguments {
   functions?: number;
   functionCount?: number;
   rateLimit?: RateLimit;
+  perKey?: Partial<RateLimit> & { concurrency?: number };
 }
 
 /** Positions count from 1. */
@@ -81,12 +82,13 @@ export class Claimer {
 
   async exchange(request: Exchange): Promise<Exchanged> {
     for (const { lease } of request.settle) this.#held.take(lease);
+    if (request.settle.some(({ outcome }) => "filing" in outcome)) await this.#shards.raiseFormat(this.inbox);
     const exchanged = await this.#round(request);
     return exchanged ?? ((await this.#round(request, this.#held.keys())) as Exchanged);
   }
 
   async #round(
-    { settle, renew, takeUp, demand, maxBytes, rateLimit }: Exchange,
+    { settle, renew, takeUp, demand, maxBytes, rateLimit, perKey }: Exchange,
     held?: string[],
   ): Promise<Exchanged | undefined> {
     const round = ++this.#rounds;
@@ -110,6 +112,7 @@ export class Claimer {
       functions: functions && texts.push(listOf(functions)),
       functionCount: functions && functions.size + 1,
       rateLimit,
+      perKey: perKey && { concurrency: perKey.concurrency, ...perKey.rateLimit },
     };
     const weight = settle.length + renew.length + (takeUp?.length ?? 0) + CLAIM_WEIGHT;
     const reply = await this.#shards.call<ExchangeReply>(
@@ -140,11 +143,16 @@ export class Claimer {
   #encodeOutcome(outcome: Outcome, texts: string[]): object | 0 {
     const { type } = outcome;
     if (type === "release") return outcome.until === undefined ? outcome : { at: toStoredTime(outcome.until) };
+    if (type === "done" && !outcome.keep) return 0;
+    const headers = outcome.headers === undefined ? undefined : texts.push(outcome.headers);
+    const filing = outcome.filing && encodeFiling(outcome.filing);
     if (type === "done") {
-      const { keep } = outcome;
-      return keep ? { type, result: texts.push(keep.result), keptUntil: toStoredTime(keep.until) } : 0;
+      const { result, until } = outcome.keep as NonNullable<typeof outcome.keep>;
+      return { type, result: texts.push(result), keptUntil: toStoredTime(until), headers, filing };
     }
     const error = texts.push(encodeFailure(outcome.error, this.#context.clock.now()));
-    return type === "retry" ? { type, error, at: toStoredTime(outcome.at) } : { ...outcome, error };
+    return type === "retry"
+      ? { type, error, at: toStoredTime(outcome.at), headers }
+      : { ...outcome, error, headers, filing };
   }
 }

@@ -38,7 +38,7 @@ export class Enqueuer {
       const copies = isInbox(job.to) ? 1 : (this.#wideTopics.get(job.to.topic) ?? USUAL_FAN_OUT);
       operation.weight += copies;
       gathering.bytes += job.body.length * copies;
-      if (shared.includes(job.body)) operation.wantsSharing = true;
+      if (shared.includes(job.body) || job.limitKey !== undefined) operation.wantsSharing = true;
       gatherings.push(gathering);
       rowNumbers.push(operation.arguments.push(encodeJob(job, operation.texts)));
     }

@@ -1,7 +1,7 @@
 import { type Inbox, inboxKey, type Job, type JobStatus, type NewJob, type StoredJob } from "@iii-ts/core";
 import { LARGE_BODY_LENGTH, UNREADABLE_HEADERS } from "@iii-ts/core/adapter";
 
-/** What queue/enqueue.lua reads. A group or dedup key follows an `=`, so that an empty one is not a missing one. */
+/** What queue/enqueue.lua reads. A group or a key follows an `=`, so that an empty one is not a missing one. */
 export type JobRow = [
   target: string,
   id: string,
@@ -14,6 +14,7 @@ export type JobRow = [
   priority?: number,
   dedupKey?: string | false,
   debounces?: boolean,
+  limitKey?: string,
 ];
 
 /** The first line of a job's content, ahead of the body: what never changes, and Lua need not give back. */
@@ -29,9 +30,16 @@ type Label = [
 export type JobColumns = [
   ids: string[],
   contents: (string | null)[],
-  details: [position: number, group: string, attempts: number, interruptions: number, runAt: number][],
+  details: [
+    position: number,
+    group: string,
+    attempts: number,
+    interruptions: number,
+    runAt: number,
+    limitKey: string,
+  ][],
 ];
-export type DescribedJob = [status: string, notes: (string | null)[], job: JobColumns];
+export type DescribedJob = [status: string, notes: (string | null)[], job: JobColumns, filing: string];
 
 export const STATUS_LETTERS: Record<JobStatus, string> = {
   waiting: "w",
@@ -63,7 +71,7 @@ function addContent(label: string, { to, body }: NewJob, texts: string[]): JobRo
 
 /** Appends the job's content to `texts`. */
 export function encodeJob(job: NewJob, texts: string[]): JobRow {
-  const { to, id, body, functionId, group, runAt, priority, debounceKey, dedupKey = debounceKey } = job;
+  const { to, id, body, functionId, group, runAt, priority, debounceKey, dedupKey = debounceKey, limitKey } = job;
   const label: Label = [job.enqueuedAt, functionId ?? null, job.headers ?? null, priority ?? null, dedupKey ?? null];
   const row: JobRow = [
     isInbox(to) ? `@${inboxKey(to)}` : `#${to.topic}`,
@@ -72,10 +80,11 @@ export function encodeJob(job: NewJob, texts: string[]): JobRow {
     body.length,
     addContent(`${JSON.stringify(label)}\n`, job, texts),
   ];
-  const hasOptions = runAt !== undefined || priority !== undefined || dedupKey !== undefined;
+  const hasOptions = runAt !== undefined || priority !== undefined || (dedupKey ?? limitKey) !== undefined;
   if (hasOptions || group !== undefined) row.push(group === undefined ? "" : `=${group}`);
   if (hasOptions) row.push(toStoredTime(runAt ?? 0), priority ?? 0, dedupKey !== undefined && `=${dedupKey}`);
-  if (debounceKey !== undefined) row.push(true);
+  if (limitKey !== undefined) row.push(debounceKey !== undefined, `=${limitKey}`);
+  else if (debounceKey !== undefined) row.push(true);
   return row;
 }
 
@@ -107,12 +116,13 @@ export function decodeJobs([ids, contents, details]: JobColumns): Job[] {
     if (dedupKey !== null) job.dedupKey = dedupKey;
     return job;
   });
-  for (const [position, group, attempts, interruptions, runAt] of details) {
+  for (const [position, group, attempts, interruptions, runAt, limitKey] of details) {
     const job = jobs[position - 1] as Job;
     job.attempts = attempts;
     job.interruptions = interruptions;
     if (group) job.group = group.slice(1);
     if (runAt) job.runAt = runAt;
+    if (limitKey) job.limitKey = limitKey.slice(1);
   }
   return jobs;
 }
@@ -121,7 +131,12 @@ export function encodeFailure(error: string, failedAt: number): string {
   return `${failedAt}\n${error}`;
 }
 
-export function decodeStoredJob([letter, [failure, progress, result], columns]: DescribedJob): StoredJob {
+/** As queue/jobs.lua keeps it. The time is inverted, so that the latest sorts first. */
+export function encodeFiling({ at, labels }: NonNullable<StoredJob["filing"]>): string {
+  return [(Number.MAX_SAFE_INTEGER - toStoredTime(at)).toString(16).padStart(14, "0"), ...labels, ""].join("\0");
+}
+
+export function decodeStoredJob([letter, [failure, progress, result], columns, filing]: DescribedJob): StoredJob {
   const status = (Object.keys(STATUS_LETTERS) as JobStatus[]).find((name) => STATUS_LETTERS[name] === letter);
   const job = { ...decodeJobs(columns)[0], status } as StoredJob;
   if (failure) {
@@ -130,5 +145,7 @@ export function decodeStoredJob([letter, [failure, progress, result], columns]: 
   }
   if (progress) job.progress = progress;
   if (result) job.result = result;
+  const [time, ...labels] = filing.split("\0").slice(0, -1);
+  if (time) job.filing = { at: Number.MAX_SAFE_INTEGER - Number.parseInt(time, 16), labels };
   return job;
 }

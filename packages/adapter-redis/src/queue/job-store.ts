@@ -32,7 +32,7 @@ const LINGER_MS = 1000;
 
 export class RedisJobStore implements JobStore {
   readonly guarantees: Guarantees;
-  readonly alsoHonours: JobStore["alsoHonours"] = ["debounce", "snooze"];
+  readonly alsoHonours: JobStore["alsoHonours"] = ["debounce", "snooze", "perKey", "history"];
   readonly heartbeatMs: number;
   readonly graceMs: number;
   readonly deadLetters: DeadLetters;

@@ -6,6 +6,7 @@ import {
   type Inspect,
   type JobStatus,
   type JobStore,
+  notApplied,
   outcomeUnknown,
   type Page,
   type PageRequest,
@@ -48,14 +49,24 @@ async function inChunks(shards: Shards, name: string, inbox: Inbox, details?: ob
   return total;
 }
 
-async function listJobs(shards: Shards, inbox: Inbox, status: JobStatus, page: PageRequest): Promise<Page<StoredJob>> {
+async function pageOf(
+  shards: Shards,
+  name: string,
+  inbox: Inbox,
+  which: object,
+  page: PageRequest,
+): Promise<Page<StoredJob>> {
   const limit = Math.min(page.limit, LONGEST_PAGE);
   const maxBytes = Math.min(page.maxBytes, Number.MAX_SAFE_INTEGER);
   const except = page.exceptFunctions && [...page.exceptFunctions];
-  const details = { status: STATUS_LETTERS[status], cursor: page.cursor, limit, maxBytes, except };
-  const [jobs, cursor] = await shards.call<[DescribedJob[], string | null]>("list", inbox, details, { weight: limit });
+  const details = { ...which, cursor: page.cursor, limit, maxBytes, except };
+  const [jobs, cursor] = await shards.call<[DescribedJob[], string | null]>(name, inbox, details, { weight: limit });
   const items = jobs.map(decodeStoredJob);
   return cursor === null ? { items } : { items, cursor };
+}
+
+function listJobs(shards: Shards, inbox: Inbox, status: JobStatus, page: PageRequest): Promise<Page<StoredJob>> {
+  return pageOf(shards, "list", inbox, { status: STATUS_LETTERS[status] }, page);
 }
 
 export function deadLettersOf(shards: Shards): DeadLetters {
@@ -86,7 +97,7 @@ export function inspectOf(shards: Shards): Inspect {
       });
     },
     async removeIfUnused(queue) {
-      await shards.call("removeIfUnused", queue);
+      if (await shards.call("removeIfUnused", queue)) await inChunks(shards, "sweep", queue);
     },
   };
 }
@@ -112,5 +123,14 @@ export function controlOf(shards: Shards): JobStore["control"] {
       const details = { ids: [...groups.keys()], groups: Array.from(groups.values(), (group) => `=${group}`) };
       await shards.call("regroup", inbox, details, { weight: groups.size });
     },
+    async rekey(inbox, keys) {
+      const details = {
+        ids: [...keys.keys()],
+        keys: Array.from(keys.values(), (key) => (key === undefined ? "" : `=${key}`)),
+      };
+      if (await shards.call("rekey", inbox, details, { weight: keys.size, wantsSharing: true })) return;
+      throw notApplied("Limits by key cannot begin while an older engine may be using this Redis. Stop or upgrade it.");
+    },
+    search: (inbox, labels, page) => pageOf(shards, "search", inbox, { labels }, page),
   };
 }

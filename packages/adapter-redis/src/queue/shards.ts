@@ -59,6 +59,11 @@ export class Shards {
     return senders.call(this.tagOf(inbox), { name, arguments: { inbox: inboxKey(inbox), ...details }, ...options });
   }
 
+  /** As `wantsSharing`, for a call that may go through the side senders. */
+  raiseFormat(inbox: Inbox): Promise<void> {
+    return this.#sharing.allow(this.tagOf(inbox));
+  }
+
   async inboxes(): Promise<Inbox[]> {
     if (this.#onlyTag !== undefined) return this.#inboxesIn(this.#onlyTag);
     const { connection, layout } = this.#context;

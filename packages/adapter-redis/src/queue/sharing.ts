@@ -3,7 +3,7 @@ import type { Senders } from "../batch/senders.ts";
 import { raiseFormat } from "../connection/data-checks.ts";
 import type { RedisContext } from "../context.ts";
 
-/** Lets shards store a large body once, which needs format 2. Until then the body is sent once and stored in copies. */
+/** Takes shards to format 2. Until then, a large body is stored in copies, and a job without its key. */
 export class Sharing {
   readonly #context: RedisContext;
   readonly #senders: Senders;
@@ -26,7 +26,7 @@ export class Sharing {
       await this.#senders.call(tag, { name: "raiseFormat", arguments: false });
       this.#allowedAt.set(tag, performance.now());
     } catch (error) {
-      log.warn({ error: messageOf(error) }, "A large body is stored in copies");
+      log.warn({ error: messageOf(error) }, "Raising the format failed, and will be tried again");
     }
   }
 }

@@ -7,6 +7,7 @@ import {
   type DescribedJob,
   decodeStoredJob,
   encodeFailure,
+  encodeFiling,
   encodeJob,
   type JobRow,
   STATUS_LETTERS,
@@ -19,6 +20,7 @@ type Dumped = [letter: string, holdsKey: number, isInLine: number, keptUntil: nu
 /** What queue/transfer.lua adds to an enqueued job. `notes` are the text numbers of its error, progress and result. */
 interface History extends Pick<MovedJob, "status" | "attempts" | "interruptions" | "blocksGroup" | "keptUntil"> {
   notes: (number | false)[];
+  filing?: string;
 }
 
 const { waiting, delayed, running, dead, done } = STATUS_LETTERS;
@@ -45,7 +47,8 @@ function historyOf(job: MovedJob, texts: string[]): History {
   const notes = [error && encodeFailure(error, failedAt), job.progress, job.result].map(
     (note) => note !== undefined && texts.push(note),
   );
-  return { status, attempts, interruptions, blocksGroup, keptUntil: keptUntil && toStoredTime(keptUntil), notes };
+  const [filing, until] = [job.filing && encodeFiling(job.filing), keptUntil && toStoredTime(keptUntil)];
+  return { status, attempts, interruptions, blocksGroup, keptUntil: until, notes, filing };
 }
 
 function dumpOf(shards: Shards): Dump {
@@ -95,10 +98,11 @@ export function transferOf({ connection, layout, storeId }: RedisContext, shards
     dump: dumpOf(shards),
     isOpenElsewhere: async () => (await countAdapters(connection, layout, storeId)).all > 1,
     async load(inbox, switches, jobs) {
+      const wantsSharing = jobs.some(({ limitKey, filing }) => limitKey !== undefined || filing);
       const texts: string[] = [];
       const rows = jobs.map((job) => rowOf(inbox, job, texts));
       const histories = jobs.map((job) => historyOf(job, texts));
-      const options = { texts, weight: jobs.length + 1, needsMemory: true, mayCreateInbox: true };
+      const options = { texts, weight: jobs.length + 1, needsMemory: true, mayCreateInbox: true, wantsSharing };
       await shards.call("load", inbox, { ...switches, rows, histories }, options);
     },
   };

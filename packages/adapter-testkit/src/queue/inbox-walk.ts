@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Inbox, JobStatus, NewJob, Outcome, Queue, Subscription } from "@iii-ts/core";
+import type { KeyLimits } from "@iii-ts/core/adapter";
 import { expect } from "vitest";
 import { CLOCK_SLACK_MS, HOUR_MS } from "../trial.ts";
 import { job, RELEASE, snoozeFor, WHOLE_PAGE } from "./jobs.ts";
@@ -17,14 +18,16 @@ export interface Step {
   functions: readonly string[];
   group: string | undefined;
   dedupKey: string | undefined;
+  limitKey?: string;
   priority: number;
   delayMs: number | undefined;
   outcome(): Outcome;
 }
 
-export function jobOf(to: NewJob["to"], { pick, functionId, group, dedupKey, priority, delayMs }: Step): NewJob {
+export function jobOf(to: NewJob["to"], step: Step): NewJob {
+  const { pick, functionId, group, dedupKey, limitKey, priority, delayMs } = step;
   const runAt = delayMs && Date.now() + delayMs;
-  return job(`j${pick}`, { to, group, dedupKey, priority, runAt, ...("queue" in to && { functionId }) });
+  return job(`j${pick}`, { to, group, dedupKey, limitKey, priority, runAt, ...("queue" in to && { functionId }) });
 }
 
 function summarise(jobs: readonly Omit<ModelJob, "priority" | "hasLeftLine">[]): string[] {
@@ -36,6 +39,7 @@ export class InboxWalk {
   readonly model: QueueModel;
   readonly #inbox: Inbox;
   readonly #serial: boolean;
+  readonly #perKey: KeyLimits | undefined;
   readonly #held = new Map<string, Delivery>();
   /** Unanswered deliveries of cancelled jobs, whose ids may be in use again. */
   #stale: Delivery[] = [];
@@ -43,10 +47,11 @@ export class InboxWalk {
   #receivers: Receiver[] = [];
   #rig!: Rig;
 
-  constructor(inbox: Inbox, serial = false) {
+  constructor(inbox: Inbox, serial = false, perKey?: KeyLimits) {
     this.#inbox = inbox;
     this.#serial = serial;
-    this.model = new QueueModel(serial);
+    this.#perKey = perKey;
+    this.model = new QueueModel(serial, perKey?.concurrency);
   }
 
   /** Goes on with this engine. Any earlier one has gone without answering. */
@@ -109,6 +114,7 @@ export class InboxWalk {
     if (!delivery) return;
     this.#held.delete(id);
     this.#stale.push(delivery);
+    this.model.forgetQuietKeys();
     await this.#subscribe();
     await this.enqueue({ ...step, pick: Number(id.slice(1)) });
   }
@@ -149,6 +155,12 @@ export class InboxWalk {
     expect(await control.reassign(this.#inbox as Queue, from, to)).toBe(this.model.reassign(from, to));
   }
 
+  async rekey(step: Step): Promise<void> {
+    const id = this.#choose(step, () => true);
+    await this.#rig.adapter.control.rekey?.(this.#inbox, new Map([[id, step.limitKey]]));
+    this.model.rekey(id, step.limitKey);
+  }
+
   /** Unsubscribes a subscription that collects, and subscribes one that does not. */
   async switchCollecting(): Promise<void> {
     if (!this.model.isCollecting) return this.#subscribe();
@@ -162,6 +174,7 @@ export class InboxWalk {
   async compare(): Promise<void> {
     const { adapter, trial } = this.#rig;
     const { model } = this;
+    model.forgetQuietKeys();
     const listed = await trial.eventually(async () => {
       const pages = await Promise.all(STATUSES.map((status) => adapter.control.list(this.#inbox, status, WHOLE_PAGE)));
       const jobs = pages.flatMap(({ items }) => items);
@@ -179,7 +192,8 @@ export class InboxWalk {
   }
 
   async #subscribe(): Promise<void> {
-    this.#receivers.unshift(await this.#rig.receive({ inbox: this.#inbox, serial: this.#serial, demand: null }));
+    const options = { inbox: this.#inbox, serial: this.#serial, perKey: this.#perKey, demand: null };
+    this.#receivers.unshift(await this.#rig.receive(options));
     this.model.isCollecting = true;
   }
 

@@ -5,6 +5,7 @@ export interface ModelJob {
   functionId?: string;
   group?: string;
   dedupKey?: string;
+  limitKey?: string;
   priority: number;
   status: JobStatus;
   attempts: number;
@@ -22,14 +23,25 @@ function statusFor(runAt = 0): JobStatus {
   return runAt > Date.now() ? "delayed" : "waiting";
 }
 
+/** The ids of those that may go first, by priority and age. */
+function firstAmong(ready: readonly ModelJob[]): string[] {
+  const top = ready.filter(({ priority }) => ready.every((other) => other.priority <= priority));
+  const oldestFresh = top.find(({ hasLeftLine }) => !hasLeftLine);
+  return top.filter((job) => job.hasLeftLine || job === oldestFresh).map(({ id }) => id);
+}
+
 /** What one inbox should hold, as a plain list in enqueue order. Every time is past or far ahead. */
 export class QueueModel {
   jobs: ModelJob[] = [];
   isCollecting = true;
   readonly #isSerial: boolean;
+  readonly #keyConcurrency: number;
+  /** For each key that has had a job free or running ever since: the keys that have started a job after its own last. */
+  readonly #overtakers = new Map<string | undefined, Set<string | undefined>>();
 
-  constructor(isSerial: boolean) {
+  constructor(isSerial: boolean, keyConcurrency = Infinity) {
     this.#isSerial = isSerial;
+    this.#keyConcurrency = keyConcurrency;
   }
 
   find(id: string): ModelJob | undefined {
@@ -37,7 +49,16 @@ export class QueueModel {
   }
 
   /** Gives the right answers. There are two when one job has the id and another the dedup key. */
-  enqueue({ id, functionId, group, debounceKey, dedupKey = debounceKey, priority = 0, runAt }: NewJob): string[] {
+  enqueue({
+    id,
+    functionId,
+    group,
+    debounceKey,
+    dedupKey = debounceKey,
+    limitKey,
+    priority = 0,
+    runAt,
+  }: NewJob): string[] {
     if (debounceKey !== undefined) {
       if (this.find(id)) return [id];
       const holder = this.jobs.find((job) => job.dedupKey === debounceKey && isLive(job));
@@ -47,7 +68,7 @@ export class QueueModel {
     const holders = this.jobs.filter((job) => job.id === id || (dedupKey && job.dedupKey === dedupKey && isLive(job)));
     if (holders.length > 0) return holders.map((holder) => holder.id);
     const fresh = { attempts: 0, interruptions: 0, hasLeftLine: false };
-    this.jobs.push({ id, functionId, group, dedupKey, priority, status: statusFor(runAt), ...fresh });
+    this.jobs.push({ id, functionId, group, dedupKey, limitKey, priority, status: statusFor(runAt), ...fresh });
     return [id];
   }
 
@@ -75,9 +96,23 @@ export class QueueModel {
     const ready = this.jobs
       .filter((job) => this.#isHead(job))
       .filter(({ status, functionId }) => status === "waiting" && (!functionId || functions.has(functionId)));
-    const top = ready.filter(({ priority }) => ready.every((other) => other.priority <= priority));
-    const oldestFresh = top.find(({ hasLeftLine }) => !hasLeftLine);
-    return top.filter((job) => job.hasLeftLine || job === oldestFresh).map(({ id }) => id);
+    const keys = [...new Set(ready.map(({ limitKey }) => limitKey))].filter((key) => this.#hasRoom(key));
+    // No key starts a second job while another, which could, has not had its turn.
+    const isFair = (key: string | undefined): boolean => !keys.some((other) => this.#overtakers.get(other)?.has(key));
+    const turns = keys.includes(undefined) ? [undefined] : keys.filter(isFair);
+    return turns.flatMap((key) => firstAmong(ready.filter(({ limitKey }) => limitKey === key)));
+  }
+
+  /** Call it after each step. A key with nothing to run loses its place. */
+  forgetQuietKeys(): void {
+    const busy = this.jobs.filter((job) => job.status === "running" || (job.status === "waiting" && this.#isHead(job)));
+    const isBusy = (key: string | undefined): boolean => busy.some(({ limitKey }) => limitKey === key);
+    for (const key of this.#overtakers.keys()) if (!isBusy(key)) this.#overtakers.delete(key);
+  }
+
+  rekey(id: string, limitKey: string | undefined): void {
+    const job = this.find(id);
+    if (job && job.status !== "done") job.limitKey = limitKey;
   }
 
   /** A delayed job behind the head of its group waits for two things, so a backend may show it as either. */
@@ -87,7 +122,9 @@ export class QueueModel {
   }
 
   start(id: string): void {
-    Object.assign(this.find(id) as ModelJob, { status: "running", hasLeftLine: true });
+    const { limitKey } = Object.assign(this.find(id) as ModelJob, { status: "running", hasLeftLine: true });
+    for (const overtakers of this.#overtakers.values()) overtakers.add(limitKey);
+    this.#overtakers.set(limitKey, new Set());
   }
 
   settle(id: string, outcome: Outcome): void {
@@ -137,6 +174,11 @@ export class QueueModel {
     const jobs = this.jobs.filter((job) => job.functionId === from && isLive(job) && job.status !== "running");
     for (const job of jobs) job.functionId = to;
     return jobs.length;
+  }
+
+  #hasRoom(key: string | undefined): boolean {
+    const running = this.jobs.filter(({ status, limitKey }) => status === "running" && limitKey === key);
+    return key === undefined || running.length < this.#keyConcurrency;
   }
 
   #isHead(job: ModelJob): boolean {

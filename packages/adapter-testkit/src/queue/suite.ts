@@ -7,7 +7,9 @@ import { deliveryCases } from "./cases/delivery.ts";
 import { demandCases } from "./cases/demand.ts";
 import { fidelityCases } from "./cases/fidelity.ts";
 import { groupCases } from "./cases/groups.ts";
+import { historyCases } from "./cases/history.ts";
 import { inspectCases } from "./cases/inspect.ts";
+import { keyCases } from "./cases/keys.ts";
 import { linkCases } from "./cases/links.ts";
 import { lookupCases } from "./cases/lookup.ts";
 import { outageCases } from "./cases/outage.ts";
@@ -31,11 +33,13 @@ export const queueSuite: Suite<QueueAdapter> = {
   topics: topicCases,
   groups: groupCases,
   scheduling: schedulingCases,
+  "limits by key": keyCases,
   deduplication: dedupCases,
   "dead letters": deadLetterCases,
   inspection: inspectCases,
   lookup: lookupCases,
   control: controlCases,
+  history: historyCases,
   regrouping: regroupCases,
   reassigning: reassignCases,
   "unused queues": unusedCases,

@@ -5,6 +5,7 @@ import type {
   Inbox,
   InboxStats,
   Job,
+  KeyLimits,
   NewJob,
   Outcome,
   Page,
@@ -57,6 +58,10 @@ export type QueueFeature =
   | "snooze"
   /** `SubscribeOptions.rateLimit`. */
   | "rateLimit"
+  /** `NewJob.limitKey`, `SubscribeOptions.perKey`, `JobControl.rekey`. */
+  | "perKey"
+  /** `headers` and `filing` in an outcome, `JobControl.search`. */
+  | "history"
   /** The retry outcome. Without it, the engine holds a job through its backoff. */
   | "retry"
   /** `Demand.functions`. Without it, a job for an absent function holds a slot. */
@@ -101,6 +106,7 @@ export interface SubscribeOptions {
   serial?: boolean;
   /** No span of `perMs` sees more than `max` deliveries, across all engines. */
   rateLimit?: RateLimit;
+  perKey?: KeyLimits;
   /**
    * An adapter that calls this before `subscribe` resolves shares the engine's budget of bytes. It takes room before
    * it fetches payloads, and gives it back once it has called `deliver`. Any other gets a smaller `Demand.bytes`.
@@ -230,6 +236,10 @@ export interface JobControl {
    * Running and done jobs are left alone.
    */
   regroup?(inbox: Inbox, groups: ReadonlyMap<string, string>): Promise<void>;
+  /** Gives jobs another `limitKey`, or none, by id. A running job counts against its new key at once. */
+  rekey?(inbox: Inbox, keys: ReadonlyMap<string, string | undefined>): Promise<void>;
+  /** The jobs filed under all of `labels`, latest first. A page covers `limit` jobs of the first, and may be empty. */
+  search?(inbox: Inbox, labels: readonly string[], page: PageRequest): Promise<Page<StoredJob>>;
   /** Gives one function's waiting and delayed jobs to another, each in its place. Tells how many. */
   reassign?(queue: Queue, from: string, to: string): Promise<number>;
 }

@@ -16,13 +16,15 @@ const FEATURES: Record<QueueFeature, string> = {
   debounce: "debouncing",
   snooze: "stored snoozes",
   rateLimit: "rate limits",
+  perKey: "limits by key",
+  history: "job history",
   retry: "stored retries",
   routing: "routing around absent functions",
 };
 
 export const EVERY_FEATURE: ReadonlySet<QueueFeature> = new Set(Object.keys(FEATURES) as QueueFeature[]);
 /** A job store has these only if it says so. */
-export const OPT_IN_FEATURES: readonly QueueFeature[] = ["debounce", "snooze"];
+export const OPT_IN_FEATURES: readonly QueueFeature[] = ["debounce", "snooze", "perKey", "history"];
 
 const PARTS = { deadLetters: "dead-letter management", inspect: "counts", control: "job control" } as const;
 

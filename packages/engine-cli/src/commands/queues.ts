@@ -25,6 +25,19 @@ export function addQueueCommands(program: Command): void {
     .addOption(limitOption())
     .action(async (name, options) => (await import("../queues/jobs.ts")).listJobs(name, options));
 
+  engineCommand(queue, "job <name> <id>", "show one job, with its attempts").action(async (name, id, options) =>
+    (await import("../queues/history.ts")).showJob(name, id, options),
+  );
+
+  engineCommand(queue, "history <name>", "list finished jobs, latest first")
+    .option("--function <id>", "only the jobs of this function")
+    .option("--tag <tag>", "only the jobs with this tag; repeat it for several", (tag, tags: string[] = []) => [
+      ...tags,
+      tag,
+    ])
+    .addOption(limitOption())
+    .action(async (name, options) => (await import("../queues/history.ts")).listHistory(name, options));
+
   for (const [verb, description] of [
     ["pause", "stop starting jobs, on every engine; new ones are still stored"],
     ["resume", "start jobs again after a pause"],

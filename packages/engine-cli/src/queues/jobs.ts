@@ -17,11 +17,11 @@ const UNFINISHED: Status[] = ["running", "waiting", "delayed", "dead"];
 
 const ENOUGH_TO_MEASURE = 100;
 
-const ID: Column<JobView> = { title: "ID", cell: (job) => job.message_id };
-const FUNCTION: Column<JobView> = { title: "FUNCTION", cell: (job) => job.function_id };
-const FAILURES: Column<JobView> = { title: "FAILS", cell: (job) => job.failed_attempts, align: "right" };
-const ERROR: Column<JobView> = { title: "ERROR", cell: (job) => job.error?.message, shrinks: true };
-const PAYLOAD: Column<JobView> = { title: "PAYLOAD", cell: (job) => stringifyJson(job.data), shrinks: true };
+export const ID: Column<JobView> = { title: "ID", cell: (job) => job.message_id };
+export const FUNCTION: Column<JobView> = { title: "FUNCTION", cell: (job) => job.function_id };
+export const FAILURES: Column<JobView> = { title: "FAILS", cell: (job) => job.failed_attempts, align: "right" };
+export const ERROR: Column<JobView> = { title: "ERROR", cell: (job) => job.error?.message, shrinks: true };
+export const PAYLOAD: Column<JobView> = { title: "PAYLOAD", cell: (job) => stringifyJson(job.data), shrinks: true };
 
 /** Short pages are joined, because a table takes its widths from the first one. */
 async function* jobsOf(

@@ -3,6 +3,7 @@ import { type JobSource, jobsOf } from "../directory.ts";
 import { registerCounts } from "./counts.ts";
 import { registerDeadLetters } from "./dead-letters.ts";
 import { registerJobControl } from "./job-control.ts";
+import { registerHistory } from "./list-history.ts";
 import { registerOverview } from "./overview.ts";
 import { registerPurge } from "./purge.ts";
 
@@ -13,6 +14,7 @@ export function addJobSource(engine: Engine, source: JobSource): void {
   registerCounts(engine);
   registerDeadLetters(engine);
   registerJobControl(engine);
+  registerHistory(engine);
   registerOverview(engine);
   registerPurge(engine);
 }

@@ -3,6 +3,7 @@ import { codeOf, ignore, JOB_LEFT, rawJson } from "@iii-ts/core/protocol";
 import { honours, LEFT_BY_WORKER, type Peer, peerElsewhere } from "@iii-ts/core/worker";
 import { headersOf, type JobHeaders } from "../envelope.ts";
 import type { HeldPayload } from "../flow/held-payload.ts";
+import { withHistory } from "../history.ts";
 import { encodeKept, onLostResult } from "../kept-result.ts";
 import { withOwnSettings } from "../policy.ts";
 import { checkPayload, unreadable } from "../unreadable.ts";
@@ -104,11 +105,15 @@ export class Delivery {
 
   /** Never rejects. Stands in for the retries and dead letters of an adapter that has none. An `offer` is already running. */
   async run(record: (outcome: Outcome) => void, offer?: Offer): Promise<Outcome> {
-    const { backend } = this.#site;
+    const { backend, engine } = this.#site;
     const { interruptions } = this.job;
     if (interruptions > 0 && !offer) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
     for (let attempt = this.job.attempts + 1; ; attempt++) {
-      const outcome = this.#read() ?? (await this.#attempt(attempt, offer));
+      const started_at = this.#historyMs > 0 ? (offer?.startedAt ?? engine.clock.now()) : undefined;
+      let outcome = this.#read() ?? (await this.#attempt(attempt, offer));
+      if (started_at !== undefined) {
+        outcome = withHistory(outcome, this.job, { attempt, started_at, ended_at: engine.clock.now() });
+      }
       record(outcome);
       if (outcome.type === "dead") return bury(this.#site, this.#plan, this.job, outcome, () => !this.#isAborted);
       if (outcome.type === "release" && outcome.until !== undefined && !honours(backend, "snooze")) {
@@ -121,6 +126,12 @@ export class Delivery {
       await this.#waitUntil(outcome.at);
       if (this.isWithdrawn) return RELEASED;
     }
+  }
+
+  /** Stored settings may have come from another backend. */
+  get #historyMs(): number {
+    const { history } = this.#plan.policy;
+    return history && honours(this.#site.backend, "history") ? history : 0;
   }
 
   /** Gives the outcome of a job that cannot be read, which goes to no worker. */
@@ -151,7 +162,7 @@ export class Delivery {
           ? this.#invoke(offer.peer, functionId, attempt, offer)
           : this.#call(functionId, target?.onlyOn?.(), attempt);
       const result = await inSharedSlot(this.#site, this.#plan, call, offer !== undefined);
-      const keepMs = this.#headers.keep_ms;
+      const keepMs = Math.max(this.#headers.keep_ms ?? 0, this.#historyMs);
       return keepMs
         ? { type: "done", keep: { result: encodeKept(result, this.job), until: clock.now() + keepMs } }
         : DONE;

@@ -65,9 +65,11 @@ export class JobRunner {
     const feed: Feed = { plan, isSerial, inflow: new Inflow(engine), stops };
     this.#feed = feed;
     const deliver = (job: Job, lease: Lease): Promise<Outcome> => this.#deliver(feed, job, lease);
+    const { rate_limit, per_key } = plan.policy;
     feed.opened = feed.inflow.subscribe(backend.adapter, inbox, deliver, {
       serial: isSerial,
-      rateLimit: plan.policy.rate_limit,
+      rateLimit: rate_limit,
+      perKey: per_key && { concurrency: per_key.concurrency, rateLimit: per_key.rate_limit },
     });
     feed.consumer = await feed.opened;
     this.#serveOffers(feed, feed.consumer);

@@ -42,6 +42,8 @@ export interface JobOptions extends JobSettings {
   debounce?: { key: string; wait_ms: Duration };
   /** Keeps the result for `get_job` and `await_job`: for the queue's `result_ttl_ms`, or for this long. */
   keep_result?: boolean | Duration;
+  /** Texts by which the job is found in its queue's history. */
+  tags?: readonly string[];
 }
 
 export type CallAction = { type: "void" } | ({ type: "enqueue"; queue: string } & JobOptions);

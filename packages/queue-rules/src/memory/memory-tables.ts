@@ -2,7 +2,7 @@ import type { Clock } from "@iii-ts/protocol";
 import { OrderedMap } from "@js-sdsl/ordered-map";
 import type { StoreSignals } from "../claims.ts";
 import { InboxMap } from "../inbox-map.ts";
-import type { Changes, InboxTable, Range, Tables } from "../row-store.ts";
+import type { Changes, InboxTable, IndexEntry, IndexRange, Range, Tables } from "../row-store.ts";
 import type { Admission, InboxRow, JobRow, Texts } from "../rows.ts";
 import { RowIndexes, valuesIn } from "./row-indexes.ts";
 
@@ -27,6 +27,7 @@ class MemoryTable extends RowIndexes implements InboxTable {
   readonly #texts = new Map<string, Texts>();
   readonly #tails = new Map<string, number>();
   readonly #admissions = new OrderedMap<number, Admission>();
+  readonly #index = new OrderedMap<string, IndexEntry>();
 
   constructor(around: Surroundings, inbox?: InboxRow) {
     super();
@@ -50,7 +51,15 @@ class MemoryTable extends RowIndexes implements InboxTable {
     return valuesIn(this.#admissions, after, limit, ([at]) => at <= upTo);
   }
 
-  write({ inbox, deleted, updated, added, tails, admissions, signal }: Changes): void {
+  index(ranges: readonly IndexRange[]): IndexEntry[][] {
+    return ranges.map(({ from, before, limit }) => {
+      const first = this.#index.getElementByKey(from);
+      const rest = valuesIn(this.#index, from, limit, ([name]) => name < before);
+      return first ? [first, ...rest].slice(0, limit) : rest;
+    });
+  }
+
+  write({ inbox, deleted, updated, added, tails, admissions, index, signal }: Changes): void {
     if (!this.inbox) this.#around.inboxes.set(inbox.address, this);
     this.inbox = inbox;
     for (const row of deleted) {
@@ -74,6 +83,10 @@ class MemoryTable extends RowIndexes implements InboxTable {
     for (const [at, jobs] of admissions) {
       if (jobs === undefined) this.#admissions.eraseElementByKey(at);
       else this.#admissions.setElement(at, [at, jobs]);
+    }
+    for (const [name, value] of index) {
+      if (value === undefined) this.#index.eraseElementByKey(name);
+      else this.#index.setElement(name, [name, value]);
     }
     if (signal) this.#around.signals[signal](inbox.address);
   }

@@ -19,6 +19,11 @@ export function groupOfAccepted({ id, body }: Pick<Job, "id" | "body">, field: s
   return groupIn(valueOrText(body), field) ?? groupName(`#${id}`);
 }
 
+/** For a job that was accepted under other settings. Those that lack the field, or are damaged, share one key. */
+export function keyOfAccepted({ body }: Pick<Job, "body">, field: string): string {
+  return groupIn(valueOrText(body), field) ?? "#";
+}
+
 function withSortedFields(value: unknown): unknown {
   if (!isJsonObject(value)) return Array.isArray(value) ? value.map(withSortedFields) : value;
   return Object.fromEntries(

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { JobControl, JobStatus, Queue } from "@iii-ts/core";
+import type { JobControl, JobStatus, Queue, StoredJob } from "@iii-ts/core";
 import { MIB } from "@iii-ts/core/protocol";
 import { groupOfAccepted } from "./group-names.ts";
 
@@ -8,25 +8,29 @@ const RUNNING_POLL_MS = 200;
 /** The order in which a job passes through them while none is delivered, so that a pass misses none. */
 const STATUSES: JobStatus[] = ["dead", "delayed", "waiting"];
 
-interface Regrouping {
+export interface BacklogPass {
   control: JobControl;
   inbox: Queue;
-  field: string;
   isShared: boolean;
   isWanted(): boolean;
 }
 
-/** Gives, a page at a time, the right group for each job that has another. */
-async function* misplaced(work: Regrouping, status: JobStatus): AsyncGenerator<Map<string, string>> {
+/** Gives, a page at a time, the right group or key for each job that has another. */
+export async function* misplaced<Name extends string | undefined>(
+  work: BacklogPass,
+  status: JobStatus,
+  part: "group" | "limitKey",
+  nameOf: (job: StoredJob) => Name,
+): AsyncGenerator<Map<string, Name>> {
   let cursor: string | undefined;
   do {
     const page = await work.control.list(work.inbox, status, { ...PAGE, cursor });
-    const groups = new Map<string, string>();
+    const names = new Map<string, Name>();
     for (const job of page.items) {
-      const group = groupOfAccepted(job, work.field);
-      if (group !== job.group) groups.set(job.id, group);
+      const name = nameOf(job);
+      if (name !== job[part]) names.set(job.id, name);
     }
-    if (groups.size > 0) yield groups;
+    if (names.size > 0) yield names;
     cursor = page.cursor;
   } while (cursor !== undefined && work.isWanted());
 }
@@ -35,16 +39,17 @@ async function* misplaced(work: Regrouping, status: JobStatus): AsyncGenerator<M
  * Moves a queue's backlog into the groups that `field` gives. The caller delivers nothing meanwhile, and enqueues
  * may go on. Each step can be repeated, so several engines may do this at once, or one again after a crash.
  */
-export async function regroup(work: Regrouping): Promise<number> {
+export async function regroup(work: BacklogPass, field: string): Promise<number> {
+  const inWrongGroups = (status: JobStatus) => misplaced(work, status, "group", (job) => groupOfAccepted(job, field));
   let total = 0;
   while (work.isWanted()) {
-    if (!(await misplaced(work, "running").next()).done) {
+    if (!(await inWrongGroups("running").next()).done) {
       await sleep(RUNNING_POLL_MS, undefined, { ref: false });
       continue;
     }
     const before = total;
     for (const status of STATUSES) {
-      for await (const groups of misplaced(work, status)) {
+      for await (const groups of inWrongGroups(status)) {
         await work.control.regroup?.(work.inbox, groups);
         total += groups.size;
       }

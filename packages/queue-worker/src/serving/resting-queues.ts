@@ -34,7 +34,9 @@ export class RestingQueues {
     this.names.add(queue);
     let stats = await inspect?.stats({ queue });
     // A rate limit's count goes with the queue.
-    const isWindowOver = (stats?.idleMs ?? Infinity) >= (settings.of(queue).rate_limit?.perMs ?? 0);
+    const { rate_limit, per_key } = settings.of(queue);
+    const isWindowOver =
+      (stats?.idleMs ?? Infinity) >= Math.max(rate_limit?.perMs ?? 0, per_key?.rate_limit?.perMs ?? 0);
     if (stats && !hasWork(stats) && stats.consumers === 0 && isWindowOver && inspect?.removeIfUnused) {
       await inspect.removeIfUnused({ queue });
       stats = await inspect.stats({ queue });

@@ -2,12 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type Deliver, type Engine, type Queue, wrapAdapter } from "@iii-ts/core";
 import { keepTrying, messageOf } from "@iii-ts/core/protocol";
-import { KeyedTurns, logFailure, type QueueBackend } from "@iii-ts/core/worker";
+import { honours, KeyedTurns, logFailure, type QueueBackend } from "@iii-ts/core/worker";
 import { JobRunner, RELEASED } from "@iii-ts/jobs";
 import type { QueueSettings } from "../config.ts";
 import { SPREAD_MS } from "../grouping/changes.ts";
 import { groupOfAccepted } from "../grouping/group-names.ts";
 import { regroup } from "../grouping/regroup.ts";
+import { rekey } from "../grouping/rekey.ts";
 import type { QueueRecords } from "../settings/queue-records.ts";
 import type { SettingsInForce } from "../settings/settings-in-force.ts";
 
@@ -18,7 +19,7 @@ export interface QueueSite {
   settings: SettingsInForce;
 }
 
-/** Runs one queue under the settings in force, and first regroups the jobs that were stored under others. */
+/** Runs one queue under the settings in force, and first regroups and rekeys the jobs that were stored under others. */
 export class ServedQueue {
   readonly inbox: Queue;
   readonly runner: JobRunner;
@@ -28,6 +29,8 @@ export class ServedQueue {
   #opened: QueueSettings | undefined;
   /** The field by which every stored job is known to be grouped. */
   #groupedBy: string | undefined;
+  /** The field from which every stored job is known to have its key, or `null` in doubt. Without one, none has a key. */
+  #keyedBy: string | null | undefined;
   /** Until then, another engine may still enqueue by the earlier field. */
   #spreadsUntil = 0;
   #isOutdated = false;
@@ -37,13 +40,16 @@ export class ServedQueue {
   constructor(site: QueueSite, queue: string) {
     const { engine, backend, records, settings } = site;
     const adapter = wrapAdapter(backend.adapter, {
-      subscribe: (inbox, deliver, options) => backend.adapter.subscribe(inbox, this.#inOrder(deliver), options),
+      subscribe: (inbox, deliver, options) =>
+        backend.adapter.subscribe(inbox, this.#withKeys(this.#inOrder(deliver)), options),
     });
     this.inbox = { queue };
     this.runner = new JobRunner({ engine, backend: { ...backend, adapter }, inbox: this.inbox });
     this.#site = site;
     this.#settings = settings.of(queue);
-    this.#groupedBy = JSON.parse(records.get("in-use/", queue) ?? "{}").groupedBy;
+    const { groupedBy, keyedBy } = JSON.parse(records.get("in-use/", queue) ?? "{}");
+    this.#groupedBy = groupedBy;
+    this.#keyedBy = keyedBy;
     this.#update();
   }
 
@@ -53,7 +59,11 @@ export class ServedQueue {
 
   /** Tells other engines, and this one after a restart, that the queue may have jobs. */
   recordUse(): Promise<void> {
-    return this.#site.records.put("in-use/", this.inbox.queue, JSON.stringify({ groupedBy: this.#groupedBy }));
+    return this.#site.records.put(
+      "in-use/",
+      this.inbox.queue,
+      JSON.stringify({ groupedBy: this.#groupedBy, keyedBy: this.#keyedBy }),
+    );
   }
 
   followSettings(): void {
@@ -64,6 +74,10 @@ export class ServedQueue {
       this.#groupedBy = undefined;
       this.#spreadsUntil = performance.now() + SPREAD_MS;
     }
+    if (earlier.per_key?.field !== this.#settings.per_key?.field) {
+      this.#keyedBy = null;
+      this.#spreadsUntil = performance.now() + SPREAD_MS;
+    }
     this.#update();
   }
 
@@ -71,6 +85,22 @@ export class ServedQueue {
   end(deadline?: Promise<void>): Promise<void> {
     this.#isEnded = true;
     return deadline ? this.runner.drain(deadline) : this.runner.close();
+  }
+
+  get #keyField(): string | undefined {
+    return honours(this.#site.backend, "perKey") ? this.#settings.per_key?.field : undefined;
+  }
+
+  /** A job with no key in a queue with `per_key` comes from an engine that went by other settings. */
+  #withKeys(deliver: Deliver): Deliver {
+    return (job, lease) => {
+      if (job.limitKey !== undefined || lease.takenUp || this.#keyField === undefined) return deliver(job, lease);
+      if (this.#keyedBy !== null) {
+        this.#keyedBy = null;
+        this.#update();
+      }
+      return Promise.resolve(RELEASED);
+    };
   }
 
   /** A job with no group in a FIFO queue comes from an engine that went by other settings. */
@@ -115,19 +145,28 @@ export class ServedQueue {
     const { inbox } = this;
     const field = this.#settings.message_group_field;
     settings.reportDifferences(inbox.queue);
-    if (field !== undefined && field !== this.#groupedBy && control?.regroup) {
-      // A backlog that is half regrouped is right for neither field.
-      this.#groupedBy = undefined;
+    const keyField = this.#keyField;
+    const mustRegroup = field !== undefined && field !== this.#groupedBy && control?.regroup !== undefined;
+    const mustRekey = keyField !== this.#keyedBy && honours(backend, "perKey");
+    if (control && (mustRegroup || mustRekey)) {
+      // A backlog that is half done is right for neither field.
+      if (mustRegroup) this.#groupedBy = undefined;
+      if (mustRekey) this.#keyedBy = null;
       // A consumer with no room still takes back the jobs of engines that have gone.
       await this.#open({ ...this.#settings, concurrency: 0 });
       if (this.isRecorded) await this.recordUse();
       const spreadMs = this.#spreadsUntil - performance.now();
       if (spreadMs > 0) await sleep(spreadMs, undefined, { ref: false });
-      const jobs = await regroup({ control, inbox, field, isShared: guarantees?.shared ?? false, isWanted });
+      const work = { control, inbox, isShared: guarantees?.shared ?? false, isWanted };
+      const jobs = mustRegroup ? await regroup(work, field) : 0;
       if (jobs > 0) engine.log.info({ ...inbox, jobs, message_group_field: field }, "Regrouped a queue's backlog");
+      const keyed = mustRekey ? await rekey(work, keyField) : 0;
+      if (keyed > 0)
+        engine.log.info({ ...inbox, jobs: keyed, field: keyField }, "Changed the keys of a queue's backlog");
     }
     if (!isWanted()) return;
     this.#groupedBy = field;
+    this.#keyedBy = keyField;
     this.recordUseSoon();
     await this.#open(this.#settings);
   }
@@ -140,8 +179,9 @@ export class ServedQueue {
   }
 
   async #open(policy: QueueSettings): Promise<void> {
-    // A consumer keeps the rate limit that it was opened with.
-    if (this.#opened && !isDeepStrictEqual(this.#opened.rate_limit, policy.rate_limit)) void this.runner.close();
+    // A consumer keeps the limits that it was opened with.
+    const limitsOf = ({ rate_limit, per_key }: QueueSettings): unknown[] => [rate_limit, per_key];
+    if (this.#opened && !isDeepStrictEqual(limitsOf(this.#opened), limitsOf(policy))) void this.runner.close();
     this.#opened = policy;
     await this.runner.open({ policy });
   }

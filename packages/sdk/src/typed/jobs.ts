@@ -27,6 +27,12 @@ export interface KeptJob<Payload = unknown, Result = unknown> extends Job<Payloa
   result(options?: { timeoutMs?: Duration }): Promise<Result>;
 }
 
+export interface HistoryOptions {
+  queue?: string;
+  /** Only the jobs that have all of these. */
+  tags?: readonly string[];
+}
+
 /** One wait on the engine. Shorter than the call's own timeout, so that silence means an outage. */
 const WAIT_MS = 25_000;
 const REPLY_MARGIN_MS = 5000;
@@ -52,6 +58,18 @@ async function awaitEnd({ client }: Base, address: object, timeoutMs: number): P
       else throw error;
     }
   }
+}
+
+export async function* finishedJobs<Payload, Result>(
+  base: Base,
+  request: HistoryOptions & { function_id: string },
+): AsyncGenerator<JobView<Payload, Result>> {
+  let cursor: string | undefined;
+  do {
+    const page = await base.call("iii::queue::list_history", { ...request, cursor });
+    yield* page.jobs;
+    cursor = page.cursor;
+  } while (cursor !== undefined);
 }
 
 export function jobHandle<Payload, Result>(

@@ -1,6 +1,7 @@
 import type { Duration } from "@iii-ts/protocol";
 import { only } from "../option-checks.ts";
 import type { DefinitionOptions, EnqueueOptions } from "./functions.ts";
+import type { HistoryOptions } from "./jobs.ts";
 import type { WatchOptions, WriteOptions } from "./scope-types.ts";
 import type { TransactionOptions } from "./transaction.ts";
 
@@ -23,9 +24,11 @@ export const checkOptions = {
     dedup_key: true,
     debounce: true,
     keep_result: true,
+    tags: true,
     ...jobSettings,
   }),
   job: only<{ queue?: string }>("job", { queue: true }),
+  history: only<HistoryOptions>("history", { queue: true, tags: true }),
   result: only<{ timeoutMs?: Duration }>("result", { timeoutMs: true }),
   transaction: only<TransactionOptions>("transaction", { idempotency_key: true, maxAttempts: true }),
   write: only<WriteOptions>("A write", { ttl_ms: true, if_version: true }),

@@ -1,4 +1,4 @@
-import type { Duration } from "@iii-ts/protocol";
+import type { Duration, JobView } from "@iii-ts/protocol";
 import type { ClientCore } from "../client-core.ts";
 import type { IIIClient } from "../iii-client.ts";
 import type { FunctionRef } from "../registrations/types.ts";
@@ -14,7 +14,7 @@ import {
   handle,
   jobRequest,
 } from "./functions.ts";
-import { type Job, jobHandle, type KeptJob } from "./jobs.ts";
+import { finishedJobs, type HistoryOptions, type Job, jobHandle, type KeptJob } from "./jobs.ts";
 import { checkOptions } from "./option-checks.ts";
 import { openScope } from "./scope.ts";
 import type { CheckedEvent, Scope } from "./scope-types.ts";
@@ -60,6 +60,11 @@ export interface TypedClient {
     id: string,
     options?: { queue?: string },
   ): KeptJob<Payload, Result>;
+  /** The function's finished jobs, latest first, on a queue with `history`. They are as stored, and not validated. */
+  history<Payload, Result>(
+    definition: Callable<Payload, Result>,
+    options?: HistoryOptions,
+  ): AsyncIterable<JobView<Payload, Result>>;
   publish(topic: string, data: unknown): Promise<void>;
   /** Commits all that `body` does, or none of it. `body` runs again after a conflict, so it must have no other effects. */
   transaction<Value>(
@@ -98,6 +103,11 @@ export function typedClient(client: IIIClient, core: ClientCore): TypedClient {
     job(definition, id, options) {
       checkOptions.job(options);
       return jobHandle(base, definition, jobRequest(definition, undefined, options).queue, { messageReceiptId: id });
+    },
+    history(definition, options) {
+      checkOptions.history(options);
+      const { queue, function_id, tags } = jobRequest(definition, undefined, options);
+      return finishedJobs(base, { queue, function_id, tags });
     },
     publish: (topic, data) => base.call("iii::durable::publish", { topic, data }),
     transaction: (body, options) => runTransaction(base, body, options),

@@ -53,6 +53,7 @@ end
 
 -- An operation can still fail on a damaged record. Those before it have written in part, so the rest is saved too.
 local isSound, fault = pcall(runOperations)
+Keys.save()
 Inboxes.save()
 Jobs.save()
 if not isSound then error(fault, 0) end

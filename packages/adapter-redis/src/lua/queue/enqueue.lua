@@ -1,5 +1,5 @@
 -- Adds jobs to inboxes and topics.
--- A row is { target, id, function, body size, content, [group, runAt, priority, dedup, debounces] } (`JobRow` in
+-- A row is { target, id, function, body size, content, [group, runAt, priority, dedup, debounces, key] } (`JobRow` in
 -- queue/job-codec.ts). A target is '@' and an inbox's key, or '#' and a topic.
 
 local SERIAL_GROUP = '=*'
@@ -57,6 +57,8 @@ local function addJob(inbox, row, group)
   local job = plainJob(id, inbox.prefix .. id, false, newRank(inbox, row[8] or 0), row[3], row[4])
   if row[7] then job.runAt, job.dedup = row[7], dedup or '' end
   if group ~= '' then job.group = group end
+  -- An engine of format 1 would upset a key's counts. The job gets its key once the shard is marked.
+  if row[11] and inbox.mark == FORMAT_MARK then job.key = row[11] end
   inbox.jobs[id], changedTexts[job.field], job.body = job, Bodies.take(row[5])
   Moves.joinGroup(inbox, job)
   Moves.toWaitingOrDelayed(inbox, job)

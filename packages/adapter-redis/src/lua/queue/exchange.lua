@@ -35,6 +35,8 @@ local function heldJobs(inbox, ids, places)
 end
 
 local function applyOutcome(inbox, job, outcome)
+  if outcome.headers then replaceHeaders(job, text(outcome.headers)) end
+  if outcome.filing then Jobs.file(inbox, job, outcome.filing) end
   if outcome.error then
     job.attempts = job.attempts + 1
     Jobs.putNote(inbox, job, 'error:', text(outcome.error))
@@ -89,7 +91,7 @@ end
 -- The run still has its lease, or the job was interrupted in that very run and has not started again.
 local function isSameRun(job, run, place)
   if job.place == place then return true end
-  if sub(job.place, 1, 2) ~= 'w=' or job.attempts ~= run.attempts then return false end
+  if statusOf(job) ~= WAITING or job.before ~= '' or job.attempts ~= run.attempts then return false end
   if job.interruptions ~= run.interruptions + 1 then return false end
   return tonumber(string.match(Jobs.readTexts({ job.field })[1] or '', '^%[([^,]+)') or '') == run.enqueuedAt
 end
@@ -167,17 +169,35 @@ local function cutAt(jobs, maxBytes)
   end
 end
 
+-- Adds the jobs whose keys' turns it is. Those that were stored under other settings go first, so that no backlog hides them.
+local function withKeyed(inbox, arguments, ids, room)
+  local functions = arguments.functions and text(arguments.functions)
+  local function isWanted(name) return not functions or string.find(functions, '\0' .. name .. '\0', 1, true) end
+  local first, second = Keys.next(inbox, isWanted, room), ids
+  if arguments.perKey then first, second = second, first end
+  for i = 1, math.min(#second, room - #first) do first[#first + 1] = second[i] end
+  return first
+end
+
 -- Gives the jobs as `describeAll` does, and the size of the one that did not fit.
 local function claim(inbox, arguments, room)
   if room <= 0 or arguments.bytes <= 0 or inbox.stored.paused then return describeAll({}) end
   local tracks = wantedTracks(inbox, arguments.functions and text(arguments.functions), arguments.functionCount)
   local ids, entries = Index.idsByRank(inbox, tracks, '', room)
   local place, maxBytes = RUNNING .. arguments.stamp, arguments.maxBytes or math.huge
-  local plainJobs = Plain.start(inbox, entries, ids, place, arguments.bytes, maxBytes)
-  if plainJobs then return plainJobs end
+  if inbox.stored.keys then
+    ids = withKeyed(inbox, arguments, ids, room)
+  else
+    local plainJobs = Plain.start(inbox, entries, ids, place, arguments.bytes, maxBytes)
+    if plainJobs then return plainJobs end
+  end
   local jobs = withinBytes(Jobs.getAll(inbox, ids), arguments.bytes)
   local nextBytes = cutAt(jobs, maxBytes)
-  for i = 1, #jobs do Jobs.move(inbox, jobs[i], place) end
+  for i = 1, #jobs do
+    Jobs.move(inbox, jobs[i], place)
+    if jobs[i].key ~= '' then Keys.started(inbox, jobs[i]) end
+  end
+  Keys.save()
   return describeAll(jobs), nextBytes
 end
 
@@ -197,6 +217,8 @@ function repeatable.exchange(arguments)
   end
   local takenUp = arguments.takeUp and takeUp(inbox, arguments.takeUp, arguments.stamp)
   Moves.advance(inbox)
+  -- A consumer that is closing may have been opened under earlier limits.
+  Keys.advance(inbox, arguments.jobs > 0 and (arguments.perKey or {}))
 
   local allowed, allowsMoreAt = math.huge, nil
   if arguments.rateLimit then allowed, allowsMoreAt = rateRoom(inbox, arguments.rateLimit) end
@@ -207,6 +229,7 @@ function repeatable.exchange(arguments)
   if arguments.rateLimit and count > 0 then countDeliveries(inbox, consumer, arguments.stamp, count) end
   if count >= allowed then lookAgainAt = math.min(lookAgainAt, allowsMoreAt) end
 
+  lookAgainAt = math.min(lookAgainAt, Keys.wakesAt(inbox))
   local dueInMs = math.min(lookAgainAt - serverNow, (inbox.stored.dueAt or math.huge) - engineNow)
   return { lost, dueInMs < math.huge and math.max(dueInMs, 0), claimed, nextBytes or false, takenUp }
 end

@@ -13,13 +13,15 @@ local function withinBytes(jobs, maxBytes)
   return jobs
 end
 
--- { ids, contents, { { position, group, attempts, interruptions, runAt }, ... } for the jobs that are not plain }.
+-- { ids, contents, { { position, group, attempts, interruptions, runAt, key }, ... } for the jobs that are not plain }.
 local function describeAll(jobs)
   local ids, fields, details = {}, {}, {}
   for i = 1, #jobs do
     local job = jobs[i]
     ids[i], fields[i] = job.id, job.field
-    if not isPlain(job) then details[#details + 1] = { i, job.group, job.attempts, job.interruptions, job.runAt } end
+    if not isPlain(job) then
+      details[#details + 1] = { i, job.group, job.attempts, job.interruptions, job.runAt, job.key }
+    end
   end
   local contents = Jobs.readTexts(fields)
   for i = 1, #jobs do
@@ -28,13 +30,20 @@ local function describeAll(jobs)
   return { ids, contents, details }
 end
 
--- { status, { error, progress, result }, the job as in `describeAll` }.
+-- { status, { error, progress, result }, the job as in `describeAll`, its filing }.
 local function describeFully(job)
   local status, fields = statusOf(job), {}
   if job.hasNotes then
     for i, note in ipairs(NOTES) do fields[i] = note .. job.field end
   end
-  return { status == DELAYED and isDue(job) and WAITING or status, Jobs.readTexts(fields), describeAll({ job }) }
+  if status == DELAYED and isDue(job) then status = WAITING end
+  return { status, Jobs.readTexts(fields), describeAll({ job }), job.filing }
+end
+
+local function lengthOf(job, described)
+  local bytes = job.size
+  for _, note in ipairs(described[2]) do bytes = bytes + #(note or '') end
+  return bytes
 end
 
 -- Takes: the key to go on after, or false. Returns: { the next keys, 1 if there may be more }.
@@ -107,6 +116,14 @@ local function jobsAfter(inbox, status, cursor, limit, except)
   local first = inbox.prefix .. status
   if status == WAITING then
     local ids = Index.idsByRank(inbox, waitingTracks(inbox, except), cursor and cursor .. LAST or '', limit)
+    if except and inbox.stored.keys then
+      local isSkipped = {}
+      for _, functionId in ipairs(except) do isSkipped[functionId] = true end
+      Keys.save()
+      for _, id in ipairs(Keys.next(inbox, function(name) return not isSkipped[name] end, limit - #ids)) do
+        ids[#ids + 1] = id
+      end
+    end
     return Jobs.getAll(inbox, ids)
   elseif status == DEAD then
     Jobs.saveIndex()
@@ -127,8 +144,7 @@ function reads.list(arguments)
   local page, bytes = {}, 0
   for i, job in ipairs(jobs) do
     page[i] = describeFully(job)
-    bytes = bytes + job.size
-    for _, note in ipairs(page[i][2]) do bytes = bytes + #(note or '') end
+    bytes = bytes + lengthOf(job, page[i])
     if i < #jobs and (i >= arguments.limit or bytes >= arguments.maxBytes) then
       return { page, arguments.status == WAITING and job.rank or sub(job.place, 2) .. job.id }
     end

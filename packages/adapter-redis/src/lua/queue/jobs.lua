@@ -9,10 +9,13 @@
 --   d<time><rank>           delayed                       k<time><rank>       done, with a kept result
 --
 -- A rank is the inverted priority and then a sequence number, in fixed-width hexadecimal.
+-- A finished job with a filing, <inverted time>\0<label>\0..., also has the entries h<label>\0<inverted time><id>.
 
-local Jobs = {}
+-- keys.lua fills the second.
+local Jobs, Keys = {}, {}
 
 local WAITING, DELAYED, RUNNING, DEAD, KEPT = 'w', 'd', 'r', 'x', 'k'
+local LABELS = 'h'
 local RANK_WIDTH, TIME_WIDTH, STAMP_WIDTH = 13, 14, 24
 local ORDER_WIDTHS = {
   [DELAYED] = TIME_WIDTH + RANK_WIDTH,
@@ -24,19 +27,20 @@ local NOTES = { 'error:', 'progress:', 'result:' }
 
 -- Most jobs need only the first part of a record. They stay small tables, and read the rest from the defaults.
 -- `group` and `dedup` start with '=', so that '' can mean none. `before` and `after` are neighbours in the group.
--- The name of a shared body, if any, follows the full layout.
+-- The name of a shared body, if any, follows the full layout. In a record of kind 2, a key and a filing come first.
 local PLACE_LAYOUT = '>BHc0'
 local PLAIN_LAYOUT = PLACE_LAYOUT .. 'ssI4'
 local FULL_LAYOUT = PLAIN_LAYOUT .. 'I4I4dBBHc0Hc0Hc0Hc0'
+local EXTRAS_LAYOUT = '>Hc0Hc0'
 local DEFAULTS = {
   __index = {
     attempts = 0, interruptions = 0, runAt = 0, hasNotes = false, isInLine = false,
-    group = '', dedup = '', before = '', after = '', body = '',
+    group = '', dedup = '', before = '', after = '', body = '', key = '', filing = '',
   },
 }
 
 local pack, unpackRecord, byte, setmetatable = struct.pack, struct.unpack, string.byte, setmetatable
-local touchedJobs, movedJobs = {}, {}
+local touchedJobs, movedJobs, changedEntries = {}, {}, nil
 
 local function hexTime(milliseconds)
   return format('%014x', milliseconds)
@@ -53,7 +57,7 @@ local function plainJob(id, field, place, rank, functionId, size)
 end
 
 local function isPlain(job)
-  return job.group == '' and job.dedup == '' and job.body == '' and not job.hasNotes
+  return job.group == '' and job.dedup == '' and job.body == '' and job.key == '' and not job.hasNotes
     and job.attempts + job.interruptions + job.runAt == 0
 end
 
@@ -70,23 +74,31 @@ local function decodeJob(id, field, record)
     local _, place, rank, functionId, size = unpackRecord(PLAIN_LAYOUT, record)
     return plainJob(id, field, place, rank, functionId, size)
   end
-  local _, place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine,
+  local kind, place, rank, functionId, size, attempts, interruptions, runAt, hasNotes, isInLine,
     group, dedup, before, after, bodyAt = unpackRecord(FULL_LAYOUT, record)
-  return {
+  local key, filing = '', ''
+  if kind == 2 then key, filing, bodyAt = unpackRecord(EXTRAS_LAYOUT, record, bodyAt) end
+  local job = {
     id = id, field = field, place = place, indexedPlace = place, rank = rank, functionId = functionId, size = size,
     attempts = attempts, interruptions = interruptions, runAt = runAt, hasNotes = hasNotes == 1,
     isInLine = isInLine == 1, group = group, dedup = dedup, before = before, after = after, body = sub(record, bodyAt),
+    key = key, filing = filing,
   }
+  if key ~= '' then job.share = Keys.shareOf(job) end
+  return job
 end
 
 local function encodeJob(job)
   local place = job.place
   if isPlain(job) then return plainRecord(place, job.rank, job.functionId, job.size) end
   local group, dedup, before, after = job.group, job.dedup, job.before, job.after
+  local key, filing = job.key, job.filing
+  local extras = #key + #filing > 0 and pack(EXTRAS_LAYOUT, #key, key, #filing, filing)
   return pack(
-    FULL_LAYOUT, 1, #place, place, job.rank, job.functionId, job.size, job.attempts, job.interruptions, job.runAt,
-    job.hasNotes and 1 or 0, job.isInLine and 1 or 0, #group, group, #dedup, dedup, #before, before, #after, after
-  ) .. job.body
+    FULL_LAYOUT, extras and 2 or 1, #place, place, job.rank, job.functionId, job.size,
+    job.attempts, job.interruptions, job.runAt, job.hasNotes and 1 or 0, job.isInLine and 1 or 0,
+    #group, group, #dedup, dedup, #before, before, #after, after
+  ) .. (extras or '') .. job.body
 end
 
 function Jobs.remember(inbox, ids, fields, records)
@@ -127,6 +139,23 @@ end
 function Jobs.move(inbox, job, place)
   job.place, touchedJobs[job] = place, inbox
   movedJobs[#movedJobs + 1] = job
+  if job.key ~= '' or job.share then Keys.recount(inbox, job) end
+end
+
+-- Adds or removes an index entry that is no job's place.
+function Jobs.putEntry(entry, isPresent)
+  changedEntries = changedEntries or {}
+  changedEntries[entry] = isPresent
+end
+
+-- Replaces a job's filing. '' is none.
+function Jobs.file(inbox, job, filing)
+  for pass, each in ipairs({ job.filing, filing }) do
+    for label in string.gmatch(sub(each, TIME_WIDTH + 2), '[^%z]*%z') do
+      Jobs.putEntry(inbox.prefix .. LABELS .. label .. sub(each, 1, TIME_WIDTH) .. job.id, pass == 2)
+    end
+  end
+  job.filing, touchedJobs[job] = filing, inbox
 end
 
 function Jobs.putNote(inbox, job, note, value)
@@ -141,12 +170,24 @@ end
 
 function Jobs.erase(inbox, job)
   Jobs.dropNotes(job)
+  if job.filing ~= '' then Jobs.file(inbox, job, '') end
   if job.body ~= '' then Bodies.release(job.body) end
   Jobs.move(inbox, job, false)
   inbox.jobs[job.id], changedRecords[job.field], changedTexts[job.field] = false, false, false
 end
 
+local function saveEntries()
+  local removed, added = {}, {}
+  for entry, isPresent in pairs(changedEntries) do
+    if isPresent then added[#added + 1], added[#added + 2] = '0', entry else removed[#removed + 1] = entry end
+  end
+  callInChunks('ZREM', INDEX, removed)
+  callInChunks('ZADD', INDEX, added)
+  changedEntries = nil
+end
+
 function Jobs.saveIndex()
+  if changedEntries then saveEntries() end
   if #movedJobs == 0 then return end
   local removed, removedCount, added, addedCount = {}, 0, {}, 0
   for i = 1, #movedJobs do

@@ -27,7 +27,7 @@ local function readyPlace(functionId, rank)
 end
 
 function Moves.toWaiting(inbox, job)
-  if job.before ~= '' then return Jobs.move(inbox, job, 'w\0' .. job.rank) end
+  if job.before ~= '' or job.key ~= '' then return Jobs.move(inbox, job, 'w\0' .. job.rank) end
   Jobs.move(inbox, job, readyPlace(job.functionId, job.rank))
   inbox.newsAtStep = step
 end
@@ -125,6 +125,7 @@ end
 function Moves.redrive(inbox, job)
   job.attempts, job.interruptions, job.runAt = 0, 0, 0
   Jobs.dropNotes(job)
+  Jobs.file(inbox, job, '')
   if not job.isInLine then
     job.rank = newRank(inbox, 255 - tonumber(sub(job.rank, 1, 2), 16))
     Moves.joinGroup(inbox, job)

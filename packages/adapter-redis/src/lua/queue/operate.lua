@@ -98,7 +98,8 @@ function once.remove(arguments)
   Inboxes.setCollecting(emptied, old.collecting)
 end
 
--- Takes: { inbox }. With no jobs, only the entries of a rate limit can be left in its part of the index.
+-- Takes: { inbox }. With no jobs, only the entries of rate limits can be left in its part of the index.
+-- Returns: 1 if those of keys wait for `sweep`.
 function once.removeIfUnused(arguments)
   local inbox = Inboxes.find(arguments.inbox)
   if not inbox or inbox.stored.paused then return end
@@ -109,19 +110,23 @@ function once.removeIfUnused(arguments)
   for _, status in ipairs({ WAITING, DELAYED, RUNNING, DEAD, KEPT }) do
     if Index.count(inbox.prefix .. status, inbox.prefix .. status) > 0 then return end
   end
-  Index.drop(inbox.prefix, inbox.prefix)
   Inboxes.delete(inbox)
+  if inbox.stored.keys then return call('ZADD', INDEX, 0, 'trash:' .. inbox.stored.number) end
+  Index.drop(inbox.prefix, inbox.prefix)
 end
 
 -- Frees what removed inboxes held, whichever engine removed them.
 function once.sweep()
   local entry = Index.range('trash:', 'trash:', 1)[1]
   if not entry then return { 0, false } end
+  Keys.save()
   Jobs.save()
   local inbox = inboxOf('', { number = tonumber(sub(entry, #'trash:' + 1)) })
   Index.drop(inbox.prefix .. DELIVERIES, inbox.prefix .. DELIVERIES)
+  if Keys.dropEntries(inbox) > 0 then return { 0, 1 } end
   local jobs = Index.jobs(inbox, '', '', CHUNK)
   for _, job in ipairs(jobs) do
+    Keys.forget(inbox, job)
     if job.isInLine then Records.put(groupField(inbox, job.group), false) end
     letGo(inbox, job, true)
     Jobs.erase(inbox, job)

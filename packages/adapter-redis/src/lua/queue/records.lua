@@ -5,6 +5,7 @@
 --   inbox:<key>               see inboxes.lua
 --   <prefix><id>              see jobs.lua
 --   group:<prefix><group>     the id of the group's last job
+--   key:<prefix><key>         see keys.lua
 --   dedup:<prefix><key>       the id of the job that holds the key
 
 local Records = {}

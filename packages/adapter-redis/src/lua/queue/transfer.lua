@@ -23,8 +23,7 @@ function reads.dump(arguments)
     local status, described = statusOf(job), describeFully(job)
     local keptUntil = status == KEPT and tonumber(sub(job.place, 2, TIME_WIDTH + 1), 16)
     page[i] = { status, job.dedup ~= '' and 1 or 0, job.isInLine and 1 or 0, keptUntil, described }
-    bytes = bytes + job.size
-    for _, note in ipairs(described[2]) do bytes = bytes + #(note or '') end
+    bytes = bytes + lengthOf(job, described)
     if bytes >= arguments.maxBytes then break end
   end
   return page
@@ -39,6 +38,7 @@ local function loadJob(inbox, row, history)
   for i, note in ipairs(NOTES) do
     if history.notes[i] then Jobs.putNote(inbox, job, note, text(history.notes[i])) end
   end
+  if history.filing then Jobs.file(inbox, job, history.filing) end
   if history.status == 'dead' then Moves.toDead(inbox, job, history.blocksGroup) end
   if history.status == 'done' then Moves.toKept(inbox, job, history.keptUntil) end
 end

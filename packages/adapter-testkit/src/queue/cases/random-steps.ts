@@ -53,6 +53,7 @@ async function wander(
   walks: InboxWalk[],
   weights: Weights,
   sample: { seed: number; numRuns: number },
+  keys: readonly (string | undefined)[] = [undefined],
 ): Promise<void> {
   const actions = Object.entries(weights).flatMap(([action, weight]) => Array<Action>(weight).fill(action as Action));
   const anyStep = fc.record({
@@ -71,7 +72,7 @@ async function wander(
   for (const walk of walks) await walk.moveTo(rig);
   await compare();
   for (const [index, drawn] of fc.sample(fc.noBias(anyStep), sample).entries()) {
-    const step = { ...drawn, outcome: OUTCOMES[drawn.outcome] };
+    const step = { ...drawn, limitKey: keys[(index + drawn.pick) % keys.length], outcome: OUTCOMES[drawn.outcome] };
     try {
       if (drawn.action === "publish") await publish(rig, walks, step);
       else await walks[drawn.inbox]?.[drawn.action](step);
@@ -100,6 +101,12 @@ export const randomStepCases: QueueCase[] = needing("control", [
       wander(rig, [new InboxWalk(QUEUE)], ON_A_QUEUE, { seed, numRuns: 250 }),
     ),
   ),
+
+  queueCase("agrees with a plain list while keys take turns", [...NEEDS, "perKey"], (rig) => {
+    const walk = new InboxWalk(QUEUE, false, { concurrency: 2 });
+    const weights = { ...ON_A_QUEUE, enqueue: 14, claim: 18, rekey: 3 };
+    return wander(rig, [walk], weights, { seed: 6, numRuns: 200 }, [..."xxxxyyz", undefined]);
+  }),
 
   queueCase("agrees with a plain list for each subscription of a topic", NEEDS, (rig) =>
     wander(rig, [new InboxWalk(MAIL), new InboxWalk(AUDIT, true)], ON_A_TOPIC, { seed: 3, numRuns: 250 }),

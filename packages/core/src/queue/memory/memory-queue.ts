@@ -13,6 +13,7 @@ export function openMemoryQueue(host: { clock: Clock; log: Logger }): FullQueueA
     deriveJobStore({
       guarantees: { survives: "nothing", shared: false },
       keepsOrder: true,
+      hasIndex: true,
       chunkJobs: Infinity,
       transact: async (_access, work) => work(tables),
       destroy: async () => {},

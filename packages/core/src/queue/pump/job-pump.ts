@@ -83,6 +83,8 @@ export class JobPump {
         setProgress: (inbox, id, progress) => control.setProgress(inbox, id, progress),
         setPaused: (inbox, paused) => control.setPaused(inbox, paused),
         regroup: control.regroup?.bind(control),
+        rekey: control.rekey?.bind(control),
+        search: control.search?.bind(control),
         reassign: control.reassign?.bind(control),
       },
     };
@@ -97,7 +99,7 @@ export class JobPump {
     watchers: JobWatchers,
     inbox: Inbox,
     deliver: Deliver,
-    { serial = false, rateLimit, joinBudget }: SubscribeOptions,
+    { serial = false, rateLimit, perKey, joinBudget }: SubscribeOptions,
   ): Promise<Consumer> {
     const key = inboxKey(inbox);
     const siblings = this.#consumers.get(key) ?? new Set<PumpConsumer>();
@@ -105,7 +107,7 @@ export class JobPump {
       store,
       inbox,
       deliver,
-      rateLimit,
+      limits: { rateLimit, perKey },
       allowance: joinBudget?.({ onTurn: () => consumer.wake(), keepsBodies: false }),
       clock: this.#host.clock,
       log: this.#host.log,

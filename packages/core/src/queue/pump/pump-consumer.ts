@@ -3,17 +3,17 @@ import { ChurnMap, type Clock, type Deferred, deferred, ignore, messageOf, recov
 import type { Allowance } from "../../flow/byte-budget.ts";
 import type { Logger } from "../../observe/logger.ts";
 import { logFailure } from "../../observe/throttled-warnings.ts";
-import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, RateLimit, Resumption, TakeUp } from "../adapter.ts";
+import type { Consumer, Deliver, Demand, Inbox, Lease, Outcome, Resumption, TakeUp } from "../adapter.ts";
 import { ClaimBytes } from "./claim-bytes.ts";
 import { ClaimSize } from "./claim-size.ts";
-import type { Claim, Exchanged, JobStore, Settlement } from "./job-store.ts";
+import type { Claim, Exchange, Exchanged, JobStore, Settlement } from "./job-store.ts";
 import { TakeUps } from "./take-ups.ts";
 
 export interface PumpConsumerOptions {
   store: Pick<JobStore, "guarantees" | "heartbeatMs" | "graceMs" | "schedule" | "exchange" | "detach">;
   inbox: Inbox;
   deliver: Deliver;
-  rateLimit: RateLimit | undefined;
+  limits?: Pick<Exchange, "rateLimit" | "perKey">;
   allowance: Allowance | undefined;
   clock: Clock;
   log: Logger;
@@ -146,7 +146,7 @@ export class PumpConsumer implements Consumer {
 
   async #exchange(): Promise<void> {
     if (this.#isStopped) return;
-    const { store, inbox, rateLimit } = this.#options;
+    const { store, inbox, limits } = this.#options;
     const settle = this.#answered;
     const renew = this.#isRenewalWanted ? this.#held.keys().concat(this.#left) : [];
     const takeUp = this.#takeUps.next()?.map(({ run }) => run);
@@ -157,7 +157,7 @@ export class PumpConsumer implements Consumer {
     const startedAt = performance.now();
     let reply: Exchanged;
     try {
-      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, takeUp, demand, maxBytes, rateLimit });
+      reply = await store.exchange(inbox, { consumerId: this.id, settle, renew, takeUp, demand, maxBytes, ...limits });
     } catch (error) {
       this.#answered = settle.concat(this.#answered);
       this.#claimBytes?.release(maxBytes);

@@ -49,6 +49,7 @@ class Server {
     const store = deriveJobStore({
       guarantees: { survives: "process-kill", shared: true },
       leaseMs: LEASE_MS,
+      hasIndex: true,
       transact: (access, work) => this.transact(access, work),
       transfer: { storeId: this.name, isOpenElsewhere: async () => this.engines.size > 1 },
       destroy: async () => void this.engines.delete(pump),
@@ -80,6 +81,7 @@ function remote(table, access) {
     texts: call("texts", rows),
     tails: call("tails"),
     admissions: call("admissions"),
+    index: call("index"),
     write: call("write"),
     clear: call("clear"),
   };

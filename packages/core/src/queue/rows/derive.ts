@@ -35,7 +35,7 @@ export function deriveJobStore(store: RowBackend): RowJobStore {
 
   return {
     guarantees: store.guarantees,
-    alsoHonours: OPT_IN_FEATURES,
+    alsoHonours: OPT_IN_FEATURES.filter((each) => store.hasIndex || (each !== "perKey" && each !== "history")),
     heartbeatMs: store.leaseMs && store.leaseMs / HEARTBEATS_PER_LEASE,
     graceMs: store.graceMs,
     schedule: store.schedule?.bind(store),
@@ -84,6 +84,8 @@ export function deriveJobStore(store: RowBackend): RowJobStore {
       setProgress: (inbox, id, progress) => on.apply("add", inbox, (round) => rules.setProgress(round, id, progress)),
       setPaused: (inbox, paused) => on.set(inbox, (round) => rules.setPaused(round, paused)),
       regroup: (inbox, groups) => on.apply("write", inbox, (round) => rules.regroup(round, groups)),
+      rekey: (inbox, keys) => on.apply("write", inbox, (round) => rules.rekey(round, keys)),
+      search: (inbox, labels, page) => on.apply("read", inbox, (round) => rules.search(round, labels, page)),
       reassign: (queue, from, to) => on.inChunks(queue, rules.reassign(from, to)),
     },
   };
