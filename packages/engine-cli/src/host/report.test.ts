@@ -26,6 +26,6 @@ test("the report gives the address, then what each backend guarantees and lacks"
       "the engine stops, and a trigger misses changes until its worker is back. " +
       "Versions, lifetimes, scans and schedules are refused.",
     "Queues: some adapter (broker:5672). Acknowledged data survives a crash and power loss. Engines can share it. " +
-      "Lacks: priorities, deduplication, debouncing, stored snoozes, rate limits, job control. Order is per queue.",
+      "Lacks: priorities, deduplication, debouncing, stored snoozes, rate limits, limits by key, job history, job control. Order is per queue.",
   ]);
 });
