@@ -679,6 +679,9 @@ importers:
       '@iii-ts/state-worker':
         specifier: workspace:^
         version: link:../state-worker
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../store
       '@iii-ts/tracing':
         specifier: workspace:^
         version: link:../tracing

@@ -126,16 +126,4 @@ describe.skipIf(!hasRedis)("starting", () => {
     await expect(openQueue({ url: redis.url })).rejects.toThrow("format 3, and this adapter reads up to 2");
     await expect(openState({ url: redis.url })).rejects.toThrow("Upgrade");
   });
-
-  test("refuses to start empty beside the original iii's state", async () => {
-    const redis = await ownRedis();
-    await (await openState({ url: redis.url, key_prefix: "state" })).set("users", "ada", "1");
-    await openState({ url: redis.url, key_prefix: "neighbour" });
-    await redis.cli("hset", "state:users", "ada", "{}");
-    await expect(openState({ url: redis.url })).rejects.toThrow("ignore_iii_state: true");
-    await openQueue({ url: redis.url });
-    await openState({ url: redis.url, ignore_iii_state: true });
-    await openState({ url: redis.url });
-    expect(await redis.cli("hget", "state:users", "ada")).toBe("{}");
-  });
 });

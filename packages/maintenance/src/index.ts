@@ -4,6 +4,7 @@ export {
   type EntryTerms,
   isSameEntry,
   type OpenEntry,
+  openEntriesOf,
   openEntry,
   prepareEntry,
   prepareShards,

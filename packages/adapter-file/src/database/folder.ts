@@ -16,6 +16,8 @@ export interface Location {
   /** The `file_path` setting. */
   filePath: string | undefined;
   shard?: ShardPlace;
+  /** Whether a command is about to fill it, so that it will not start empty. */
+  isTarget: boolean;
 }
 
 export function folderOf(baseDir: string, filePath: string | undefined): string {
@@ -46,7 +48,7 @@ export function refuseHalfRestored(path: string): void {
  * Gives the path of a writable database file, made from `emptyImage` if there is none.
  * It never opens an existing one: closing it again would drop this process's lock on it.
  */
-export function ensureFile({ kind, baseDir, filePath, shard }: Location, emptyImage: () => Buffer): string {
+export function ensureFile({ kind, baseDir, filePath, shard, isTarget }: Location, emptyImage: () => Buffer): string {
   const path = pathOf(kind, baseDir, filePath, shard);
   const folder = dirname(path);
   try {
@@ -56,9 +58,8 @@ export function ensureFile({ kind, baseDir, filePath, shard }: Location, emptyIm
     refuseHalfRestored(path);
     if (!statOf(path)) {
       if (statOf(`${path}-wal`)) throw damaged(path, "it is missing, and its -wal file is not");
-      refuseIiiData(
-        filePath === undefined ? [folder, join(baseDir, III_DEFAULT_FOLDER), ...pathsIn(folder)] : [folder],
-      );
+      const others = filePath === undefined ? [join(baseDir, III_DEFAULT_FOLDER), ...pathsIn(folder)] : [];
+      if (!isTarget) refuseIiiData([folder, ...others]);
       makeFolder(folder);
       createWhole(path, emptyImage());
     }
@@ -90,7 +91,7 @@ function refuseIiiData(folders: readonly string[]): void {
   const found = folders.flatMap(pathsIn).find((path) => path.endsWith(".bin"));
   if (found === undefined) return;
   throw refusal(
-    `${dirname(found)} holds data of the original iii (${found}), which this engine cannot read. Copy what you need out through iii, then move the .bin files away or set file_path to another folder.`,
+    `${dirname(found)} holds data of the original iii (${found}). To start empty, move the .bin files away. To copy the data in, stop iii and run: iii import`,
   );
 }
 

@@ -48,8 +48,9 @@ export async function openDatabase<T>(
 ): Promise<T> {
   requireBinary();
   const { kind, shard } = format;
-  await refuseLostFiles(host, pathOf(kind, host.baseDir, filePath, shard));
-  const path = ensureFile({ kind, baseDir: host.baseDir, filePath, shard }, () => emptyImage(format));
+  const isTarget = host.plannedBackends?.some((planned) => planned.isTarget) ?? false;
+  if (!isTarget) await refuseLostFiles(host, pathOf(kind, host.baseDir, filePath, shard));
+  const path = ensureFile({ kind, baseDir: host.baseDir, filePath, shard, isTarget }, () => emptyImage(format));
   const { sqlite, unlock } = await openLocked(path);
   try {
     // A restore may have begun since the file was found.
@@ -86,7 +87,7 @@ async function openLocked(path: string): Promise<Locked> {
 async function refuseLostFiles(host: Host, path: string): Promise<void> {
   const open = openFilesOf(host);
   const paths = [...new Set([path, ...plannedPaths(host), ...open.map(({ name }) => name)])];
-  if (paths.every((each) => existsSync(each)) || host.plannedBackends?.some(({ isTarget }) => isTarget)) return;
+  if (paths.every((each) => existsSync(each))) return;
   for (const each of paths) refuseHalfRestored(each);
   for (const sqlite of open) refuseLostCompanion(sqlite, paths);
   for (const other of paths.filter((each) => hasContent(each) && !open.some(({ name }) => name === each))) {

@@ -10,22 +10,6 @@ import { unusable } from "./connect.ts";
 import type { Connection } from "./connection.ts";
 import { newMark, tagIn, UNSHARDED_MARK } from "./shard-tags.ts";
 
-/** The original iii keeps each scope in a hash named `state:<scope>`. */
-async function hasOriginalState(connection: Connection): Promise<boolean> {
-  const isOurs = (key: string): boolean => /:\{[^}]*\}:\w+$/.test(key);
-  for (const server of serversOf(connection.client, "master")) {
-    let cursor = "0";
-    do {
-      const [next, keys] = await connection.read(() =>
-        server.scan(cursor, "MATCH", "state:*", "COUNT", 10_000, "TYPE", "hash"),
-      );
-      if (!keys.every(isOurs)) return true;
-      cursor = next;
-    } while (cursor !== "0");
-  }
-  return false;
-}
-
 function idField(kind: AdapterKind): string {
   return `${kind}-id`;
 }
@@ -43,7 +27,7 @@ export interface DataIdentity {
 }
 
 /**
- * Refuses data that this adapter would misread or overlook, and gives a new prefix its format.
+ * Refuses data that this adapter would misread, and gives a new prefix its format.
  * A prefix that has lost its format gets the `known` identity back.
  */
 export async function prepareData(
@@ -76,15 +60,6 @@ export async function prepareData(
   const unshardedKey = layout.stateKeys(STATE_TAG)[0] as string;
   const hasState = (await connection.read((client) => client.type(unshardedKey))) === "hash";
   const stored = await connection.read((client) => client.hget(layout.format, "state"));
-  const wasStarted = hasState || stored !== null;
-  if (!wasStarted && !config.ignore_iii_state && (await hasOriginalState(connection))) {
-    throw unusable(
-      config,
-      "it holds hashes named state:*, as the original iii writes them. This adapter has its own layout, so it " +
-        "would start empty. Set ignore_iii_state: true, which leaves them untouched, then copy each hash's fields " +
-        "in with state::set (the scope is the name after state:).",
-    );
-  }
   const mark =
     stored ??
     (await claim("state", hasState ? UNSHARDED_MARK : (known?.mark ?? newMark(connection.client, shard.count))));

@@ -27,6 +27,21 @@ export function addDataCommands(program: Command): void {
     .addOption(jsonOption())
     .action(async (options) => (await import("../maintenance/migrate/migrate.ts")).migrate(options));
 
+  const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  program
+    .command("import")
+    .description("copy in the state, streams and jobs that the original iii left where a config points")
+    .option("-c, --config <file>", CONFIG_HELP)
+    .option("--stream <name>", "a stream's name, where colons leave it unclear; repeatable", repeated)
+    .option("--subscriber <topic=function>", "who gets a topic's jobs, where that is unclear; repeatable", repeated)
+    .option("--partial", "leave out what cannot be imported, and list it")
+    .option("--replace", "first delete all that this engine has stored")
+    .addOption(yesOption())
+    .addOption(jsonOption())
+    .action(async (options) =>
+      (await import("../maintenance/import/import.ts")).importData({ stream: [], subscriber: [], ...options }),
+    );
+
   program
     .command("move")
     .description("move a stopped deployment's scopes, queues and topics to the entries that its config gives them")

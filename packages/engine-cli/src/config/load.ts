@@ -5,6 +5,8 @@ import { translateAdapter } from "../compat/adapter-names.ts";
 import type { Origin, WorkerEntry } from "../entry/worker-entry.ts";
 import type { Environment } from "../environment.ts";
 import { Failure } from "../failure.ts";
+import { type Place, placesOf } from "../iii-data/places.ts";
+import { refuseUnimported } from "../iii-data/start-check.ts";
 import { loadAdapter } from "../packages/adapters.ts";
 import { ConfigDocument } from "./document.ts";
 import { loadEntries } from "./entries.ts";
@@ -15,6 +17,8 @@ import { readOutline } from "./outline.ts";
 export interface LoadedConfig {
   baseDir: string;
   shutdownTimeoutMs: number;
+  /** Where the original iii keeps its data under this config. */
+  iiiPlaces: Place[];
   /** Opens no backend and no port. */
   check(): Promise<void>;
   plan(): Promise<Engine>;
@@ -88,6 +92,16 @@ export async function loadSource(
   });
   for (const { definition, config } of entries) builder.addWorker(definition.name, config);
 
+  const iiiPlaces = placesOf(outline.workers);
+  async function start(): Promise<Engine> {
+    const engine = await builder.plan();
+    // As the last worker to start, it finds every backend open and nothing served yet.
+    const worker = { start: () => refuseUnimported(engine, iiiPlaces) };
+    engine.lifecycle.workers.push({ name: "iii-engine-functions", worker });
+    await engine.lifecycle.start();
+    return engine;
+  }
+
   async function assemble<T>(work: () => Promise<T>): Promise<T> {
     const result = await locatingErrors(document, (path) => originInEntries(entries, path), work);
     if (unneeded.size > 0) log.info({ skipped: [...unneeded] }, "Skipped parts of the config that only iii needs");
@@ -96,8 +110,9 @@ export async function loadSource(
   return {
     baseDir,
     shutdownTimeoutMs,
+    iiiPlaces,
     plan: () => assemble(() => builder.plan()),
     check: () => assemble(() => builder.check()),
-    build: () => assemble(() => builder.build()),
+    build: () => assemble(start),
   };
 }

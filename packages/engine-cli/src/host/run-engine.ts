@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { labelsOf } from "@iii-ts/http-host";
-import { codeOf, messageOf, settlesWithin } from "@iii-ts/protocol";
+import { messageOf, settlesWithin } from "@iii-ts/protocol";
 import { startTracing } from "@iii-ts/tracing";
 import { commandLine } from "../client/command-line.ts";
 import type { ConfigChoice } from "../config/find.ts";
@@ -16,9 +16,11 @@ const CLOSING_MS = 1500;
 
 /** The engine does not know where its config came from, and the commands that it suggests need the same file. */
 function namingConfig(error: unknown, { config }: ConfigChoice): unknown {
-  if (codeOf(error) !== "DATA_ELSEWHERE" || config === undefined) return error;
-  const command = commandLine({}, "move", [], ["--config", config]);
-  return new Failure(messageOf(error).replaceAll(/iii move(?=( --discard)?$)/gm, () => command));
+  if (config === undefined) return error;
+  const message = messageOf(error).replaceAll(/iii (move|import)(?=( --discard)?$)/gm, (_, command: string) =>
+    commandLine({}, command, [], ["--config", config]),
+  );
+  return message === messageOf(error) ? error : new Failure(message);
 }
 
 /** Starts an engine, and resolves once it has stopped. */

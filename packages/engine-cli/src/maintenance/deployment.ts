@@ -6,9 +6,9 @@ import { type Backend, isConfigError, type PlannedBackend } from "@iii-ts/core/w
 import { type EntryTerms, type OpenEntry, openEntry, termsOf, withKeeper } from "@iii-ts/maintenance";
 import { isJsonObject, messageOf } from "@iii-ts/protocol";
 import { translateAdapter } from "../compat/adapter-names.ts";
-import { loadConfig } from "../config/load.ts";
+import { type LoadedConfig, loadConfig } from "../config/load.ts";
 import { Failure } from "../failure.ts";
-import { locateBesideCli, locateInProject, notInstalled } from "../packages/import-package.ts";
+import { importTools } from "../packages/import-package.ts";
 import { rememberOwner } from "./owner.ts";
 
 /** A backend of a config, for a command that works on it while no engine does. */
@@ -29,13 +29,8 @@ export const UNDECLARED: EntryTerms = {
 /** How long a backend gets to notice that a connection has closed. */
 const CLOSE_NOTICE_MS = 2000;
 
-const MAINTENANCE = "@iii-ts/adapter-file/maintenance";
-
-/** The file adapter is an optional dependency, so it is found as an engine would find it. */
-export async function loadFileTools(baseDir: string = process.cwd()): Promise<typeof Maintenance> {
-  const url = locateInProject(MAINTENANCE, baseDir) ?? locateBesideCli(MAINTENANCE);
-  if (!url) throw new Failure(notInstalled(MAINTENANCE, baseDir));
-  return import(url);
+export function loadFileTools(baseDir: string = process.cwd()): Promise<typeof Maintenance> {
+  return importTools("@iii-ts/adapter-file/maintenance", baseDir);
 }
 
 function innermost(selection: AdapterSelection): AdapterSelection {
@@ -43,9 +38,16 @@ function innermost(selection: AdapterSelection): AdapterSelection {
   return inner ? innermost(translateAdapter(inner, new Set())) : selection;
 }
 
+export function loadQuietly(config: string | undefined): Promise<LoadedConfig> {
+  return loadConfig({ config }, { cwd: process.cwd(), env: process.env, log: silentLogger });
+}
+
 /** Reads a config, and opens nothing. */
 export async function plannedEntriesOf(config: string | undefined, isTarget = false): Promise<PlannedEntry[]> {
-  const loaded = await loadConfig({ config }, { cwd: process.cwd(), env: process.env, log: silentLogger });
+  return plannedEntriesIn(await loadQuietly(config), isTarget);
+}
+
+export async function plannedEntriesIn(loaded: LoadedConfig, isTarget: boolean): Promise<PlannedEntry[]> {
   const { baseDir } = loaded;
   const engine = await loaded.plan();
   const entries: PlannedEntry[] = [];
@@ -110,7 +112,8 @@ export class OpenBackends {
 
   /** Opens a config's backends, each once, and refuses those that are in use. Gives the entries of each worker. */
   async openAll(config: readonly PlannedEntry[]): Promise<OpenEntry[][]> {
-    if (config.every(({ file }) => file !== undefined && !existsSync(file))) requireFiles(config);
+    if (config.every(({ file, isTarget }) => !isTarget && file !== undefined && !existsSync(file)))
+      requireFiles(config);
     const entries: OpenEntry[] = [];
     for (const planned of config.filter(({ terms }) => terms !== UNDECLARED)) {
       const entry = await this.open(planned);

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { ConfigError } from "@iii-ts/core";
 import { codeOf, messageOf } from "@iii-ts/protocol";
 import { resolve } from "import-meta-resolve";
+import { Failure } from "../failure.ts";
 
 function packageOf(specifier: string): string {
   return specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
@@ -48,6 +49,13 @@ export function importPackage(specifier: string, baseDir: string): Promise<boole
 export function notInstalled(specifier: string, baseDir: string): string {
   const name = packageOf(specifier);
   return `${name} is not installed. In ${baseDir}, run: npm install ${name}`;
+}
+
+/** Adapters are optional, so an entry of one's package is found as an engine would find the adapter. */
+export async function importTools<Tools>(specifier: string, baseDir: string): Promise<Tools> {
+  const url = locateInProject(specifier, baseDir) ?? locateBesideCli(specifier);
+  if (!url) throw new Failure(notInstalled(specifier, baseDir));
+  return import(url);
 }
 
 /** Imports one item of `imports`: a package, or a file relative to the config. */

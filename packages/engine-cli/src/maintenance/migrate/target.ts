@@ -8,6 +8,12 @@ import { Inventory } from "./inventory.ts";
 import { type Cargo, recordsOf } from "./shipments.ts";
 import { inboxesOf, type Store } from "./stores.ts";
 
+/** Deletes every key and every inbox, and keeps the adapter's records. */
+export async function clearData(store: Store): Promise<void> {
+  for (const inbox of await inboxesOf(store)) await store.queue?.inspect?.remove(inbox);
+  for (const scope of await scopesOf(store)) await new StoredScope(store, scope).clear();
+}
+
 /**
  * A backend that a migration fills. It is marked first and unmarked last, and no engine starts on a marked one.
  * So all that a marked backend holds came from a migration, and the next run can clear it and start over.
@@ -43,9 +49,8 @@ export class Target {
 
   async markAndClear(): Promise<void> {
     await this.#transfer.load(MIGRATION_MARK, { collecting: false, serial: false, paused: false }, []);
-    for (const inbox of await inboxesOf(this.store)) await this.#inspect.remove(inbox);
+    await clearData(this.store);
     for (const [record] of await recordsOf(this.store)) await this.store.queue?.records?.put(record, undefined);
-    for (const scope of await scopesOf(this.store)) await new StoredScope(this.store, scope).clear();
   }
 
   async write(cargo: Cargo): Promise<void> {
