@@ -117,6 +117,23 @@ describe.each(Object.entries(WAYS))("a large body for many %s", (_name, way) => 
 });
 
 describe.runIf(hasRedis && hasReleased)("on Redis, a released engine", () => {
+  test("holds back a queue with limits by key until it has gone, and loses none of its jobs", async () => {
+    const { state, config } = await backendsForTest("redis");
+    const old = await engineForTest({ config, bin: await releasedBin() });
+    const current = await engineForTest({
+      config: configOn(state, state, { q: { per_key: { field: "t", concurrency: 1 } } }),
+    });
+    const client = connect(current);
+    for (const t of "aab") await client.enqueue("q", "work", { t });
+    const runs = client.record("work", () => new Promise(() => {}));
+    await current.run.prints("older engine");
+    expect(runs).toEqual([]);
+    await old.terminate();
+    await expect.poll(() => runs).toEqual([{ t: "a" }, { t: "b" }]);
+    await expect(old.start()).rejects.toThrow(/has format 2/);
+    await current.kill();
+  });
+
   test("gets its copies while it is attached, and cannot start once bodies are shared", async () => {
     const { config } = await backendsForTest("redis");
     const [old, current] = await Promise.all([

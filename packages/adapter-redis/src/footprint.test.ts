@@ -3,11 +3,17 @@ import { hasRedis } from "../../../test-support/redis.ts";
 import { consume, DONE, job, openQueue, openState, ownRedis, QUEUE } from "../../../test-support/redis-adapters.ts";
 
 const MORE_THAN_A_CHUNK = 2500;
+const FILING = { at: 1, labels: ["all", "some"] };
 const many = (make) => Array.from({ length: MORE_THAN_A_CHUNK }, (_, index) => make(index));
 const mixedJobs = () =>
   many((index) => {
     const runAt = index % 2 ? Date.now() + 3_600_000 : undefined;
-    return job(`j${index}`, { group: index % 3 ? `g${index % 7}` : undefined, dedupKey: `k${index}`, runAt });
+    return job(`j${index}`, {
+      group: index % 3 ? `g${index % 7}` : undefined,
+      dedupKey: `k${index}`,
+      runAt,
+      limitKey: index % 5 ? undefined : `t${index % 3}`,
+    });
   });
 
 /** How many fields or members each key has. Receipts, of which each sender has one, are left out. */
@@ -46,6 +52,30 @@ describe.skipIf(!hasRedis)("nothing is left of", () => {
     consumer.want({ jobs: 500, bytes: 2 ** 20 });
     await expect.poll(() => queue.inspect.stats(QUEUE)).toMatchObject({ waiting: 0, delayed: 0, running: 0 });
     await expect.poll(() => sizesIn(redis)).toEqual(sizesWhenEmpty);
+  });
+
+  test("quiet keys and an expired history", async () => {
+    const { redis, queue, sizesWhenEmpty } = await emptyQueue();
+    await queue.enqueue(many((index) => job(`j${index}`, { limitKey: `k${index % 1100}` })));
+    const finish = async () => ({ type: "done", keep: { result: "1", until: Date.now() + 20 }, filing: FILING });
+    const perKey = { concurrency: 1, rateLimit: { max: 2, perMs: 50 } };
+    (await queue.subscribe(QUEUE, finish, { perKey })).want({ jobs: 500, bytes: 2 ** 20 });
+    await expect.poll(() => queue.inspect.stats(QUEUE)).toMatchObject({ waiting: 0, running: 0 });
+    await expect.poll(() => sizesIn(redis)).toEqual(sizesWhenEmpty);
+  });
+
+  test.each(["remove", "removeIfUnused"])("keys that sleep, after %s", async (removal) => {
+    const { redis, queue, sizesWhenEmpty } = await emptyQueue();
+    const [inbox, isUsed] = [{ queue: "other" }, removal === "remove"];
+    await queue.enqueue([..."abc", ...(isUsed ? "aa" : "")].map((limitKey) => job(undefined, { to: inbox, limitKey })));
+    const finish = async ({ limitKey }) =>
+      isUsed && limitKey === "b" ? { type: "dead", error: "1", filing: FILING } : DONE;
+    const consumer = await queue.subscribe(inbox, finish, { perKey: { rateLimit: { max: 1, perMs: 3_600_000 } } });
+    consumer.want({ jobs: 10, bytes: 1000 });
+    await expect.poll(() => queue.inspect.stats(inbox)).toMatchObject({ waiting: isUsed ? 2 : 0, running: 0 });
+    await consumer.close();
+    await queue.inspect[removal](inbox);
+    expect(await sizesIn(redis)).toEqual(sizesWhenEmpty);
   });
 
   test("purged jobs", async () => {

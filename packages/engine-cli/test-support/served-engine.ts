@@ -11,10 +11,10 @@ import { shorthand } from "../../../test-support/shorthand.ts";
 import { run } from "./in-process.ts";
 
 /** An engine in this process, which commands find through `III_URL`, and a worker on it. */
-export async function servedEngine(adapter = "memory") {
+export async function servedEngine(adapter = "memory", queue_configs = {}) {
   const engine = await new EngineBuilder({ log: silentLogger, shutdownTimeoutMs: 200 })
     .addWorker(stateWorker.name, { adapter })
-    .addWorker(queueWorker.name, { adapter })
+    .addWorker(queueWorker.name, { adapter, queue_configs })
     .addWorker(workerManager.name, { port: 0 })
     .build();
   const [url] = engine.addresses;

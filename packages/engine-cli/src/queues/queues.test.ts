@@ -45,6 +45,20 @@ test("a pause and a retry are explained, and the suggested command ends the paus
   await expect.poll(() => runs).toEqual(["bad", "good"]);
 });
 
+test("a history is searched by function and tags, and a job shows its attempts", async () => {
+  const { enqueue, record } = await servedEngine("memory", { mail: { history: "1h", backoff_ms: 0 } });
+  const runs = record("send", () => (runs.length === 1 ? fail("busy") : "sent"));
+  const id = await enqueue("mail", "send", 1, { tags: ["eu", "order:1"] });
+  await enqueue("mail", "send", 2, { tags: ["eu"] });
+  await expect.poll(() => values("queue history mail --function send")).toHaveLength(2);
+  expect((await cli("queue history mail --tag eu --tag order:1")).stdout).toMatch(
+    /^ID.*\n.* done +send .* eu order:1 +1\n$/,
+  );
+  expect((await cli(`queue job mail ${id}`)).stdout).toMatch(/"sent"\n\nATTEMPT.*\n +1 .* busy\n +2 .* done\n$/);
+  expect(await cli("queue job mail nope")).toMatchObject({ code: 3, stderr: expect.stringContaining("queue history") });
+  expect((await cli("queue history mial")).code).toBe(3);
+});
+
 test.each([
   "queue jobs mial",
   "queue pause mial",

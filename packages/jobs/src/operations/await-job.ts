@@ -26,7 +26,7 @@ export async function awaitJob(engine: Engine, payload: unknown, context: CallCo
   if (!address || !job) {
     throw new EngineError(
       "JOB_NOT_FOUND",
-      "There is no such job. It may have been cancelled, or finished without keep_result, or its result has expired.",
+      "There is no such job. It may have been cancelled, or finished without keep_result or a history, or its result has expired.",
     );
   }
   if (hasEnded(job)) return viewOf(address.inbox, job);

@@ -8,7 +8,7 @@ import { replaceParams } from "../client/route.ts";
 import { Notice } from "../parts/notice.tsx";
 import { download, Value, When } from "../parts/value.tsx";
 import { Action } from "../shell/actions.tsx";
-import { counted, size } from "../text/format.ts";
+import { counted, size, span } from "../text/format.ts";
 import { CancelJob } from "./commands.tsx";
 import { Resolve } from "./dead-letters.tsx";
 
@@ -50,6 +50,15 @@ function JobDetails({ job: row, inbox, listing, now }: Context & { job: JobRow }
         <Fact label="Failed attempts">{job.failed_attempts}</Fact>
         <Fact label="Priority">{job.priority}</Fact>
         <Fact label="Dedup key">{job.dedup_key}</Fact>
+        <Fact label="Tags">{job.tags?.join(", ")}</Fact>
+        <Fact label="Attempts">
+          {job.attempts?.map(({ attempt, started_at, ended_at, error }, index) => (
+            <div key={index}>
+              {attempt}. <When at={started_at} now={now} />, took {span(ended_at - started_at)}:{" "}
+              <span class={error && "bad-text"}>{error?.message ?? "done"}</span>
+            </div>
+          ))}
+        </Fact>
         <Fact label="Error">{job.error && <pre class="bad-text">{job.error}</pre>}</Fact>
         <Fact label="Payload">
           <Value value={payload} />
@@ -78,7 +87,7 @@ interface JobItemProps extends Context {
 }
 
 export function JobItem({ job, isOpen, children, ...context }: JobItemProps): VNode {
-  const time = job.failed_at ?? job.run_at ?? job.enqueued_at;
+  const time = job.failed_at ?? job.finished_at ?? job.run_at ?? job.enqueued_at;
   return (
     <li>
       <div class="job-line">

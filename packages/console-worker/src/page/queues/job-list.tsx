@@ -26,7 +26,7 @@ export const STATUSES = {
   done: {
     label: "Done",
     none: "No results are kept",
-    hint: "A finished job stays only if it was enqueued with keep_result.",
+    hint: "A finished job stays only if its queue has a history, or it was enqueued with keep_result.",
   },
 } as const;
 
