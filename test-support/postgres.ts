@@ -44,7 +44,7 @@ function signalWithChildren({ pid }, signal) {
 }
 
 /** Starts a program that keeps its files in `folder`, and gives the controls that servers and poolers share. */
-async function supervise(program, args, ready, folder) {
+async function supervise(program, args, ready, folder, env) {
   let child;
   const killNow = () => child && signalWithChildren(child, "SIGKILL");
   const controls = {
@@ -53,7 +53,7 @@ async function supervise(program, args, ready, folder) {
     },
     async start() {
       if (child) return;
-      child = spawn(program, args, { ...launch, stdio: ["ignore", "pipe", "pipe"] });
+      child = spawn(program, args, { ...launch, env: { ...launch.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
       process.once("exit", killNow);
       await untilPrinted(child, ready);
     },
@@ -87,9 +87,9 @@ async function supervise(program, args, ready, folder) {
  * A private PostgreSQL on loopback that syncs every commit. `url` is for the role `app`, which owns the database
  * `app` and is no superuser. `config` holds lines of postgresql.conf, and `files` further files of the data folder
  * by name. With `standbyOf`, it is a copy of that server and follows it. `kill` is SIGKILL for all its processes;
- * `start` brings it back with its data.
+ * `start` brings it back with its data. `env` holds further variables for the server.
  */
-export async function startPostgres({ config = [], files = {}, standbyOf } = {}) {
+export async function startPostgres({ config = [], files = {}, standbyOf, env } = {}) {
   const port = await reservePort();
   const folder = handOver(await mkdtemp(join(tmpdir(), "iii-postgres-")));
   const common = ["--pgdata", folder, "--no-sync", "--username", "postgres"];
@@ -115,7 +115,7 @@ export async function startPostgres({ config = [], files = {}, standbyOf } = {})
     const commands = statements.flatMap((statement) => ["-c", statement]);
     return (await run("psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", url, ...commands)).stdout.trim();
   }
-  const controls = await supervise(server, ["-D", folder], /ready to accept (read-only )?connections/, folder);
+  const controls = await supervise(server, ["-D", folder], /ready to accept (read-only )?connections/, folder, env);
   if (!standbyOf) await psql(urlOf("postgres", "postgres"), "CREATE ROLE app LOGIN", "CREATE DATABASE app OWNER app");
   return Object.assign(controls, {
     url: urlOf("app"),

@@ -8,7 +8,7 @@ import { reservePort } from "./ports.ts";
 import { startRedis } from "./redis.ts";
 
 /** The benchmarks use this file too, and run outside Vitest. */
-async function until(condition) {
+export async function until(condition) {
   for (const deadline = Date.now() + 60_000; !(await condition()); await sleep(50))
     if (Date.now() > deadline) throw new Error(`Still not true after a minute: ${condition}`);
 }
@@ -86,12 +86,14 @@ export async function startSentinel({ replicas = 1, sentinels: count = 1, downAf
   };
 }
 
-/** Three masters that share the slots. `settings` selects it in the adapter's config. */
-export async function startCluster() {
+/** Three masters that share the slots. `settings` selects it in the adapter's config. `config` is for every node. */
+export async function startCluster({ config = [] } = {}) {
   const nodes = [];
   async function addNode() {
     const busPort = await reservePort();
-    const node = await startRedis({ config: ["cluster-enabled yes", `cluster-port ${busPort}`, PROMPT_SYNC] });
+    const node = await startRedis({
+      config: ["cluster-enabled yes", `cluster-port ${busPort}`, PROMPT_SYNC, ...config],
+    });
     node.id = await node.cli("cluster", "myid");
     await node.cli("cluster", "set-config-epoch", nodes.length + 1);
     for (const other of nodes) await other.cli("cluster", "meet", "127.0.0.1", node.port, busPort);
