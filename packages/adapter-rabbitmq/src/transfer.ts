@@ -14,7 +14,8 @@ export function transferOf(context: RabbitMqContext): Transfer {
 
     holdsUncounted: () =>
       context.read("count delayed jobs", async () => {
-        for (const ms of RUNGS_MS) if ((await declarer.look(names.rung(ms)))?.messageCount) return true;
+        const queues = [...RUNGS_MS.map((ms) => names.rung(ms)), names.due];
+        for (const queue of queues) if ((await declarer.look(queue))?.messageCount) return true;
         return false;
       }),
 

@@ -10,6 +10,7 @@ export interface BlindSpot {
     | "unreachable"
     | "unreachable_elsewhere"
     | "no_counts"
+    | "uncounted_delays"
     | "unlisted_engine"
     | "silent_engine"
     | "separate_backend";
@@ -40,6 +41,14 @@ export function unreachable(backend: string, error: string): BlindSpot {
 export function noCounts(backend: string): BlindSpot {
   const remedy = "Watch it with the backend's own tools, or use an adapter that has the inspect part.";
   return { code: "no_counts", summary: `${backend} cannot count its jobs.`, remedy };
+}
+
+export function uncountedDelays(backend: string): BlindSpot {
+  return {
+    code: "uncounted_delays",
+    summary: `${backend} may hold jobs that are delayed or in backoff, and cannot tell how many or what they need.`,
+    remedy: "This ends when they come due. To see such jobs, keep their queues on an adapter that counts them.",
+  };
 }
 
 export function unlistedEngine(backend: string): BlindSpot {

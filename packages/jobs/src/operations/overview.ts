@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { compareKeys, type Engine, EngineError, type InboxStats, inboxKey, type JsonObject, z } from "@iii-ts/core";
 import { messageOf } from "@iii-ts/core/protocol";
-import { noFields, requirePart } from "@iii-ts/core/worker";
+import { honours, noFields, requirePart } from "@iii-ts/core/worker";
 import { deploymentOf } from "@iii-ts/deployment";
 import { unfinishedIn } from "../bindings/asides.ts";
 import { type JobSource, jobsOf, kindOf, type Located } from "../directory.ts";
@@ -13,6 +13,7 @@ import {
   type BlindSpot,
   blindSpotsAmong,
   noCounts,
+  uncountedDelays,
   unlistedEngine,
   unreachable,
   type Verdict,
@@ -95,6 +96,12 @@ function rowOf(
   return { key: inboxKey(inbox), row };
 }
 
+/** For a backend whose counts leave delayed jobs out. One that cannot say whether it has any may have some. */
+async function mayHoldDelayed({ backend }: JobSource): Promise<boolean> {
+  const canDelay = honours(backend, "runAt") || honours(backend, "retry") || honours(backend, "snooze");
+  return canDelay && ((await backend.adapter.transfer?.holdsUncounted?.()) ?? true);
+}
+
 async function judge(engine: Engine, source: JobSource, crew: Crew): Promise<Part> {
   const inboxes = await survey(source);
   const rows = await readEach(inboxes, async (counted) => {
@@ -104,6 +111,8 @@ async function judge(engine: Engine, source: JobSource, crew: Crew): Promise<Par
   });
   const blindSpots: BlindSpot[] = [];
   if (!source.backend.adapter.inspect) blindSpots.push(noCounts(labelOf(source)));
+  const lacksDelayed = inboxes.some(({ stats }) => stats.waiting !== undefined && stats.delayed === undefined);
+  if (lacksDelayed && (await mayHoldDelayed(source))) blindSpots.push(uncountedDelays(labelOf(source)));
   if (inboxes.some(({ inbox, stats }) => crew.hasUnlisted(inbox, stats.consumers))) {
     blindSpots.push(unlistedEngine(labelOf(source)));
   }
