@@ -128,7 +128,7 @@ describe.each(SDKS)("$name", (sdk) => {
       enqueue: [{ queue: "default", function_id: scope, data: { n: 1 } }],
     };
     const first = await transact({ ...transaction, idempotency_key: scope });
-    expect(await transact({ ...transaction, idempotency_key: scope })).toEqual({ ...first, replayed: true });
+    expect(await transact({ ...transaction, idempotency_key: scope })).toMatchObject({ ...first, replayed: true });
     await expect(transact(transaction)).rejects.toMatchObject({ code: "VERSION_CONFLICT" });
     await expect.poll(() => jobs).toEqual([{ n: 1 }]);
     expect(await get(scope, "count")).toBe(1);

@@ -63,7 +63,11 @@ describe.runIf(hasRedis && hasReleased)("a released engine and today's, on one R
       const transaction = { idempotency_key: scope, writes, enqueue: [{ queue: scope, function_id: "none", data: 1 }] };
       const { receipts, writes: results } = await first.transact(transaction);
       const large = first === released ? results[1] : { values_omitted: true, version: results[1].version };
-      expect(await second.transact(transaction)).toEqual({ replayed: true, receipts, writes: [results[0], large] });
+      expect(await second.transact(transaction)).toMatchObject({
+        replayed: true,
+        receipts,
+        writes: [results[0], large],
+      });
       expect(await second.get(scope, "count")).toBe(1);
     }
   });

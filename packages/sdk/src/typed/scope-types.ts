@@ -5,6 +5,7 @@ import type { Base } from "./base.ts";
 import type { Handler } from "./functions.ts";
 import type { Op } from "./ops.ts";
 import { checkOptions } from "./option-checks.ts";
+import type { TriggerOptions } from "./triggers.ts";
 import { type Eventually, type Schema, validate, validateOutgoing } from "./validation.ts";
 
 /** A scope as a transaction needs it. */
@@ -27,24 +28,16 @@ export interface WriteOptions {
 }
 
 /** The config of a `state` trigger, less its scope. */
-export interface ChangeOptions {
+export interface ChangeOptions extends TriggerOptions {
   key?: string;
   key_prefix?: string;
   event_types?: readonly `${StateEventType}`[];
-  condition_function_id?: string;
   sync?: boolean;
-  queue_config?: {
-    type?: "standard" | "fifo";
-    concurrency?: number;
-    maxRetries?: number;
-    backoffDelayMs?: Duration;
-    maxBackoffMs?: Duration;
-    timeoutMs?: Duration;
-    onDead?: "continue" | "block";
-  };
 }
 
 export interface WatchOptions<Value> {
+  /** Only this key. */
+  key?: string;
   key_prefix?: string;
   /** Runs once, before any change. */
   onSnapshot?(values: ReadonlyMap<string, Value>): unknown;

@@ -1,8 +1,7 @@
 import { codeOf } from "@iii-ts/protocol";
-import { together } from "../registrations/announcements.ts";
+import { invalidArgument } from "../failures.ts";
 import { type StateEvent, StateEventType } from "../state.ts";
-import { type Base, orNoRetry } from "./base.ts";
-import { runContext } from "./functions.ts";
+import type { Base } from "./base.ts";
 import { UpdateError } from "./ops.ts";
 import { checkOptions } from "./option-checks.ts";
 import {
@@ -16,6 +15,7 @@ import {
   writeTo,
 } from "./scope-types.ts";
 import { runTransaction } from "./transaction.ts";
+import { handleTrigger } from "./triggers.ts";
 import { andThen } from "./validation.ts";
 import { Watcher } from "./watch.ts";
 
@@ -43,7 +43,7 @@ export function openScope<Value, Input>(
   base: Base,
   ref: ScopeRef<Value, Input>,
 ): Scope<Value, Input, CheckedEvent<Value>> {
-  const { client, call } = base;
+  const { call } = base;
   const scope = ref.name;
 
   async function* entries(options?: { key_prefix?: string }): AsyncGenerator<Entry<Value>> {
@@ -83,15 +83,14 @@ export function openScope<Value, Input>(
       return new_value;
     },
     delete: async (key, options) => (await call("state::delete", writeTo(scope, key, options))) !== undefined,
-    onChange(functionId, handler, options) {
-      const added = client.registerFunction(functionId, async (event, metadata, context) =>
-        handler(await orNoRetry(() => readEvent(ref, event)), runContext(base, metadata, context)),
-      );
-      const trigger = client.registerTrigger({ type: "state", function_id: functionId, config: { ...options, scope } });
-      return together(trigger, added);
+    onChange(function_id, handler, options) {
+      const trigger = { type: "state", function_id, config: { ...options, scope } };
+      return handleTrigger(base, trigger, handler, (event) => readEvent(ref, event));
     },
     async watch(options = {}) {
       checkOptions.watch(options);
+      if (options.key !== undefined && options.key_prefix !== undefined)
+        throw invalidArgument("watch takes key or key_prefix, not both.");
       return new Watcher(base, ref, options).start();
     },
   };

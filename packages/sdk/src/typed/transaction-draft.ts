@@ -1,8 +1,11 @@
-import { applyUpdateOps, LIMITS, parseJson, stringifyJson, type UpdateOp } from "@iii-ts/protocol";
+import { applyUpdateOps, type Duration, LIMITS, parseJson, stringifyJson, type UpdateOp } from "@iii-ts/protocol";
 import type { Base } from "./base.ts";
+import { DraftedJob, type EarlierJob, takeReceipt } from "./drafted-job.ts";
 import { type Callable, checkPayload, type EnqueueOptions, jobRequest } from "./functions.ts";
+import type { Job, KeptJob } from "./jobs.ts";
 import { type Op, UpdateError } from "./ops.ts";
 import { checkStored, type ScopeRef, type WriteOptions, type WriteTarget, writeTo } from "./scope-types.ts";
+import { checkMessage, definitionOf, type Topic } from "./topics.ts";
 import { throughJson } from "./validation.ts";
 
 /** Reads go to the engine. Writes, jobs and messages wait for the commit, which fails if anything read has changed. */
@@ -17,8 +20,18 @@ export interface Transaction {
     options?: WriteOptions,
   ): void;
   delete(scope: ScopeRef<unknown, unknown>, key: string, options?: Pick<WriteOptions, "if_version">): void;
-  enqueue<Payload>(definition: Callable<Payload, unknown>, payload: NoInfer<Payload>, options?: EnqueueOptions): void;
-  publish(topic: string, data: unknown): void;
+  /** The handle has its `id` at once, and its methods work after the commit. With `keep_result`, it has `result()`. */
+  enqueue<Payload, Result>(
+    definition: Callable<Payload, Result>,
+    payload: NoInfer<Payload>,
+    options: EnqueueOptions & { keep_result: true | Duration },
+  ): KeptJob<Payload, Result>;
+  enqueue<Payload>(
+    definition: Callable<Payload, unknown>,
+    payload: NoInfer<Payload>,
+    options?: EnqueueOptions,
+  ): Job<Payload>;
+  publish<Payload = unknown>(topic: Topic<Payload>, data: NoInfer<Payload>): void;
 }
 
 type Write = WriteTarget &
@@ -44,14 +57,17 @@ function applyWrite(before: string | undefined, write: Write): string | undefine
 export class TransactionDraft implements Transaction {
   readonly checks: Check[] = [];
   readonly writes: Write[] = [];
-  readonly jobs: { definition: Callable<unknown, unknown>; request: ReturnType<typeof jobRequest> }[] = [];
+  readonly jobs: DraftedJob[] = [];
   readonly messages: { topic: string; data: unknown }[] = [];
   readonly #base: Base;
   readonly #reads = new Map<string, Promise<string | undefined>>();
   readonly #validations: (() => unknown)[] = [];
+  readonly #earlier: EarlierJob[];
 
-  constructor(base: Base) {
+  /** In a replay, its jobs get the receipts of the `earlier` ones. */
+  constructor(base: Base, earlier: readonly EarlierJob[] = []) {
     this.#base = base;
+    this.#earlier = [...earlier];
   }
 
   async get<Value>(ref: ScopeRef<Value, unknown>, key: string): Promise<Value | undefined> {
@@ -75,14 +91,23 @@ export class TransactionDraft implements Transaction {
     this.writes.push({ ...writeTo(ref.name, key, options), type: "delete" });
   }
 
-  enqueue(definition: Callable<unknown, unknown>, payload: unknown, options?: EnqueueOptions): void {
+  enqueue<Payload, Result>(
+    definition: Callable<Payload, Result>,
+    payload: Payload,
+    options?: EnqueueOptions,
+  ): KeptJob<Payload, Result> {
     const copy = throughJson(payload);
-    this.jobs.push({ definition, request: jobRequest(definition, copy, options) });
+    const job = new DraftedJob(this.#base, definition, jobRequest(definition, copy, options));
+    job.receipt = takeReceipt(this.#earlier, job);
+    this.jobs.push(job);
     this.#validations.push(() => checkPayload(definition, copy));
+    return job.handle as KeptJob<Payload, Result>;
   }
 
-  publish(topic: string, data: unknown): void {
-    this.messages.push({ topic, data: throughJson(data) });
+  publish(given: Topic<unknown>, data: unknown): void {
+    const [topic, copy] = [definitionOf(given), throughJson(data)];
+    this.messages.push({ topic: topic.name, data: copy });
+    this.#validations.push(() => checkMessage(topic, copy));
   }
 
   /** Runs the schemas over everything that would be committed. */

@@ -38,12 +38,42 @@ test("a transaction gives handles to its jobs", async () => {
   expect(await (await transfer(5)).jobs[0].result()).toBe("sent 5");
 });
 
+test("a job's id is known inside the body, and is the first commit's in a replay", async () => {
+  const { iii, accounts } = await bank();
+  const other = defineFunction("other");
+  async function order() {
+    const seen = {};
+    await iii.transaction(
+      async (tx) => {
+        if (!(await tx.get(accounts, "job"))) tx.enqueue(other, undefined);
+        seen.early = tx.enqueue(notify, 1).id;
+        seen.late = tx.enqueue(notify, 2);
+        tx.set(accounts, "job", seen.early);
+      },
+      { idempotency_key: "once" },
+    );
+    return [seen.early, seen.late.id];
+  }
+  const ids = await order();
+  expect(await Promise.all(ids.map((id) => iii.job(notify, id).get()))).toMatchObject([{ data: 1 }, { data: 2 }]);
+  expect([await accounts.get("job"), await order()]).toEqual([ids[0], ids]);
+});
+
+test("after the commit, the handle of a duplicate is that of the job that holds its key", async () => {
+  const { iii } = await bank();
+  const { id } = await iii.enqueue(notify, 1, { dedup_key: "k" });
+  const { value } = await iii.transaction((tx) => tx.enqueue(notify, 2, { dedup_key: "k" }));
+  expect(value).toMatchObject({ id, duplicate: true });
+});
+
 test.each([10, 100])(
   "a replay of %i changes nothing, also when the first commit makes the body throw",
   async (amount) => {
     const { transfer, balances } = await bank();
-    await transfer(amount, { idempotency_key: "once" });
-    expect(await transfer(amount, { idempotency_key: "once" })).toEqual({ replayed: true, value: undefined, jobs: [] });
+    const [{ id }] = (await transfer(amount, { idempotency_key: "once" })).jobs;
+    const again = await transfer(amount, { idempotency_key: "once" });
+    expect(again).toMatchObject({ replayed: true, value: undefined, jobs: [{ id }] });
+    expect(await again.jobs[0].get()).toMatchObject({ data: amount });
     expect(await balances()).toEqual([100 - amount, amount]);
   },
 );

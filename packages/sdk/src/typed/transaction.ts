@@ -1,7 +1,9 @@
-import { codeOf } from "@iii-ts/protocol";
+import { codeOf, ignore } from "@iii-ts/protocol";
+import type { EnqueueResult } from "../calls/request.ts";
 import { numberOption } from "../options.ts";
 import { type Base, pause } from "./base.ts";
-import { jobHandle, type KeptJob } from "./jobs.ts";
+import { takeReceipt } from "./drafted-job.ts";
+import { type Job, jobHandle } from "./jobs.ts";
 import { checkOptions } from "./option-checks.ts";
 import { type Check, type Transaction, TransactionDraft } from "./transaction-draft.ts";
 
@@ -12,11 +14,22 @@ export interface TransactionOptions {
   maxAttempts?: number;
 }
 
-/** After a replay the body has seen the first commit's effects, so what it returned or threw is dropped. */
+/**
+ * After a replay the body has seen the first commit's effects, so what it returned or threw is dropped, and `jobs` are
+ * those of that commit.
+ */
 export type TransactionResult<Value> =
-  { replayed: false; value: Value; jobs: KeptJob[] } | { replayed: true; value: undefined; jobs: [] };
+  { replayed: false; value: Value; jobs: Job[] } | { replayed: true; value: undefined; jobs: Job[] };
 
-const replay = (): TransactionResult<never> => ({ replayed: true, value: undefined, jobs: [] });
+type Body<Value> = (transaction: Transaction) => Value | Promise<Value>;
+
+interface Reply {
+  replayed: boolean;
+  receipts: EnqueueResult[];
+  /** In a replay, where the job of each receipt went. */
+  enqueued?: { queue: string; function_id: string }[];
+}
+
 const LONGEST_PAUSE_MS = 100;
 
 function isConflict(error: unknown): boolean {
@@ -24,23 +37,37 @@ function isConflict(error: unknown): boolean {
 }
 
 /** Commits nothing. The engine tests for a replay first, and then fails the check, since no version is empty. */
-async function isReplay({ call }: Base, { scope, key }: Check, idempotency_key: string): Promise<boolean> {
+async function findReplay({ call }: Base, { scope, key }: Check, idempotency_key: string): Promise<Reply | undefined> {
   try {
-    return (await call("state::transaction", { idempotency_key, checks: [{ scope, key, version: "" }] })).replayed;
+    return await call("state::transaction", { idempotency_key, checks: [{ scope, key, version: "" }] });
   } catch (error) {
-    if (isConflict(error)) return false;
+    if (isConflict(error)) return undefined;
     throw error;
   }
+}
+
+/** A body that was told an id which no job got runs once more, with the real ones. That commits nothing. */
+async function replay(
+  base: Base,
+  body: Body<unknown>,
+  draft: TransactionDraft,
+  reply: Reply,
+): Promise<TransactionResult<never>> {
+  const earlier = (reply.enqueued ?? []).map((job, index) => ({
+    ...job,
+    receipt: reply.receipts[index] as EnqueueResult,
+  }));
+  const jobs = earlier.map(({ queue, function_id, receipt }) => jobHandle(base, { id: function_id }, queue, receipt));
+  if (jobs.length > 0 && draft.jobs.some(({ request }) => request.messageReceiptId))
+    await (async () => body(new TransactionDraft(base, earlier)))().catch(ignore);
+  for (const job of draft.jobs) job.receipt = takeReceipt(earlier, job);
+  return { replayed: true, value: undefined, jobs };
 }
 
 /** `overtaken` is a conflict that running the body again may resolve. */
 type Attempt<Value> = TransactionResult<Value> | { overtaken: unknown };
 
-async function attempt<Value>(
-  base: Base,
-  body: (transaction: Transaction) => Value | Promise<Value>,
-  idempotency_key?: string,
-): Promise<Attempt<Value>> {
+async function attempt<Value>(base: Base, body: Body<Value>, idempotency_key?: string): Promise<Attempt<Value>> {
   const draft = new TransactionDraft(base);
   const { checks, writes, jobs, messages } = draft;
   const staleReads = (): Promise<Attempt<Value> | undefined> =>
@@ -57,17 +84,16 @@ async function attempt<Value>(
     const [read] = checks;
     const stale = read && (await staleReads());
     if (stale) return stale;
-    if (read && idempotency_key && (await isReplay(base, read, idempotency_key))) return replay();
+    const earlier = read && idempotency_key ? await findReplay(base, read, idempotency_key) : undefined;
+    if (earlier) return replay(base, body, draft, earlier);
     throw error;
   }
   try {
     const request = { idempotency_key, checks, writes, enqueue: jobs.map((job) => job.request), publish: messages };
-    const { replayed, receipts } = await base.call("state::transaction", request);
-    if (replayed) return replay();
-    const handles = jobs.map(({ definition, request }, index) =>
-      jobHandle(base, definition, request.queue, receipts[index]),
-    );
-    return { replayed: false, value, jobs: handles };
+    const reply = await base.call<Reply>("state::transaction", request);
+    if (reply.replayed) return await replay(base, body, draft, reply);
+    for (const [index, job] of jobs.entries()) job.receipt = reply.receipts[index];
+    return { replayed: false, value, jobs: jobs.map(({ handle }) => handle) };
   } catch (error) {
     if (!isConflict(error)) throw error;
     // A write's own if_version would fail the same way every time.
@@ -80,7 +106,7 @@ async function attempt<Value>(
 
 export function runTransaction<Value>(
   base: Base,
-  body: (transaction: Transaction) => Value | Promise<Value>,
+  body: Body<Value>,
   options: TransactionOptions = {},
 ): Promise<TransactionResult<Value>> {
   return base.asOneCall(async (own) => {

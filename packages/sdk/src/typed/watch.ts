@@ -30,7 +30,8 @@ export class Watcher<Value> {
   async start(): Promise<Watch<Value>> {
     const { client } = this.#base;
     const id = `watch::${randomUUID()}`;
-    const config = { scope: this.#scope.name, key_prefix: this.#options.key_prefix, delivery: "broadcast" };
+    const { key, key_prefix } = this.#options;
+    const config = { scope: this.#scope.name, key, key_prefix, delivery: "broadcast" };
     const added = client.registerFunction({ id, metadata: { internal: true } }, (event, metadata) =>
       this.#accept(event, metadata),
     );
@@ -70,7 +71,7 @@ export class Watcher<Value> {
   async #catchUp(connection: Deferred<void>): Promise<boolean> {
     const snapshot = new Map<string, Entry<Value | undefined>>();
     try {
-      for await (const entry of scanEntries(this.#base, this.#scope.name, this.#options.key_prefix)) {
+      for await (const entry of this.#entries()) {
         if (connection !== this.#caughtUp) return false;
         snapshot.set(entry.key, { ...entry, value: await this.#read(entry.key, entry.value) });
       }
@@ -86,6 +87,14 @@ export class Watcher<Value> {
     this.#isStarted = true;
     connection.resolve();
     return true;
+  }
+
+  async *#entries(): AsyncGenerator<Entry<unknown>> {
+    const { key, key_prefix } = this.#options;
+    const scope = this.#scope.name;
+    if (key === undefined) return yield* scanEntries(this.#base, scope, key_prefix);
+    const entry = await this.#base.call("state::get_entry", { scope, key });
+    if (entry.version !== null) yield { ...entry, key };
   }
 
   async #accept({ key, new_value }: StateEvent<unknown>, metadata: CallMetadata): Promise<void> {

@@ -78,7 +78,7 @@ test("a repeated idempotency key replays the first result, before checks, until 
     enqueue: [job(1)],
   };
   const [first, second] = await Promise.all([commit(request), commit(request)]);
-  expect(second).toEqual({ ...first, replayed: true });
+  expect(second).toMatchObject({ ...first, replayed: true });
   await clock.advance(24 * 3_600_000 - 1);
   expect(await commit(request)).toEqual(second);
   await clock.advance(1);

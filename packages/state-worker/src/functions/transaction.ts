@@ -4,7 +4,7 @@ import { applyWrite, isUpdateStored } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
 import { type Applied, changeFields, type Draft } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
-import { parcelGroupOf } from "../relay/parcel.ts";
+import { destinationOf, parcelGroupOf } from "../relay/parcel.ts";
 import type { Relay } from "../relay/relay.ts";
 import type { ShardTable } from "../shards/shard-table.ts";
 import { recordInOtherEntries, recordPlaceOf } from "./idempotency.ts";
@@ -17,6 +17,8 @@ interface Effects {
   writes: JsonText;
   /** `parcel` is set for a job that may be a duplicate, whose real receipt is known only after the hand-over. */
   jobs: { id: string; parcel?: string }[];
+  /** In a record: where each of those went. */
+  enqueued?: { queue: string; function_id?: string }[];
 }
 
 /** Leaves room for the receipts. */
@@ -96,8 +98,16 @@ export async function transaction(
     const earlier = record?.all.map((key) => draft.get(key)?.value).find(Boolean) ?? recordElsewhere;
     if (earlier) return { effects: JSON.parse(earlier), replayed: true };
     const [effects, toReplay] = applyAll(draft, checked, store.relay);
-    if (record)
-      draft.put(record.own, JSON.stringify({ ...toReplay, scope: record.scope }), Math.ceil(draft.now + windowMs));
+    if (record) {
+      const jobs = "jobs" in outgoing ? outgoing.jobs : [];
+      const enqueued = jobs.map((job) => ({ queue: destinationOf(job), function_id: job.functionId }));
+      const value = JSON.stringify({
+        ...toReplay,
+        enqueued: jobs.length > 0 ? enqueued : undefined,
+        scope: record.scope,
+      });
+      draft.put(record.own, value, Math.ceil(draft.now + windowMs));
+    }
     return { effects, replayed: false };
   };
   const touched = record ? [...keys, ...record.all] : keys;
@@ -114,7 +124,8 @@ export async function transaction(
     const holder = parcel && (await store.relay.holderOf(parcel));
     return publicReceipt({ id: holder ?? id, isDuplicate: holder !== undefined });
   });
+  const enqueued = effects.enqueued ? `,"enqueued":${JSON.stringify(effects.enqueued)}` : "";
   return rawJson(
-    `{"writes":${effects.writes},"receipts":${JSON.stringify(await Promise.all(receipts))},"replayed":${replayed}}`,
+    `{"writes":${effects.writes},"receipts":${JSON.stringify(await Promise.all(receipts))},"replayed":${replayed}${enqueued}}`,
   );
 }
