@@ -58,6 +58,25 @@ export function jobControlCases(engine, workerEngine) {
     expect(runs).toEqual(["dies", "succeeds", "follows"]);
   });
 
+  test("a debounced burst from several engines and a transaction runs its last payload", async () => {
+    const { add, name, worker } = cast("wide");
+    const runs = worker.record(name);
+    const job = (data, wait_ms) => ({ queue: "wide", function_id: name, data, debounce: { key: "k", wait_ms } });
+    const { debounce } = job(0, "1h");
+    await Promise.all([
+      atOnce(20, (n) => add(n, { debounce })),
+      worker.transact({ enqueue: [job(1, "1h"), job(2, "1h")] }),
+    ]);
+    const ofBurst = async () =>
+      (await worker.call("iii::queue::list_jobs", { queue: "wide", status: "delayed" })).jobs.filter(
+        (each) => each.function_id === name,
+      );
+    expect(await ofBurst()).toHaveLength(1);
+    await worker.transact({ enqueue: [job("last", 10)] });
+    await expect.poll(() => runs.at(-1)).toBe("last");
+    expect([runs, await ofBurst()]).toEqual([["last"], []]);
+  });
+
   test("a rate limit counts the deliveries of every engine", async () => {
     const { control, add, name, worker } = cast("limited");
     const runs = [worker, connect(engine)].map(({ record }) => record(name));
@@ -70,14 +89,17 @@ export function jobControlCases(engine, workerEngine) {
 export function missingJobControlCases(engine, backend) {
   const refusal = { message: expect.stringMatching(new RegExp(`UNSUPPORTED.*${backend.queue}`)) };
 
-  test.each([{ dedup_key: "once" }, { keep_result: true }])("a job with %j is refused", async (option) => {
-    const [{ enqueue, transact, get }, name] = [connect(engine), uniqueName()];
-    await expect(enqueue("default", name, {}, option)).rejects.toMatchObject(refusal);
-    const writes = [{ type: "set", scope: name, key: "k", value: 1 }];
-    const job = { queue: "default", function_id: name, data: {}, ...option };
-    await expect(transact({ writes, enqueue: [job] })).rejects.toMatchObject(refusal);
-    expect(await get(name, "k")).toBeUndefined();
-  });
+  test.each([{ dedup_key: "once" }, { keep_result: true }, { debounce: { key: "k", wait_ms: 1 } }])(
+    "a job with %j is refused",
+    async (option) => {
+      const [{ enqueue, transact, get }, name] = [connect(engine), uniqueName()];
+      await expect(enqueue("default", name, {}, option)).rejects.toMatchObject(refusal);
+      const writes = [{ type: "set", scope: name, key: "k", value: 1 }];
+      const job = { queue: "default", function_id: name, data: {}, ...option };
+      await expect(transact({ writes, enqueue: [job] })).rejects.toMatchObject(refusal);
+      expect(await get(name, "k")).toBeUndefined();
+    },
+  );
 
   test.each([
     ["get_job", { message_id: "any" }],
@@ -85,6 +107,7 @@ export function missingJobControlCases(engine, backend) {
     ["cancel_job", { message_id: "any" }],
     ["report_progress", { message_id: "any", progress: 1 }],
     ["list_jobs", { status: "waiting" }],
+    ["reassign", { from: "a", to: "b" }],
     ["pause", {}],
     ["resume", {}],
     ["purge", {}],

@@ -44,6 +44,25 @@ export function queueCases(engine, backend) {
     expect(runs.map(({ length }) => length)).toEqual([1, 5]);
   });
 
+  test("a snooze uses no attempt, and a dead-letter trigger hears of the job's last one", async () => {
+    const [{ enqueue, record, listen, registered }, name, attempts] = [connect(engine), uniqueName(), []];
+    const events = listen("dead-letter", `${name}::died`, { function_id: name });
+    record(name, (_, { attempt }) => fail(attempts.push(attempt) < 3 ? "SNOOZE 20" : "broken"));
+    await registered();
+    const message_id = await enqueue("wide", name, { n: 1 }, { max_retries: 2, backoff_ms: 1 });
+    await expect.poll(() => events).toMatchObject([{ message_id, data: { n: 1 }, error: { message: "broken" } }]);
+    expect(attempts).toEqual([1, 1, 1, 2]);
+  });
+
+  test("a backlog of delayed jobs that no worker can run is never called healthy", async () => {
+    const [alone] = await backend.engines(1);
+    const { call, enqueue } = connect(alone);
+    const verdict = async () => (await call("engine::queue::overview", {})).verdict.state;
+    await expect.poll(verdict).toBe("healthy");
+    await enqueue("default", "absent", {}, { delay_ms: "1h" });
+    expect(await verdict()).toBe(backend.hasJobControl ? "warning" : "unknown");
+  });
+
   test("a delayed job does not run early", async () => {
     const [{ enqueue, record }, name, times] = [connect(engine), uniqueName(), []];
     record(name, () => void times.push(Date.now()));

@@ -1,4 +1,12 @@
-import { type Engine, type Inbox, type InboxStats, inboxKey, type Queue, type Subscription } from "@iii-ts/core";
+import {
+  type Engine,
+  type Inbox,
+  type InboxStats,
+  inboxKey,
+  type JobControl,
+  type Queue,
+  type Subscription,
+} from "@iii-ts/core";
 import type { JsonObject } from "@iii-ts/core/protocol";
 import { type QueueBackend, sharedService } from "@iii-ts/core/worker";
 import type { Bindings } from "./bindings/bindings.ts";
@@ -77,6 +85,11 @@ export async function inboxesOf(source: JobSource): Promise<Located[]> {
   const known = [...stored, ...(source.queues?.inUse() ?? []), ...source.bindings.inboxes()];
   const unique = new Map(known.map((inbox) => [inboxKey(inbox), inbox]));
   return [...unique.values()].filter((inbox) => owns(source, inbox)).map((inbox) => ({ source, inbox }));
+}
+
+/** Nothing if no backend of this engine has the inbox, or that one cannot look a job up. */
+export function controlFor(engine: Engine, inbox: Inbox): JobControl | undefined {
+  return jobsOf(engine).sources.find((source) => owns(source, inbox))?.backend.adapter.control;
 }
 
 export const jobsOf: (engine: Engine) => JobDirectory = sharedService("jobs", (engine) => new JobDirectory(engine));

@@ -2,13 +2,14 @@ export { Asides, SHARING_POLL_MS, unfinishedIn } from "./bindings/asides.ts";
 export type { BindingPlan, Turn } from "./bindings/binding-plan.ts";
 export { Bindings } from "./bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./bindings/trigger-config.ts";
-export { type JobSource, jobsOf } from "./directory.ts";
-export { encodeHeaders, groupName, headersOf, tagList } from "./envelope.ts";
+export { controlFor, type JobSource, jobsOf } from "./directory.ts";
+export { encodeHeaders, groupName, headersOf, readableHeadersOf, tagList } from "./envelope.ts";
 export { Inflow } from "./flow/inflow.ts";
 export type { Fault } from "./health/faults.ts";
 export type { BlindSpot, Verdict } from "./health/verdict.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./operations/backlog.ts";
 export type { ErrorGroup, ErrorGroups } from "./operations/error-groups.ts";
+export { viewOf } from "./operations/job-view.ts";
 export type { InboxOverview, Overview } from "./operations/overview.ts";
 export type { PurgePreview } from "./operations/purge.ts";
 export { addJobSource } from "./operations/register.ts";
@@ -22,7 +23,9 @@ export {
   policySettings,
 } from "./policy.ts";
 export { JOB_PRODUCER, type JobProducer, producerOf, publicReceipt } from "./producer.ts";
+export { DEATH_HERALD, type Death, type DeathHerald } from "./running/death-herald.ts";
 export { RELEASED } from "./running/outcomes.ts";
+export type { RunSite } from "./running/plan.ts";
 export { JobRunner } from "./running/runner.ts";
 export { type AttemptTotals, talliesOf } from "./running/tallies.ts";
 export {
@@ -31,6 +34,7 @@ export {
   functionIdOf,
   isAside,
   isEphemeral,
+  nameOf,
   originOf,
   subscriptionFor,
 } from "./subscription-names.ts";

@@ -9,7 +9,6 @@ import { prepareJob, prepareMessage } from "./prepare.ts";
 export const WORKER_NAME = "iii-queue";
 
 const batchRequest = z.object({ jobs: z.array(z.unknown()).max(LIMITS.transactionItems) });
-const subscriberKeys = z.object({ topic: optional(z.string()) });
 
 export function registerProducers(engine: Engine, entries: Entries): void {
   const asEnqueueError = backendFailureAs("enqueue_error");
@@ -53,19 +52,43 @@ export function registerProducers(engine: Engine, entries: Entries): void {
   );
 }
 
+/** A trigger type whose triggers are subscribers. */
+interface SubscribingType<Shape extends z.ZodRawShape> {
+  id: string;
+  description: string;
+  /** Those of its config, beside the ones that all durable triggers have. */
+  keys: z.ZodObject<Shape>;
+  topicOf(config: z.output<z.ZodObject<Shape>>): string;
+  onHeld?(): void;
+}
+
 export function registerSubscriberTrigger(engine: Engine, entries: Entries): void {
+  registerSubscribingTrigger(engine, entries, {
+    id: "durable:subscriber",
+    description: "Runs a function for each message published to a topic",
+    keys: z.object({ topic: optional(z.string()) }),
+    topicOf: ({ topic = "" }) => topic,
+  });
+}
+
+export function registerSubscribingTrigger<Shape extends z.ZodRawShape>(
+  engine: Engine,
+  entries: Entries,
+  { id, description, keys, topicOf, onHeld }: SubscribingType<Shape>,
+): void {
   const homes = new WeakMap<Trigger, QueueEntry>();
   const register = (trigger: Trigger): Promise<void> => {
     const { own, conditionId, policy } = parseDurableTrigger(
       engine,
       trigger,
-      subscriberKeys,
-      ({ topic = "" }) => entries.forTopic(topic).settings.subscriberDefaults,
+      keys,
+      (config) => entries.forTopic(topicOf(config)).settings.subscriberDefaults,
     );
-    const { topic = "" } = own;
+    const topic = topicOf(own);
     const entry = entries.forTopic(topic);
     checkPolicy(entry.backend, policy);
     homes.set(trigger, entry);
+    onHeld?.();
     entry.upkeep.onNewDefaults.set(trigger, async () => register(trigger));
     const { function_id: functionId, metadata } = trigger;
     const inbox = subscriptionFor(topic, functionId, [conditionId]);
@@ -73,8 +96,8 @@ export function registerSubscriberTrigger(engine: Engine, entries: Entries): voi
   };
   engine.registerTriggerType(
     {
-      id: "durable:subscriber",
-      description: "Runs a function for each message published to a topic",
+      id,
+      description,
       register,
       unregister(trigger, end) {
         homes.get(trigger)?.upkeep.onNewDefaults.delete(trigger);

@@ -20,6 +20,7 @@ export function familyKey(inbox: Subscription): string {
 export class SubscriberListing {
   readonly #inspect: Inspect;
   #families = new Map<string, Family>();
+  #topics = new Set<string>();
   #reading: Promise<void> = Promise.resolve();
   #next: Promise<void> | undefined;
 
@@ -29,6 +30,10 @@ export class SubscriberListing {
 
   familyOf(trigger: Subscription): Family {
     return this.#families.get(familyKey(trigger)) ?? NO_FAMILY;
+  }
+
+  hasTopic(topic: string): boolean {
+    return this.#topics.has(topic);
   }
 
   /** Resolves after a listing that began after the call. Calls that come during one listing share the next. */
@@ -44,13 +49,16 @@ export class SubscriberListing {
 
   async #read(): Promise<void> {
     const families = new Map<string, Family>();
+    const topics = new Set<string>();
     for (const inbox of await this.#inspect.inboxes()) {
       if (!("topic" in inbox)) continue;
+      topics.add(inbox.topic);
       const trigger = originOf(inbox);
       const family = families.get(familyKey(trigger)) ?? { inboxes: [], sharers: [] };
       (isAside(inbox) ? family.sharers : family.inboxes).push(trigger);
       families.set(familyKey(trigger), family);
     }
     this.#families = families;
+    this.#topics = topics;
   }
 }

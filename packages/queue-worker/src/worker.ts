@@ -1,9 +1,12 @@
 import type { WorkerDefinition } from "@iii-ts/core";
 import { DEAD_TWIN_SUFFIX, oncePerEngine, promisedBy, type QueueBackend } from "@iii-ts/core/worker";
-import { addJobSource, originOf } from "@iii-ts/jobs";
+import { addJobSource, DEATH_HERALD, originOf } from "@iii-ts/jobs";
 import { checkPlacement, type Layout, prepareEntry } from "@iii-ts/maintenance";
 import { declareRecords } from "@iii-ts/store";
 import { type QueueWorkerConfig, queueWorkerConfig } from "./config.ts";
+import { Herald } from "./dead-letter-trigger/herald.ts";
+import { DEATHS_TOPIC } from "./dead-letter-trigger/topics.ts";
+import { registerDeadLetterTrigger } from "./dead-letter-trigger/trigger.ts";
 import { Entries, type Slot } from "./entries.ts";
 import { checkSupport, QueueEntry } from "./entry.ts";
 import { registerProducers, registerSubscriberTrigger, WORKER_NAME } from "./functions.ts";
@@ -23,6 +26,7 @@ const entriesOf = oncePerEngine((engine) => {
   declareRecords(engine, { worker: WORKER_NAME, records: RECORDS_IN_STATE, prefersTarget: true });
   registerProducers(engine, entries);
   registerSubscriberTrigger(engine, entries);
+  registerDeadLetterTrigger(engine, entries);
   return entries;
 });
 
@@ -45,12 +49,17 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
     const promised = promisedBy(engine.plannedBackends.at(-1));
     if (promised) checkSupport(promised, config);
     let backend: QueueBackend | undefined;
+    let herald: Herald | undefined;
     let stopIntake: (() => Promise<void>) | undefined;
     return {
       async start() {
         backend = await openBackend();
         slot.entry = new QueueEntry(engine, backend, config, names);
         addJobSource(engine, slot.entry.asSource());
+        if (names.ownsTopic(DEATHS_TOPIC) && backend.adapter.inspect) {
+          herald = new Herald(engine, slot.entry);
+          engine.services.provide(DEATH_HERALD, herald);
+        }
         await checkPlacement(engine, "queue");
         // Records in the state store can be reached only once every worker has started.
         if (backend.adapter.records) await slot.entry.upkeep.declare();
@@ -59,10 +68,12 @@ export const queueWorker: WorkerDefinition<QueueWorkerConfig> = {
         const { entry } = slot;
         if (!entry) return;
         await entry.serve();
+        await herald?.serve();
         stopIntake = await serveIntake({ engine, outbox: entry.backend.adapter }, entriesOf(engine), entry);
       },
       async drain(deadline) {
         await Promise.all([Promise.race([stopIntake?.(), deadline]), slot.entry?.drain(deadline)]);
+        await Promise.race([herald?.close(), deadline]);
       },
       stop: () => backend?.adapter.destroy(),
     };

@@ -23,6 +23,7 @@ test("lists are filtered, and hide what is internal", async () => {
   expect((await call("engine::triggers::list")).triggers.map(({ id }) => id)).toEqual([
     "state",
     "durable:subscriber",
+    "dead-letter",
     "cron",
   ]);
   expect((await call("engine::workers::list", { search: "shop" })).workers).toMatchObject([

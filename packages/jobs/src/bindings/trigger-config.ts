@@ -29,7 +29,7 @@ const queueConfig = z.object({ queue_config: z.object(policySettings) });
 const wholeConfigs = new WeakMap<z.ZodType, z.ZodType>();
 
 /** The keys that hold a name. A name may end in `*`, but whoever writes one probably means a pattern. */
-const NAME_KEYS = ["topic", "scope", "key"];
+const NAME_KEYS = ["topic", "scope", "key", "queue", "function_id"];
 
 /** The settings that a `queue_config` gives, under their own names. */
 function settingsIn(given: JsonObject): JsonObject {

@@ -5,8 +5,8 @@ import type { Activity, AttemptTotals } from "../running/tallies.ts";
 import { functionIdOf } from "../subscription-names.ts";
 import { type JobReport, storeKeyOf } from "./job-report.ts";
 
-/** The parcels of transactions, which every engine relays with no trigger. */
-const RELAY = "state::transaction";
+/** The parcels of transactions and of SQL, and the notices of deaths, which engines hand over with no trigger. */
+const ENGINES_OWN = ["state::transaction", "iii.enqueue", "iii.dead-letter:pending"];
 
 interface Member {
   id: string;
@@ -50,7 +50,7 @@ export class Crew {
 
   /** Whether every engine consumes the inbox, whatever its workers have. */
   isRunByAll(inbox: Inbox): boolean {
-    return "queue" in inbox || (inbox.topic === RELAY && functionIdOf(inbox) === RELAY);
+    return "queue" in inbox || (ENGINES_OWN.includes(inbox.topic) && functionIdOf(inbox) === inbox.topic);
   }
 
   /** Whether the backend counts more consumers than these engines can have. An engine has at most one for an inbox. */

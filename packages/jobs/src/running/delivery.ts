@@ -7,7 +7,7 @@ import { withHistory } from "../history.ts";
 import { encodeKept, onLostResult } from "../kept-result.ts";
 import { withOwnSettings } from "../policy.ts";
 import { checkPayload, unreadable } from "../unreadable.ts";
-import { bury } from "./burial.ts";
+import { bury, earlierDeathOf } from "./burial.ts";
 import { callMetadata } from "./call-metadata.ts";
 import { isLeftTooOften } from "./departures.ts";
 import { explainOutcome, warnOfJob } from "./job-log.ts";
@@ -115,7 +115,8 @@ export class Delivery {
         outcome = withHistory(outcome, this.job, { attempt, started_at, ended_at: engine.clock.now() });
       }
       record(outcome);
-      if (outcome.type === "dead") return bury(this.#site, this.#plan, this.job, outcome, () => !this.#isAborted);
+      if (outcome.type === "dead")
+        return bury(this.#site, this.#plan, this.job, outcome, offer !== undefined, () => !this.#isAborted);
       if (outcome.type === "release" && outcome.until !== undefined && !honours(backend, "snooze")) {
         await this.#waitUntil(outcome.until);
         return RELEASED;
@@ -151,6 +152,9 @@ export class Delivery {
 
   async #attempt(attempt: number, offer: Offer | undefined): Promise<Outcome> {
     const { clock, functions } = this.#site.engine;
+    const earlier =
+      this.job.interruptions > 0 && !offer && (await earlierDeathOf(this.#site, this.job, () => !this.isWithdrawn));
+    if (earlier) return earlier;
     if (this.job.interruptions >= MOST_INTERRUPTIONS) return tooOftenInterrupted(this.#plan.policy, this.job);
     try {
       const mustAsk = this.#plan.target?.conditionId || this.#choice?.isObvious(this.job) === false;

@@ -5,6 +5,7 @@ import {
   JOB_KEEPER,
   type JobKeeper,
   type JobOffer,
+  Outstanding,
   type Peer,
   type RunningCall,
   sharedService,
@@ -37,6 +38,8 @@ function tooLate(): EngineError {
 export class Offers implements JobKeeper {
   /** Each resolves once the triggers that a worker has registered so far have their consumers. */
   readonly triggerWaits: ((peer: Peer) => Promise<void> | undefined)[] = [];
+  /** The deaths that become outcomes only once they are announced. */
+  readonly announcements: Outstanding = new Outstanding();
   readonly #engine: Engine;
   /** Both by inbox. Each shard of a state store has an inbox of the same name. */
   readonly #takers = new Map<string, Set<Taker>>();
@@ -72,6 +75,7 @@ export class Offers implements JobKeeper {
   async whenStored(peer: Peer): Promise<void> {
     // By then the results that have arrived are outcomes.
     await nextTurn();
+    await this.announcements.settled()?.then(() => nextTurn());
     const consumers = [...(this.#unconfirmed.get(peer) ?? [])];
     this.#unconfirmed.delete(peer);
     await Promise.all(consumers.map((consumer) => consumer.whenStored()));

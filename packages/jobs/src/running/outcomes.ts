@@ -15,6 +15,7 @@ export const MOST_INTERRUPTIONS = 10;
 
 export const DONE: Outcome = { type: "done" };
 export const RELEASED: Outcome = { type: "release", interrupted: false };
+export const INTERRUPTED: Outcome = { type: "release", interrupted: true };
 
 function failureText(error: unknown, attempts: number): string {
   const failure: JobFailure = { ...abridge({ ...toErrorBody(error), message: explain(error) }), attempts };
@@ -41,7 +42,5 @@ export function tooOftenInterrupted(policy: JobPolicy, job: Job): Outcome {
 }
 
 export function afterInterruption(policy: JobPolicy, job: Job): Outcome {
-  return job.interruptions + 1 >= MOST_INTERRUPTIONS
-    ? tooOftenInterrupted(policy, job)
-    : { type: "release", interrupted: true };
+  return job.interruptions + 1 >= MOST_INTERRUPTIONS ? tooOftenInterrupted(policy, job) : INTERRUPTED;
 }

@@ -12,6 +12,7 @@ export const STANDARD_WORKERS = [
     triggerType: "durable:subscriber",
     prefixes: ["engine::queue::", "iii::queue::", "iii::durable::"],
   },
+  { name: "iii-queue", triggerType: "dead-letter", prefixes: [] },
   { name: "iii-cron", triggerType: "cron", prefixes: [] },
   { name: "iii-pubsub", triggerType: "subscribe", prefixes: [] },
   { name: "iii-stream", triggerType: "stream", prefixes: ["stream::"] },
