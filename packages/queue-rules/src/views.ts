@@ -31,8 +31,8 @@ export function toStoredJob(row: JobRow, texts: Texts): StoredJob {
   return job;
 }
 
-export function lengthOf({ body, error = "", progress = "", result = "" }: Texts): number {
-  return body.length + error.length + progress.length + result.length;
+export function lengthOf({ body, headers = "", error = "", progress = "", result = "" }: Texts): number {
+  return body.length + headers.length + error.length + progress.length + result.length;
 }
 
 /** The first jobs of these orders together, from after a position, each with its position. */

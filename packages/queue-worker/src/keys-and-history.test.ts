@@ -167,6 +167,14 @@ describe("history", () => {
     },
   );
 
+  test("has the tags of a job from a transaction", async () => {
+    const engine = await withQueue({ history: "1h" });
+    engine.record("work");
+    await engine.iii.transaction((tx) => void tx.enqueue(defineFunction("work", { queue: "q" }), 1, { tags: ["a"] }));
+    await engine.settle();
+    expect(await history(engine, { tags: ["a"] })).toEqual([1]);
+  });
+
   test("records the latest hundred attempts, each with a short message", async () => {
     const { record, enqueue, call, clock } = await withQueue({ history: "1h", max_retries: 101, backoff_ms: 0 });
     record("work", () => fail("x".repeat(5000)));

@@ -24,7 +24,7 @@ export interface Format extends Tuning {
 }
 
 export const FIRST_FORMAT = 1;
-/** A file has this only while it may hold what an engine of the first would misread: shared bodies, or one shard. */
+/** A file has this only while it may hold what an engine of the first would misread: shared bodies, an index or a shard. */
 export const NEWEST_FORMAT = 2;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;

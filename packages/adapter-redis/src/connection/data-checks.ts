@@ -101,7 +101,7 @@ export async function raiseFormat(connection: Connection, layout: Layout, log: L
   await connection.runPatiently(SCRIPTS.setField, [layout.format], ["HSET", "version", String(NEWEST_FORMAT)]);
   log.info(
     { format: NEWEST_FORMAT },
-    "Redis now stores a large body once for all its jobs, so older engines refuse it",
+    "Redis now holds shared bodies, limits by key or history, so older engines refuse it",
   );
   return true;
 }

@@ -29,10 +29,14 @@ const RESULT: Column<JobView> = {
   shrinks: true,
 };
 
+function lengthOf({ started_at, ended_at }: AttemptView): string {
+  return ended_at - started_at < 1000 ? `${ended_at - started_at}ms` : span(ended_at - started_at);
+}
+
 const ATTEMPT_COLUMNS: Column<AttemptView>[] = [
   { title: "ATTEMPT", cell: ({ attempt }) => attempt, align: "right" },
   { title: "STARTED", cell: ({ started_at }) => new Date(started_at).toISOString() },
-  { title: "TOOK", cell: ({ started_at, ended_at }) => span(ended_at - started_at), align: "right" },
+  { title: "TOOK", cell: lengthOf, align: "right" },
   { title: "OUTCOME", cell: ({ error }) => error?.message ?? "done", shrinks: true },
 ];
 

@@ -26,7 +26,7 @@ function reads.search(arguments)
     end
     if job then
       page[#page + 1] = describeFully(job)
-      bytes = bytes + lengthOf(job, page[#page])
+      bytes = bytes + lengthOf(page[#page])
     end
   end
   return { page, false }

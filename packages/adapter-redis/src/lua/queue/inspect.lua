@@ -40,8 +40,9 @@ local function describeFully(job)
   return { status, Jobs.readTexts(fields), describeAll({ job }), job.filing }
 end
 
-local function lengthOf(job, described)
-  local bytes = job.size
+-- Counts the job's headers too, which hold its attempts on a queue with a history.
+local function lengthOf(described)
+  local bytes = #(described[3][2][1] or '')
   for _, note in ipairs(described[2]) do bytes = bytes + #(note or '') end
   return bytes
 end
@@ -144,7 +145,7 @@ function reads.list(arguments)
   local page, bytes = {}, 0
   for i, job in ipairs(jobs) do
     page[i] = describeFully(job)
-    bytes = bytes + lengthOf(job, page[i])
+    bytes = bytes + lengthOf(page[i])
     if i < #jobs and (i >= arguments.limit or bytes >= arguments.maxBytes) then
       return { page, arguments.status == WAITING and job.rank or sub(job.place, 2) .. job.id }
     end

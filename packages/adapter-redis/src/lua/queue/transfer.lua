@@ -23,7 +23,7 @@ function reads.dump(arguments)
     local status, described = statusOf(job), describeFully(job)
     local keptUntil = status == KEPT and tonumber(sub(job.place, 2, TIME_WIDTH + 1), 16)
     page[i] = { status, job.dedup ~= '' and 1 or 0, job.isInLine and 1 or 0, keptUntil, described }
-    bytes = bytes + lengthOf(job, described)
+    bytes = bytes + lengthOf(described)
     if bytes >= arguments.maxBytes then break end
   end
   return page

@@ -2,7 +2,7 @@ import type { Inbox, Outcome, PageRequest } from "@iii-ts/core";
 import { expect } from "vitest";
 import { needing } from "../../case.ts";
 import { HOUR_MS } from "../../trial.ts";
-import { DEAD, idsOf, job, jobs, keepFor, QUEUE, retryIn, WHOLE_PAGE } from "../jobs.ts";
+import { DEAD, ERROR, idsOf, job, jobs, keepFor, QUEUE, retryIn, WHOLE_PAGE } from "../jobs.ts";
 import { type QueueCase, queueCase, type Rig } from "../rig.ts";
 
 const HEADERS = JSON.stringify({ text: 'a "line"\n/é😀' });
@@ -59,6 +59,11 @@ export const historyCases: QueueCase[] = needing("history", [
       expect(await search(rig, ["all"], page)).toEqual(ALL);
       expect(await search(rig, ["all", "odd"], page)).toEqual(["dead", "😀"]);
     }
+    const first = await rig.adapter.control.search?.(QUEUE, ["all"], {
+      limit: 9,
+      maxBytes: ERROR.length + HEADERS.length,
+    });
+    expect(first?.items, "a page that the first job's headers and error fill").toHaveLength(1);
     expect(await search(rig, ["od"])).toEqual([]);
     expect(await search(rig, ["all"], {}, { queue: "unknown" })).toEqual([]);
     expect(await rig.adapter.control.get(QUEUE, "old")).toMatchObject({ status: "done", headers: HEADERS });

@@ -16,6 +16,11 @@ const NEEDS: Need[] = [
   ["priorities", RUN_THEM, (job, queue) => !!job.priority && lacks(queue, "priority")],
   ["delays", RUN_THEM, (job, queue) => (job.runAt ?? 0) > Date.now() && lacks(queue, "runAt")],
   ["dedup keys", RUN_THEM, (job, queue) => job.holdsKey && lacks(queue, "dedupKey")],
+  [
+    "limits by key",
+    "remove per_key from its settings",
+    (job, queue) => job.limitKey !== undefined && job.status !== "done" && lacks(queue, "perKey"),
+  ],
   ["blocked groups", "redrive or discard their heads", (job, queue) => job.blocksGroup && lacks(queue, "blockGroup")],
   ["dead letters", "redrive or discard them", (job, queue) => job.status === "dead" && !queue.deadLetters],
   ["kept results", "wait until they expire", (job, queue) => (job.keptUntil ?? 0) > Date.now() && !queue.control],
