@@ -54,7 +54,9 @@ export class IndexFile {
 
   readonly #read = (start: number, end: number): Buffer => {
     if (start < this.#window.start || end > this.#window.start + this.#window.bytes.length) {
-      const bytes = Buffer.allocUnsafe(Math.min(Math.max(end - start, WINDOW_BYTES), this.#size - start));
+      // Dead letters are read from last to first, where reading ahead would be wasted.
+      const ahead = start < this.#window.start ? 0 : WINDOW_BYTES;
+      const bytes = Buffer.allocUnsafe(Math.min(Math.max(end - start, ahead), this.#size - start));
       this.#window = { start, bytes: bytes.subarray(0, readSync(this.#descriptor, bytes, 0, bytes.length, start)) };
     }
     return this.#window.bytes.subarray(start - this.#window.start, end - this.#window.start);
