@@ -15,7 +15,7 @@ import {
 } from "@iii-ts/core/protocol";
 import { type CallKind, type CallOrder, dispatch, logVoidFailure, NO_TRACE, type Peer } from "@iii-ts/core/worker";
 import type { Intake } from "./intake.ts";
-import { currentFunctionId } from "./old-names.ts";
+import { currentCall } from "./old-names.ts";
 import type { RemotePeer } from "./remote-peer.ts";
 
 /** A read's reply can dwarf its request, so few run at once. */
@@ -107,12 +107,12 @@ export class IncomingCalls {
 
   #start(call: JsonObject, frameBytes: number): void {
     try {
-      const { function_id: functionId, data: payload } = call;
+      const { function_id: functionId } = call;
       if (typeof functionId !== "string")
         throw new EngineError("deserialization_error", "function_id: expected a string.");
       checkName("function id", functionId);
       const action = (call.action ?? undefined) as CallAction | undefined;
-      const target = currentFunctionId(this.#engine, functionId, payload);
+      const [target, payload] = currentCall(this.#engine, functionId, call.data);
       // Built-in functions check the values inside their requests, which sit a few levels down.
       if (!this.#engine.local.handlers.has(target)) checkValue(payload);
       const { result, executor, waiting } = dispatch(

@@ -10,7 +10,7 @@ test("Motia's names and keys reach the queue, state and cron workers", async () 
   t.bind("state", "audit", motia);
   t.bind("cron", "tick", { expression: "0 0 * * * *", ...motia });
   for (const data of ["unwanted", "wanted"]) {
-    await t.call("enqueue", { topic: "news", data });
+    await t.call("enqueue", { topic: "news", data, messageGroupId: "a" });
     await t.call("state::set", { scope: "s", key: "k", data });
   }
   await t.clock.advance("1h");

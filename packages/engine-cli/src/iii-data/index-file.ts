@@ -26,6 +26,8 @@ export class IndexFile {
   }
 
   get json(): JsonBytes {
+    // Most files are small, and this one read then serves all others.
+    this.#read(0, 1);
     return new JsonBytes(this.#read, 0, this.#textLength());
   }
 
