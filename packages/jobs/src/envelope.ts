@@ -22,6 +22,8 @@ export interface JobHeaders extends TraceContext {
   attempts?: AttemptView[];
   /** Added to the metadata of the handler's call. */
   metadata?: JsonObject;
+  /** Names a `JobListener`, which gets the note. */
+  listener?: { name: string; note: unknown };
 }
 
 /** What the engine stores about a failed attempt. `attempts` also counts those retried in place. */
@@ -47,8 +49,8 @@ export const tagList: z.ZodType<string[]> = z
 const NO_HEADERS: JobHeaders = {};
 
 export function encodeHeaders(headers: JobHeaders): JsonText | undefined {
-  const { traceparent, baggage, keep_ms, settings, tags, metadata } = headers;
-  return (traceparent ?? baggage ?? keep_ms ?? settings ?? tags ?? metadata) === undefined
+  const { traceparent, baggage, keep_ms, settings, tags, metadata, listener } = headers;
+  return (traceparent ?? baggage ?? keep_ms ?? settings ?? tags ?? metadata ?? listener) === undefined
     ? undefined
     : JSON.stringify(headers);
 }
@@ -64,6 +66,7 @@ function areHeaders(value: unknown): value is JobHeaders {
       (isJsonObject(value.settings) && Object.values(value.settings).every(Number.isFinite))) &&
     (value.tags === undefined || tagList.safeParse(value.tags).success) &&
     (value.attempts === undefined || Array.isArray(value.attempts)) &&
+    isJsonObject(value.listener ?? NO_HEADERS) &&
     isJsonObject(value.metadata ?? NO_HEADERS)
   );
 }

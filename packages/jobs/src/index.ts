@@ -24,7 +24,8 @@ export {
 } from "./policy.ts";
 export { JOB_PRODUCER, type JobProducer, producerOf, publicReceipt } from "./producer.ts";
 export { DEATH_HERALD, type Death, type DeathHerald } from "./running/death-herald.ts";
-export { RELEASED } from "./running/outcomes.ts";
+export { type JobEnd, type JobListener, listenToJobs } from "./running/listeners.ts";
+export { afterFailure, RELEASED } from "./running/outcomes.ts";
 export type { RunSite } from "./running/plan.ts";
 export { JobRunner } from "./running/runner.ts";
 export { type AttemptTotals, talliesOf } from "./running/tallies.ts";

@@ -86,3 +86,5 @@ export { PACKING_HEADER, Packer, unpack } from "./wire/packing.ts";
 export { SOCKET_OPTIONS, TOKEN_PATTERN, watchSilence } from "./wire/socket-rules.ts";
 export { CANNOT_ENQUEUE, ENQUEUE_FUNCTION, notConfigured, STANDARD_WORKERS } from "./wire/standard-names.ts";
 export { JOB_LEFT, termsOf, ticketPrefix } from "./wire/tickets.ts";
+export * from "./workflows/journal.ts";
+export * from "./workflows/run-view.ts";

@@ -11,6 +11,7 @@ import { bury, earlierDeathOf } from "./burial.ts";
 import { callMetadata } from "./call-metadata.ts";
 import { isLeftTooOften } from "./departures.ts";
 import { explainOutcome, warnOfJob } from "./job-log.ts";
+import { attemptFor } from "./listeners.ts";
 import type { Offer } from "./offers.ts";
 import {
   afterFailure,
@@ -110,7 +111,7 @@ export class Delivery {
     if (interruptions > 0 && !offer) this.#warn("A job was taken over from a lost worker or engine", { interruptions });
     for (let attempt = this.job.attempts + 1; ; attempt++) {
       const started_at = this.#historyMs > 0 ? (offer?.startedAt ?? engine.clock.now()) : undefined;
-      let outcome = this.#read() ?? (await this.#attempt(attempt, offer));
+      let outcome = this.#read() ?? (await this.#attemptHeard(attempt, offer));
       if (started_at !== undefined) {
         outcome = withHistory(outcome, this.job, { attempt, started_at, ended_at: engine.clock.now() });
       }
@@ -150,6 +151,13 @@ export class Delivery {
     }
   }
 
+  #attemptHeard(attempt: number, offer: Offer | undefined): Promise<Outcome> {
+    const { listener } = this.#headers;
+    if (!listener) return this.#attempt(attempt, offer);
+    const run = (): Promise<Outcome> => this.#attempt(attempt, offer);
+    return attemptFor(this.#site.engine, listener, attempt, run, () => !this.#isAborted, offer);
+  }
+
   async #attempt(attempt: number, offer: Offer | undefined): Promise<Outcome> {
     const { clock, functions } = this.#site.engine;
     const earlier =
@@ -167,7 +175,7 @@ export class Delivery {
           : this.#call(functionId, target?.onlyOn?.(), attempt);
       const result = await inSharedSlot(this.#site, this.#plan, call, offer !== undefined);
       const keepMs = Math.max(this.#headers.keep_ms ?? 0, this.#historyMs);
-      return keepMs
+      return keepMs || this.#headers.listener
         ? { type: "done", keep: { result: encodeKept(result, this.job), until: clock.now() + keepMs } }
         : DONE;
     } catch (error) {

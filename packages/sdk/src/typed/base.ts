@@ -27,3 +27,40 @@ export async function orNoRetry<T>(validated: () => T | Promise<T>): Promise<T> 
     throw codeOf(error) === "VALIDATION_FAILED" ? new NoRetryError((error as Error).message, { cause: error }) : error;
   }
 }
+
+/** One wait on the engine. Shorter than the call's own timeout, so that silence means an outage. */
+const WAIT_MS = 25_000;
+const LONGEST_WAIT_MS = 24 * 60 * 60_000;
+const REPLY_MARGIN_MS = 5000;
+
+/** Whether the same call may succeed once the client has reconnected. */
+export function isOutage(error: unknown): boolean {
+  return ["CONNECTION_LOST", "SHUTTING_DOWN", "TIMEOUT"].includes(codeOf(error) ?? "");
+}
+
+/** Repeats a call that takes `timeout_ms` and may fail with `AWAIT_TIMEOUT`, also through outages. */
+export async function awaitOnEngine<Result>(
+  { client }: Base,
+  function_id: string,
+  payload: object,
+  timeoutMs: number,
+): Promise<Result> {
+  const deadline = performance.now() + timeoutMs;
+  for (let outages = 0, waitedMs = 0, waitMs = WAIT_MS; ; ) {
+    const askedAt = performance.now();
+    // The engine's own waits count too, since a test engine's clock runs ahead of this one.
+    const left = Math.max(Math.ceil(Math.min(deadline - askedAt, timeoutMs - waitedMs)), 0);
+    const timeout_ms = Math.min(left, waitMs);
+    try {
+      const request = { function_id, payload: { ...payload, timeout_ms } };
+      return await client.trigger({ ...request, timeoutMs: timeout_ms + REPLY_MARGIN_MS });
+    } catch (error) {
+      if (codeOf(error) === "AWAIT_TIMEOUT" && left > waitMs) {
+        waitedMs += timeout_ms;
+        // Such a clock then passes days in a few calls.
+        waitMs = performance.now() - askedAt < WAIT_MS / 2 ? Math.min(waitMs * 4, LONGEST_WAIT_MS) : WAIT_MS;
+      } else if (isOutage(error) && performance.now() < deadline) await pause(++outages + 4, 1000);
+      else throw error;
+    }
+  }
+}

@@ -1,9 +1,9 @@
-import { codeOf, type Duration, type JobView } from "@iii-ts/protocol";
+import type { Duration, JobView } from "@iii-ts/protocol";
 import type { EnqueueResult } from "../calls/request.ts";
 import { InvocationError } from "../errors.ts";
 import { fromEngine } from "../failures.ts";
 import { durationOption } from "../options.ts";
-import { type Base, pause } from "./base.ts";
+import { awaitOnEngine, type Base } from "./base.ts";
 import { type Callable, readResult } from "./functions.ts";
 import { checkOptions } from "./option-checks.ts";
 
@@ -31,33 +31,6 @@ export interface HistoryOptions {
   queue?: string;
   /** Only the jobs that have all of these. */
   tags?: readonly string[];
-}
-
-/** One wait on the engine. Shorter than the call's own timeout, so that silence means an outage. */
-const WAIT_MS = 25_000;
-const REPLY_MARGIN_MS = 5000;
-
-/** Whether the same call may succeed once the client has reconnected. */
-function isOutage(error: unknown): boolean {
-  return ["CONNECTION_LOST", "SHUTTING_DOWN", "TIMEOUT"].includes(codeOf(error) ?? "");
-}
-
-async function awaitEnd({ client }: Base, address: object, timeoutMs: number): Promise<JobView> {
-  const deadline = performance.now() + timeoutMs;
-  for (let outages = 0, waitedMs = 0; ; ) {
-    // The engine's own waits count too, since a test engine's clock runs ahead of this one.
-    const left = Math.max(Math.ceil(Math.min(deadline - performance.now(), timeoutMs - waitedMs)), 0);
-    const timeout_ms = Math.min(left, WAIT_MS);
-    try {
-      const request = { function_id: "iii::queue::await_job", payload: { ...address, timeout_ms } };
-      return await client.trigger({ ...request, timeoutMs: timeout_ms + REPLY_MARGIN_MS });
-    } catch (error) {
-      const isStillRunning = codeOf(error) === "AWAIT_TIMEOUT" && left > WAIT_MS;
-      if (isStillRunning) waitedMs += timeout_ms;
-      else if (isOutage(error) && performance.now() < deadline) await pause(++outages + 4, 1000);
-      else throw error;
-    }
-  }
 }
 
 export async function* finishedJobs<Payload, Result>(
@@ -88,7 +61,7 @@ export function jobHandle<Payload, Result>(
     async result(options) {
       checkOptions.result(options);
       const timeoutMs = durationOption("timeoutMs", options?.timeoutMs, Infinity);
-      const { status, result, error } = await awaitEnd(base, address, timeoutMs);
+      const { status, result, error } = await awaitOnEngine<JobView>(base, "iii::queue::await_job", address, timeoutMs);
       if (status === "done") {
         if (result === undefined && error) throw fromEngine(error, definition.id);
         return readResult(definition, result);
