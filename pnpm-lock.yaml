@@ -670,6 +670,9 @@ importers:
       '@iii-ts/protocol':
         specifier: workspace:^
         version: link:../protocol
+      '@iii-ts/pubsub-worker':
+        specifier: workspace:^
+        version: link:../pubsub-worker
       '@iii-ts/queue-worker':
         specifier: workspace:^
         version: link:../queue-worker
@@ -682,6 +685,9 @@ importers:
       '@iii-ts/store':
         specifier: workspace:^
         version: link:../store
+      '@iii-ts/stream-worker':
+        specifier: workspace:^
+        version: link:../stream-worker
       '@iii-ts/tracing':
         specifier: workspace:^
         version: link:../tracing
@@ -857,6 +863,19 @@ importers:
         specifier: ^2.1.0
         version: 2.1.0
 
+  packages/pubsub-worker:
+    dependencies:
+      '@iii-ts/deployment':
+        specifier: workspace:^
+        version: link:../deployment
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+
   packages/queue-rules:
     dependencies:
       '@iii-ts/protocol':
@@ -935,6 +954,34 @@ importers:
       '@iii-ts/core':
         specifier: workspace:^
         version: link:../core
+
+  packages/stream-worker:
+    dependencies:
+      '@iii-ts/deployment':
+        specifier: workspace:^
+        version: link:../deployment
+      '@iii-ts/http-host':
+        specifier: workspace:^
+        version: link:../http-host
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@iii-ts/sdk':
+        specifier: workspace:^
+        version: link:../sdk
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../store
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
 
   packages/testing:
     dependencies:

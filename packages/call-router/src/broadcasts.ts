@@ -39,6 +39,11 @@ export class Broadcasts {
     for (const link of this.#audiences.keys()) link.write(encodeRecord(["listening", 0, [], [channel]]), false);
   }
 
+  /** Whether another engine is known to listen on the channel. */
+  isHeard(channel: string): boolean {
+    return [...this.#audiences.values()].some(({ channels }) => channels?.has(channel));
+  }
+
   /** For messages whose loss their listeners can detect. */
   post(channel: string, texts: readonly JsonText[]): void {
     for (const [link, { channels }] of this.#audiences) {

@@ -17,6 +17,8 @@ export interface Upgrade {
   acceptAnonymous?(request: IncomingMessage, head: Buffer): void;
   /** It checks a key of its own, in place of the token. */
   hasOwnKey?: boolean;
+  /** No part of the access rule applies, because it has a rule of its own. */
+  isOpen?: boolean;
   isOpenDuringShutdown?: boolean;
 }
 
@@ -112,7 +114,8 @@ export class HttpHost {
     const [path = ""] = (request.url ?? "").split("?", 1);
     const upgrade = this.#upgrades.find((each) => each.matches(path, request));
     const isClosed = this.#engine.lifecycle.isShuttingDown && !upgrade?.isOpenDuringShutdown;
-    const denial = isClosed ? SHUTTING_DOWN : this.access[upgrade?.hasOwnKey ? "checkSource" : "check"](request);
+    const check = upgrade?.hasOwnKey ? "checkSource" : "check";
+    const denial = isClosed ? SHUTTING_DOWN : upgrade?.isOpen ? undefined : this.access[check](request);
     if (denial?.code === "TOKEN_MISSING" && upgrade?.acceptAnonymous) {
       upgrade.acceptAnonymous(request, head);
       return;

@@ -1,5 +1,5 @@
 export { type AccessConfig, type AccessRequest, AccessRule, accessSettings, type Refusal } from "./access.ts";
-export { isLoopback, originOf } from "./addresses.ts";
+export { hostnameOf, isLoopback, originOf } from "./addresses.ts";
 export { type Answer, refuseUpgrade, respond } from "./answers.ts";
 export type { App } from "./app.ts";
 export { GOING_AWAY, goAway } from "./go-away.ts";

@@ -112,8 +112,11 @@ export function registerWorker(address?: string | readonly string[], options: In
     shutdown: () => core.shutdown(),
     registerService() {},
     createChannel: () => Promise.reject(unsupported("channels", "Send the data in calls, or send a reference to it.")),
-    createStream() {
-      throw unsupported("streams", "Use state and its triggers.");
+    createStream(name, stream) {
+      for (const method of ["get", "set", "update", "delete", "list", "listGroups"] as const) {
+        const id = `stream::${method === "listGroups" ? "list_groups" : method}(${name})`;
+        if (method !== "update" || stream.update) addFunction(core, { id }, stream[method]?.bind(stream));
+      }
     },
   };
   return { ...client, ...typedClient(client, core) };

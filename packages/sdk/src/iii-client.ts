@@ -1,5 +1,6 @@
 import type { TriggerRequest } from "./calls/request.ts";
 import type { ConnectionEvents } from "./client-core.ts";
+import type { IStream } from "./compat/stream.ts";
 import type { IIIConnectionState } from "./connection/connections.ts";
 import type { CallMetadata, FunctionHandler } from "./handlers/context.ts";
 import type {
@@ -39,6 +40,6 @@ export interface IIIClient {
   registerService(service: { id: string; name?: string; description?: string; parent_service_id?: string }): void;
   /** Rejects with `UNSUPPORTED`. */
   createChannel(bufferSize?: number): Promise<never>;
-  /** Throws `UNSUPPORTED`. */
-  createStream(name: string, stream: unknown): void;
+  /** Keeps a stream's items in storage of the application's own. */
+  createStream<TData>(name: string, stream: IStream<TData>): void;
 }

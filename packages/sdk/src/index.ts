@@ -46,6 +46,7 @@ export type {
   WatchOptions,
   WriteOptions,
 } from "./typed/scope-types.ts";
+export type { PubSub, Stream, StreamChangeOptions } from "./typed/stream.ts";
 export type { TransactionOptions, TransactionResult } from "./typed/transaction.ts";
 export type { Transaction } from "./typed/transaction-draft.ts";
 export type { TypedClient } from "./typed/typed-client.ts";

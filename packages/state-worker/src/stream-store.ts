@@ -11,9 +11,7 @@ function streamShard(shard: Shard): StreamShard {
     maxValueBytes: config.max_value_bytes,
     backend: store.backend,
     submit: (mutation) => store.submit(mutation),
-    read: async (context, mutation) =>
-      (await shard.read(context, (origin) => store.submit({ ...mutation, origin }))).value,
-    write: (context, mutation) => shard.write(context, (origin) => store.submit({ ...mutation, origin })),
+    run: (context, mutation) => shard.write(context, (origin) => store.submit({ ...mutation, origin })),
     jobsFor: (key, event, headers) => store.rules.jobsForStream(key, event, headers),
     async hold(trigger, filter, plan) {
       if (!config.triggers_enabled) {

@@ -4,7 +4,7 @@ import { oncePerEngine, RESERVED_SCOPE_PREFIX } from "@iii-ts/core/worker";
 import { canHoldRoster, deploymentOf } from "@iii-ts/deployment";
 import { addJobSource } from "@iii-ts/jobs";
 import { checkPlacement, prepareShards } from "@iii-ts/maintenance";
-import { declareRecords, isStreamScope, STORE_SERVICE, STREAM_STORE } from "@iii-ts/store";
+import { declareRecords, HIDDEN_SCOPE_PREFIX, STORE_SERVICE, STREAM_STORE } from "@iii-ts/store";
 import { type StateWorkerConfig, stateWorkerConfig, WORKER_NAME } from "./config.ts";
 import { registerStateFunctions } from "./functions/register.ts";
 import { registerStateTrigger } from "./functions/state-trigger.ts";
@@ -62,12 +62,13 @@ export const stateWorker: WorkerDefinition<StateWorkerConfig> = {
     const table = shardTableOf(engine);
     const deployment = deploymentOf(engine);
     const own: Shard[] = [];
+    const { scopes = [] } = config;
     table.claim(own, config.scopes);
     const openers = await prepareShards(engine, config.adapter, config.shards, {
       layout: stateLayout(engine),
       owns: (held) => "scope" in held && table.entryOf(held.scope) === own,
       allowsOtherData: config.allow_other_data,
-      shunsRecords: config.scopes?.every(isStreamScope),
+      shunsRecords: scopes.length > 0 && scopes.every((scope) => scope.startsWith(HIDDEN_SCOPE_PREFIX)),
     });
     let stopFollowing: (() => void) | undefined;
     const onEach = async (step: (shard: Shard, index: number) => Promise<unknown>): Promise<void> =>

@@ -6,7 +6,10 @@ import type { Applied, Mutation } from "./mutation.ts";
 // Each stream is a scope of state, so it is routed, sharded, backed up and migrated like any other.
 // The state functions and state triggers never see these scopes.
 
-const PREFIX = "__iii__:streams";
+/** Starts the scopes that are placed like the users' own, and that users cannot name. */
+export const HIDDEN_SCOPE_PREFIX = "__iii__:";
+
+const PREFIX = `${HIDDEN_SCOPE_PREFIX}streams`;
 
 /** The pattern by which an `iii-state` entry takes the streams. */
 export const STREAM_SCOPES: string = `${PREFIX}*`;
@@ -48,9 +51,8 @@ export interface StreamShard {
   readonly maxValueBytes: number;
   readonly backend: Pick<Transactional, "scan">;
   submit<T>(mutation: Mutation<T>): Promise<Applied<T>>;
-  /** As `submit`, in its turn among a caller's calls. */
-  read<T>(context: CallContext, mutation: Mutation<T>): Promise<T>;
-  write<T>(context: CallContext, mutation: Mutation<T>): Promise<T>;
+  /** As `submit`, in its turn among a caller's calls, and after the triggers registered so far. */
+  run<T>(context: CallContext, mutation: Mutation<T>): Promise<T>;
   /** For a mutation to enqueue: an event's job for each trigger that wants it. Those of one key run in order. */
   jobsFor(key: Key, event: JsonText, headers: JsonText | undefined): NewJob[];
   hold(trigger: Trigger, filter: EventFilter, plan: BindingPlan): Promise<void>;

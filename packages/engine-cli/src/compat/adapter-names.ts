@@ -12,6 +12,13 @@ const OLD_CLASSES = new Map([
   ["modules::event::RedisAdapter", "redis"],
   ["modules::queue::RabbitMQAdapter", "rabbitmq"],
   ["modules::queue::adapters::Bridge", "bridge"],
+  ["modules::pubsub::LocalAdapter", "local"],
+  ["modules::pubsub::RedisAdapter", "redis"],
+  ["modules::stream::adapters::KvStore", "kv"],
+  ["modules::stream::adapters::RedisAdapter", "redis"],
+  ["modules::stream::adapters::Bridge", "bridge"],
+  ["modules::streams::adapters::KvStore", "kv"],
+  ["modules::streams::adapters::RedisAdapter", "redis"],
 ]);
 
 /** iii has one local adapter with two `store_method`s. Its tutorials also use those as adapter names. */

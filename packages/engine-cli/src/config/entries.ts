@@ -3,6 +3,7 @@ import { findWorker, underPath } from "@iii-ts/core/worker";
 import { messageOf } from "@iii-ts/protocol";
 import { settleCron } from "../compat/cron.ts";
 import { refuseMovedSettings } from "../compat/moved-settings.ts";
+import { settleStreamsAndPubsub } from "../compat/streams.ts";
 import { HOUSEKEEPING_WORKERS, translateWorkerSettings } from "../compat/worker-settings.ts";
 import { WorkerEntry } from "../entry/worker-entry.ts";
 import type { Environment } from "../environment.ts";
@@ -42,6 +43,7 @@ export async function loadEntries(outline: Outline, context: LoadContext): Promi
   }
 
   await settleCron(entries, baseDir, unneeded);
+  await settleStreamsAndPubsub({ entries, baseDir, unneeded });
 
   const unlisted = outline.workers ? [] : [...DEFAULT_WORKERS];
   if (!entries.some((entry) => entry.role === LISTENER)) unlisted.push(LISTENER);

@@ -10,6 +10,8 @@ const NAMES_BY_PACKAGE: Record<string, [string, ...string[]]> = {
   "@iii-ts/exec-worker": ["iii-exec", "modules::shell::ExecModule"],
   "@iii-ts/cron-worker": ["iii-cron", "cron", "modules::cron::CronModule"],
   "@iii-ts/http-worker": ["iii-http", "http", "modules::api::RestApiModule"],
+  "@iii-ts/pubsub-worker": ["iii-pubsub", "pubsub", "modules::pubsub::PubSubModule"],
+  "@iii-ts/stream-worker": ["iii-stream", "modules::stream::StreamModule", "modules::streams::StreamModule"],
   "@iii-ts/console-worker": ["iii-console"],
 };
 

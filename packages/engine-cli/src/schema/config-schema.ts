@@ -13,6 +13,12 @@ interface Choice {
 
 const SKIPPED: JsonSchema = { description: "Only iii needs this. It is skipped." };
 
+/** `settleStreamsAndPubsub` gives these to a state entry. */
+const ADAPTERS_OF_STATE: Record<string, JsonSchema> = {
+  "iii-pubsub": { description: "local, or a redis or postgres adapter through which messages reach other engines." },
+  "iii-stream": { description: "Where the streams are kept: a state adapter, or bridge. Default: with state." },
+};
+
 /** Editors offer the known names, and any other may be a third party's. */
 function nameAmong(choices: readonly Choice[], description: string): JsonSchema {
   return { description, anyOf: [{ enum: choices.flatMap(({ names }) => names) }, { type: "string" }] };
@@ -78,7 +84,8 @@ function allowSkipped(block: JsonSchema | undefined, [key = "", ...rest]: string
 }
 
 function workerChoice({ name, aliases = [], schema, adapterKind }: WorkerDefinition): Choice {
-  const config = blockOf(schema, adapterKind && { adapter: { $ref: `#/definitions/${adapterKind}Adapter` } });
+  const adapter = adapterKind ? { $ref: `#/definitions/${adapterKind}Adapter` } : ADAPTERS_OF_STATE[name];
+  const config = blockOf(schema, adapter && { adapter });
   // `settleCron` deals with the adapter of iii's cron worker.
   for (const path of name === "iii-cron" ? [["adapter"]] : (SKIPPED_SETTINGS[name] ?? [])) allowSkipped(config, path);
   return { names: [name, ...aliases], config };

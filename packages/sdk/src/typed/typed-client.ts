@@ -18,6 +18,7 @@ import { finishedJobs, type HistoryOptions, type Job, jobHandle, type KeptJob } 
 import { checkOptions } from "./option-checks.ts";
 import { openScope } from "./scope.ts";
 import type { CheckedEvent, Scope } from "./scope-types.ts";
+import { openPubSub, openStream, type PubSub, type Stream } from "./stream.ts";
 import { runTransaction, type TransactionOptions, type TransactionResult } from "./transaction.ts";
 import type { Transaction } from "./transaction-draft.ts";
 import { andThen, type Schema } from "./validation.ts";
@@ -35,6 +36,9 @@ export interface TypedClient {
     schema: Schema<Input, Value>,
   ): Scope<Value, Input, CheckedEvent<Value>>;
   scope<Value = Unchecked, Input = Value>(name: string, schema?: Schema<Input, Value>): Scope<Value, Input>;
+  stream<Value = Unchecked, Input = Value>(name: string, schema?: Schema<Input, Value>): Stream<Value, Input>;
+  /** A topic of `iii-pubsub`. Unlike those of `publish`, its messages are not stored. */
+  pubsub<Value = Unchecked, Input = Value>(topic: string, schema?: Schema<Input, Value>): PubSub<Value, Input>;
   /** Runs a defined function in this worker. */
   handle<Received, Returned>(
     definition: FunctionDefinition<unknown, unknown, Received, Returned>,
@@ -94,6 +98,8 @@ export function typedClient(client: IIIClient, core: ClientCore): TypedClient {
   };
   return {
     scope: ((name: string, schema?: Schema) => openScope(base, { name, schema })) as TypedClient["scope"],
+    stream: (name, schema) => openStream(base, name, schema),
+    pubsub: (topic, schema) => openPubSub(base, topic, schema),
     handle: (definition, handler) => handle(base, definition, handler),
     async call(definition, ...[payload, options]) {
       checkOptions.call(options);
