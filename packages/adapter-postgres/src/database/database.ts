@@ -5,7 +5,7 @@ import { codeOf, ignore, messageOf, settlesWithin } from "@iii-ts/core/protocol"
 import pLimit, { type LimitFunction } from "p-limit";
 import pg from "pg";
 import { connectionString, locationOf, type PostgresConfig } from "../config.ts";
-import { FORMAT } from "./schema.ts";
+import { FORMAT, WRONG_GUESS } from "./schema.ts";
 import { Silence, Transaction } from "./transaction.ts";
 
 export type Host = Pick<AdapterHost, "baseDir" | "clock" | "log">;
@@ -158,7 +158,7 @@ export class Database {
         // The idle ones lead to the same server, which may have been replaced.
         for (const idle of this.#idle) idle.connection.stream.destroy();
       } else if (
-        (codeOf(failure) === DEADLOCK || (isReused && isDisconnection(failure))) &&
+        (codeOf(failure) === DEADLOCK || codeOf(failure) === WRONG_GUESS || (isReused && isDisconnection(failure))) &&
         !mayHaveCommitted &&
         retries > 0
       ) {

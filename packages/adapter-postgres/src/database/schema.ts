@@ -6,6 +6,9 @@ import type { Transaction } from "./transaction.ts";
 /** The server's clock, in milliseconds since the Unix epoch. */
 export const NOW = "floor(extract(epoch FROM clock_timestamp()) * 1000)::float8";
 
+/** The code with which the server refuses a transaction that guessed wrong about an inbox. */
+export const WRONG_GUESS = "40001";
+
 /** Rows here live briefly. Truncating the file afterwards would lock the table. */
 const CHURNS = `WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_cost_limit = 2000,
   vacuum_truncate = false, toast.autovacuum_vacuum_cost_limit = 2000, toast.vacuum_truncate = false)`;
@@ -56,6 +59,18 @@ const FORMAT_1 = `
     seq bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, id text NOT NULL, enqueued_at float8 NOT NULL, body text NOT NULL
   ) ${CHURNS};
   ${ENQUEUE_FUNCTION}
+
+  CREATE FUNCTION guessed_wrong() RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+    RAISE 'iii: a queue has changed meanwhile' USING ERRCODE = '${WRONG_GUESS}', HINT = 'This is harmless. The engine tries again.';
+  END $$;
+
+  -- Locks an inbox that must still be at this version, at about this time. Gives the exact time.
+  CREATE FUNCTION hold_inbox(text, text, text, float8, float8) RETURNS float8 LANGUAGE plpgsql AS $$ BEGIN
+    PERFORM FROM inboxes WHERE store = $1 AND address = $2 AND id = $3 FOR UPDATE;
+    IF FOUND THEN PERFORM FROM summaries WHERE inbox = $3 AND version = $4 AND abs(${NOW} - $5) < 1000; END IF;
+    IF NOT FOUND THEN PERFORM guessed_wrong(); END IF;
+    RETURN ${NOW};
+  END $$;
 
   -- Starts each of an engine's transactions.
   CREATE FUNCTION check_access(known_format integer) RETURNS void LANGUAGE plpgsql AS $$ BEGIN

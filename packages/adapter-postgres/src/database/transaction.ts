@@ -30,6 +30,7 @@ export class Transaction {
   readonly #timeoutMs: number;
   readonly #prepares: boolean;
   readonly #committed: (() => void)[] = [];
+  #assumed: Promise<unknown> | undefined;
   #hasWrites = false;
   #bytes = 0;
 
@@ -68,6 +69,13 @@ export class Transaction {
     return rows;
   }
 
+  /** As `query`, for a check that the work does not wait for. If it fails, so does the transaction. */
+  assume<Row extends unknown[]>(sql: string, values: unknown[]): Promise<Row[]> {
+    const rows = this.query<Row>(sql, values);
+    this.#assumed = rows.catch(ignore);
+    return rows;
+  }
+
   /** As `send`, with the columns of `rows` as the first values. With no rows, it does nothing. */
   sendRows(sql: string, rows: readonly (readonly unknown[])[], ...more: unknown[]): void {
     if (rows.length > 0) this.send(sql, [...columnsOf(rows), ...more]);
@@ -88,6 +96,7 @@ export class Transaction {
 
   /** Commits if anything was sent. If not, it rolls back, which costs no sync and which nobody waits for. */
   async end(release: (isBroken: boolean) => void): Promise<void> {
+    if (this.#assumed && !this.#hasWrites) await this.#assumed;
     if (this.failure) throw this.failure;
     const ended = this.query(this.#hasWrites ? "COMMIT" : "ROLLBACK");
     if (this.#hasWrites) {

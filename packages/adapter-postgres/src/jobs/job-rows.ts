@@ -2,25 +2,26 @@ import { type Changes, type JobRow, KEYS, type KeyName, type Texts } from "@iii-
 import { columnsOf } from "../database/arrays.ts";
 import type { Transaction } from "../database/transaction.ts";
 import type { Bodies } from "./bodies.ts";
-import { type Column, type Lane, laneOf, positionOf, priorityOf } from "./lanes.ts";
+import type { KnownJobs, StoredJob } from "./known-jobs.ts";
+import { type Column, type Lane, type Lanes, laneOf, positionOf, priorityOf } from "./lanes.ts";
+import type { InboxState } from "./recent-inboxes.ts";
 import { decodeRow, encodeRow } from "./row-text.ts";
 
 type Text = string | null;
-/** `place` is where the row lies in its table, which holds while the transaction has its inbox open. */
-type Found = [data: string, place: string, bodyId: Text, smallBody?: Text, headers?: Text];
+type Found = [data: string, bodyId: Text, smallBody?: Text, headers?: Text];
 
 const NOTES = ["error", "progress", "result"] as const;
 const KEY_COLUMNS = { id: "id", follows: "follows", heldKey: "held_key" };
-const FOUND = "data, ctid AS place, body_id";
-const IS_SMALL =
-  "octet_length(body) + coalesce(octet_length(headers), 0) <= 2048 AND num_nonnulls(error, progress, result) = 0";
+const FOUND = "data, body_id";
+const SMALL_BYTES = 2048;
+const IS_SMALL = `octet_length(body) + coalesce(octet_length(headers), 0) <= ${SMALL_BYTES} AND num_nonnulls(${NOTES}) = 0`;
 const SMALL_TEXTS = `CASE WHEN ${IS_SMALL} THEN body END, CASE WHEN ${IS_SMALL} THEN headers END`;
 /** The arrays of the values that `#encode` gives. */
 const ENCODED = "$1::text[], $2::float8[], $3::float8[], $4::text[], $5::text[], $6::text[]";
 
 /** The first $6 rows of some lanes, by the lanes' priorities and then by a column. */
 function frontOf(column: Column, direction = "", extra = ""): string {
-  return `SELECT data, place, body_id ${extra && `, ${extra}`}
+  return `SELECT ${FOUND} ${extra && `, ${extra}`}
     FROM unnest($1::text[], $2::float8[], $3::float8[]) AS lanes (name, floor, priority), LATERAL (
       SELECT ${FOUND}, ${column} AS position ${extra && `, body, headers, ${NOTES}`} FROM jobs
       WHERE lane = name AND ${column} >= greatest(floor, $4) AND ${column} <> $4 AND ${column} <= $5
@@ -40,32 +41,55 @@ const WITH_SEQS = `SELECT found.* FROM unnest($1::text[]) name, unnest($2::float
 const SIZE = ["body", ...NOTES].map((column) => `coalesce(octet_length(${column}), 0)`).join(" + ");
 const TEXTS = `SELECT body, headers, ${NOTES} FROM (
     SELECT *, sum(${SIZE}) OVER (ORDER BY ordinality) - (${SIZE}) AS before
-    FROM unnest($1::text[]::tid[]) WITH ORDINALITY AS asked (place), LATERAL (
+    FROM unnest($1::text[], $2::float8[]) WITH ORDINALITY AS asked (name, wanted), LATERAL (
       SELECT coalesce(body, (SELECT body FROM bodies WHERE id = body_id)) AS body, headers, ${NOTES}
-      FROM jobs WHERE ctid = place LIMIT 1
+      FROM jobs WHERE lane = name AND seq = wanted LIMIT 1
     ) job
-  ) texts WHERE before = 0 OR before < $2::float8 ORDER BY ordinality`;
+  ) texts WHERE before = 0 OR before < $3::float8 ORDER BY ordinality`;
 /** A note that is NULL stays as it is, and an empty one is deleted. */
 const UPDATE = `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
     ${NOTES.map((note) => `${note} = CASE WHEN n.${note} IS NULL THEN jobs.${note} ELSE nullif(n.${note}, '') END`)}
-  FROM unnest(${ENCODED}, $7::text[]::tid[], $8::text[], $9::text[], $10::text[])
-    AS n (lane, seq, due, follows, held_key, data, place, ${NOTES})
-  WHERE jobs.ctid = place`;
+  FROM unnest(${ENCODED}, $7::text[], $8::float8[], $9::text[], $10::text[], $11::text[])
+    AS n (lane, seq, due, follows, held_key, data, old_lane, old_seq, ${NOTES})
+  WHERE jobs.lane = old_lane AND jobs.seq = old_seq`;
+const DELETE = `DELETE FROM jobs USING unnest($1::text[], $2::float8[], $3::float8[]) AS spans (name, first, last)
+  WHERE lane = name AND seq BETWEEN first AND last`;
 const INSERT = `INSERT INTO jobs (lane, seq, due, follows, held_key, data, id, body_id, body, headers, ${NOTES}) SELECT *
   FROM unnest(${ENCODED}, $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])`;
+
+/** Jobs mostly end in enqueue order, so one search covers many. */
+function spansOf(rows: readonly JobRow[]): [lane: string, first: number, last: number][] {
+  const spans: [string, number, number][] = [];
+  for (const row of rows) {
+    const span = spans.at(-1);
+    if (span?.[2] === row.seq - 1 && span[0] === laneOf(row)) span[2]++;
+    else spans.push([laneOf(row), row.seq, row.seq]);
+  }
+  return spans;
+}
+
+function smallTexts(texts: Texts): Texts | undefined {
+  const isSmall = texts.body.length + (texts.headers?.length ?? 0) <= SMALL_BYTES;
+  return isSmall && (texts.error ?? texts.progress ?? texts.result) === undefined ? texts : undefined;
+}
 
 /** One inbox's rows in the table `jobs`, within one transaction. */
 export class JobRows {
   readonly #transaction: Transaction;
   readonly #bodies: Bodies;
   readonly #inboxId: string;
-  /** By `seq`. */
-  readonly #found = new Map<number, Found>();
+  readonly #lanes: Lanes;
+  readonly #known: KnownJobs;
+  /** What this transaction has read, by `seq`. */
+  readonly #found = new Map<number, StoredJob>();
 
-  constructor(transaction: Transaction, bodies: Bodies, inboxId: string) {
+  /** `write` keeps the lanes and the known jobs of `state` true. */
+  constructor(transaction: Transaction, bodies: Bodies, state: InboxState) {
     this.#transaction = transaction;
     this.#bodies = bodies;
-    this.#inboxId = inboxId;
+    this.#inboxId = state.id;
+    this.#lanes = state.lanes;
+    this.#known = state.known;
   }
 
   /** How a value of this inbox is indexed. A text cannot hold a NUL, but a search for one must still find nothing. */
@@ -81,6 +105,13 @@ export class JobRows {
     return this.#select(`SELECT ${columns} FROM jobs WHERE ${KEY_COLUMNS[key]} = ANY($1)`, [keys]);
   }
 
+  /** Has the server check that no job has one of these ids. */
+  assumeNoIds(ids: readonly (string | number)[]): Promise<unknown> {
+    return this.#transaction.assume("SELECT guessed_wrong() FROM jobs WHERE id = ANY($1)", [
+      ids.map((id) => this.key(id)),
+    ]);
+  }
+
   withSeqs(lanes: readonly Lane[], seqs: readonly (string | number)[]): Promise<JobRow[]> {
     return this.#select(WITH_SEQS, [lanes.map(({ name }) => this.key(name)), [...new Set(seqs)]]);
   }
@@ -93,18 +124,23 @@ export class JobRows {
     limit: number,
   ): Promise<JobRow[]> {
     const column = by === "due" || by === "latest" ? "due" : "seq";
-    const starts = lanes.map((lane) => [this.key(lane.name), lane[column], by === "turns" ? priorityOf(lane) : 0]);
+    const starts = lanes.map((lane) => [this.key(lane.name), lane[column], (by === "turns" && priorityOf(lane)) || 0]);
     return this.#select(FRONTS[by], [...columnsOf(starts), after, upTo, limit]);
   }
 
+  /** As `front` by `turns`, from the start. The jobs are known from then on. */
+  async learn(lanes: readonly Lane[], limit: number): Promise<JobRow[]> {
+    const rows = await this.front("turns", lanes, -Infinity, Infinity, limit);
+    this.#known.learn(rows.map((row) => this.#stored(row)));
+    return rows;
+  }
+
   async texts(rows: readonly JobRow[], maxBytes: number): Promise<Texts[]> {
-    const found = rows.map(({ seq }) => this.#found.get(seq) as Found);
-    if (found.every(([, , , body]) => body)) {
-      return found.map(([, , , body, headers]) => ({ body: body as string, headers: headers ?? undefined }));
-    }
+    const small = rows.map((row) => this.#stored(row).texts);
+    if (small.every((texts) => texts !== undefined)) return small;
     this.#transaction.allowFor(rows.reduce((sum, { bytes }) => sum + (sum < maxBytes ? bytes : 0), 0));
-    const texts = await this.#transaction.query<Text[]>(TEXTS, [found.map(([, place]) => place), maxBytes]);
-    return texts.map((row) => {
+    const places = columnsOf(rows.map((row) => [this.key(laneOf(row)), row.seq]));
+    return (await this.#transaction.query<Text[]>(TEXTS, [...places, maxBytes])).map((row) => {
       const [body, headers, error, progress, result] = row.map((text) => text ?? undefined);
       return { body: body as string, headers, error, progress, result };
     });
@@ -112,27 +148,45 @@ export class JobRows {
 
   write({ deleted, updated, added }: Changes): void {
     const transaction = this.#transaction;
-    const foundAs = ({ seq }: JobRow): Found => this.#found.get(seq) as Found;
-    for (const row of deleted) this.#bodies.count(foundAs(row)[2], -1);
+    for (const row of deleted) this.#bodies.count(this.#remove(row).bodyId, -1);
     transaction.sendRows(
-      "DELETE FROM jobs WHERE ctid = ANY($1::text[]::tid[])",
-      deleted.map((row) => [foundAs(row)[1]]),
+      DELETE,
+      spansOf(deleted).map(([lane, first, last]) => [this.key(lane), first, last]),
     );
+    const removed = updated.map(({ before }) => this.#remove(before));
     transaction.sendRows(
       UPDATE,
-      updated.map(({ before, after, notes = {} }) => [
-        ...this.#encode(after),
-        foundAs(before)[1],
-        ...NOTES.map((note) => (note in notes ? (notes[note] ?? "") : null)),
-      ]),
+      updated.map(({ before, after, notes }, index) => {
+        const { bodyId, texts } = removed[index] as StoredJob;
+        this.#add({ row: after, bodyId, texts: notes ? undefined : texts });
+        const given = NOTES.map((note) => (notes && note in notes ? (notes[note] ?? "") : null));
+        return this.#encode(after).concat(this.key(laneOf(before)), before.seq, given);
+      }),
     );
     transaction.sendRows(
       INSERT,
-      added.map(({ row, texts: { body, headers, error, progress, result } }) => {
-        const bodyId = this.#bodies.store(body, 1);
+      added.map(({ row, texts }) => {
+        const { body, headers, error, progress, result } = texts;
+        const bodyId = this.#bodies.store(body, 1) ?? null;
+        this.#add({ row, bodyId, texts: smallTexts(texts) });
         return [...this.#encode(row), this.key(row.id), bodyId, bodyId ? null : body, headers, error, progress, result];
       }),
     );
+  }
+
+  #stored(row: JobRow): StoredJob {
+    return this.#found.get(row.seq) ?? (this.#known.get(laneOf(row), row.seq) as StoredJob);
+  }
+
+  #remove(row: JobRow): StoredJob {
+    const stored = this.#stored(row);
+    this.#known.delete(row);
+    this.#lanes.delete(row);
+    return stored;
+  }
+
+  #add(job: StoredJob): void {
+    this.#known.add(job, this.#lanes.add(job.row));
   }
 
   #encode(row: JobRow): unknown[] {
@@ -141,9 +195,10 @@ export class JobRows {
   }
 
   async #select(sql: string, values: unknown[]): Promise<JobRow[]> {
-    return (await this.#transaction.query<Found>(sql, values)).map((found) => {
-      const row = decodeRow(found[0]);
-      if (!this.#found.get(row.seq)?.[3]) this.#found.set(row.seq, found);
+    return (await this.#transaction.query<Found>(sql, values)).map(([data, bodyId, body, headers]) => {
+      const row = decodeRow(data);
+      const texts = body ? { body, headers: headers ?? undefined } : this.#found.get(row.seq)?.texts;
+      this.#found.set(row.seq, { row, bodyId, texts });
       return row;
     });
   }

@@ -9,8 +9,14 @@ export type Column = "seq" | "due";
  */
 export type Lane = { name: string; count: number } & Record<Column, number>;
 
+/** Neighbours mostly share a lane, and a new text would have to be hashed for each. */
+let latest = { priority: 0, functionId: NO_FUNCTION, name: "0 " };
+
 export function laneOf({ stage, priority, functionId }: JobRow): string {
-  return stage === "ready" ? `${priority} ${functionId}` : stage;
+  if (stage !== "ready") return stage;
+  if (priority !== latest.priority || functionId !== latest.functionId)
+    latest = { priority, functionId, name: `${priority} ${functionId}` };
+  return latest.name;
 }
 
 export function positionOf(row: JobRow, column: Column): number | undefined {
@@ -64,13 +70,14 @@ export class Lanes {
     for (const row of rows.toReversed()) (this.#byName.get(laneOf(row)) as Lane)[column] = positionOf(row, column) ?? 0;
   }
 
-  add(row: JobRow): void {
+  /** Gives how many jobs the lane had before. */
+  add(row: JobRow): number {
     const [name, due] = [laneOf(row), positionOf(row, "due") ?? 0];
     const lane = this.#byName.get(name) ?? { name, count: 0, seq: row.seq, due };
-    lane.count++;
     lane.seq = Math.min(lane.seq, row.seq);
     lane.due = Math.min(lane.due, due);
     this.#byName.set(name, lane);
+    return lane.count++;
   }
 
   delete(row: JobRow): void {

@@ -14,6 +14,7 @@ import type { Transaction } from "../database/transaction.ts";
 import { Bodies } from "./bodies.ts";
 import { eraseRemoved } from "./erase.ts";
 import { type AddJobs, intakeOf } from "./intake.ts";
+import { RecentInboxes } from "./recent-inboxes.ts";
 import { addressOf, postgresTables, type Site, WITH_SUMMARY } from "./tables.ts";
 
 export interface Queue {
@@ -63,6 +64,9 @@ export function createQueue(store: Store): Queue {
   const ownConsumers = new Map<string, string>();
   // An inbox's enqueues and exchanges wait for each other here and not at its lock, so that their batches still grow.
   const turns = new KeyedTurns();
+  const recent = new RecentInboxes();
+  /** Set while an exchange starts its transaction. */
+  let exchanging: string | undefined;
   let latestExchange: Promise<unknown> | undefined;
 
   async function withTables<T>(
@@ -70,16 +74,20 @@ export function createQueue(store: Store): Queue {
     isWriting: boolean,
     work: (tables: Tables) => Eventually<T>,
     enqueued: EnqueueCalls = [],
+    turn?: string,
   ): Promise<T> {
     const bodies = new Bodies(transaction);
     // Large bodies cross the link before any inbox is locked.
     for (const jobs of enqueued) for (const { body } of jobs) bodies.store(body, 0);
-    const signal: Site["signal"] = (kind, { address, consumers }) => {
-      transaction.onCommit(() => pump.signals[kind](address));
+    const hasOtherConsumers: Site["hasOtherConsumers"] = ({ consumers }) =>
+      consumers.some(({ id }) => !ownConsumers.has(id));
+    const signal: Site["signal"] = (kind, inbox) => {
+      transaction.onCommit(() => pump.signals[kind](inbox.address));
       // Commits that notify take turns across the whole server, so only those do that another engine waits for.
-      if (consumers.some(({ id }) => !ownConsumers.has(id))) channel.send(transaction, kind, addressOf(address));
+      if (hasOtherConsumers(inbox)) channel.send(transaction, kind, addressOf(inbox.address));
     };
-    const result = await work(postgresTables({ store, transaction, bodies, isWriting, signal }));
+    const site = { store, transaction, bodies, isWriting, recent, turn, hasOtherConsumers, signal };
+    const result = await work(postgresTables(site));
     bodies.save();
     return result;
   }
@@ -89,15 +97,15 @@ export function createQueue(store: Store): Queue {
     leaseMs: Math.ceil(database.config.lease_ms),
     graceMs: database.config.lease_ms / 2,
     transact(access, work, enqueued) {
-      const run = () =>
+      const run = (turn: string | undefined) =>
         database.transact(access === "read" ? "read" : "write", (transaction) =>
-          withTables(transaction, access !== "read", work, enqueued),
+          withTables(transaction, access !== "read", work, enqueued, turn),
         );
       // A long upload must not hold up the renewal of leases.
       const first = enqueued?.[0]?.[0];
-      return first && "queue" in first.to && first.body.length < LARGE_BODY_LENGTH
-        ? turns.take(addressOf(first.to), run)
-        : run();
+      if (!first || !("queue" in first.to) || first.body.length >= LARGE_BODY_LENGTH) return run(exchanging);
+      const address = addressOf(first.to);
+      return turns.take(address, () => run(address));
     },
     schedule: (exchange, consumerId) =>
       void turns.take(ownConsumers.get(consumerId) ?? "", async () => {
@@ -112,6 +120,7 @@ export function createQueue(store: Store): Queue {
 
   hearOthers(store, pump);
   store.every(database.config.lease_ms, () => eraseRemoved(database));
+  store.every(POLL_MS, async () => recent.dropStale());
   const adapter = pump.adapt({
     ...jobs,
     async attach(inbox, id, serial) {
@@ -119,7 +128,9 @@ export function createQueue(store: Store): Queue {
       ownConsumers.set(id, addressOf(inbox));
     },
     exchange(inbox, request) {
+      exchanging = addressOf(inbox);
       const exchanged = jobs.exchange(inbox, request);
+      exchanging = undefined;
       latestExchange = exchanged;
       return exchanged;
     },

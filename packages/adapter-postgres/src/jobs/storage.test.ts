@@ -74,6 +74,42 @@ describe.skipIf(!hasPostgres)("the tables of jobs", () => {
     expect(read).toBeLessThan(count * 10);
   });
 
+  describe("after a wrong guess", () => {
+    /** Enqueues until the engine has begun to guess. */
+    async function guessing() {
+      const settings = settingsFor(postgres);
+      const queue = await open("queue", settings);
+      const sql = await connect(postgres.url);
+      await sql(`SET search_path = ${settings.schema}; CREATE SEQUENCE guesses; SELECT nextval('guesses');
+        ALTER FUNCTION hold_inbox RENAME TO hold;
+        CREATE FUNCTION hold_inbox(text, text, text, float8, float8) RETURNS float8 LANGUAGE sql
+          AS 'SELECT nextval(''guesses''); SELECT hold($1, $2, $3, $4, $5)'`);
+      const guesses = async () => Number((await sql("SELECT last_value FROM guesses"))[0].last_value) - 1;
+      const ids = [];
+      while ((await guesses()) === 0) ids.push(...(await queue.enqueue([job()])));
+      return { settings, queue, ids };
+    }
+    async function expectDelivered(queue, ids) {
+      const { deliveries } = await consume(queue, { outcome: DONE });
+      await expect.poll(() => deliveries.map(({ id }) => id)).toEqual(ids);
+    }
+
+    test("that the inbox is unchanged, keep another engine's job in its place", async () => {
+      const { settings, queue, ids } = await guessing();
+      const other = await open("queue", settings);
+      await queue.enqueue([job("before")]);
+      await other.enqueue([job("other")]);
+      await queue.enqueue([job("after")]);
+      await expectDelivered(queue, [...ids, "before", "other", "after"]);
+    });
+
+    test("that an id is new, store it once", async () => {
+      const { queue, ids } = await guessing();
+      expect([...(await queue.enqueue([job(ids[0]), job("new")])).duplicates]).toEqual([0]);
+      await expectDelivered(queue, [...ids, "new"]);
+    });
+  });
+
   test("take and give a body that the link needs longer for than a call may be silent", async () => {
     const proxy = await proxyTo(postgres);
     const queue = await open(

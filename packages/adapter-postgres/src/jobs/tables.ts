@@ -3,6 +3,7 @@ import type { Inbox } from "@iii-ts/core";
 import type {
   Admission,
   Changes,
+  Eventually,
   InboxRow,
   InboxTable,
   JobRow,
@@ -12,19 +13,25 @@ import type {
   Tables,
   Texts,
 } from "@iii-ts/core/adapter";
-import { ignore } from "@iii-ts/core/protocol";
-import { lockOn, NOW } from "../database/schema.ts";
+import { codeOf, ignore } from "@iii-ts/core/protocol";
+import { lockOn, NOW, WRONG_GUESS } from "../database/schema.ts";
 import type { Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
 import type { Bodies } from "./bodies.ts";
 import { JobRows } from "./job-rows.ts";
+import { KnownJobs } from "./known-jobs.ts";
 import { functionOf, type Lane, Lanes } from "./lanes.ts";
+import type { ClockReading, InboxState, RecentInboxes } from "./recent-inboxes.ts";
 
 export interface Site {
   store: Store;
   transaction: Transaction;
   bodies: Bodies;
   isWriting: boolean;
+  recent: RecentInboxes;
+  /** The address of the inbox for which this engine's enqueues and exchanges are waiting until the transaction ends. */
+  turn: string | undefined;
+  hasOtherConsumers(inbox: InboxRow): boolean;
   signal(kind: "ready" | "revoked", inbox: InboxRow): void;
 }
 
@@ -39,22 +46,79 @@ const LOCK = `SELECT coalesce((SELECT id FROM inboxes ${NAMED} FOR UPDATE), ${lo
 const OPEN = `SELECT ${NOW}, id, version, data
   FROM (SELECT) one LEFT JOIN (SELECT * FROM inboxes, ${WITH_SUMMARY} ${NAMED}) inbox ON true`;
 
+/** How many claims' worth of jobs are read at once, while the next transactions are likely to guess. */
+const CLAIMS_READ_AHEAD = 5;
+const MOST_READ_AHEAD = 500;
+
 export function addressOf(inbox: Inbox): string {
   const { queue, topic, subscription } = inbox as Record<string, string>;
   return JSON.stringify("queue" in inbox ? { queue } : { topic, subscription });
 }
 
+function stateOf([, id, version, summary]: Opened): InboxState {
+  const { inbox, lanes }: { inbox?: InboxRow; lanes?: Lane[] } = JSON.parse(summary ?? "{}");
+  return { id: id ?? newInboxId(), version: version ?? 0, inbox, lanes: new Lanes(lanes), known: new KnownJobs() };
+}
+
+/** Locks the inbox if the transaction writes, and reads its summary. */
+async function read(site: Site, address: string): Promise<InboxTable> {
+  const { store, transaction, isWriting, recent } = site;
+  const names = [store.name, address];
+  const askedAt = performance.now();
+  // The lock has a statement of its own, so that the next one sees all that its last holder wrote.
+  const [locked, rows] = await Promise.all([
+    isWriting && transaction.query<[string]>(LOCK, [...names, store.id]),
+    transaction.query<Opened>(OPEN, names),
+  ]);
+  const opened = rows[0] as Opened;
+  const [now, id, version] = opened;
+  const isMadeMeanwhile = locked && id && id !== locked[0]?.[0];
+  if (isMadeMeanwhile) return read(site, address);
+  if (!isWriting) return new PostgresTable(site, address, stateOf(opened), now);
+  const left = recent.take(address)?.state;
+  const isUnchanged = left?.id === id && left.version === version;
+  if (left && !isUnchanged) recent.doubt(address);
+  const state = isUnchanged ? left : stateOf(opened);
+  const clock = { now, askedAt, answeredAt: performance.now() };
+  transaction.onCommit(() => state.version > 0 && recent.put(address, { state, clock }));
+  return new PostgresTable(site, address, state, now);
+}
+
+/** Goes on at once from where the last transaction left the inbox, if that is likely to hold. */
+function guess(site: Site, address: string): InboxTable | undefined {
+  const { store, transaction, recent } = site;
+  const last = recent.isDoubted(address) ? undefined : recent.take(address);
+  if (!last) return undefined;
+  const { state } = last;
+  // A rate limit needs the exact time.
+  if (!state.inbox || state.inbox.admitted > 0 || site.hasOtherConsumers(state.inbox)) {
+    recent.put(address, last);
+    return undefined;
+  }
+  const askedAt = performance.now();
+  const now = last.clock.now + Math.floor(askedAt - last.clock.answeredAt);
+  let clock: ClockReading;
+  const values = [store.name, address, state.id, state.version, now];
+  transaction.assume<[number]>("SELECT hold_inbox($1, $2, $3, $4, $5)", values).then(
+    ([row]) => {
+      clock = { now: row?.[0] as number, askedAt, answeredAt: performance.now() };
+    },
+    noteMistake(site, address),
+  );
+  transaction.onCommit(() => state.version > 0 && recent.put(address, { state, clock }));
+  return new PostgresTable(site, address, state, now, true);
+}
+
+function noteMistake({ recent }: Site, address: string): (error: unknown) => void {
+  return (error) => codeOf(error) === WRONG_GUESS && recent.doubt(address, true);
+}
+
 export function postgresTables(site: Site): Tables {
-  const { store, transaction, isWriting } = site;
-  async function open(inbox: Inbox): Promise<InboxTable> {
-    const names = [store.name, addressOf(inbox)] as const;
-    // The lock has a statement of its own, so that the next one sees all that its last holder wrote.
-    const [locked, [opened]] = await Promise.all([
-      isWriting && transaction.query<[string]>(LOCK, [...names, store.id]),
-      transaction.query<Opened>(OPEN, [...names]),
-    ]);
-    const isMadeMeanwhile = locked && opened?.[1] && opened[1] !== locked[0]?.[0];
-    return isMadeMeanwhile ? open(inbox) : new PostgresTable(site, names[1], opened as Opened);
+  const { store, transaction, isWriting, recent, turn } = site;
+  function open(inbox: Inbox): Eventually<InboxTable> {
+    const address = addressOf(inbox);
+    if (isWriting && address !== turn) recent.doubt(address);
+    return (address === turn && guess(site, address)) || read(site, address);
   }
   return {
     isPipelined: true,
@@ -71,30 +135,39 @@ function newInboxId(): string {
   return randomBytes(6).toString("base64url");
 }
 
+function dueIn(rows: readonly JobRow[], { after, upTo, limit }: Range): JobRow[] {
+  const dueOf = (row: JobRow): number => row.dueAt as number;
+  return rows
+    .filter((row) => dueOf(row) > after && dueOf(row) <= upTo)
+    .sort((left, right) => dueOf(left) - dueOf(right))
+    .slice(0, limit);
+}
+
 class PostgresTable implements InboxTable {
   readonly now: number;
   readonly inbox: InboxRow | undefined;
   readonly #site: Site;
   readonly #address: string;
   readonly #id: string;
-  /** 0 while the inbox does not exist. */
-  readonly #version: number;
+  /** `write` brings it up to date, for the next transaction. */
+  readonly #state: InboxState;
+  readonly #isGuess: boolean;
   readonly #lanes: Lanes;
   readonly #jobs: JobRows;
   /** The reads that `expectClaim` has begun. */
   #soonest: Promise<JobRow[]> | undefined;
   #next: Promise<JobRow[]> | undefined;
 
-  constructor(site: Site, address: string, [now, id, version, summary]: Opened) {
-    const stored: { inbox?: InboxRow; lanes?: Lane[] } = JSON.parse(summary ?? "{}");
+  constructor(site: Site, address: string, state: InboxState, now: number, isGuess = false) {
     this.now = now;
-    this.inbox = stored.inbox;
+    this.inbox = state.inbox;
     this.#site = site;
     this.#address = address;
-    this.#id = id ?? newInboxId();
-    this.#version = version ?? 0;
-    this.#lanes = new Lanes(stored.lanes);
-    this.#jobs = new JobRows(site.transaction, site.bodies, this.#id);
+    this.#id = state.id;
+    this.#state = state;
+    this.#isGuess = isGuess;
+    this.#lanes = state.lanes;
+    this.#jobs = new JobRows(site.transaction, site.bodies, state);
   }
 
   expectClaim(functions: ReadonlySet<string> | undefined, limit: number): void {
@@ -105,8 +178,14 @@ class PostgresTable implements InboxTable {
 
   async find(key: KeyName, values: readonly (string | number)[]): Promise<JobRow[]> {
     if (this.#lanes.all.length === 0) return [];
+    if (key === "id" && this.#isGuess) {
+      this.#jobs.assumeNoIds(values).catch(noteMistake(this.#site, this.#address));
+      return [];
+    }
     if (key !== "seq") return this.#jobs.withKeys(key, values);
     // Nearly always, jobs are sought by `seq` to be settled.
+    const known = [...new Set(values)].map((seq) => this.#state.known.get("running", seq as number)?.row);
+    if (known.every((row) => row !== undefined)) return known;
     const running = await this.#jobs.withSeqs(this.#lanes.in("running"), values);
     return running.length === values.length ? running : this.#jobs.withSeqs(this.#lanes.all, values);
   }
@@ -119,7 +198,10 @@ class PostgresTable implements InboxTable {
     // Deaths are whole numbers.
     if (order === "latestDeath") return this.#jobs.front("latest", lanes, -upTo - 1, Math.ceil(-after) - 1, limit);
     const column = order === "dueAt" || order === "death" ? "due" : "seq";
-    const rows = await this.#jobs.front(column, lanes, after, upTo, limit);
+    const timed = order === "dueAt" ? this.#allOf(lanes) : undefined;
+    const rows = timed
+      ? dueIn(await timed, { after, upTo, limit })
+      : await this.#jobs.front(column, lanes, after, upTo, limit);
     if (after === -Infinity) this.#lanes.advance(rows, column);
     return rows;
   }
@@ -127,7 +209,10 @@ class PostgresTable implements InboxTable {
   async ready(functions: ReadonlySet<string> | undefined, limit: number): Promise<JobRow[]> {
     if (this.#next) return this.#next;
     const lanes = this.#lanes.next(functions, limit);
-    const rows = lanes.length === 0 ? [] : await this.#jobs.front("turns", lanes, -Infinity, Infinity, limit);
+    const ahead = this.#isGuess ? Math.min(limit * CLAIMS_READ_AHEAD, MOST_READ_AHEAD) : 0;
+    const rows =
+      this.#state.known.first(lanes, limit)?.map(({ row }) => row) ??
+      (await this.#jobs.learn(lanes, Math.max(limit, ahead)));
     this.#lanes.advance(rows, "seq");
     return rows;
   }
@@ -153,12 +238,11 @@ class PostgresTable implements InboxTable {
   }
 
   write(changes: Changes): void {
-    const { inbox, deleted, updated, added, signal } = changes;
+    const { inbox, signal } = changes;
     const { transaction } = this.#site;
-    for (const row of [...deleted, ...updated.map(({ before }) => before)]) this.#lanes.delete(row);
-    for (const row of [...updated.map(({ after }) => after), ...added.map((job) => job.row)]) this.#lanes.add(row);
     this.#jobs.write(changes);
-    this.#save(this.#id, this.#version, inbox, this.#lanes.all);
+    this.#save(this.#id, this.#state.version++, inbox, this.#lanes.all);
+    this.#state.inbox = inbox;
 
     const tails = Array.from(changes.tails, ([group, seq]) => [this.#jobs.key(group), seq]);
     transaction.sendRows(
@@ -183,8 +267,16 @@ class PostgresTable implements InboxTable {
     const { store, transaction } = this.#site;
     transaction.send("DELETE FROM inboxes WHERE store = $1 AND address = $2", [store.name, this.#address]);
     transaction.send("INSERT INTO removed_inboxes VALUES ($1)", [this.#id]);
+    this.#state.version = 0;
     if (emptied) this.#save(newInboxId(), 0, emptied, []);
     this.#site.signal("revoked", this.inbox as InboxRow);
+  }
+
+  /** Every job of these lanes, if they are known, or so few that it pays to learn them. */
+  #allOf(lanes: readonly Lane[]): Eventually<JobRow[]> | undefined {
+    const count = lanes.reduce((sum, lane) => sum + lane.count, 0);
+    const known = this.#state.known.first(lanes, count)?.map(({ row }) => row);
+    return known ?? (this.#isGuess && count <= MOST_READ_AHEAD ? this.#jobs.learn(lanes, count) : undefined);
   }
 
   #save(id: string, version: number, inbox: InboxRow, lanes: Lane[]): void {
