@@ -1,9 +1,10 @@
-// npm run bench -- [compare | growth | migration | shards] [--only REGEX] [--runs 3] [--seconds 2]
+// npm run bench -- [compare | growth | http | migration | shards] [--only REGEX] [--runs 3] [--seconds 2]
 // npm run bench -- sustained [--only REGEX] [--minutes 10] [--hold-transaction]
 import { arch, availableParallelism, platform } from "node:os";
 import { parseArgs } from "node:util";
 import { compare } from "./compare.mjs";
 import { growth } from "./growth.mjs";
+import { http } from "./http.mjs";
 import { migration } from "./migration.mjs";
 import { shards } from "./shards.mjs";
 import { sustained } from "./sustained.mjs";
@@ -19,8 +20,12 @@ const { values, positionals } = parseArgs({
     "hold-transaction": { type: "boolean" },
   },
 });
-const suite = { compare, growth, migration, shards, sustained }[positionals[0] ?? "compare"];
-if (!suite) throw new Error("The suites are compare, growth, migration, shards and sustained.");
+async function usual(options) {
+  await compare(options);
+  if (options.only.test("http")) await http(options);
+}
+const suite = positionals[0] ? { compare, growth, http, migration, shards, sustained }[positionals[0]] : usual;
+if (!suite) throw new Error("The suites are compare, growth, http, migration, shards and sustained.");
 
 console.log(`Node ${process.version}, ${platform()} ${arch()}, ${availableParallelism()} cores`);
 await suite({
