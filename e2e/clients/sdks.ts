@@ -11,7 +11,7 @@ export const SDKS = await Promise.all(
     { name: "iii-sdk-0.19", module: import("iii-sdk-0.19") },
     { name: "iii-sdk-0.22", module: import("iii-sdk-0.22"), seesMetadata: true },
   ].map(async ({ module, ...facts }) => {
-    const { registerWorker, TriggerAction } = await module;
-    return { ...facts, hasTelemetry: facts.name.startsWith("iii-sdk"), registerWorker, TriggerAction };
+    const { registerWorker, TriggerAction, http } = await module;
+    return { ...facts, hasTelemetry: facts.name.startsWith("iii-sdk"), registerWorker, TriggerAction, http };
   }),
 );

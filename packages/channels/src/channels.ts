@@ -1,14 +1,14 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { type Engine, z } from "@iii-ts/core";
-import { turnedAway } from "@iii-ts/core/protocol";
+import { type ChannelRef, CREATE_CHANNEL_FUNCTION, turnedAway } from "@iii-ts/core/protocol";
 import { optional, parseRequest, sharedService } from "@iii-ts/core/worker";
 import { broken, type Ends, type Frames } from "./frames.ts";
 import { Pipe } from "./pipe.ts";
 import { Relay } from "./relay.ts";
-import { type ChannelRef, CREATE_CHANNEL_FUNCTION } from "./wire.ts";
 
 const DEFAULT_BUFFER_FRAMES = 64;
 const MOST_BUFFER_FRAMES = 1024;
+const PIPE_SUFFIX = "-pipe";
 const MOST_PIPES = 10_000;
 /** How long both ends have to connect. */
 const EXPIRY_MS = 5 * 60_000;
@@ -60,9 +60,9 @@ export class Channels {
   }
 
   /** Stands until both ends have connected, or until `withdraw`. */
-  offer(ends: Ends): Offer {
+  offer(ends: Ends, suffix = ""): Offer {
     this.#relay.open();
-    const id = `${this.#home}-${this.#made++}`;
+    const id = `${this.#home}-${this.#made++}${suffix}`;
     const entry = { id, readKey: this.#newKey(), writeKey: this.#newKey(), ends, hasReader: false, hasWriter: false };
     this.#entries.set(id, entry);
     return entry;
@@ -82,6 +82,11 @@ export class Channels {
   /** Tells whether the channel took `frames`, on the same terms. */
   async write(id: string, key: string, frames: Frames): Promise<boolean> {
     if (!id.startsWith(this.#home)) return this.#relay.write(id, key, frames);
+    if (!this.#entries.has(id) && !id.endsWith(PIPE_SUFFIX)) {
+      // A handler may start its reply after its request has ended. A refusal would crash one on iii's client.
+      await frames.cancel();
+      return true;
+    }
     const ends = this.#take(id, "hasWriter", (entry) => isKey(key, entry.writeKey));
     ends?.write(frames);
     return ends !== undefined;
@@ -107,7 +112,7 @@ export class Channels {
       throw turnedAway("OVERLOADED", message);
     }
     const pipe = new Pipe(Math.min(Math.max(buffer_size, 1), MOST_BUFFER_FRAMES), this.#buffered);
-    const offer = this.offer(pipe);
+    const offer = this.offer(pipe, PIPE_SUFFIX);
     const cancelExpiry = this.#engine.clock.after(EXPIRY_MS, () => {
       if (this.withdraw(offer)) pipe.free(broken("The channel's other end did not connect within 5 minutes."));
     });

@@ -1,4 +1,3 @@
-import type { ReadableStream } from "node:stream/web";
 import { EngineError } from "@iii-ts/core";
 
 /** Data, or a text message beside it. */

@@ -1,4 +1,4 @@
-import { ReadableStream, type ReadableStreamDefaultReader } from "node:stream/web";
+import type { ReadableStreamDefaultReader } from "node:stream/web";
 import { type Deferred, deferred, ignore, MIB } from "@iii-ts/core/protocol";
 import { type Ends, FRAME_BYTES, type Frame, type Frames } from "./frames.ts";
 

@@ -1,17 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { ReadableStream } from "node:stream/web";
 import { type Engine, z } from "@iii-ts/core";
 import { ignore, toValue } from "@iii-ts/core/protocol";
-import { type Peer, parseRequest, repeat } from "@iii-ts/core/worker";
+import { logFailure, type Peer, parseRequest, repeat } from "@iii-ts/core/worker";
 import type { Frame, Frames } from "./frames.ts";
 import { type Batch, framesIn, LentStream, RENEWAL_MS } from "./lent-stream.ts";
 
-const home = z.string().regex(/^[\da-f]{12}$/);
 const end = { id: z.string(), key: z.string() };
 const relayRequest = z.discriminatedUnion("op", [
   z.object({ op: z.literal("read"), ...end }),
-  z.object({ op: z.literal("write"), ...end, from: home, loan: z.string() }),
-  z.object({ op: z.enum(["pull", "renew", "cancel"]), loan: z.string() }),
+  z.object({ op: z.literal("write"), ...end, from: z.string(), loan: z.string() }),
+  ...(["pull", "renew", "cancel"] as const).map((op) => z.object({ op: z.literal(op), loan: z.string() })),
 ]);
 
 type RelayRequest = z.output<typeof relayRequest>;
@@ -35,12 +33,14 @@ export class Relay {
   readonly #channels: LocalChannels;
   readonly #lent = new Map<string, LentStream>();
   readonly #borrowed = new Set<() => void>();
+  readonly #warn: (error: unknown) => void;
   #isOpen = false;
 
   constructor(engine: Engine, home: string, channels: LocalChannels) {
     this.#engine = engine;
     this.#home = home;
     this.#channels = channels;
+    this.#warn = logFailure(engine.log, "A channel was refused, because the engine that made it was not reached");
   }
 
   get size(): number {
@@ -61,14 +61,14 @@ export class Relay {
 
   async read(id: string, key: string): Promise<Frames | undefined> {
     const [from = ""] = id.split("-");
-    const loan = await this.#ask<string | null>(from, { op: "read", id, key }).catch(ignore);
+    const loan = await this.#ask<string | null>(from, { op: "read", id, key }).catch(this.#warn);
     return loan ? this.#borrow(from, loan) : undefined;
   }
 
   async write(id: string, key: string, frames: Frames): Promise<boolean> {
     const [to = ""] = id.split("-");
     const loan = this.#lend(frames);
-    const isTaken = await this.#ask<boolean>(to, { op: "write", id, key, from: this.#home, loan }).catch(ignore);
+    const isTaken = await this.#ask<boolean>(to, { op: "write", id, key, from: this.#home, loan }).catch(this.#warn);
     if (!isTaken) this.#lent.get(loan)?.cancel();
     return isTaken === true;
   }
@@ -79,7 +79,7 @@ export class Relay {
   }
 
   async #ask<Result>(engine: string, request: RelayRequest): Promise<Result> {
-    return this.#engine.call(functionOf(home.parse(engine)), request);
+    return this.#engine.call(functionOf(engine), request);
   }
 
   async #answer(payload: unknown): Promise<unknown> {

@@ -1,13 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import { TransformStream, WritableStream } from "node:stream/web";
 import type { Engine } from "@iii-ts/core";
-import { ignore, MIB } from "@iii-ts/core/protocol";
+import { CHANNEL_KEY_HEADER, CHANNEL_PATH, ignore, MIB } from "@iii-ts/core/protocol";
 import { type Refusal, refuseUpgrade, type Upgrade } from "@iii-ts/http-host";
 import { type WebSocket, WebSocketServer } from "ws";
 import { type Channels, channelsOf } from "./channels.ts";
 import { broken, type Frame } from "./frames.ts";
-import { CHANNEL_KEY_HEADER, CHANNEL_PATH } from "./wire.ts";
 
 const NORMAL_CLOSURE = 1000;
 /** The second is a close frame without a code. */
@@ -20,6 +18,8 @@ const INTERNAL_ERROR = 1011;
 const ABNORMAL_CLOSE_FRAME = Buffer.from([0x88, 2, 0x03, 0xee]);
 /** Probes are left to TCP: a ping that met a writer's closed socket would make it drop the data that it has not sent. */
 const KEEP_ALIVE_MS = 15_000;
+const PAUSE_MS = 2;
+const LONGEST_DISCARD_MS = 5000;
 
 const NO_CHANNEL: Refusal = {
   status: 404,
@@ -27,7 +27,7 @@ const NO_CHANNEL: Refusal = {
   message: "There is no such channel. It has ended or expired, this end has connected before, or the key is wrong.",
 };
 /** iii's clients add this to the end of the engine's URL, also after a query that holds a token. */
-const ADDRESS = new RegExp(`${CHANNEL_PATH}([\\w-]+)\\?(.*)$`);
+const ADDRESS = new RegExp(`${CHANNEL_PATH}([\\w-]{1,64})\\?(.*)$`);
 
 function sendTo(socket: WebSocket, stream: Socket): WritableStream<Frame> {
   return new WritableStream<Frame>({
@@ -40,7 +40,7 @@ function sendTo(socket: WebSocket, stream: Socket): WritableStream<Frame> {
 }
 
 /** Reads `socket` only as fast as `frames` takes them. */
-function receiveFrom(socket: WebSocket, frames: WritableStream<Frame>): void {
+function receiveFrom(socket: WebSocket, frames: WritableStream<Frame>, onReaderGone: () => void): void {
   const writer = frames.getWriter();
   let written: Promise<unknown> = Promise.resolve();
   socket.on("message", (data: Buffer, isBinary) => {
@@ -53,7 +53,22 @@ function receiveFrom(socket: WebSocket, frames: WritableStream<Frame>): void {
     const isWhole = CLEAN_CLOSE_CODES.includes(code);
     written.then(() => (isWhole ? writer.close() : writer.abort(broken("The writer was cut off.")))).catch(ignore);
   });
-  writer.closed.catch(() => socket.close(INTERNAL_ERROR, "The reader has gone."));
+  writer.closed.catch(onReaderGone);
+}
+
+/**
+ * iii's clients raise an error for a write that meets a closing socket, and many programs would crash on it. So their
+ * frames are dropped until they pause after one, which is when the next is furthest off. A reset then closes their
+ * socket in one turn, where a closing handshake would take several.
+ */
+function cutAtNextPause(socket: WebSocket, stream: Socket): void {
+  const cut = (): unknown => socket.readyState === socket.OPEN && stream.resetAndDestroy();
+  const deadline = setTimeout(cut, LONGEST_DISCARD_MS).unref();
+  let pause: NodeJS.Timeout | undefined;
+  socket.on("message", () => {
+    pause = pause?.refresh() ?? setTimeout(cut, PAUSE_MS);
+  });
+  socket.on("close", () => clearTimeout(deadline));
 }
 
 /** The WebSockets on which the ends of channels connect to one listener. */
@@ -105,8 +120,10 @@ export class ChannelSockets implements Upgrade {
     const { readable, writable } = new TransformStream<Frame, Frame>();
     if (!(await this.#channels.write(id, key, readable))) return false;
     const socket = this.#upgrade(request, head, "write");
-    if (socket) receiveFrom(socket, writable);
-    else writable.abort(broken("The writer's handshake failed.")).catch(ignore);
+    if (!socket) writable.abort(broken("The writer's handshake failed.")).catch(ignore);
+    else if (request.headers[CHANNEL_KEY_HEADER])
+      receiveFrom(socket, writable, () => socket.close(INTERNAL_ERROR, "The reader has gone."));
+    else receiveFrom(socket, writable, () => cutAtNextPause(socket, request.socket));
     return true;
   }
 

@@ -6,6 +6,7 @@ import { HttpHost } from "@iii-ts/http-host";
 import { DurableStore } from "@iii-ts/store";
 import { type HttpConfig, NAME } from "./config.ts";
 import { Bodies } from "./requests/bodies.ts";
+import { EventStreams } from "./requests/event-streams.ts";
 import { Exchange, type Shared } from "./requests/exchange.ts";
 import { Gate } from "./requests/gate.ts";
 import { Slots } from "./requests/slots.ts";
@@ -39,7 +40,12 @@ export class HttpWorker implements Worker {
       auth: "none" as const,
     };
     const requestTimeout = 1000 * (300 + Math.ceil(config.max_upload_bytes / SLOW_BYTES_PER_SECOND));
-    const server = { requestTimeout, keepAliveTimeout: KEEP_ALIVE_MS };
+    const server = {
+      requestTimeout,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      keepAlive: true,
+      keepAliveInitialDelay: KEEP_ALIVE_MS,
+    };
     this.#host = new HttpHost(engine, access, { server, answer: this.#answer });
     this.#stored = stored;
     this.#shared = {
@@ -52,7 +58,7 @@ export class HttpWorker implements Worker {
       bodies: new Bodies(config.max_upload_bytes),
       slots: new Slots(config.concurrency_request_limit),
       middleware: config.middleware.toSorted((a, b) => a.priority - b.priority).map(({ function_id }) => function_id),
-      eventStreams: new Set(),
+      eventStreams: new EventStreams(engine),
     };
     engine.registerTriggerType(
       {
@@ -80,11 +86,10 @@ export class HttpWorker implements Worker {
     await this.#host.listen(this.#shared.config.port, "http", "HTTP routes");
   }
 
-  /** An event stream never ends by itself, and its client connects again. */
   async drain(deadline: Promise<void>): Promise<void> {
     this.#host.drain();
     this.#stored.stop();
-    for (const stream of this.#shared.eventStreams) stream.cut();
+    this.#shared.eventStreams.review();
     if (this.#open > 0) await Promise.race([this.#idle.promise, deadline]);
   }
 

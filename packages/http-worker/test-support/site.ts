@@ -5,6 +5,7 @@ import { registerWorker } from "@iii-ts/sdk";
 import { onTestFinished } from "vitest";
 import { engineWith } from "../../../test-support/embedded-engine.ts";
 import { shorthand } from "../../../test-support/shorthand.ts";
+import { ManualClock } from "../../testing/src/manual-clock.ts";
 
 /** Sends any headers, unlike `fetch`. `sent` is the request, to write to when there is no `body`. */
 export function open(url, { method = "GET", headers = {} } = {}) {
@@ -34,9 +35,16 @@ export async function site(http = {}, { adapter = "memory", workers = {}, listen
   );
   let functions = 0;
 
-  function worker(register = registerWorker, address = url) {
+  function worker({ register = registerWorker, address = url, ...more } = {}) {
     const errors = [];
-    const iii = register(address, { otel: { enabled: false }, shutdownTimeoutMs: 200, onError: (e) => errors.push(e) });
+    const onError = (error) => errors.push(error);
+    const iii = register(address, {
+      otel: { enabled: false },
+      shutdownTimeoutMs: 200,
+      token: listener.token,
+      onError,
+      ...more,
+    });
     onTestFinished(() => iii.shutdown());
     const client = shorthand(iii);
     const routes = async () => (await client.call("engine::http::routes", {})).routes;
@@ -72,4 +80,14 @@ export async function site(http = {}, { adapter = "memory", workers = {}, listen
   }
 
   return { engine, base, url, logged, worker, ask, status: async (...all) => (await ask(...all)).status, ...worker() };
+}
+
+/** A site whose time stands still. `advance` moves it, and fires the timers that were set before. */
+export async function siteWithClock(http) {
+  const clock = new ManualClock(Date.parse("2030-01-01T00:00:00Z"), 0);
+  const advance = async (ms) => {
+    for (const target = clock.now() + ms; clock.step(target); );
+    await new Promise(setImmediate);
+  };
+  return { ...(await site(http, { clock })), advance };
 }

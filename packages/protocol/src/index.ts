@@ -40,6 +40,7 @@ export { applyUpdateOps } from "./update/apply.ts";
 export { isInt64 } from "./update/integers.ts";
 export type { Change, UpdateOp, UpdateOpError, UpdateOptions, UpdateResult } from "./update/ops.ts";
 export { checkAction } from "./wire/action.ts";
+export { CHANNEL_KEY_HEADER, CHANNEL_PATH, type ChannelRef, CREATE_CHANNEL_FUNCTION } from "./wire/channels.ts";
 export { corkedWriter } from "./wire/corked-writer.ts";
 export { parseEngineUrls } from "./wire/engine-urls.ts";
 export {

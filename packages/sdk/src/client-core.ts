@@ -9,6 +9,8 @@ import {
 } from "@iii-ts/protocol";
 import { OutgoingCalls } from "./calls/outgoing-calls.ts";
 import type { TriggerRequest } from "./calls/request.ts";
+import { channelHost, withEnds } from "./channels/channels.ts";
+import type { ChannelHost } from "./channels/socket.ts";
 import type { Connection } from "./connection/connection.ts";
 import { Connections } from "./connection/connections.ts";
 import type { Dial } from "./connection/link.ts";
@@ -90,6 +92,11 @@ export class ClientCore {
     }
   }
 
+  /** Any engine reaches any channel, but the one that sent it is the shortest way. */
+  channelHost(sender?: Connection): ChannelHost {
+    return channelHost(() => (sender?.isOpen ? sender : this.connections.current), this.reporter.report);
+  }
+
   shutdown(): Promise<void> {
     this.#drain ??= new Drain(this);
     this.#stopped ??= this.#drainThenClose(this.#drain);
@@ -136,6 +143,8 @@ export class ClientCore {
         this.#acceptReply(connection, frame);
         break;
       case "invokefunction":
+        if (text.includes('"access_key"'))
+          frame.fields.data = withEnds(frame.fields.data, this.channelHost(connection));
         this.#invoke(connection, frame);
         break;
       case "cancelinvocation":

@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { CREATE_CHANNEL_FUNCTION } from "@iii-ts/protocol";
+import { channelOf } from "./channels/channels.ts";
 import { ClientCore, type ConnectionEvents } from "./client-core.ts";
 import { webSocketDials } from "./connection/websocket-link.ts";
 import { invalidArgument, unsupported } from "./failures.ts";
@@ -111,7 +113,10 @@ export function registerWorker(address?: string | readonly string[], options: In
     },
     shutdown: () => core.shutdown(),
     registerService() {},
-    createChannel: () => Promise.reject(unsupported("channels", "Send the data in calls, or send a reference to it.")),
+    async createChannel(buffer_size) {
+      const ends = await core.call({ function_id: CREATE_CHANNEL_FUNCTION, payload: { buffer_size } });
+      return channelOf(core.channelHost(), ends as Parameters<typeof channelOf>[1]);
+    },
     createStream(name, stream) {
       for (const method of ["get", "set", "update", "delete", "list", "listGroups"] as const) {
         const id = `stream::${method === "listGroups" ? "list_groups" : method}(${name})`;

@@ -1,4 +1,5 @@
 import type { TriggerRequest } from "./calls/request.ts";
+import type { Channel } from "./channels/channels.ts";
 import type { ConnectionEvents } from "./client-core.ts";
 import type { IStream } from "./compat/stream.ts";
 import type { IIIConnectionState } from "./connection/connections.ts";
@@ -38,8 +39,8 @@ export interface IIIClient {
   shutdown(): Promise<void>;
   /** A label in iii 0.11, with no effect on routing. */
   registerService(service: { id: string; name?: string; description?: string; parent_service_id?: string }): void;
-  /** Rejects with `UNSUPPORTED`. */
-  createChannel(bufferSize?: number): Promise<never>;
+  /** `bufferSize` is in frames of up to 64 KiB. Default: 64. */
+  createChannel(bufferSize?: number): Promise<Channel>;
   /** Keeps a stream's items in storage of the application's own. */
   createStream<TData>(name: string, stream: IStream<TData>): void;
 }

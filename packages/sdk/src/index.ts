@@ -1,4 +1,6 @@
 export type {
+  ChannelRef,
+  ChannelRef as StreamChannelRef,
   Duration,
   ErrorBody,
   JobMetadata,
@@ -13,9 +15,22 @@ export {
   type TriggerAction as TriggerActionType,
   type TriggerRequest,
 } from "./calls/request.ts";
+export type { Channel } from "./channels/channels.ts";
+export { ChannelReader } from "./channels/reader.ts";
+export { ChannelWriter } from "./channels/writer.ts";
 export { type Client, registerWorker } from "./client.ts";
 export type { ConnectionEvents } from "./client-core.ts";
 export * from "./compat/engine.ts";
+export {
+  type ApiRequest,
+  type ApiResponse,
+  type HttpRequest,
+  type HttpResponse,
+  http,
+  type InternalHttpRequest,
+  type StreamRequest,
+  type StreamResponse,
+} from "./compat/http.ts";
 export type * from "./compat/stream.ts";
 export type * from "./compat/types.ts";
 export type { IIIConnectionState } from "./connection/connections.ts";
@@ -37,6 +52,16 @@ export {
 } from "./typed/functions.ts";
 export type { Job, KeptJob } from "./typed/jobs.ts";
 export { type Op, UpdateError } from "./typed/ops.ts";
+export { eventStream, type ServerSentEvent } from "./typed/routes/event-stream.ts";
+export type {
+  HttpMethod,
+  RouteAddress,
+  RouteHandler,
+  RouteOptions,
+  RouteReply,
+  RouteRequest,
+  RouteTarget,
+} from "./typed/routes/types.ts";
 export type {
   ChangeOptions,
   CheckedEvent,

@@ -3,7 +3,6 @@ import { type FileHandle, open, unlink } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ReadableStream } from "node:stream/web";
 import { FRAME_BYTES, type Frames } from "@iii-ts/channels";
 import { ignore, MIB } from "@iii-ts/core/protocol";
 import { RETRY_SOON, Refusal, tooLarge } from "./failures.ts";

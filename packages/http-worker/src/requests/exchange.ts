@@ -8,6 +8,7 @@ import { type HttpConfig, METHODS } from "../config.ts";
 import { storesRequests } from "../routes/route.ts";
 import type { Match, RouteTable } from "../routes/route-table.ts";
 import { type Bodies, type Body, MEMORY_BYTES } from "./bodies.ts";
+import type { EventStreams } from "./event-streams.ts";
 import { failureReply, RETRY_SOON, Refusal } from "./failures.ts";
 import type { Gate } from "./gate.ts";
 import {
@@ -28,8 +29,6 @@ import type { Submissions } from "./submissions.ts";
 
 /** The part of the timeout in which a handler that returned nothing has to start streaming. */
 const STREAM_START_SHARE = 0.1;
-/** iii's clients crash on a channel that is refused, so a handler that has timed out still finds its own for this long. */
-const LATE_HANDLER_MS = 60_000;
 const CLIENT_GONE = new EngineError("CLIENT_GONE", "The reply is no longer wanted.");
 
 /** What the requests to one port share. */
@@ -44,7 +43,7 @@ export interface Shared {
   submissions: Submissions;
   /** The config's, in order. */
   middleware: readonly string[];
-  eventStreams: Set<StreamedReply>;
+  eventStreams: EventStreams;
 }
 
 /** One request, from its arrival to the end of its reply. It stands behind the handler's two channels. */
@@ -70,21 +69,19 @@ export class Exchange implements Ends {
 
   /** Never rejects. */
   async run(): Promise<void> {
-    let isHandlerLate = false;
     try {
       const reply = await this.#decide();
       if ("body" in reply) this.#send(reply);
       else await this.#sendStreamed(reply);
     } catch (error) {
-      isHandlerLate = this.#offer !== undefined && this.#step?.hasTimedOut === true;
       const reply = error instanceof Refusal ? error.reply : failureReply(error, this.#log(error));
       if (this.#response.headersSent) this.#response.destroy();
       else this.#send(reply);
     }
-    if (this.#stream) this.#shared.eventStreams.delete(this.#stream);
+    if (this.#stream) this.#shared.eventStreams.remove(this.#stream);
     this.#stream?.cut();
-    if (isHandlerLate) setTimeout(() => this.#release(), LATE_HANDLER_MS).unref();
-    else this.#release();
+    if (this.#offer) this.#shared.channels.withdraw(this.#offer);
+    this.#body?.release();
   }
 
   read(): Frames {
@@ -166,8 +163,6 @@ export class Exchange implements Ends {
   #receive(): Body | Promise<Body> {
     const { bodies, config } = this.#shared;
     this.#isJson = isJson(this.#request.headers);
-    if (!this.#isJson && this.#match.route.input === "body" && this.#request.headers["content-type"])
-      throw new Refusal(415, "NOT_JSON", "This route takes JSON. Send it with Content-Type: application/json.");
     const name = this.#isJson || storesRequests(this.#match.route) ? "max_body_bytes" : "max_upload_bytes";
     return bodies.receive(this.#request, { name, bytes: config[name] });
   }
@@ -175,6 +170,8 @@ export class Exchange implements Ends {
   async #input(more = ""): Promise<JsonText> {
     const isStored = storesRequests(this.#match.route);
     const bytes = this.#isJson || isStored ? await this.#body?.bytes() : undefined;
+    if (!this.#isJson && this.#match.route.input === "body" && bytes?.length)
+      throw new Refusal(415, "NOT_JSON", "This route takes JSON. Send it with Content-Type: application/json.");
     const body = bytes && this.#isJson ? jsonTextOf(bytes) : "null";
     return inputOf(this.#match, this.#head, body, bytes && isStored ? rawBodyField(bytes) : more);
   }
@@ -230,11 +227,9 @@ export class Exchange implements Ends {
   }
 
   async #sendStreamed({ status, headers, isEventStream }: StreamedHead): Promise<void> {
-    const { eventStreams, engine } = this.#shared;
     const stream = this.#stream as StreamedReply;
     this.#writeHead(status, headers);
-    if (isEventStream) eventStreams.add(stream);
-    if (isEventStream && engine.lifecycle.isShuttingDown) stream.cut();
+    if (isEventStream) this.#shared.eventStreams.add(stream, this.#step?.executor);
     if (!(await stream.sendBody())) this.#step?.cancel(CLIENT_GONE);
   }
 
@@ -253,11 +248,6 @@ export class Exchange implements Ends {
     const { stacktrace } = Object(error);
     this.#shared.engine.log.error({ ...fields, error: explain(error), stacktrace }, "An HTTP request failed");
     return error_id;
-  }
-
-  #release(): void {
-    if (this.#offer) this.#shared.channels.withdraw(this.#offer);
-    this.#body?.release();
   }
 }
 

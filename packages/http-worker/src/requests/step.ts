@@ -7,6 +7,7 @@ import type { Slots } from "./slots.ts";
 export class Step {
   readonly trace: TraceContext;
   functionId: string | undefined;
+  executor: Peer | undefined;
   isOver = false;
   hasTimedOut = false;
   /** These end the step, which frees its slots. Its call may go on, as that of a handler which streams does. */
@@ -53,6 +54,7 @@ export class Step {
       executor = this.#executorOf(functionId);
     }
     if (this.isOver) return undefined;
+    this.executor = executor;
     const span = tracer?.startCall(this.trace, functionId);
     const context = local.context(span?.trace ?? this.trace, metadata);
     this.#running = invokeOn(executor, { functionId, payload, context });

@@ -118,7 +118,10 @@ export class StoredRoutes {
   }
 
   #isDue(record: RouteRecord): boolean {
-    const stored = this.#records.get(record.route.key);
+    const { key, registeredAt } = record.route;
+    const inForce = this.#table.known.get(key);
+    if (inForce?.isHeld && inForce.route.registeredAt > registeredAt) return false;
+    const stored = this.#records.get(key);
     if (!stored || Math.abs(record.renewedAt - stored.renewedAt) >= RENEWAL_MS) return true;
     return stringifyJson({ ...record, renewedAt: stored.renewedAt }) !== stringifyJson(stored);
   }

@@ -133,7 +133,6 @@ test("misuse and missing features fail clearly", async () => {
   expect(await iii.trigger({ function_id: "f" })).toBe(2);
   expect(() => iii.registerFunction("", () => 1)).toThrow("id is required");
   expect(() => iii.registerFunction("g", { url: "https://example.com" })).toThrow("no URL-backed functions");
-  await expect(iii.createChannel()).rejects.toMatchObject({ code: "UNSUPPORTED" });
   await expect(iii.trigger("f")).rejects.toThrow("trigger({ function_id, payload })");
   expect(() => connect("localhost:1?token=hush")).toThrow(/^(?!.*hush).*not a WebSocket URL/);
   expect(() => connect("ws://127.0.0.1:1", { token: "hush€" })).toThrow(/^(?!.*hush).*visible ASCII/);

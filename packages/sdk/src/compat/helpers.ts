@@ -1,8 +1,10 @@
+import type { Channel } from "../channels/channels.ts";
 import type { IIIClient } from "../iii-client.ts";
 import type { IStream } from "./stream.ts";
 
-/** Rejects with `UNSUPPORTED`. */
-export function createChannel(iii: IIIClient, bufferSize?: number): Promise<never> {
+export { isChannelRef } from "../channels/channels.ts";
+
+export function createChannel(iii: IIIClient, bufferSize?: number): Promise<Channel> {
   return iii.createChannel(bufferSize);
 }
 

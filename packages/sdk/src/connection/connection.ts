@@ -1,7 +1,7 @@
 import { encodeFrame, ignore, messageOf, settlesWithin } from "@iii-ts/protocol";
 import { InvocationError } from "../errors.ts";
 import { GapWatch } from "./gap-watch.ts";
-import type { Link } from "./link.ts";
+import type { EngineAddress, Link } from "./link.ts";
 
 const CLOSE_TIMEOUT_MS = 1000;
 const MOVING = encodeFrame({ type: "moving" });
@@ -34,6 +34,10 @@ export class Connection {
     this.#link = link;
     this.#ended = ended;
     this.#gaps = link.probe && new GapWatch(link, isIdle);
+  }
+
+  get address(): EngineAddress | undefined {
+    return this.#link.address;
   }
 
   get unsentBytes(): number {

@@ -1,6 +1,14 @@
+/** How to open another WebSocket to a link's engine. */
+export interface EngineAddress {
+  url: URL;
+  headers: Record<string, string>;
+}
+
 /** One connection to an engine, carrying text frames. It is never reopened. */
 export interface Link {
   send(frame: string): void;
+  /** Without it, the client has no channels. */
+  readonly address?: EngineAddress;
   /** Sent, but not yet handed to the network. */
   readonly unsentBytes: number;
   /** Whether the engine agreed to send this client on when it shuts down. */

@@ -88,6 +88,7 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
 
   return {
     send: (frame) => write(frame),
+    address: { url, headers },
     get bytesRead() {
       return countBytesRead();
     },

@@ -16,6 +16,8 @@ import {
 } from "./functions.ts";
 import { finishedJobs, type HistoryOptions, type Job, jobHandle, type KeptJob } from "./jobs.ts";
 import { checkOptions } from "./option-checks.ts";
+import { routing } from "./routes/route.ts";
+import type { Routing } from "./routes/types.ts";
 import { openScope } from "./scope.ts";
 import type { CheckedEvent, Scope } from "./scope-types.ts";
 import { openPubSub, openStream, type PubSub, type Stream } from "./stream.ts";
@@ -30,7 +32,7 @@ type Arguments<Payload, Options> = [Payload] extends [void]
   : [payload: Payload, options?: Options];
 
 /** Typed state, functions, jobs and transactions. All of it is made of `trigger` calls. */
-export interface TypedClient {
+export interface TypedClient extends Routing {
   scope<Value = Unchecked, Input = Value>(
     name: string,
     schema: Schema<Input, Value>,
@@ -97,6 +99,7 @@ export function typedClient(client: IIIClient, core: ClientCore): TypedClient {
     return jobHandle(base, definition, request.queue, receipt);
   };
   return {
+    ...routing(base),
     scope: ((name: string, schema?: Schema) => openScope(base, { name, schema })) as TypedClient["scope"],
     stream: (name, schema) => openStream(base, name, schema),
     pubsub: (topic, schema) => openPubSub(base, topic, schema),
