@@ -23,15 +23,7 @@ describe.skipIf(!hasPostgres)("one server", () => {
         },
       }),
   });
-  const queue = [
-    ...FULL_QUEUE.filter((each) => each !== "perKey" && each !== "history"),
-    "records",
-    "resumption",
-    "transfer",
-    "dump",
-    "durable",
-    "shared",
-  ];
+  const queue = [...FULL_QUEUE, "records", "resumption", "transfer", "dump", "durable", "shared"];
 
   describeStateAdapter("postgres", {
     ...harness("state"),

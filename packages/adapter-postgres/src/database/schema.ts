@@ -15,7 +15,7 @@ const CHURNS = `WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_c
 
 /**
  * A `store` is one adapter's share of the tables: the queues, or a shard of the state with its outbox. The indexed
- * texts of `jobs` and `tails` start with their inbox's id. So each search fits one index only, whatever the statistics
+ * texts of `jobs`, `tails` and `index_entries` start with their inbox's id. So each search fits one index only, whatever the statistics
  * say.
  */
 const FORMAT_1 = `
@@ -50,6 +50,7 @@ const FORMAT_1 = `
   CREATE INDEX ON jobs (held_key) WHERE held_key IS NOT NULL;
   CREATE TABLE bodies (id text COLLATE "C" PRIMARY KEY, users integer NOT NULL, body text NOT NULL) ${CHURNS};
   CREATE TABLE tails (name text COLLATE "C" PRIMARY KEY, seq float8 NOT NULL) ${CHURNS};
+  CREATE TABLE index_entries (name text COLLATE "C" PRIMARY KEY, value text NOT NULL) ${CHURNS};
   CREATE TABLE admissions (inbox text COLLATE "C", at float8, jobs float8 NOT NULL, PRIMARY KEY (inbox, at)) ${CHURNS};
 
   CREATE TABLE records (store text COLLATE "C", name text COLLATE "C", value text NOT NULL, PRIMARY KEY (store, name));

@@ -38,7 +38,7 @@ const FRONTS = {
 
 const WITH_SEQS = `SELECT found.* FROM unnest($1::text[]) name, unnest($2::float8[]) wanted,
     LATERAL (SELECT ${FOUND} FROM jobs WHERE lane = name AND seq = wanted LIMIT 1) found`;
-const SIZE = ["body", ...NOTES].map((column) => `coalesce(octet_length(${column}), 0)`).join(" + ");
+const SIZE = ["body", "headers", ...NOTES].map((column) => `coalesce(octet_length(${column}), 0)`).join(" + ");
 const TEXTS = `SELECT body, headers, ${NOTES} FROM (
     SELECT *, sum(${SIZE}) OVER (ORDER BY ordinality) - (${SIZE}) AS before
     FROM unnest($1::text[], $2::float8[]) WITH ORDINALITY AS asked (name, wanted), LATERAL (
@@ -48,9 +48,10 @@ const TEXTS = `SELECT body, headers, ${NOTES} FROM (
   ) texts WHERE before = 0 OR before < $3::float8 ORDER BY ordinality`;
 /** A note that is NULL stays as it is, and an empty one is deleted. */
 const UPDATE = `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
+    headers = coalesce(n.headers, jobs.headers),
     ${NOTES.map((note) => `${note} = CASE WHEN n.${note} IS NULL THEN jobs.${note} ELSE nullif(n.${note}, '') END`)}
-  FROM unnest(${ENCODED}, $7::text[], $8::float8[], $9::text[], $10::text[], $11::text[])
-    AS n (lane, seq, due, follows, held_key, data, old_lane, old_seq, ${NOTES})
+  FROM unnest(${ENCODED}, $7::text[], $8::float8[], $9::text[], $10::text[], $11::text[], $12::text[])
+    AS n (lane, seq, due, follows, held_key, data, old_lane, old_seq, ${NOTES}, headers)
   WHERE jobs.lane = old_lane AND jobs.seq = old_seq`;
 const DELETE = `DELETE FROM jobs USING unnest($1::text[], $2::float8[], $3::float8[]) AS spans (name, first, last)
   WHERE lane = name AND seq BETWEEN first AND last`;
@@ -160,7 +161,7 @@ export class JobRows {
         const { bodyId, texts } = removed[index] as StoredJob;
         this.#add({ row: after, bodyId, texts: notes ? undefined : texts });
         const given = NOTES.map((note) => (notes && note in notes ? (notes[note] ?? "") : null));
-        return this.#encode(after).concat(this.key(laneOf(before)), before.seq, given);
+        return this.#encode(after).concat(this.key(laneOf(before)), before.seq, given, notes?.headers);
       }),
     );
     transaction.sendRows(

@@ -94,6 +94,7 @@ export function createQueue(store: Store): Queue {
 
   const jobs = deriveJobStore({
     guarantees: store.guarantees,
+    hasIndex: true,
     leaseMs: Math.ceil(database.config.lease_ms),
     graceMs: database.config.lease_ms / 2,
     transact(access, work, enqueued) {

@@ -37,10 +37,24 @@ describe.skipIf(!hasPostgres)("the tables of jobs", () => {
   test("keep nothing of a removed inbox, and all of its neighbour", async () => {
     const settings = settingsFor(postgres);
     const queue = await open("queue", settings);
-    await queue.enqueue([...jobs(2500, (n) => ({ group: `g${n}` })), job("stays", { to: { queue: "other" } })]);
+    await queue.enqueue([
+      ...jobs(2500, (n) => ({ group: `g${n}`, limitKey: `k${n % 3}` })),
+      job("stays", { to: { queue: "other" } }),
+    ]);
     await queue.inspect.remove(QUEUE);
-    await expect.poll(() => rowsIn(settings, "tails", "admissions", "removed_inboxes")).toBe(0);
+    await expect.poll(() => rowsIn(settings, "tails", "admissions", "index_entries", "removed_inboxes")).toBe(0);
     expect(await rowsIn(settings, "jobs", "inboxes", "summaries")).toBe(3);
+  });
+
+  test("keep nothing of a quiet key or an expired history", async () => {
+    const settings = settingsFor(postgres);
+    const queue = await open("queue", settings);
+    await queue.enqueue(jobs(30, (n) => ({ limitKey: `k${n % 10}` })));
+    const filing = { at: 1, labels: ["all"] };
+    const finish = async () => ({ type: "done", keep: { result: "1", until: Date.now() + 20 }, filing });
+    const perKey = { concurrency: 1, rateLimit: { max: 2, perMs: 50 } };
+    (await queue.subscribe(QUEUE, finish, { perKey })).want({ jobs: 10, bytes: 1000 });
+    await expect.poll(() => rowsIn(settings, "jobs", "index_entries")).toBe(0);
   });
 
   test("find nothing under an id that they could not hold", async () => {

@@ -6,6 +6,8 @@ import type {
   Eventually,
   InboxRow,
   InboxTable,
+  IndexEntry,
+  IndexRange,
   JobRow,
   KeyName,
   Order,
@@ -14,6 +16,7 @@ import type {
   Texts,
 } from "@iii-ts/core/adapter";
 import { codeOf, ignore } from "@iii-ts/core/protocol";
+import { columnsOf } from "../database/arrays.ts";
 import { lockOn, NOW, WRONG_GUESS } from "../database/schema.ts";
 import type { Store } from "../database/store.ts";
 import type { Transaction } from "../database/transaction.ts";
@@ -49,6 +52,22 @@ const OPEN = `SELECT ${NOW}, id, version, data
 /** How many claims' worth of jobs are read at once, while the next transactions are likely to guess. */
 const CLAIMS_READ_AHEAD = 5;
 const MOST_READ_AHEAD = 500;
+
+const INDEX_RANGES = `SELECT ordinality::integer, name, value
+  FROM unnest($1::text[], $2::text[], $3::float8[]) WITH ORDINALITY AS ranges (first, before, most), LATERAL (
+    SELECT * FROM index_entries WHERE name >= first AND name < before ORDER BY name LIMIT most
+  ) found ORDER BY ordinality, name`;
+
+/** Writes a table that has one value under each name. NULL deletes the name. */
+function putAll(table: string, column: string, type: string): string {
+  return `WITH given AS (SELECT * FROM unnest($1::text[], $2::${type}[]) AS given (name, ${column})),
+      ended AS (DELETE FROM ${table} WHERE name = ANY(ARRAY(SELECT name FROM given WHERE ${column} IS NULL)))
+    INSERT INTO ${table} SELECT * FROM given WHERE ${column} IS NOT NULL
+    ON CONFLICT (name) DO UPDATE SET ${column} = excluded.${column}`;
+}
+
+const PUT_TAILS = putAll("tails", "seq", "float8");
+const PUT_INDEX = putAll("index_entries", "value", "text");
 
 export function addressOf(inbox: Inbox): string {
   const { queue, topic, subscription } = inbox as Record<string, string>;
@@ -90,8 +109,8 @@ function guess(site: Site, address: string): InboxTable | undefined {
   const last = recent.isDoubted(address) ? undefined : recent.take(address);
   if (!last) return undefined;
   const { state } = last;
-  // A rate limit needs the exact time.
-  if (!state.inbox || state.inbox.admitted > 0 || site.hasOtherConsumers(state.inbox)) {
+  // A rate limit needs the exact time, and a claim by key seeks ids that exist.
+  if (!state.inbox || state.inbox.admitted > 0 || state.inbox.keys || site.hasOtherConsumers(state.inbox)) {
     recent.put(address, last);
     return undefined;
   }
@@ -237,6 +256,15 @@ class PostgresTable implements InboxTable {
     return this.#site.transaction.query<Admission>(sql, [this.#id, after, upTo, limit]);
   }
 
+  async index(ranges: readonly IndexRange[]): Promise<IndexEntry[][]> {
+    const asked = ranges.map(({ from, before, limit }) => [this.#jobs.key(from), this.#jobs.key(before), limit]);
+    const rows = await this.#site.transaction.query<[number, ...IndexEntry]>(INDEX_RANGES, columnsOf(asked));
+    const { length } = this.#jobs.key("") as string;
+    const found = ranges.map((): IndexEntry[] => []);
+    for (const [range, name, value] of rows) found[range - 1]?.push([name.slice(length), value]);
+    return found;
+  }
+
   write(changes: Changes): void {
     const { inbox, signal } = changes;
     const { transaction } = this.#site;
@@ -245,12 +273,9 @@ class PostgresTable implements InboxTable {
     this.#state.inbox = inbox;
 
     const tails = Array.from(changes.tails, ([group, seq]) => [this.#jobs.key(group), seq]);
-    transaction.sendRows(
-      `WITH given AS (SELECT * FROM unnest($1::text[], $2::float8[]) AS given (name, seq)),
-         ended AS (DELETE FROM tails WHERE name = ANY(ARRAY(SELECT name FROM given WHERE seq IS NULL)))
-       INSERT INTO tails SELECT * FROM given WHERE seq IS NOT NULL ON CONFLICT (name) DO UPDATE SET seq = excluded.seq`,
-      tails,
-    );
+    transaction.sendRows(PUT_TAILS, tails);
+    const entries = changes.index.map(([name, value]) => [this.#jobs.key(name), value]);
+    transaction.sendRows(PUT_INDEX, entries);
     transaction.sendRows(
       `WITH given AS (SELECT $3::text AS inbox, * FROM unnest($1::float8[], $2::float8[]) AS given (at, jobs)),
          ended AS (DELETE FROM admissions WHERE inbox = $3 AND at = ANY(ARRAY(SELECT at FROM given WHERE jobs IS NULL)))
