@@ -112,7 +112,9 @@ export class Round {
   }
 
   texts(rows: readonly JobRow[], maxBytes = Infinity): Steps<Texts[]> {
-    return wait(rows.length === 0 ? [] : this.table.texts(rows, maxBytes));
+    // A store may find a job by its stage, so it gets each row as it has it.
+    const stored = this.#updated.size === 0 ? rows : rows.map((row) => this.#updated.get(row.seq)?.before ?? row);
+    return wait(rows.length === 0 ? [] : this.table.texts(stored, maxBytes));
   }
 
   current(row: JobRow): JobRow {
