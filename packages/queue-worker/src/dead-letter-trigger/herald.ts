@@ -80,7 +80,9 @@ export class Herald implements DeathHerald {
   /** A consumer creates the inbox, which most deployments never need, so there is none until this is called. */
   serveNotices(): void {
     const [engine, home] = [this.#engine, this.#home];
-    if (this.#consumer || !this.#takesNotices || engine.lifecycle.isShuttingDown) return;
+    // A migration may bring notices to any backend.
+    const isNeeded = this.#takesNotices || this.#listing.hasTopic(NOTICES.topic);
+    if (this.#consumer || !isNeeded || engine.lifecycle.isShuttingDown) return;
     const site = { engine, outbox: home.backend.adapter };
     this.#consumer = serveParcels(site, NOTICES, (notice) => publishNotice(engine, home, notice)).catch((error) => {
       logFailure(engine.log, "Dead-letter events wait for the backend")(error);
