@@ -72,7 +72,9 @@ export type {
   WriteOptions,
 } from "./typed/scope-types.ts";
 export type { PubSub, Stream, StreamChangeOptions } from "./typed/stream.ts";
+export { defineTopic, type TopicDefinition } from "./typed/topics.ts";
 export type { TransactionOptions, TransactionResult } from "./typed/transaction.ts";
 export type { Transaction } from "./typed/transaction-draft.ts";
+export type { DeadLetter, DeadLetterFilter, ScheduleOptions, Tick, TriggerOptions } from "./typed/triggers.ts";
 export type { TypedClient } from "./typed/typed-client.ts";
 export type { Schema } from "./typed/validation.ts";

@@ -31,6 +31,16 @@ test("a queue with no worker names the function, and its jobs can be listed and 
   expect(await values("queue jobs img")).toEqual([]);
 });
 
+test("a renamed function gets the backlog of its old id", async () => {
+  const { enqueue, record } = await servedEngine();
+  const runs = record("scale");
+  await enqueue("img", "resize", 1);
+  expect((await cli("queue reassign img resize scale")).stdout).toBe(
+    'Handed 1 job in the queue "img" from "resize" to "scale".\n',
+  );
+  await expect.poll(() => runs).toEqual([1]);
+});
+
 test("a pause and a retry are explained, and the suggested command ends the pause", async () => {
   const { enqueue, record } = await servedEngine();
   const runs = record("f", (data) => data === "bad" && fail("RETRY_AFTER 600000: busy"));

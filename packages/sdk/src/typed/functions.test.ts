@@ -3,6 +3,7 @@ import { deferred } from "@iii-ts/protocol";
 import { expect, test } from "vitest";
 import { fail, hang, testEngine } from "../../../../test-support/test-engine.ts";
 import { defineFunction } from "./functions.ts";
+import { defineTopic } from "./topics.ts";
 
 const measure = defineFunction("text::measure", {
   queue: "texts",
@@ -19,6 +20,50 @@ test("a call is validated at both ends, and its handler gets the schema's output
   await enqueue("texts", "text::measure", 7);
   await settle();
   expect(await call("engine::queue::dlq_messages", { queue: "texts" })).toMatchObject([{ retries: 1 }]);
+});
+
+test("a topic's messages are validated at both ends", async () => {
+  const { iii, publish, call, settle } = await testEngine();
+  const texts = defineTopic("texts", { payload: measure.payload });
+  const heard = [];
+  iii.subscribe(texts, "count", (length, { job }) => heard.push([length, job.max_attempts]), {
+    queue_config: { type: "fifo", max_retries: 5 },
+  });
+  await iii.publish(texts, "a");
+  await iii.transaction((tx) => tx.publish(texts, "bc"));
+  await expect(iii.publish(texts, 7)).rejects.toThrow('The message for "texts" is not valid');
+  await expect(iii.transaction((tx) => tx.publish(texts, 7))).rejects.toThrow('The message for "texts" is not valid');
+  await publish("texts", 7);
+  await settle();
+  expect(heard).toEqual([
+    [1, 5],
+    [2, 5],
+  ]);
+  expect(await call("engine::queue::dlq_messages", { topic: "texts" })).toMatchObject([{ payload: 7, retries: 1 }]);
+});
+
+test("a schedule ticks in its time zone until it is unregistered", async () => {
+  const { iii, clock } = await testEngine();
+  const ticks = [];
+  const daily = iii.schedule("0 9 * * *", "report", (tick) => ticks.push(Date.parse(tick.scheduled_time)), {
+    timezone: "Europe/Paris",
+  });
+  await clock.advance("1d");
+  daily.unregister();
+  await clock.advance("1d");
+  expect(ticks).toEqual([Date.parse("2030-01-01T08:00:00Z")]);
+});
+
+test("a watch of one key sees no other", async () => {
+  const { iii, settle } = await testEngine();
+  const flags = iii.scope("flags");
+  for (const key of ["a", "ab"]) await flags.set(key, 1);
+  const [present, absent] = [await flags.watch({ key: "a" }), await flags.watch({ key: "b" })];
+  expect([[...present.values], [...absent.values]]).toEqual([[["a", 1]], []]);
+  await Promise.all([flags.delete("a"), flags.set("ab", 2), flags.set("b", 2)]);
+  await settle();
+  expect([[...present.values], [...absent.values]]).toEqual([[], [["b", 2]]]);
+  await expect(flags.watch({ key: "a", key_prefix: "a" })).rejects.toThrow("not both");
 });
 
 test("a job's handle gives its progress and result, across the engine's wait limit and a reconnect", async () => {

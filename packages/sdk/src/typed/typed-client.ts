@@ -21,8 +21,10 @@ import type { Routing } from "./routes/types.ts";
 import { openScope } from "./scope.ts";
 import type { CheckedEvent, Scope } from "./scope-types.ts";
 import { openPubSub, openStream, type PubSub, type Stream } from "./stream.ts";
+import { checkMessage, definitionOf, type Topic } from "./topics.ts";
 import { runTransaction, type TransactionOptions, type TransactionResult } from "./transaction.ts";
 import type { Transaction } from "./transaction-draft.ts";
+import { type TypedTriggers, typedTriggers } from "./triggers.ts";
 import { andThen, type Schema } from "./validation.ts";
 
 /** A function with no payload is called without one. */
@@ -32,7 +34,7 @@ type Arguments<Payload, Options> = [Payload] extends [void]
   : [payload: Payload, options?: Options];
 
 /** Typed state, functions, jobs and transactions. All of it is made of `trigger` calls. */
-export interface TypedClient extends Routing {
+export interface TypedClient extends TypedTriggers, Routing {
   scope<Value = Unchecked, Input = Value>(
     name: string,
     schema: Schema<Input, Value>,
@@ -71,7 +73,7 @@ export interface TypedClient extends Routing {
     definition: Callable<Payload, Result>,
     options?: HistoryOptions,
   ): AsyncIterable<JobView<Payload, Result>>;
-  publish(topic: string, data: unknown): Promise<void>;
+  publish<Payload = unknown>(topic: Topic<Payload>, data: NoInfer<Payload>): Promise<void>;
   /** Commits all that `body` does, or none of it. `body` runs again after a conflict, so it must have no other effects. */
   transaction<Value>(
     body: (transaction: Transaction) => Value | Promise<Value>,
@@ -118,7 +120,11 @@ export function typedClient(client: IIIClient, core: ClientCore): TypedClient {
       const { queue, function_id, tags } = jobRequest(definition, undefined, options);
       return finishedJobs(base, { queue, function_id, tags });
     },
-    publish: (topic, data) => base.call("iii::durable::publish", { topic, data }),
+    async publish(given, data) {
+      const topic = definitionOf(given);
+      await andThen(checkMessage(topic, data), () => base.call("iii::durable::publish", { topic: topic.name, data }));
+    },
+    ...typedTriggers(base),
     transaction: (body, options) => runTransaction(base, body, options),
   };
 }

@@ -1,7 +1,7 @@
 // Compiled by `npm run typecheck`, and never run. Each expected error is a mistake that users must be kept from making.
 import { z } from "@iii-ts/core";
 import { expectTypeOf } from "vitest";
-import { defineFunction, registerWorker, StateEventType } from "../index.ts";
+import { defineFunction, defineTopic, registerWorker, StateEventType } from "../index.ts";
 
 interface User {
   email: string;
@@ -63,7 +63,25 @@ iii.handle(send, () => ({ sent: "yes" }));
 // @ts-expect-error: no result is kept.
 await (await iii.enqueue(send, { to: "ada" })).result();
 
-await iii.transaction(async (tx) => {
+const signups = defineTopic<User>("signups");
+const lengths = defineTopic("lengths", { payload: z.string().transform((text) => text.length) });
+iii.subscribe(signups, "greet", (user) => expectTypeOf(user).toEqualTypeOf<User>());
+iii.subscribe(lengths, "count", (length) => expectTypeOf(length).toEqualTypeOf<number>());
+iii.schedule("0 9 * * *", "report", ({ scheduled_time }) => expectTypeOf(scheduled_time).toEqualTypeOf<string>());
+iii.onDeadLetter(send, "bounce", ({ data, error }) => expectTypeOf(data.to + error.message).toEqualTypeOf<string>());
+iii.onDeadLetter({ queue: "mail" }, "alert", ({ data }) => data.anything);
+await iii.publish(lengths, "text");
+await iii.publish("untyped", { any: "thing" });
+// @ts-expect-error: publishers give the schema's input.
+await iii.publish(lengths, 4);
+
+const { jobs } = await iii.transaction(async (tx) => {
+  const kept = tx.enqueue(send, { to: "ada" }, { keep_result: "1h" });
+  expectTypeOf(kept.result).returns.resolves.toEqualTypeOf<{ sent: boolean }>();
+  // @ts-expect-error: no result is kept.
+  tx.enqueue(send, { to: "ada" }).result();
+  // @ts-expect-error: the wrong message.
+  tx.publish(signups, "ada");
   expectTypeOf(await tx.get(users, "ada")).toEqualTypeOf<User | undefined>();
   tx.update(users, "ada", [{ type: "increment", path: "visits", by: 1 }]);
   tx.enqueue(send, { to: "ada" });
@@ -72,3 +90,5 @@ await iii.transaction(async (tx) => {
   // @ts-expect-error: the wrong payload.
   tx.enqueue(send, { to: 7 });
 });
+// @ts-expect-error: it is not known whether a result is kept.
+await jobs[0]?.result();
