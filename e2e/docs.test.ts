@@ -4,7 +4,21 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { engineForTest, folderForTest, nodeForTest, pathOf } from "./support/processes.ts";
 
-const RUNNABLE_PAGES = ["state", "queues", "schedules", "typed-sdk", "sdk", "testing", "embedding"];
+/** The configs of the pages whose workers do not run by default. */
+const CONFIGS = {
+  pubsub: { workers: [{ name: "iii-pubsub" }] },
+  streams: { workers: [{ name: "iii-stream", config: { port: 0 } }] },
+};
+const RUNNABLE_PAGES = [
+  "state",
+  "queues",
+  "schedules",
+  "typed-sdk",
+  "sdk",
+  "testing",
+  "embedding",
+  ...Object.keys(CONFIGS),
+];
 const read = (path) => readFileSync(pathOf(`../${path}`), "utf8");
 
 /** A block with an import starts a program, and the blocks after it continue that program. */
@@ -34,7 +48,7 @@ function typeErrorsIn(file) {
 
 test.each(RUNNABLE_PAGES.flatMap(programsOf))(
   "the $language example of $page runs, and prints what its comments say",
-  async ({ language, code }) => {
+  async ({ page, language, code }) => {
     const cwd = folderForTest();
     symlinkSync(pathOf("node_modules"), join(cwd, "node_modules"));
     const source = /^const iii = registerWorker/m.test(code) ? `${code}\nawait iii.shutdown();` : code;
@@ -44,7 +58,7 @@ test.each(RUNNABLE_PAGES.flatMap(programsOf))(
       join(cwd, "example.mjs"),
       ts.transpile(source, { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 }),
     );
-    const { url } = await engineForTest();
+    const { url } = await engineForTest({ config: CONFIGS[page] });
     const { stdout, ...end } = await nodeForTest(["example.mjs"], { cwd, env: { III_URL: url } }).ended;
     expect(end).toEqual({ code: 0, stderr: "" });
     const promised = [...code.matchAll(/console\.log\(.*; \/\/ (.+)/g)].map(([, line]) => line);

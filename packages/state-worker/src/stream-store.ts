@@ -1,4 +1,5 @@
 import { EngineError } from "@iii-ts/core";
+import { endsWithEngine } from "@iii-ts/core/worker";
 import { isStreamScope, STREAM_SCOPES, type StreamShard, type StreamStore } from "@iii-ts/store";
 import type { Shard } from "./shards/shard.ts";
 import type { ShardTable } from "./shards/shard-table.ts";
@@ -6,8 +7,10 @@ import type { ShardTable } from "./shards/shard-table.ts";
 function streamShard(shard: Shard): StreamShard {
   const store = shard.transactional("streams");
   const { config, bindings } = shard;
+  const { guarantees } = shard.backend.adapter;
   return {
-    isShared: shard.backend.adapter.guarantees?.shared ?? false,
+    isShared: guarantees?.shared ?? false,
+    endsWithEngine: endsWithEngine(guarantees),
     maxValueBytes: config.max_value_bytes,
     backend: store.backend,
     submit: (mutation) => store.submit(mutation),

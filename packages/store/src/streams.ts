@@ -6,7 +6,7 @@ import type { Applied, Mutation } from "./mutation.ts";
 // Each stream is a scope of state, so it is routed, sharded, backed up and migrated like any other.
 // The state functions and state triggers never see these scopes.
 
-/** Starts the scopes that are placed like the users' own, and that users cannot name. */
+/** Starts the engine's scopes that a config gives to an entry, as it does the users' own. */
 export const HIDDEN_SCOPE_PREFIX = "__iii__:";
 
 const PREFIX = `${HIDDEN_SCOPE_PREFIX}streams`;
@@ -48,6 +48,7 @@ export interface EventFilter {
 /** The shard that has a stream. */
 export interface StreamShard {
   readonly isShared: boolean;
+  readonly endsWithEngine: boolean;
   readonly maxValueBytes: number;
   readonly backend: Pick<Transactional, "scan">;
   submit<T>(mutation: Mutation<T>): Promise<Applied<T>>;

@@ -1,11 +1,13 @@
-import { type Engine, EngineError, type Trigger, type TriggerEnd } from "@iii-ts/core";
+import { type Engine, EngineError, type Key, type Trigger, type TriggerEnd } from "@iii-ts/core";
 import { keepTrying, settlesWithin } from "@iii-ts/core/protocol";
 import { Listeners, logFailure, type Peer, peerElsewhere, repeat } from "@iii-ts/core/worker";
 import { deploymentOf, type Reported } from "@iii-ts/deployment";
-import { STREAM_HANDLERS, STREAM_STORE, type StreamShard } from "@iii-ts/store";
+import { declareRecords, type KeptStore, STORE_SERVICE, STREAM_HANDLERS, STREAM_STORE, scopeOf } from "@iii-ts/store";
+import { WORKER_NAME } from "./config.ts";
 import type { Operation } from "./requests.ts";
 
 const OVERRIDE_ID = /^stream::(get|set|update|delete|list|list_groups)\(.*\)$/s;
+const DECLARED = { worker: WORKER_NAME, records: "stream-handlers", prefersTarget: true };
 const POLL_MS = 1000;
 const ANSWER_MS = 10_000;
 
@@ -41,6 +43,7 @@ export class Handlers {
   #stopPolling: (() => void) | undefined;
 
   constructor(engine: Engine) {
+    declareRecords(engine, DECLARED);
     this.#engine = engine;
     this.#reports = deploymentOf(engine).share("stream-handlers", () => this.#own());
     engine.functions.changes.add(() => this.#reviewOverrides());
@@ -49,7 +52,7 @@ export class Handlers {
   async serve(): Promise<void> {
     await this.refresh();
     const onFailure = logFailure(this.#engine.log, "Reading the streams' handlers failed, and will be tried again");
-    if (this.#shard.isShared) this.#stopPolling = repeat(POLL_MS, () => this.refresh(), onFailure);
+    if (this.#place.isShared) this.#stopPolling = repeat(POLL_MS, () => this.refresh(), onFailure);
   }
 
   stop(): void {
@@ -103,16 +106,17 @@ export class Handlers {
   /** Reads the stored list, and adds this engine's handlers to it. Tells whether it dropped any. */
   async refresh(isDropped: (handler: Handler) => boolean = () => false): Promise<boolean> {
     const own = this.#own();
-    const { value } = await this.#shard.submit({
-      keys: [STREAM_HANDLERS],
+    const { store, key } = this.#place;
+    const { value } = await store.submit({
+      keys: [key],
       apply(draft) {
-        const stored = draft.get(STREAM_HANDLERS)?.value ?? "[]";
+        const stored = draft.get(key)?.value ?? "[]";
         const before: Handler[] = JSON.parse(stored);
         const handlers = before.filter((handler) => !isDropped(handler));
         for (const handler of own) if (!handlers.some((other) => isSame(other, handler))) handlers.push(handler);
         const text = JSON.stringify(handlers);
-        if (text !== stored && handlers.length > 0) draft.put(STREAM_HANDLERS, text);
-        else if (text !== stored) draft.delete(STREAM_HANDLERS);
+        if (text !== stored && handlers.length > 0) draft.put(key, text);
+        else if (text !== stored) draft.delete(key);
         return { text, handlers, hasDropped: before.some(isDropped) };
       },
     });
@@ -122,8 +126,14 @@ export class Handlers {
     return value.hasDropped;
   }
 
-  get #shard(): StreamShard {
-    return this.#engine.services.get(STREAM_STORE).shardOf(STREAM_HANDLERS.scope);
+  /** With the streams, unless a restart would lose the list there. Then it is with the other workers' records. */
+  get #place(): { store: Pick<KeptStore, "submit">; key: Key; isShared: boolean } {
+    const { services } = this.#engine;
+    const shard = services.get(STREAM_STORE).shardOf(STREAM_HANDLERS.scope);
+    const keeper = shard.endsWithEngine && services.get(STORE_SERVICE).store();
+    if (!keeper) return { store: shard, key: STREAM_HANDLERS, isShared: shard.isShared };
+    const key = { ...STREAM_HANDLERS, scope: scopeOf(DECLARED) };
+    return { store: keeper, key, isShared: keeper.outbox.guarantees?.shared ?? false };
   }
 
   #own(): Handler[] {

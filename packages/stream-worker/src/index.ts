@@ -21,8 +21,6 @@ export const streamWorker: WorkerDefinition<StreamWorkerConfig> = {
   requires: [STREAM_STORE],
   schema: streamWorkerConfig,
   async create(engine, config) {
-    if (engine.triggers.providerOf("stream"))
-      throw new ConfigError([], `${WORKER_NAME} is listed twice. Remove one entry.`);
     const handlers = new Handlers(engine);
     const streams = config.bridge_url
       ? new (await import("./bridged-streams.ts")).BridgedStreams(engine, handlers, config)

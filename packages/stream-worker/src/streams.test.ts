@@ -6,6 +6,7 @@ import { z } from "@iii-ts/core";
 import { deferred } from "@iii-ts/core/protocol";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { recorded } from "../../../test-support/embedded-engine.ts";
+import { reservePort } from "../../../test-support/ports.ts";
 import { fail } from "../../../test-support/test-engine.ts";
 import { SOON, streamEngine } from "../test-support/streams.ts";
 
@@ -328,8 +329,11 @@ describe("authorisation", () => {
     expect((await (await browser()).join()).type).toBe(type);
   });
 
-  test("refuses joins while a handler is offline, also after a restart, until it is forgotten", async () => {
-    const config = onFiles();
+  test.each([
+    ["with state", {}],
+    ["in memory", { state: { adapter: "memory", scopes: ["__iii__:streams*"] } }],
+  ])("refuses joins while a handler is offline, also after a restart with streams %s", async (_, more) => {
+    const config = { ...onFiles(), more };
     const first = await streamEngine(config);
     const worker = await first.worker((iii) => iii.stream("s").onJoin("join", () => true));
     await expect(first.engine.call("stream::forget", { function_id: "join" })).rejects.toThrow("Stop it first");
@@ -386,4 +390,11 @@ test("a bridge uses another engine's items, events and triggers", async () => {
   await worker(register);
   await expect.poll(() => seen.at(-1), SOON).toBe(3);
   await expect(set("a", "x".repeat(9 * 2 ** 20))).rejects.toMatchObject({ code: "VALUE_TOO_LARGE" });
+});
+
+test("a bridge to its own engine fails its calls", async () => {
+  const port = await reservePort();
+  const more = { "modules::worker::WorkerModule": { port } };
+  const { set } = await streamEngine({ more, stream: { bridge_url: `ws://127.0.0.1:${port}` } });
+  await expect(set("a", 1)).rejects.toThrow("loop");
 });

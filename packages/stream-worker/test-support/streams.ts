@@ -32,11 +32,11 @@ export async function browserOn(url, options = {}) {
 }
 
 /** An engine in this process with streams. Its calls are about the group `g` of the stream `s`, unless they say otherwise. */
-export async function streamEngine({ state = { adapter: "memory" }, stream = {} } = {}) {
+export async function streamEngine({ state = { adapter: "memory" }, stream = {}, more = {} } = {}) {
   const warnings = [];
   const warn = (fields, message) => warnings.push({ ...fields, message });
   const engine = await engineWith(
-    { "iii-state": state, "iii-worker-manager": { port: 0 }, "iii-stream": { port: 0, ...stream } },
+    { "iii-state": state, ...more, "iii-worker-manager": { port: 0 }, "iii-stream": { port: 0, ...stream } },
     { log: { debug: ignore, info: ignore, warn, error: warn }, shutdownTimeoutMs: 2000 },
   );
   const [url, socketUrl] = engine.addresses;
