@@ -1,5 +1,5 @@
 // One run of an engine on files. It prints the id of each operation as soon as that is acknowledged.
-import { writeSync } from "node:fs";
+import fs, { writeSync } from "node:fs";
 import { createRequire } from "node:module";
 
 const { folder, life, operations, repeated, synchronous } = JSON.parse(process.argv[2]);
@@ -11,6 +11,14 @@ const { exec } = Sqlite.prototype;
 Sqlite.prototype.exec = function (sql) {
   const short = sql.replace(/wal_autocheckpoint = \d+/, "wal_autocheckpoint = 100");
   return exec.call(this, synchronous ? short.replace(/synchronous = \w+/, `synchronous = ${synchronous}`) : short);
+};
+
+// The adapter syncs the log itself, and on another thread if that is slow. Every other run sees a slow disk.
+const { fdatasync, fdatasyncSync } = fs;
+fs.fdatasync = (descriptor, done) => (synchronous === "OFF" ? done() : fdatasync(descriptor, done));
+fs.fdatasyncSync = (descriptor) => {
+  if (synchronous !== "OFF") fdatasyncSync(descriptor);
+  if (life % 2 === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
 };
 
 const { OPERATIONS, startApplication } = await import("./application.mjs");

@@ -22,7 +22,8 @@ export async function* readTrace(file) {
     const call = { name: name?.replace(/at2?$/, ""), thread, descriptor, path: target && String(bytesOf(target)) };
     if (!isResumed && name?.endsWith("sync")) yield { ...call, name: "sync-start" };
     if (text.endsWith(" <unfinished ...>")) unfinished.set(thread, text.slice(0, -" <unfinished ...>".length));
-    const [, lastNumber, result] = /(?:, (\d+))?\) += (\d+)(?:<[^>]*>)?$/.exec(text.slice(-2000)) ?? [];
+    const [, lastNumber, result] =
+      /(?:, (\d+))?\) += (\d+)(?:<[^>]*>)?(?: \(DELAYED\))?$/.exec(text.slice(-2000)) ?? [];
     if (result === undefined) continue;
     const strings = text.split('"').flatMap((part, index) => (index % 2 ? [bytesOf(part)] : []));
     const flags = call.name === "open" ? text.match(/O_[A-Z]+/g) : undefined;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readTrace } from "../../chaos/power/trace.mjs";
 import { findProgram } from "../../test-support/programs.ts";
 import { connect } from "../support/clients.ts";
 import { engineForTest, folderForTest } from "../support/processes.ts";
@@ -10,19 +11,20 @@ const strace = process.platform === "linux" && findProgram("strace", "apt-get in
 const MARK = /mark-[a-z]+-\d+-end/g;
 
 /** Follows each mark through the engine's system calls: into a write-ahead log, past a sync of it, and out of a socket. */
-function follow(trace) {
-  const unsynced = new Map();
+async function follow(calls) {
+  const [unsynced, syncing] = [new Map(), new Map()];
   const [durable, sent, sentEarly] = [new Set(), new Set(), new Set()];
   let syncs = 0;
-  for (const line of trace.split("\n")) {
-    const [, call, file] = /^(\w+)\(\d+<([^>]+)>/.exec(line) ?? [];
-    const marks = line.match(MARK) ?? [];
-    if (call === "pwrite64" && file.endsWith("-wal")) unsynced.set(file, [...(unsynced.get(file) ?? []), ...marks]);
-    else if (/sync$/.test(call) && line.endsWith("= 0") && unsynced.has(file)) {
+  for await (const { name, thread, path = "", strings = [] } of calls) {
+    const marks = strings.join().match(MARK) ?? [];
+    if (name === "pwrite64" && path.endsWith("-wal")) unsynced.set(path, [...(unsynced.get(path) ?? []), ...marks]);
+    else if (name === "sync-start") {
+      syncing.set(thread, unsynced.get(path));
+      unsynced.delete(path);
+    } else if (name?.endsWith("sync") && syncing.get(thread)) {
       syncs++;
-      for (const mark of unsynced.get(file)) durable.add(mark);
-      unsynced.delete(file);
-    } else if (file?.startsWith("socket:")) for (const mark of marks) (durable.has(mark) ? sent : sentEarly).add(mark);
+      for (const mark of syncing.get(thread)) durable.add(mark);
+    } else if (path.startsWith("socket:")) for (const mark of marks) (durable.has(mark) ? sent : sentEarly).add(mark);
   }
   return { sent: sent.size, sentEarly: [...sentEarly], syncs };
 }
@@ -30,7 +32,9 @@ function follow(trace) {
 test.runIf(strace)("no reply, read, event or job leaves before its sync returns, and syncs are shared", async () => {
   const log = join(folderForTest(), "trace");
   const calls = "trace=pwrite64,fsync,fdatasync,write,writev,sendmsg,sendto";
-  const engine = await engineForTest({ through: [strace, "-D", "-y", "-s", "8192", "-e", calls, "-o", log] });
+  // Each sync takes 1 ms, so the first are made on the engine's thread, and the rest on others.
+  const options = ["-Dfy", "-xx", "-s", "70000", "-e", calls, "-e", "inject=fdatasync:delay_enter=1000", "-o", log];
+  const engine = await engineForTest({ through: [strace, "--seccomp-bpf", ...options] });
   const { set, get, call, publish, transact, record, listen } = connect(engine);
   const runs = [
     record("job"),
@@ -50,17 +54,21 @@ test.runIf(strace)("no reply, read, event or job leaves before its sync returns,
   );
   await expect.poll(() => runs.map(({ length }) => length)).toEqual([2 * ROUNDS, ROUNDS, ROUNDS]);
   await engine.terminate();
-  await expect.poll(() => readFileSync(log, "utf8")).toMatch(/\+\+\+ exited/);
-  const { syncs, ...marks } = follow(readFileSync(log, "utf8"));
+  await expect
+    .poll(() => readFileSync(log, "utf8"))
+    .toMatch(new RegExp(`^${engine.run.child.pid} +\\+{3} exited`, "m"));
+  const { syncs, ...marks } = await follow(readTrace(log));
   expect(marks).toEqual({ sent: 4 * ROUNDS, sentEarly: [] });
   expect(syncs).toBeLessThan(4 * ROUNDS);
 });
 
-test("the trace reader notices a reply ahead of its sync", () => {
-  const lines = [
-    'pwrite64(5</d/state.sqlite-wal>, "mark-set-1-end") = 9',
-    'write(6<socket:[1]>, "mark-set-1-end") = 9',
-    "fsync(5</d/state.sqlite-wal>) = 0",
+test("the trace reader notices a reply ahead of its sync", async () => {
+  const [path, strings] = ["/d/state.sqlite-wal", ["mark-set-1-end"]];
+  const calls = [
+    { name: "pwrite64", path, strings },
+    { name: "sync-start", path },
+    { name: "write", path: "socket:[1]", strings },
+    { name: "fsync", path },
   ];
-  expect(follow(lines.join("\n")).sentEarly).toEqual(["mark-set-1-end"]);
+  expect((await follow(calls)).sentEarly).toEqual(strings);
 });

@@ -43,10 +43,12 @@ export function refuseLostCompanion(witness: Sqlite.Database, paths: readonly st
 export function recordCompanions(open: readonly Sqlite.Database[]): void {
   const paths = open.map(({ name }) => name);
   for (const sqlite of open) {
-    sqlite.exec(COMPANIONS_SCHEMA);
+    // These commits pass by the `Database`, which syncs all others.
+    sqlite.exec(`PRAGMA synchronous = FULL; ${COMPANIONS_SCHEMA}`);
     const record = sqlite.prepare(
       "INSERT INTO companions VALUES (?, ?) ON CONFLICT DO UPDATE SET count = excluded.count WHERE count < excluded.count",
     );
     for (const name of new Set(paths.map((path) => basename(path)))) record.run(name, countNamed(name, paths));
+    sqlite.exec("PRAGMA synchronous = NORMAL");
   }
 }

@@ -1,5 +1,7 @@
+import fs from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Outcome } from "@iii-ts/core";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { consume, INBOX, job, PLENTY, Rig, spyOnOpen, times } from "../test-rig.ts";
 
 const never = () => new Promise<Outcome>(() => {});
@@ -50,6 +52,57 @@ describe("commits per operation", () => {
     consumer.want({ ...PLENTY, functions: new Set(["run"]) });
     await Promise.all([queue.enqueue([absent]), queue.control.cancel(INBOX, "none"), queue.inspect.stats(INBOX)]);
     expect(rig.commitsIn("queue.sqlite")).toBe(before);
+  });
+});
+
+describe("the sync of a commit", () => {
+  /** Gives the state of a slow disk, and a spy on the syncs that go to another thread. */
+  async function onSlowDisk(rig) {
+    const [state, sqlite] = await spyOnOpen(() => rig.state());
+    onTestFinished(() => vi.restoreAllMocks());
+    vi.spyOn(fs, "fdatasyncSync").mockImplementation(() => {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    });
+    await state.set("s", "k", "0");
+    const ends = [];
+    vi.spyOn(fs, "fdatasync").mockImplementation((_, end) => ends.push(end));
+    return { state, sqlite, ends };
+  }
+
+  const readIn = async (state) => (await state.transactional.read([{ scope: "s", key: "k" }], 100)).entries[0].value;
+
+  it("leaves the event loop free on a slow disk, and nothing is shown or closed before it ends", async () => {
+    const { state, ends } = await onSlowDisk(new Rig());
+    const settled = [];
+    const note = (name, call) => call.finally(() => settled.push(name));
+    const written = note("set", state.set("s", "k", "1"));
+    await expect.poll(() => ends.length).toBe(1);
+    const [read, closed] = [note("read", readIn(state)), note("destroy", state.destroy())];
+    for (let turn = 0; turn < 10; turn++) await nextTurn();
+    expect(settled).toEqual([]);
+    vi.restoreAllMocks();
+    ends[0]();
+    expect((await Promise.all([read, written, closed]))[0]).toBe("1");
+  });
+
+  it("if it fails, is made good by a new log, and until then other calls are refused", async () => {
+    const rig = new Rig();
+    const { state, sqlite, ends } = await onSlowDisk(rig);
+    const written = state.set("s", "k", "1");
+    await expect.poll(() => ends.length).toBe(1);
+    const fault = Object.assign(new Error("EIO: i/o error"), { syscall: "fdatasync" });
+    vi.spyOn(sqlite, "pragma").mockImplementation(() => {
+      throw fault;
+    });
+    const read = readIn(state);
+    ends[0](fault);
+    const refusal = { code: "NOT_APPLIED", message: expect.stringMatching(/EIO.*Check the disk/) };
+    await expect(read).rejects.toMatchObject(refusal);
+    await expect(state.transactional.commit([])).rejects.toMatchObject(refusal);
+    vi.restoreAllMocks();
+    await written;
+    expect(rig.commitsIn("state.sqlite")).toBe(0);
+    expect(await state.get("s", "k")).toBe("1");
   });
 });
 

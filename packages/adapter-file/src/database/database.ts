@@ -1,9 +1,11 @@
 import { type Guarantees, type Logger, notApplied } from "@iii-ts/core";
 import { throttledWarnings, type Warn } from "@iii-ts/core/adapter";
+import { type Deferred, deferred } from "@iii-ts/core/protocol";
 import type Sqlite from "better-sqlite3";
 import { DiskSpace } from "./disk-space.ts";
 import { failedWith, failureBeforeCommit, failureOfCommit, isStorageFault, noRoom } from "./failures.ts";
 import type { Locked } from "./lock.ts";
+import { LogSyncs } from "./log-syncs.ts";
 import { Snapshots } from "./snapshots.ts";
 import { SpaceReclaimer } from "./space-reclaimer.ts";
 
@@ -26,7 +28,8 @@ interface Operation {
 
 /**
  * One connection, with one transaction for all the writes that have gathered. A transaction begins and ends within one
- * synchronous call, so no read can see it half done, and its callers are answered only after its sync.
+ * synchronous call, so no read can see it half done. Until its sync has ended, its callers get no answer, and reads and
+ * the next transaction wait.
  */
 export class Database {
   readonly guarantees: Guarantees;
@@ -40,6 +43,12 @@ export class Database {
   readonly #gatherTurns: number;
   readonly #begin: Statement;
   readonly #commit: Statement;
+  readonly #changes: Statement<number>;
+  readonly #syncs: LogSyncs;
+  /** Set while a commit is not yet durable. It resolves when its sync has ended or failed. */
+  #syncing: Deferred<void> | undefined;
+  /** SQLite's count of changed rows at the latest sync, or nothing if there was a change that it does not count. */
+  #syncedChanges: number | undefined;
   #operations: Operation[] = [];
   #scheduled: (() => void)[] = [];
   #beforeCommit: (() => void)[] = [];
@@ -59,7 +68,13 @@ export class Database {
     this.#reclaimer = new SpaceReclaimer(sqlite, this.snapshots, this.#space);
     this.#begin = this.prepare("BEGIN");
     this.#commit = this.prepare("COMMIT");
+    this.#changes = this.prepare<number>("SELECT total_changes()").pluck();
+    this.#syncs = new LogSyncs(sqlite, () => {
+      this.#syncing?.resolve();
+      this.#failWaiting(this.#refusal() as Error);
+    });
     // An engine killed just before a sync left a commit that can be read but is not yet durable.
+    this.#syncs.syncNow();
     this.#reclaimer.reuseLog();
   }
 
@@ -76,11 +91,14 @@ export class Database {
   /** For changes of the schema. */
   exec(sql: string): void {
     this.#sqlite.exec(sql);
+    this.#syncedChanges = undefined;
   }
 
-  /** Runs `work` at once, on what is committed. */
+  /** Runs `work` on what is committed and synced: at once, unless a sync is under way. */
   async read<T>(work: () => T): Promise<T> {
-    if (!this.#sqlite.open) throw this.#closedError();
+    while (this.#isWaitingForDisk) await this.#syncing?.promise;
+    const refusal = this.#refusal();
+    if (refusal) throw refusal;
     try {
       return work();
     } catch (error) {
@@ -93,7 +111,8 @@ export class Database {
    * Work that `addsData` is refused when the file would grow into the disk's reserve.
    */
   write<T>(work: () => T, addsData = false): Promise<T> {
-    if (!this.#sqlite.open) return Promise.reject(this.#closedError());
+    const refusal = this.#refusal();
+    if (refusal) return Promise.reject(refusal);
     return new Promise<T>((resolve, reject) => {
       this.#operations.push({ work, addsData, result: undefined, resolve, reject });
       this.#requestTurn();
@@ -123,15 +142,18 @@ export class Database {
 
   /** Commits the writes that are waiting, then closes. */
   async close(): Promise<void> {
+    for (this.#runTurn(); this.#isWaitingForDisk; this.#runTurn()) await this.#syncing?.promise;
     if (!this.#sqlite.open) return;
-    this.#runTurn();
     this.#reclaimer.stop();
     this.#unlock();
+    this.#syncs.close();
     this.snapshots.close();
   }
 
-  #closedError(): Error {
-    return notApplied(`${this.#sqlite.name} is closed, because its engine has stopped.`);
+  #refusal(): Error | undefined {
+    const { name, open } = this.#sqlite;
+    if (!open) return notApplied(`${name} is closed, because its engine has stopped.`);
+    return this.#syncs.fault ? failureBeforeCommit(name, this.#syncs.fault) : undefined;
   }
 
   #requestTurn(turnsLeft = this.#gatherTurns): void {
@@ -142,9 +164,17 @@ export class Database {
     });
   }
 
+  get #isWaitingForDisk(): boolean {
+    return this.#syncing !== undefined && !this.#syncs.fault;
+  }
+
+  get #hasWork(): boolean {
+    return this.#operations.length + this.#scheduled.length > 0;
+  }
+
   #runTurn(): void {
     clearImmediate(this.#turn);
-    while (this.#sqlite.open && this.#operations.length + this.#scheduled.length > 0) this.#transact();
+    while (this.#sqlite.open && !this.#syncing && this.#hasWork) this.#transact();
     this.#turn = undefined;
   }
 
@@ -165,7 +195,7 @@ export class Database {
         toFailure = failureOfCommit;
         this.#commit.run();
         this.#isFailing = false;
-        for (const { resolve, result } of operations.splice(0)) resolve(result);
+        this.#answerOnceSynced(operations.splice(0));
         this.#reclaimer.watch();
       }
     } catch (error) {
@@ -177,6 +207,29 @@ export class Database {
     }
     this.#beforeCommit = [];
     this.#undo = [];
+  }
+
+  #answerOnceSynced(operations: readonly Operation[]): void {
+    const changes = this.#changes.get();
+    const syncing = changes === this.#syncedChanges ? undefined : this.#syncs.sync();
+    this.#syncedChanges = changes;
+    const answer = (): void => {
+      for (const { resolve, result } of operations) resolve(result);
+    };
+    const fail = (error: unknown): void => {
+      for (const { reject } of operations) reject(failureOfCommit(this.#sqlite.name, error));
+    };
+    if (syncing) this.#holdBackUntil(syncing.then(answer, fail));
+    else answer();
+  }
+
+  #holdBackUntil(synced: Promise<void>): void {
+    this.#syncing = deferred();
+    void synced.then(() => {
+      this.#syncing?.resolve();
+      this.#syncing = undefined;
+      if (this.#hasWork) this.#requestTurn();
+    });
   }
 
   /** Tells whether the callbacks added to the `known` operations. */
@@ -202,10 +255,14 @@ export class Database {
     this.#reclaimer.watch();
   }
 
-  #failAll(failure: Error): void {
+  #failWaiting(failure: Error): void {
     if (!this.#isFailing) this.#log.error({ error: failure.message }, "Writes are failing");
     this.#isFailing = true;
     for (const { reject } of this.#operations.splice(0)) reject(failure);
+  }
+
+  #failAll(failure: Error): void {
+    this.#failWaiting(failure);
     if (failedWith(failure.cause, "FULL")) this.#reclaimer.reuseLog();
     this.#runScheduled(0);
   }

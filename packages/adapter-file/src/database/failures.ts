@@ -15,7 +15,8 @@ function explain(path: string, error: unknown): string {
   if (failedWith(error, "FULL")) return `The disk that holds ${path} is full. Free some space, then try again.`;
   const { message } = error as Error;
   if (failedWith(error, "CORRUPT", "NOTADB")) return `${path} is damaged (${message}). Restore it from a backup.`;
-  return `Could not use ${path} (${message}).${isStorageFault(error) ? " Check the disk and its free space." : ""}`;
+  const isDisk = isStorageFault(error) || "syscall" in Object(error);
+  return `Could not use ${path} (${message}).${isDisk ? " Check the disk and its free space." : ""}`;
 }
 
 export function noRoom(path: string): EngineError {

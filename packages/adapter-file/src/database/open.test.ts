@@ -19,14 +19,14 @@ function replaceWithForeign(path: string) {
 }
 
 describe("opening", () => {
-  it("makes nested folders under the base folder, and a private file that syncs every commit", async () => {
+  it("makes nested folders under the base folder, and a private file with a write-ahead log", async () => {
     const rig = new Rig();
     const [state, sqlite] = await spyOnOpen(() => rig.state("a/b"));
     const location = join(rig.baseDir, "a/b/state.sqlite");
     expect(state.guarantees).toEqual({ survives: "power-loss", shared: false, location });
     expect(fs.statSync(location).mode & 0o777).toBe(0o600);
     const pragmas = ["journal_mode", "synchronous", "fullfsync", "user_version"];
-    expect(pragmas.map((name) => sqlite.pragma(name, { simple: true }))).toEqual(["wal", 2, 1, 1]);
+    expect(pragmas.map((name) => sqlite.pragma(name, { simple: true }))).toEqual(["wal", 1, 1, 1]);
   });
 
   it("refuses a second engine, in this process and then in another, until the first has closed", async () => {

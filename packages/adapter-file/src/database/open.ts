@@ -29,8 +29,9 @@ export const NEWEST_FORMAT = 2;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
 
+/** `LogSyncs` adds the sync after each commit, which is all that `synchronous = FULL` would. */
 const SETTINGS = `
-  PRAGMA synchronous = FULL;
+  PRAGMA synchronous = NORMAL;
   PRAGMA fullfsync = ON;
   PRAGMA temp_store = MEMORY;
   PRAGMA cache_size = -16384;

@@ -1,0 +1,76 @@
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import type Sqlite from "better-sqlite3";
+
+/** A quicker sync costs less than handing it to another thread. */
+const SLOW_MS = 0.5;
+/** How much the latest sync counts in the usual time. */
+const LATEST_WEIGHT = 1 / 8;
+const RETRY_MS = 250;
+
+/**
+ * Syncs the write-ahead log after a commit, in SQLite's place, so that a slow disk need not hold up the event loop.
+ * SQLite still makes the syncs of a checkpoint.
+ */
+export class LogSyncs {
+  /** Why the latest commit is not durable, from a failed sync until that is mended. */
+  fault: unknown;
+  readonly #sqlite: Sqlite.Database;
+  readonly #onFault: () => void;
+  readonly #descriptor: number;
+  #usualMs = 0;
+
+  constructor(sqlite: Sqlite.Database, onFault: () => void) {
+    this.#sqlite = sqlite;
+    this.#onFault = onFault;
+    this.#descriptor = fs.openSync(`${sqlite.name}-wal`, "r+");
+  }
+
+  /** For the start. It throws if the disk fails. */
+  syncNow(): void {
+    fs.fdatasyncSync(this.#descriptor);
+  }
+
+  /** Gives nothing if it is done already. The promise rejects only if the database closes on a failing disk. */
+  sync(): Promise<void> | undefined {
+    const startedAt = performance.now();
+    const note = (): void => {
+      this.#usualMs += (performance.now() - startedAt - this.#usualMs) * LATEST_WEIGHT;
+    };
+    if (this.#usualMs > SLOW_MS)
+      return promisify(fs.fdatasync)(this.#descriptor).then(note, (error) => this.#mend(error));
+    try {
+      this.syncNow();
+    } catch (error) {
+      return this.#mend(error);
+    }
+    return void note();
+  }
+
+  close(): void {
+    fs.closeSync(this.#descriptor);
+  }
+
+  /**
+   * A second sync could succeed without writing what the first lost, and a gap in the log would take all later commits
+   * with it. So the log is copied into the file, and starts again.
+   */
+  async #mend(fault: unknown): Promise<void> {
+    this.fault = fault;
+    this.#onFault();
+    while (!this.#emptyLog()) {
+      if (!this.#sqlite.open) throw fault;
+      await sleep(RETRY_MS);
+    }
+    this.fault = undefined;
+  }
+
+  #emptyLog(): boolean {
+    try {
+      return this.#sqlite.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
+    } catch {
+      return false;
+    }
+  }
+}
