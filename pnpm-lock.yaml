@@ -254,6 +254,9 @@ importers:
       hono:
         specifier: ^4.13.28
         version: 4.13.28
+      iii-sdk:
+        specifier: 0.22.1
+        version: 0.22.1(supports-color@7.2.0)
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0(supports-color@7.2.0)

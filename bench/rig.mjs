@@ -8,7 +8,9 @@ import { startPostgres } from "../test-support/postgres.ts";
 import { startRabbitMq } from "../test-support/rabbitmq.ts";
 import { startRedis } from "../test-support/redis.ts";
 import { startCluster } from "../test-support/redis-deployments.ts";
+import { cpuByRole } from "./cpu.mjs";
 import { CONCURRENCY } from "./processes/workload.mjs";
+import { slowDiskVariables } from "./slow-disk.mjs";
 
 const QUEUES = {
   standard: { concurrency: CONCURRENCY },
@@ -20,6 +22,9 @@ export class Rig {
   #stops = [];
   #redisServers = [];
   #postgres;
+  #roles = new Map();
+  /** For the processes that store data. */
+  #env = {};
 
   static async run(measure) {
     const rig = new Rig();
@@ -30,11 +35,21 @@ export class Rig {
     }
   }
 
+  /** Adds 2 ms to each sync of the engines and servers that start from now on. */
+  slowDisk() {
+    this.#env = slowDiskVariables();
+    return this;
+  }
+
+  /** The CPU microseconds that the senders, engines, workers and servers have used so far. */
+  cpu = () => cpuByRole(this.#roles);
+
   /** Gives a function that calls the role's methods, one at a time. */
   async process(module, role, options) {
     const child = fork(new URL("processes/host.mjs", import.meta.url), [module, role, JSON.stringify(options)], {
       execArgv: [],
     });
+    this.#roles.set(child.pid, role);
     const exit = once(child, "exit");
     const reply = async () => {
       const [message] = await Promise.race([once(child, "message"), exit.then(() => [])]);
@@ -53,7 +68,7 @@ export class Rig {
   }
 
   async redis() {
-    const redis = await this.#own(startRedis());
+    const redis = await this.#own(startRedis({ env: this.#env }));
     this.#redisServers.push(redis);
     return redis;
   }
@@ -70,7 +85,7 @@ export class Rig {
   rabbitmq = () => this.#own(startRabbitMq());
 
   async postgres() {
-    this.#postgres = await this.#own(startPostgres());
+    this.#postgres = await this.#own(startPostgres({ env: this.#env }));
     return this.#postgres;
   }
 
@@ -101,7 +116,8 @@ export class Rig {
   /** The real CLI. */
   async engineWith(config) {
     const nodeArgs = process.env.BENCH_PROFILE ? ["--cpu-prof", `--cpu-prof-dir=${process.env.BENCH_PROFILE}`] : [];
-    const engine = await this.#own(startEngine({ config, port: await reservePort(), nodeArgs }));
+    const engine = await this.#own(startEngine({ config, port: await reservePort(), nodeArgs, env: this.#env }));
+    this.#roles.set(engine.run.child.pid, "engine");
     if (nodeArgs.length > 0) this.#stops.push(engine.terminate);
     return engine;
   }

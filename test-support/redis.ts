@@ -22,7 +22,7 @@ export async function redisCli(...args) {
  * A private Redis on loopback that syncs every write. `config` holds lines of redis.conf, which override the
  * defaults, or is a function that makes them from the port. `kill` is SIGKILL; `start` brings it back with its data.
  */
-export async function startRedis({ config = [], sentinel = false } = {}) {
+export async function startRedis({ config = [], sentinel = false, env = {} } = {}) {
   const port = await reservePort();
   const folder = await mkdtemp(join(tmpdir(), "iii-redis-"));
   const file = join(folder, "redis.conf");
@@ -38,7 +38,10 @@ export async function startRedis({ config = [], sentinel = false } = {}) {
     cli: (...args) => redisCli("-p", port, ...args),
     async start() {
       if (child) return;
-      child = spawn(server, sentinel ? [file, "--sentinel"] : [file], { stdio: ["ignore", "pipe", "pipe"] });
+      child = spawn(server, sentinel ? [file, "--sentinel"] : [file], {
+        env: { ...process.env, ...env },
+        stdio: ["ignore", "pipe", "pipe"],
+      });
       process.once("exit", signal);
       await untilPrinted(child, /ready to accept connections|sentinel id is/i);
     },

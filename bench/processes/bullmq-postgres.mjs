@@ -1,15 +1,13 @@
 import { createPostgresBackend, Queue, Worker } from "bullmq";
-import { QUEUE_OPTIONS } from "./bullmq.mjs";
-import { batchProducer, CONCURRENCY, consumer, producer } from "./workload.mjs";
+import { producerOn, QUEUE_OPTIONS } from "./bullmq.mjs";
+import { CONCURRENCY, consumer } from "./workload.mjs";
 
 const connectionOf = ({ url, pool }) => ({ connectionString: url, max: pool, migrate: true });
 
 export async function sender(options) {
   const queue = new Queue("bench", { ...QUEUE_OPTIONS, connection: connectionOf(options) }, createPostgresBackend);
   await queue.waitUntilReady();
-  return options.isBatched
-    ? batchProducer((payloads) => queue.addBulk(payloads.map((data) => ({ name: "handle", data }))))
-    : producer((payload) => queue.add("handle", payload));
+  return producerOn(queue, options.isBatched);
 }
 
 export async function worker(options) {

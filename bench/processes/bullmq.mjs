@@ -1,6 +1,6 @@
 import { Queue, Worker } from "bullmq";
 import { Redis } from "ioredis";
-import { CONCURRENCY, consumer, producer } from "./workload.mjs";
+import { batchProducer, CONCURRENCY, consumer, producer } from "./workload.mjs";
 
 export const QUEUE_OPTIONS = {
   defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
@@ -9,10 +9,16 @@ export const QUEUE_OPTIONS = {
 
 const connect = (url, enableAutoPipelining) => new Redis(url, { maxRetriesPerRequest: null, enableAutoPipelining });
 
-export async function sender({ url, pipelinesSender }) {
+export async function sender({ url, pipelinesSender, isBatched }) {
   const queue = new Queue("bench", { ...QUEUE_OPTIONS, connection: connect(url, pipelinesSender) });
   await queue.waitUntilReady();
-  return producer((payload) => queue.add("handle", payload));
+  return producerOn(queue, isBatched);
+}
+
+export function producerOn(queue, isBatched) {
+  return isBatched
+    ? batchProducer((payloads) => queue.addBulk(payloads.map((data) => ({ name: "handle", data }))))
+    : producer((payload) => queue.add("handle", payload));
 }
 
 export async function worker({ url, pipelinesWorker }) {

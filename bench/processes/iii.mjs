@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
-import { registerWorker, TriggerAction } from "@iii-ts/sdk";
+import { TriggerAction } from "@iii-ts/sdk";
 import { batchProducer, CONCURRENCY, consumer, GROUPS, payloadOf, producer } from "./workload.mjs";
 
 const BATCH = 1000;
+const WITHOUT_TELEMETRY = { otel: { enabled: false }, enableMetricsReporting: false };
 
-async function connect(url) {
-  const iii = registerWorker(url, { invocationTimeoutMs: 120_000 });
+async function connect(url, sdk = "@iii-ts/sdk") {
+  const { registerWorker } = await import(sdk);
+  const iii = registerWorker(url, { invocationTimeoutMs: 120_000, ...(sdk === "iii-sdk" && WITHOUT_TELEMETRY) });
   const call = (function_id, payload) => iii.trigger({ function_id, payload });
   return { iii, call, registered: () => call("state::delete", { scope: "none", key: "none" }) };
 }
@@ -27,8 +29,8 @@ const BACKLOGS = {
   }),
 };
 
-export async function sender({ url, work, isBatched, keys = 10_000, scopes, inFlight, newGroups = false }) {
-  const { iii, call, registered } = await connect(url);
+export async function sender({ url, sdk, work, isBatched, keys = 10_000, scopes, inFlight, newGroups = false }) {
+  const { iii, call, registered } = await connect(url, sdk);
   await registered();
   const enqueue = (queue) => {
     const action = TriggerAction.Enqueue({ queue });
@@ -82,6 +84,14 @@ export async function sender({ url, work, isBatched, keys = 10_000, scopes, inFl
   };
 }
 
+/** Makes plain calls to a function of its own, beside the others' work. */
+export async function bystander({ url }) {
+  const { iii, call, registered } = await connect(url);
+  iii.registerFunction("aside", async () => {});
+  await registered();
+  return producer((payload) => call("aside", payload));
+}
+
 /** Counts the payloads that do not come right after the one before them in their group. */
 function orderChecker(handle) {
   const lastByGroup = new Map();
@@ -98,8 +108,8 @@ function orderChecker(handle) {
   };
 }
 
-export async function worker({ url, work, scopes, checksOrder }) {
-  const { iii, registered } = await connect(url);
+export async function worker({ url, sdk, work, scopes, checksOrder }) {
+  const { iii, registered } = await connect(url, sdk);
   const { handle: take, methods } = consumer();
   const { handle, disordered } = checksOrder ? orderChecker(take) : { handle: take };
   iii.registerFunction("handle", work === "trigger" ? (event) => handle(event.new_value) : handle);

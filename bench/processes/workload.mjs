@@ -38,6 +38,16 @@ export function batchProducer(send) {
 export function producer(send, inFlight = IN_FLIGHT) {
   return {
     flood: (count) => flood(count, inFlight, 1, (n) => send(payloadOf(n))),
+    /** Sends at a steady rate, whatever the answers do. A payload's age counts from when it was due. */
+    async pace(count, perSecond) {
+      const [startedAt, sends] = [now(), []];
+      for (let n = 0; n < count; n++) {
+        const sentAt = startedAt + (n * 1000) / perSecond;
+        while (now() < sentAt) await sleep(1);
+        sends.push(send({ ...payloadOf(n), sentAt }));
+      }
+      return (await Promise.all(sends)).length;
+    },
     /** Sends one at a time, and gives the time that each acknowledgement took. */
     async trickle(count, gapMs) {
       const waits = [];
