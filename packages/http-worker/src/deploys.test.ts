@@ -57,7 +57,7 @@ test("a new version takes a route over with another function and parameter, and 
 });
 
 test("a request between two workers waits for the next, and gets 503 once none is expected", async () => {
-  const { worker, ask, advance, routes } = await siteWithClock();
+  const { worker, ask, waitOut, routes } = await siteWithClock();
   const [old, next] = [worker(), worker()];
   await old.serve("GET /", answering("old"));
   await old.iii.shutdown();
@@ -67,10 +67,7 @@ test("a request between two workers waits for the next, and gets 503 once none i
   expect((await waiting).body).toBe("next");
   await next.iii.shutdown();
   await routes();
-  const late = ask("GET /");
-  await expect
-    .poll(() => Promise.race([late, advance(5000)]))
-    .toMatchObject({ status: 503, headers: { "retry-after": "1" } });
+  expect(await waitOut(ask("GET /"))).toMatchObject({ status: 503, headers: { "retry-after": "1" } });
 });
 
 test("a shutdown answers the requests in hand, and waits for no event stream", async () => {
@@ -152,9 +149,7 @@ describe.skipIf(!hasRedis)("across engines", () => {
     away.record("break", ({ writer }) => void writer.stream.write("half", () => writer.stream.destroy()));
     const [whole, broken] = [await home.iii.createChannel(), await home.iii.createChannel()];
     whole.writer.stream.end("all");
-    await expect
-      .poll(() => home.engine.functions.find("read") ?? home.call("engine::functions::info", { function_id: "break" }))
-      .toBeTruthy();
+    await away.routes();
     const forged = { ...whole.readerRef, access_key: whole.writerRef.access_key };
     await expect(home.call("read", { reader: forged })).rejects.toThrow("CHANNEL_BROKEN");
     expect(await home.call("read", { reader: whole.readerRef })).toBe("all");

@@ -1,7 +1,7 @@
 import { deferred } from "@iii-ts/core/protocol";
 import { describe, expect, test } from "vitest";
 import { hang } from "../../../test-support/test-engine.ts";
-import { open, site } from "../test-support/site.ts";
+import { open, site, siteWithClock } from "../test-support/site.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const echo = ({ body }) => ({ body });
@@ -235,7 +235,7 @@ describe("middleware and conditions", () => {
   });
 
   test("middleware that answers, fails, is missing or talks nonsense keeps the handler from running", async () => {
-    const { serve, record, ask, status } = await site();
+    const { serve, record, ask, status, waitOut } = await siteWithClock();
     const answers = [];
     record("guard", () => answers.pop()());
     const calls = await serve("GET /", undefined, { middleware_function_ids: ["guard"] });
@@ -246,7 +246,7 @@ describe("middleware and conditions", () => {
       answers.push(() => (answer instanceof Error ? Promise.reject(answer) : answer));
       expect(await status("GET /")).toBe(500);
     }
-    expect([await status("GET /unguarded"), calls]).toEqual([503, []]);
+    expect([await waitOut(status("GET /unguarded")), calls]).toEqual([503, []]);
   });
 });
 

@@ -54,13 +54,13 @@ describe("a route with a queue", () => {
   });
 
   test("its condition sees the raw bytes, and nothing is stored that a guard could not check", async () => {
-    const { serve, record, status, iii, engine } = await site();
+    const { serve, record, status, iii, engine, waitOut } = await siteWithClock();
     record("signed", ({ raw_body_base64 }) => atob(raw_body_base64) === "good");
     await serve("POST /", undefined, { queue: "hooks", condition_function_id: "signed" });
     expect([await status("POST /", { body: "good" }), await status("POST /", { body: "bad" })]).toEqual([202, 422]);
     await iii.shutdown();
     await expect.poll(() => engine.sessions.size).toBe(0);
-    expect(await status("POST /", { body: "good" })).toBe(503);
+    expect(await waitOut(status("POST /", { body: "good" }))).toBe(503);
   });
 
   test("what the queue refuses is the client's fault, and a queue that cannot exist refuses the route", async () => {

@@ -2,7 +2,7 @@ import "@iii-ts/http-worker";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { registerWorker } from "@iii-ts/sdk";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { engineWith } from "../../../test-support/embedded-engine.ts";
 import { shorthand } from "../../../test-support/shorthand.ts";
 import { ManualClock } from "../../testing/src/manual-clock.ts";
@@ -89,5 +89,10 @@ export async function siteWithClock(http) {
     for (const target = clock.now() + ms; clock.step(target); );
     await new Promise(setImmediate);
   };
-  return { ...(await site(http, { clock })), advance };
+  /** Lets time pass until a request has its reply. */
+  const waitOut = async (reply) => {
+    await expect.poll(() => Promise.race([reply, advance(5000)])).toBeDefined();
+    return reply;
+  };
+  return { ...(await site(http, { clock })), advance, waitOut };
 }

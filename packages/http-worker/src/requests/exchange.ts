@@ -142,10 +142,7 @@ export class Exchange implements Ends {
     const { condition } = route;
     if (condition !== undefined) {
       this.#body = await this.#receive();
-      const verdict = await this.#take(async (step) =>
-        step.resolve(await step.call(condition, rawJson(await this.#input()))),
-      );
-      if (verdict === false)
+      if ((await this.#ask(condition, async () => rawJson(await this.#input()))) === false)
         throw new Refusal(422, "CONDITION_NOT_MET", "The route's condition was not met.", [], { skipped: true });
     }
     return this.#askMiddleware(route.middleware);
@@ -154,10 +151,17 @@ export class Exchange implements Ends {
   async #askMiddleware(functionIds: readonly string[]): Promise<Reply | undefined> {
     const payload = { phase: "preHandler", request: this.#head, context: {} };
     for (const id of functionIds) {
-      const reply = verdictOf(await this.#take(async (step) => step.resolve(await step.call(id, payload))));
+      const reply = verdictOf(await this.#ask(id, () => payload));
       if (reply) return reply;
     }
     return undefined;
+  }
+
+  /** A guard may be in another worker than its route, and that one is redeployed too. */
+  async #ask(functionId: string, payload: () => unknown): Promise<unknown> {
+    const { routes } = this.#shared;
+    await routes.waitWhile(() => !routes.hasWorker(functionId));
+    return this.#take(async (step) => step.resolve(await step.call(functionId, await payload())));
   }
 
   #receive(): Body | Promise<Body> {

@@ -127,13 +127,19 @@ export class RouteTable {
 
   /** For a request that `match` could not serve: asks the other engines, and waits for a worker that is expected. */
   async matchPatiently(method: string, path: string): Promise<Match | undefined> {
-    const { clock } = this.#engine;
-    const deadline = clock.now() + RETURN_MS;
     if (this.#deployment.others.length > 0) await this.look();
-    for (;;) {
+    await this.waitWhile(() => {
       const match = this.match(method, path);
-      if (!match || this.canServe(match) || clock.now() >= Math.min(deadline, this.#unsettledUntil)) return match;
-      if (this.#engine.lifecycle.phase === "stopped") return match;
+      return match !== undefined && !this.canServe(match);
+    });
+    return this.match(method, path);
+  }
+
+  /** Waits only for as long as workers are expected. */
+  async waitWhile(isMissing: () => boolean): Promise<void> {
+    const { clock, lifecycle } = this.#engine;
+    const deadline = clock.now() + RETURN_MS;
+    while (isMissing() && clock.now() < Math.min(deadline, this.#unsettledUntil) && lifecycle.phase !== "stopped") {
       this.#pause ??= sleep(LOOK_MS).then(() => {
         this.#pause = undefined;
         return this.look();
