@@ -2,10 +2,13 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { dirname, join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
+import { reservePort } from "../test-support/ports.ts";
 import { engineForTest, folderForTest, nodeForTest, pathOf } from "./support/processes.ts";
 
+const HTTP_PORT = await reservePort();
 /** The configs of the pages whose workers do not run by default. */
 const CONFIGS = {
+  http: { workers: [{ name: "iii-state" }, { name: "iii-queue" }, { name: "iii-http", config: { port: HTTP_PORT } }] },
   pubsub: { workers: [{ name: "iii-pubsub" }] },
   streams: { workers: [{ name: "iii-stream", config: { port: 0 } }] },
 };
@@ -17,6 +20,7 @@ const RUNNABLE_PAGES = [
   "sdk",
   "testing",
   "embedding",
+  "channels",
   ...Object.keys(CONFIGS),
 ];
 const read = (path) => readFileSync(pathOf(`../${path}`), "utf8");
@@ -59,7 +63,8 @@ test.each(RUNNABLE_PAGES.flatMap(programsOf))(
       ts.transpile(source, { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 }),
     );
     const { url } = await engineForTest({ config: CONFIGS[page] });
-    const { stdout, ...end } = await nodeForTest(["example.mjs"], { cwd, env: { III_URL: url } }).ended;
+    const env = { III_URL: url, SITE: `http://127.0.0.1:${HTTP_PORT}` };
+    const { stdout, ...end } = await nodeForTest(["example.mjs"], { cwd, env }).ended;
     expect(end).toEqual({ code: 0, stderr: "" });
     const promised = [...code.matchAll(/console\.log\(.*; \/\/ (.+)/g)].map(([, line]) => line);
     expect(stdout.split("\n")).toEqual(expect.arrayContaining(promised));
