@@ -333,6 +333,16 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  examples/from-iii:
+    dependencies:
+      iii-sdk:
+        specifier: 0.19.7
+        version: 0.19.7(supports-color@7.2.0)
+    devDependencies:
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+
   examples/iii-adapter-in-memory-queue:
     devDependencies:
       '@iii-ts/adapter-testkit':
