@@ -58,6 +58,11 @@ function chooseStore(name: string, storeMethod: unknown): string {
 export function translateAdapter(selection: AdapterSelection, unneeded: Set<string>): AdapterSelection {
   const name = currentAdapterName(selection.name);
   const given = selection.config ?? {};
+  if (name === "rabbitmq" && isJsonObject(given) && "priority_field" in given) {
+    const { priority_field: _, ...config } = given;
+    unneeded.add("rabbitmq's priority_field");
+    return { name, config };
+  }
   if (!isLocalAdapterOfIii(name)) return { ...selection, name };
   if (!isJsonObject(given)) throw new ConfigError(["config"], "Expected a block of settings, such as store_method.");
 
