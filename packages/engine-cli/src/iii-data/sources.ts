@@ -36,7 +36,7 @@ function partOf(indexName: string): Part {
   return /^stream:.*:/s.test(indexName) ? "streams" : "state";
 }
 
-export function* filesIn(folder: string): Generator<Index> {
+function* filesIn(folder: string): Generator<Index> {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
   const listing = opendirSync(folder);
   try {
@@ -60,9 +60,14 @@ function* membersIn(path: string): Generator<[string, JsonText]> {
   }
 }
 
+/** False for a folder that cannot be read, such as a volume's `lost+found`. */
 export function holdsFiles(folder: string): boolean {
-  for (const _ of filesIn(folder)) return true;
-  return false;
+  try {
+    const [first] = filesIn(folder);
+    return first !== undefined;
+  } catch {
+    return false;
+  }
 }
 
 /** Our relative paths start from the config's folder, and iii's from the working one. */
@@ -109,8 +114,8 @@ export async function holdsData(source: Source): Promise<boolean> {
   return false;
 }
 
-/** The same for the same data, wherever it is and in whatever order it is listed. */
-export async function digestOf(sources: readonly Source[]): Promise<string> {
+/** The same for the same data, wherever it is and in whatever order it is listed. None if there is none. */
+export async function digestOf(sources: readonly Source[]): Promise<string | undefined> {
   let sum = 0n;
   for (const source of sources) {
     for await (const { name, fingerprints } of source.indexes()) {
@@ -119,5 +124,5 @@ export async function digestOf(sources: readonly Source[]): Promise<string> {
       }
     }
   }
-  return sum.toString(16);
+  return sum > 0n ? sum.toString(16) : undefined;
 }

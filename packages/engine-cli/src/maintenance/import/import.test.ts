@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import "@iii-ts/adapter-file";
 import "@iii-ts/adapter-redis";
@@ -144,6 +144,20 @@ test("after iii has run again, only --replace imports, and it keeps nothing of t
   expect(await iii.import("--replace")).toMatchObject({ code: 4, stderr: expect.stringContaining("--yes") });
   expect(await iii.import("--replace", "--yes")).toMatchObject({ code: 0 });
   expect(await iii.during((engine) => engine.call("state::list", { scope: "users" }))).toEqual([2]);
+});
+
+test("jobs that iii has finished since a rehearsal count as a change", async () => {
+  const iii = iiiProject({
+    ...iiiFiles("data/state", { users: { ada: 1 } }),
+    ...iiiFiles("data/queue", queueIndexes({ "__fn_queue::mail": { waiting: [job("a")] } })),
+  });
+  await iii.import();
+  const folder = join(iii.folder, "data/queue");
+  for (const name of readdirSync(folder)) if (name.endsWith(".bin")) rmSync(join(folder, name));
+  expect((await iii.import()).stderr).toContain("iii has changed its jobs");
+  await iii.import("--replace", "--yes");
+  const stats = await iii.during((engine) => engine.call("engine::queue::topic_stats", { topic: "mail" }));
+  expect(stats).toMatchObject({ depth: 0 });
 });
 
 test("a queue's name that can be read in several ways is asked about", async () => {

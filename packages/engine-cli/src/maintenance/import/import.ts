@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { OpenEntry } from "@iii-ts/maintenance";
 import { shellWord } from "../../client/command-line.ts";
@@ -34,19 +34,22 @@ const TO_REPLACE = "To delete all that this engine has stored and import afresh,
 /** iii's projects usually keep their stores in `data`. */
 function overlookedFolders(baseDir: string, sources: readonly Source[]): string[] {
   const data = join(baseDir, "data");
-  const folders = existsSync(data) ? [data, ...readdirSync(data).map((name) => join(data, name))] : [];
-  return folders
+  const names = statSync(data, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(data) : [];
+  return [data, ...names.map((name) => join(data, name))]
     .filter((folder) => !sources.some(({ location }) => location === folder) && holdsFiles(folder))
     .map((folder) => `${folder} has .bin files, but is no entry's file_path, so it is not read.`);
 }
 
-function digestOfPart(part: Part, sources: readonly Source[]): Promise<string> {
+function digestOfPart(part: Part, sources: readonly Source[]): Promise<string | undefined> {
   return digestOf(sources.filter((source) => source.part === part));
 }
 
-/** The parts that have yet to be imported, each with the digest of its data. */
-async function dueParts({ sources, entries }: Pass, { replace }: ImportOptions): Promise<Map<Part, string>> {
-  const due = new Map<Part, string>();
+/** Tells the parts that were imported earlier from those that are due, and gives the digest of each of those. */
+async function sortParts(
+  { sources, entries }: Pass,
+  { replace }: ImportOptions,
+): Promise<{ due: Map<Part, string>; earlier: Part[] }> {
+  const [due, earlier]: [Map<Part, string>, Part[]] = [new Map(), []];
   for (const part of new Set(sources.map((source) => source.part))) {
     const digest = await digestOfPart(part, sources);
     const record = replace ? undefined : await readRecord(part, entries);
@@ -54,9 +57,10 @@ async function dueParts({ sources, entries }: Pass, { replace }: ImportOptions):
       const when = record.finishedAt ? `of ${new Date(record.finishedAt).toISOString()}` : "that did not finish";
       throw refusal(`iii has changed its ${part} since the import ${when}. ${TO_REPLACE}`);
     }
-    if (!record?.finishedAt) due.set(part, digest);
+    if (record?.finishedAt) earlier.push(part);
+    else if (digest) due.set(part, digest);
   }
-  return due;
+  return { due, earlier };
 }
 
 /** Gives how much will be left out. */
@@ -99,15 +103,15 @@ async function importInto(entries: OpenEntry[], sources: Source[], options: Impo
   }
   return withProgress("Reading iii's data", async (update) => {
     const whole = { sources, entries, choices: options, update };
-    const due = await dueParts(whole, options);
+    const { due, earlier } = await sortParts(whole, options);
     const work = { ...whole, sources: sources.filter(({ part }) => due.has(part)) };
-    const leftOut = await survey(work, options, work.sources.length === sources.length);
+    const leftOut = await survey(work, options, earlier.length === 0);
     const result = await copy(work, due, leftOut, options).catch((error) => {
       throw new Failure(
         `${describeFailure(error)}\nThe import has not finished, and iii's data is intact. Run it again.`,
       );
     });
-    return { ...result, earlier: [...new Set(sources.flatMap(({ part }) => (due.has(part) ? [] : part)))] };
+    return { ...result, earlier };
   });
 }
 
@@ -116,18 +120,17 @@ export async function importData(options: ImportOptions): Promise<void> {
   const config = await loadQuietly(options.config);
   const { baseDir, iiiPlaces: places } = config;
   const planned = await plannedEntriesIn(config, true);
-  const [all, opened]: [Source[], OpenBackends] = [[], new OpenBackends()];
+  const [sources, opened]: [Source[], OpenBackends] = [[], new OpenBackends()];
   try {
-    const sources: Source[] = [];
     for (const place of places) {
       const source = await openSource(place, places, baseDir);
-      const isRepeat = all.some(({ part, location }) => part === source.part && location === source.location);
-      all.push(source);
-      if (!isRepeat && (await holdsData(source))) sources.push(source);
+      if (sources.some(({ part, location }) => part === source.part && location === source.location)) source.close?.();
+      else sources.push(source);
     }
-    const overlooked = overlookedFolders(baseDir, all);
-    if (sources.length === 0) {
-      const where = [...new Set(all.map(({ location }) => location))].join(" or ") || "any place that the config names";
+    const overlooked = overlookedFolders(baseDir, sources);
+    if (!(await Promise.all(sources.map(holdsData))).includes(true)) {
+      const where =
+        [...new Set(sources.map(({ location }) => location))].join(" or ") || "any place that the config names";
       throw new Failure([`There is no data of iii's in ${where}.`, ...overlooked].join("\n"), "notFound");
     }
     const { rows, findings, earlier } = await importInto((await opened.openAll(planned)).flat(), sources, options);
@@ -142,7 +145,7 @@ export async function importData(options: ImportOptions): Promise<void> {
     );
     if (!options.json) note(...findings.leftOut.lines.map((line) => `Left out: ${line}`), ...notes);
   } finally {
-    for (const source of all) source.close?.();
+    for (const source of sources) source.close?.();
     await opened.closeAll();
   }
 }
