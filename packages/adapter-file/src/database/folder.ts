@@ -16,8 +16,8 @@ export interface Location {
   /** The `file_path` setting. */
   filePath: string | undefined;
   shard?: ShardPlace;
-  /** Whether a command is about to fill it, so that it will not start empty. */
-  isTarget: boolean;
+  /** Whether iii's data is about to be copied into it. */
+  isImporting: boolean;
 }
 
 export function folderOf(baseDir: string, filePath: string | undefined): string {
@@ -48,7 +48,10 @@ export function refuseHalfRestored(path: string): void {
  * Gives the path of a writable database file, made from `emptyImage` if there is none.
  * It never opens an existing one: closing it again would drop this process's lock on it.
  */
-export function ensureFile({ kind, baseDir, filePath, shard, isTarget }: Location, emptyImage: () => Buffer): string {
+export function ensureFile(
+  { kind, baseDir, filePath, shard, isImporting }: Location,
+  emptyImage: () => Buffer,
+): string {
   const path = pathOf(kind, baseDir, filePath, shard);
   const folder = dirname(path);
   try {
@@ -59,7 +62,7 @@ export function ensureFile({ kind, baseDir, filePath, shard, isTarget }: Locatio
     if (!statOf(path)) {
       if (statOf(`${path}-wal`)) throw damaged(path, "it is missing, and its -wal file is not");
       const others = filePath === undefined ? [join(baseDir, III_DEFAULT_FOLDER), ...pathsIn(folder)] : [];
-      if (!isTarget) refuseIiiData([folder, ...others]);
+      if (!isImporting) refuseIiiData([folder, ...others]);
       makeFolder(folder);
       createWhole(path, emptyImage());
     }

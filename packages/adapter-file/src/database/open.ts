@@ -49,9 +49,11 @@ export async function openDatabase<T>(
 ): Promise<T> {
   requireBinary();
   const { kind, shard } = format;
-  const isTarget = host.plannedBackends?.some((planned) => planned.isTarget) ?? false;
-  if (!isTarget) await refuseLostFiles(host, pathOf(kind, host.baseDir, filePath, shard));
-  const path = ensureFile({ kind, baseDir: host.baseDir, filePath, shard, isTarget }, () => emptyImage(format));
+  const filledBy = host.plannedBackends?.find((planned) => planned.filledBy)?.filledBy;
+  if (filledBy !== "migrate") await refuseLostFiles(host, pathOf(kind, host.baseDir, filePath, shard));
+  const path = ensureFile({ kind, baseDir: host.baseDir, filePath, shard, isImporting: filledBy === "import" }, () =>
+    emptyImage(format),
+  );
   const { sqlite, unlock } = await openLocked(path);
   try {
     // A restore may have begun since the file was found.

@@ -39,7 +39,7 @@ export interface PlannedBackend<Kind extends AdapterKind = AdapterKind> {
   shard?: ShardPlace;
   /** Absent if the adapter does not say. */
   lacks: readonly Lack[] | undefined;
-  /** Set by a command that is about to fill it, so that its adapter does not take missing data for a loss. */
-  isTarget?: boolean;
+  /** The command that is about to fill it. An adapter may then open it where it would refuse to start empty. */
+  filledBy?: "migrate" | "import";
   open(): Promise<Backend<Kind>>;
 }

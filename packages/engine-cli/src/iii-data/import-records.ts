@@ -6,8 +6,9 @@ export const KIND_OF: Readonly<Record<Part, AdapterKind>> = { state: "state", st
 export const PARTS = Object.keys(KIND_OF) as Part[];
 
 /**
- * Every backend of a part's kind gets this before an import first writes, and again once all of it is verified.
- * No engine starts in between, and no import writes afterwards. Backups and migrations carry it along.
+ * Every backend of a part's kind gets this before an import first writes. Once all is verified, it is finished in those
+ * that got the data, and leaves the others. No engine starts in between, and no import writes afterwards.
+ * Backups and migrations carry it along.
  */
 export interface ImportRecord {
   /** Of iii's data. */

@@ -43,16 +43,22 @@ export function loadQuietly(config: string | undefined): Promise<LoadedConfig> {
 }
 
 /** Reads a config, and opens nothing. */
-export async function plannedEntriesOf(config: string | undefined, isTarget = false): Promise<PlannedEntry[]> {
-  return plannedEntriesIn(await loadQuietly(config), isTarget);
+export async function plannedEntriesOf(
+  config: string | undefined,
+  filledBy?: PlannedBackend["filledBy"],
+): Promise<PlannedEntry[]> {
+  return plannedEntriesIn(await loadQuietly(config), filledBy);
 }
 
-export async function plannedEntriesIn(loaded: LoadedConfig, isTarget: boolean): Promise<PlannedEntry[]> {
+export async function plannedEntriesIn(
+  loaded: LoadedConfig,
+  filledBy: PlannedBackend["filledBy"],
+): Promise<PlannedEntry[]> {
   const { baseDir } = loaded;
   const engine = await loaded.plan();
   const entries: PlannedEntry[] = [];
   for (const planned of engine.plannedBackends) {
-    planned.isTarget = isTarget;
+    planned.filledBy = filledBy;
     const store = innermost(planned.selection);
     const { file_path: folder } = Object(store.config) as { file_path?: string };
     const file =
@@ -112,7 +118,7 @@ export class OpenBackends {
 
   /** Opens a config's backends, each once, and refuses those that are in use. Gives the entries of each worker. */
   async openAll(config: readonly PlannedEntry[]): Promise<OpenEntry[][]> {
-    if (config.every(({ file, isTarget }) => !isTarget && file !== undefined && !existsSync(file)))
+    if (config.every(({ file, filledBy }) => !filledBy && file !== undefined && !existsSync(file)))
       requireFiles(config);
     const entries: OpenEntry[] = [];
     for (const planned of config.filter(({ terms }) => terms !== UNDECLARED)) {

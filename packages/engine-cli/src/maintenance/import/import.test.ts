@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import "@iii-ts/adapter-file";
 import "@iii-ts/adapter-redis";
 import { silentLogger } from "@iii-ts/core";
+import "@iii-ts/stream-worker";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { iiiFiles, indexBytes, queueIndexes } from "../../../../../test-support/iii-data.ts";
 import { hasRedis, startRedis } from "../../../../../test-support/redis.ts";
@@ -215,6 +216,24 @@ test("workers that share iii's default folder each get their own, also in shards
   });
 });
 
+test("a file that was lost is not made anew in silence, and one that was given up is filled again", async () => {
+  const files = {
+    ...iiiFiles("data/state", { users: { ada: 1 } }),
+    ...iiiFiles("data/streams", { "stream:chat:room:7": { a: 1 } }),
+  };
+  const iii = iiiProject(files, [STATE, { name: "iii-stream", config: { port: 0, ...onDisk("kv", "data/streams") } }]);
+  expect((await iii.import()).stderr).toContain("Add one of: --stream chat, --stream chat:room");
+  await iii.import("--stream", "chat");
+  rmSync(join(iii.folder, "data/state/state.sqlite"));
+  expect(await iii.import()).toMatchObject({ code: 4, stderr: expect.stringContaining("state.sqlite is missing") });
+  writeFileSync(join(iii.folder, "data/state/state.sqlite.start-empty"), "");
+  expect(JSON.parse((await iii.import("--json")).stdout).imported_earlier).toEqual(["streams"]);
+  const item = { stream_name: "chat", group_id: "room:7", item_id: "a" };
+  await iii.during(async (engine) => {
+    expect([await get(engine, "users", "ada"), await engine.call("stream::get", item)]).toEqual([1, 1]);
+  });
+});
+
 test("a config that points elsewhere is told where the data is", async () => {
   const iii = iiiProject(iiiFiles("data/state_store", { users: { ada: 1 } }), [{ name: "iii-state" }]);
   expect(await iii.import()).toMatchObject({ code: 3, stderr: expect.stringContaining("state_store has .bin files") });
@@ -249,5 +268,16 @@ describe.skipIf(!hasRedis)("on Redis", () => {
       Promise.all(["ada", "bob"].map((key) => storedText(engine, "users", key))),
     );
     expect([...texts, await redis.cli("hlen", "state:users")]).toEqual(['"newer"', EXACT, "602"]);
+
+    await redis.cli("hset", "stream:chat:lobby", "a", "1");
+    const adapter = {
+      class: "modules::stream::adapters::RedisAdapter",
+      config: { redis_url: redis.url, key_prefix: "s" },
+    };
+    const mixed = iiiProject({}, [STATE, { name: "iii-stream", config: { port: 0, adapter } }]);
+    await expect(mixed.during()).rejects.toThrow("holds streams of the original iii");
+    expect(JSON.parse((await mixed.import("--json")).stdout).imported).toMatchObject([{ data: "streams", keys: 1 }]);
+    const group = { stream_name: "chat", group_id: "lobby" };
+    expect(await mixed.during((engine) => engine.call("stream::list", group))).toEqual([1]);
   });
 });

@@ -93,7 +93,12 @@ async function copy(work: Pass, due: Map<Part, string>, leftOut: number, { repla
   }
   const failed = result.findings.leftOut;
   if (failed.count !== leftOut) throw new Failure(failed.lines.join("\n"));
-  for (const [part, digest] of due) await writeRecord(part, entries, { digest, finishedAt: Date.now() });
+  for (const [part, digest] of due) {
+    const filled = [...(result.targets.get(part) ?? entries)];
+    const others = entries.filter((entry) => !filled.some(({ storeId }) => storeId === entry.storeId));
+    await writeRecord(part, filled, { digest, finishedAt: Date.now() });
+    await writeRecord(part, others, undefined);
+  }
   return result;
 }
 
@@ -119,7 +124,7 @@ async function importInto(entries: OpenEntry[], sources: Source[], options: Impo
 export async function importData(options: ImportOptions): Promise<void> {
   const config = await loadQuietly(options.config);
   const { baseDir, iiiPlaces: places } = config;
-  const planned = await plannedEntriesIn(config, true);
+  const planned = await plannedEntriesIn(config, "import");
   const [sources, opened]: [Source[], OpenBackends] = [[], new OpenBackends()];
   try {
     for (const place of places) {

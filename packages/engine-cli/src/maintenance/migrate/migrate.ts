@@ -97,7 +97,7 @@ async function markCopies({ targets }: Stores): Promise<void> {
 
 /** `iii migrate`. */
 export async function migrate(options: OutputOptions & { from: string; to: string }): Promise<void> {
-  const [from, to] = [await plannedEntriesOf(options.from), await plannedEntriesOf(options.to, true)];
+  const [from, to] = [await plannedEntriesOf(options.from), await plannedEntriesOf(options.to, "migrate")];
   const opened = new OpenBackends();
   const { rows, unchanged, warnings } = await withProgress("Opening the backends", async (update) => {
     const stores = await openStores(opened, from, to);
