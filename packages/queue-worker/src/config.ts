@@ -51,7 +51,10 @@ const queueSettings: z.ZodType<QueueSettings> = settings({
     )
     .optional()
     .describe("Keys take fair turns, each within these limits."),
-  history: duration(1, LONGEST_DURATION_MS).optional().describe("How long a finished job is kept, with its attempts."),
+  // The least makes an error of a number that was meant as days.
+  history: duration(1000, LONGEST_DURATION_MS)
+    .optional()
+    .describe("How long a finished job is kept, with its attempts."),
   result_ttl_ms: duration()
     .default(60 * 60_000)
     .describe("How long a finished job's result is kept."),

@@ -167,6 +167,8 @@ describe("history", () => {
     },
   );
 
+  test("refuses a time that lacks its unit", () => expect(withQueue({ history: 7 })).rejects.toThrow(/such as.*7d/));
+
   test("has the tags of a job from a transaction", async () => {
     const engine = await withQueue({ history: "1h" });
     engine.record("work");

@@ -114,7 +114,7 @@ export class InboxWalk {
     if (!delivery) return;
     this.#held.delete(id);
     this.#stale.push(delivery);
-    this.model.forgetQuietKeys();
+    this.model.placeKeys();
     await this.#subscribe();
     await this.enqueue({ ...step, pick: Number(id.slice(1)) });
   }
@@ -174,7 +174,7 @@ export class InboxWalk {
   async compare(): Promise<void> {
     const { adapter, trial } = this.#rig;
     const { model } = this;
-    model.forgetQuietKeys();
+    model.placeKeys();
     const listed = await trial.eventually(async () => {
       const pages = await Promise.all(STATUSES.map((status) => adapter.control.list(this.#inbox, status, WHOLE_PAGE)));
       const jobs = pages.flatMap(({ items }) => items);

@@ -36,7 +36,7 @@ export class QueueModel {
   isCollecting = true;
   readonly #isSerial: boolean;
   readonly #keyConcurrency: number;
-  /** For each key that has had a job free or running ever since: the keys that have started a job after its own last. */
+  /** For each key with a job that is free or running: the keys that have started one since it came or last did. */
   readonly #overtakers = new Map<string | undefined, Set<string | undefined>>();
 
   constructor(isSerial: boolean, keyConcurrency = Infinity) {
@@ -103,11 +103,12 @@ export class QueueModel {
     return turns.flatMap((key) => firstAmong(ready.filter(({ limitKey }) => limitKey === key)));
   }
 
-  /** Call it after each step. A key with nothing to run loses its place. */
-  forgetQuietKeys(): void {
+  /** Call it after each step. A key with nothing to run loses its place, and a new one gets one. */
+  placeKeys(): void {
     const busy = this.jobs.filter((job) => job.status === "running" || (job.status === "waiting" && this.#isHead(job)));
     const isBusy = (key: string | undefined): boolean => busy.some(({ limitKey }) => limitKey === key);
     for (const key of this.#overtakers.keys()) if (!isBusy(key)) this.#overtakers.delete(key);
+    for (const { limitKey } of busy) if (!this.#overtakers.has(limitKey)) this.#overtakers.set(limitKey, new Set());
   }
 
   rekey(id: string, limitKey: string | undefined): void {

@@ -22,6 +22,15 @@ export const keyCases: QueueCase[] = needing("perKey", [
     expect(idsOf(await receiver.take(7))).toEqual([a0, "b1", "c0", a1, "b0", a2, a3]);
   }),
 
+  queueCase("sends a key to the back with each start, and lets a new one join there", [], async (rig) => {
+    await rig.enqueue(...allKeyed("a0", "a1", "a2", "b0", "b1"));
+    const receiver = await rig.receive({ perKey: {}, demand: { jobs: 1 } });
+    const first = await receiver.next("a0");
+    await rig.enqueue(keyed("c0"));
+    first.answer(DONE);
+    await receiver.finish(["b0", "a1", "c0", "b1", "a2"]);
+  }),
+
   queueCase("frees a key's slot with each way that a run ends", ["retry", "control"], async (rig) => {
     await rig.enqueue(...allKeyed("a0", "a1", "a2", "a3", "a4", "a5"));
     const receiver = await rig.receive({ perKey: ONE_AT_A_TIME });

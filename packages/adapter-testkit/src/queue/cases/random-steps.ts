@@ -74,6 +74,8 @@ async function wander(
   for (const [index, drawn] of fc.sample(fc.noBias(anyStep), sample).entries()) {
     const step = { ...drawn, limitKey: keys[(index + drawn.pick) % keys.length], outcome: OUTCOMES[drawn.outcome] };
     try {
+      // Groups that are stuck would leave keys too few jobs to compete with.
+      if (keys.length > 1 && index % 3 > 0) step.group = undefined;
       if (drawn.action === "publish") await publish(rig, walks, step);
       else await walks[drawn.inbox]?.[drawn.action](step);
       await compare();
@@ -104,8 +106,8 @@ export const randomStepCases: QueueCase[] = needing("control", [
 
   queueCase("agrees with a plain list while keys take turns", [...NEEDS, "perKey"], (rig) => {
     const walk = new InboxWalk(QUEUE, false, { concurrency: 2 });
-    const weights = { ...ON_A_QUEUE, enqueue: 14, claim: 18, rekey: 3 };
-    return wander(rig, [walk], weights, { seed: 6, numRuns: 200 }, [..."xxxxyyz", undefined]);
+    const weights = { ...ON_A_QUEUE, enqueue: 24, claim: 16, settle: 14, purge: 0, rekey: 3 };
+    return wander(rig, [walk], weights, { seed: 6, numRuns: 200 }, [..."xxxxxyyyz", undefined]);
   }),
 
   queueCase("agrees with a plain list for each subscription of a topic", NEEDS, (rig) =>
