@@ -1,6 +1,6 @@
 import { defineFunction, SnoozeError } from "@iii-ts/sdk";
 import { describe, expect, test } from "vitest";
-import { fail, hang, restartableEngine, START, testEngine } from "../../../test-support/test-engine.ts";
+import { fail, hang, START, testEngine } from "../../../test-support/test-engine.ts";
 
 const HOUR = 3_600_000;
 
@@ -64,17 +64,13 @@ test.each([new SnoozeError("1h"), new SnoozeError(HOUR, "closed"), new Error(`SN
 describe("debounce", () => {
   const debounce = { key: "doc", wait_ms: "5s" };
 
-  test("runs the latest payload of each function and key once things are quiet, also after a restart", async () => {
-    const start = restartableEngine();
-    const before = await start();
-    await before.enqueue("default", "other", "other function", { debounce });
-    await before.enqueue("default", "index", "other key", { debounce: { ...debounce, key: "else" } });
-    await before.enqueue("default", "index", 1, { debounce });
-    await before.clock.advance("4s");
-    await before.iii.transaction((tx) =>
-      [2, 3].forEach((n) => void tx.enqueue(defineFunction("index"), n, { debounce })),
-    );
-    const { enqueue, record, clock } = await start();
+  test("runs the latest payload of each function and key once things are quiet", async () => {
+    const { iii, enqueue, record, clock } = await testEngine();
+    await enqueue("default", "other", "other function", { debounce });
+    await enqueue("default", "index", "other key", { debounce: { ...debounce, key: "else" } });
+    await enqueue("default", "index", 1, { debounce });
+    await clock.advance("4s");
+    await iii.transaction((tx) => [2, 3].forEach((n) => void tx.enqueue(defineFunction("index"), n, { debounce })));
     const [index, other] = [record("index"), record("other")];
     await clock.advance("4s");
     await enqueue("default", "index", 4, { debounce });

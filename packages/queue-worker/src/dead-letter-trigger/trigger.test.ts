@@ -110,18 +110,17 @@ test("events wait for a handler that is away, through a restart, one for each de
   const start = restartableEngine();
   const first = await start();
   listen(first, "told");
-  await first.settle();
+  await first.publish("after the trigger", 0);
   const second = await start();
   second.record("work", () => fail("NO_RETRY"));
+  const waiting = async () => (await second.call("engine::queue::topic_stats", { topic: "iii.dead-letter" })).depth;
   await second.enqueue("default", "work", 1);
-  await second.settle();
+  await expect.poll(waiting).toBe(1);
   await second.call("iii::queue::redrive", { queue: "default" });
-  await second.settle();
+  await expect.poll(waiting).toBe(2);
   await second.call("iii::queue::discard", { queue: "default" });
-  const third = await start();
-  const events = listen(third, "told");
-  await third.clock.advance("1h");
-  expect(events).toMatchObject([{ data: 1 }, { data: 1 }]);
+  const events = listen(await start(), "told");
+  await expect.poll(() => events).toMatchObject([{ data: 1 }, { data: 1 }]);
 });
 
 test("a job whose death was announced and not stored dies without running again", async () => {
