@@ -716,6 +716,9 @@ importers:
       '@iii-ts/worker-manager':
         specifier: workspace:^
         version: link:../worker-manager
+      '@iii-ts/workflow-worker':
+        specifier: workspace:^
+        version: link:../workflow-worker
       cli-truncate:
         specifier: ^5.1.0
         version: 5.2.0
@@ -1028,6 +1031,9 @@ importers:
       '@iii-ts/state-worker':
         specifier: workspace:^
         version: link:../state-worker
+      '@iii-ts/workflow-worker':
+        specifier: workspace:^
+        version: link:../workflow-worker
 
   packages/tracing:
     dependencies:
@@ -1084,6 +1090,19 @@ importers:
       '@types/ws':
         specifier: ^8.18.2
         version: 8.18.2
+
+  packages/workflow-worker:
+    dependencies:
+      '@iii-ts/jobs':
+        specifier: workspace:^
+        version: link:../jobs
+      '@iii-ts/store':
+        specifier: workspace:^
+        version: link:../store
+    devDependencies:
+      '@iii-ts/core':
+        specifier: workspace:^
+        version: link:../core
 
 packages:
 

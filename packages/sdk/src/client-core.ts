@@ -72,6 +72,10 @@ export class ClientCore {
     this.connections.connect();
   }
 
+  get isDraining(): boolean {
+    return this.#drain !== undefined;
+  }
+
   call(request: TriggerRequest): Promise<unknown> {
     return this.calls.make(request, this.#takesCalls() ? undefined : SHUT_DOWN);
   }

@@ -20,9 +20,10 @@ import type {
 } from "./registrations/types.ts";
 import { type TypedClient, typedClient } from "./typed/typed-client.ts";
 import type { Unchecked } from "./unchecked.ts";
+import { type WorkflowClient, workflowClient } from "./workflows/client.ts";
 
 /** What `registerWorker` gives: iii's own interface, and the typed layer above it. */
-export interface Client extends IIIClient, TypedClient {}
+export interface Client extends IIIClient, Omit<TypedClient, "handle">, WorkflowClient {}
 
 function once(action: () => void): () => void {
   let isDone = false;
@@ -124,5 +125,6 @@ export function registerWorker(address?: string | readonly string[], options: In
       }
     },
   };
-  return { ...client, ...typedClient(client, core) };
+  const typed = { ...client, ...typedClient(client, core) };
+  return { ...typed, ...workflowClient(typed, core, options.workflows) };
 }

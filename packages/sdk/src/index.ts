@@ -3,11 +3,17 @@ export type {
   ChannelRef as StreamChannelRef,
   Duration,
   ErrorBody,
+  HistoryEntry,
   JobMetadata,
   JobOptions,
   JobSettings,
   JobView,
+  RecordedError,
+  RunStatus,
+  RunSummary,
+  RunView,
   TraceContext,
+  Waiting,
 } from "@iii-ts/protocol";
 export {
   type EnqueueResult,
@@ -62,6 +68,7 @@ export type {
   RouteRequest,
   RouteTarget,
 } from "./typed/routes/types.ts";
+export type { RunHandle, SignalOptions } from "./typed/run-handle.ts";
 export type {
   ChangeOptions,
   CheckedEvent,
@@ -78,3 +85,6 @@ export type { Transaction } from "./typed/transaction-draft.ts";
 export type { DeadLetter, DeadLetterFilter, ScheduleOptions, Tick, TriggerOptions } from "./typed/triggers.ts";
 export type { TypedClient } from "./typed/typed-client.ts";
 export type { Schema } from "./typed/validation.ts";
+export { defineWorkflow, type WorkflowDefinition, type WorkflowOptions } from "./typed/workflow-definition.ts";
+export type { StartOptions } from "./typed/workflow-schemas.ts";
+export type * from "./workflows/replay/run.ts";

@@ -25,6 +25,7 @@ export const checkOptions = {
     reconnectionConfig: true,
     onError: true,
     dial: true,
+    workflows: true,
     otel: true,
     telemetry: true,
     enableMetricsReporting: true,

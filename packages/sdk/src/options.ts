@@ -1,4 +1,4 @@
-import { type Duration, EXPECTED_DURATION, toMilliseconds } from "@iii-ts/protocol";
+import { type Clock, type Duration, EXPECTED_DURATION, toMilliseconds } from "@iii-ts/protocol";
 import type { Dial } from "./connection/link.ts";
 import type { InvocationError } from "./errors.ts";
 import { invalidArgument } from "./failures.ts";
@@ -39,6 +39,8 @@ export interface InitOptions {
   onError?: (error: InvocationError) => void;
   /** Connects over something other than a WebSocket. The address, `token` and `headers` are then unused. */
   dial?: Dial;
+  /** For a test engine: the clock that times steps, and whether each step follows a replay. */
+  workflows?: { clock?: Clock; replayEveryStep?: boolean };
   /** For programs written for `iii-sdk`. This client collects no telemetry. */
   otel?: object;
   /** As `otel`. */

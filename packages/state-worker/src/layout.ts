@@ -2,7 +2,7 @@ import type { Engine, JsonText, Subscription } from "@iii-ts/core";
 import { scanAll } from "@iii-ts/core/worker";
 import { isEphemeral, originOf } from "@iii-ts/jobs";
 import { extendSubscription, type Holding, isSameEntry, type Layout, type OpenEntry } from "@iii-ts/maintenance";
-import { type Declaration, declarationsOf, scopeOf } from "@iii-ts/store";
+import { type Declaration, declarationsOf, scopeOf, splitTag } from "@iii-ts/store";
 import { WritePipeline } from "./pipeline/write-pipeline.ts";
 import { jobsIn, RELAY_INBOX } from "./relay/parcel.ts";
 import { isRuled, type Rule } from "./rules/rule.ts";
@@ -32,12 +32,13 @@ async function shareRule(inbox: Subscription, from: OpenEntry, to: OpenEntry): P
 export function stateLayout(engine: Engine): Layout {
   const declarations = declarationsOf(engine);
   const declarationOf = (scope: string): Declaration | undefined =>
-    declarations.find((each) => scopeOf(each) === scope);
+    declarations.find((each) => scopeOf(each) === splitTag(scope)[0]);
   return {
     placeOfScope: (scope) => (OWN_SCOPES.includes(scope) ? "every" : { scope }),
     holdingOfValue: (scope, value) =>
       scope === RESERVED.triggers || scope === RESERVED.taggedIdempotency ? scopeIn(value) : undefined,
-    shardOf: (scope, count) => shardIndexOf(isReserved(scope) ? declarationOf(scope)?.tag : tagOf(scope), count),
+    shardOf: (scope, count) =>
+      shardIndexOf(isReserved(scope) ? (splitTag(scope)[1] ?? declarationOf(scope)?.tag) : tagOf(scope), count),
     keptScopes: () => declarations.map(scopeOf),
     async placeOfInbox(inbox, entry) {
       // Parcels, and events whose rule has ended, are delivered from any store.
@@ -46,8 +47,9 @@ export function stateLayout(engine: Engine): Layout {
         const rule = await ruleIn(entry, inbox);
         return rule === undefined ? "any" : (scopeIn(rule) ?? "every");
       }
-      const [kind = ""] = inbox.topic.split(":");
-      return { scope: scopeOf(declarations.find((declared) => declared.kind === kind) ?? { records: kind }) };
+      const [kind, tag] = splitTag(inbox.topic.split(":")[0] ?? "");
+      const scope = scopeOf(declarations.find((declared) => declared.kind === kind) ?? { records: kind });
+      return { scope: tag === undefined ? scope : `${scope}{${tag}}` };
     },
     holdingOfJob: (inbox, { body }) => ("topic" in inbox ? scopeIn(body) : undefined),
     // An idempotency record does not name all the scopes that its transaction wrote.

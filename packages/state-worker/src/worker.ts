@@ -10,11 +10,11 @@ import { registerStateFunctions } from "./functions/register.ts";
 import { registerStateTrigger } from "./functions/state-trigger.ts";
 import { extendTriggers, stateLayout } from "./layout.ts";
 import { InheritedParcels } from "./relay/inherited.ts";
-import { isVisible, RESERVED } from "./scopes.ts";
+import { RESERVED } from "./scopes.ts";
 import { joinSources, type ShardSource } from "./shards/joined-source.ts";
 import { Shard } from "./shards/shard.ts";
 import { ShardTable } from "./shards/shard-table.ts";
-import { tagOf } from "./shards/tags.ts";
+import { storeService } from "./store-service.ts";
 import { streamStore } from "./stream-store.ts";
 
 /** A backend that is down must not hold up the exit. Whatever is still pending was never acknowledged. */
@@ -26,13 +26,7 @@ const shardTableOf = oncePerEngine((engine) => {
     const records = scope.slice(RESERVED_SCOPE_PREFIX.length);
     declareRecords(engine, { worker: WORKER_NAME, records, kind: records === "triggers" ? "state" : undefined });
   }
-  engine.services.provide(STORE_SERVICE, {
-    store: (tag) => shards.keeperOf(tag)?.transactional("records"),
-    holds: (scope, tag) =>
-      isVisible(scope) &&
-      shards.entryOf(scope) === shards.keeper &&
-      (shards.keeper?.length === 1 || tagOf(scope) === tag),
-  });
+  engine.services.provide(STORE_SERVICE, storeService(engine, shards));
   engine.services.provide(STREAM_STORE, streamStore(shards));
   registerStateFunctions(engine, shards);
   registerStateTrigger(engine, shards);

@@ -28,6 +28,12 @@ export function scopeOf({ records }: Pick<Declaration, "records">): string {
   return RESERVED_SCOPE_PREFIX + records;
 }
 
+/** The scope and the kind of `DurableStore.under` end in its tag, in braces. Gives the declared name, and the tag. */
+export function splitTag(name: string): [declared: string, tag?: string] {
+  const [, declared = name, tag] = /^([^{]*)\{([^{}]+)\}$/.exec(name) ?? [];
+  return [declared, tag];
+}
+
 /** For a worker's `create`. Throws a `ConfigError` if a name is malformed or taken. */
 export function declareRecords(engine: Engine, declaration: Declaration): void {
   const { worker, records, kind, tag } = declaration;

@@ -1,11 +1,14 @@
 import {
+  type CallContext,
   ConfigError,
   type Engine,
   EngineError,
   type FullQueueAdapter,
+  type JsonObject,
   type JsonText,
   type Key,
   type NewJob,
+  type ScanRequest,
   type Subscription,
   type TraceContext,
   z,
@@ -22,9 +25,9 @@ import {
   producerOf,
   subscriptionFor,
 } from "@iii-ts/jobs";
-import { type Declaration, declareRecords, scopeOf } from "./declarations.ts";
-import type { Applied, Mutation } from "./mutation.ts";
-import { type KeptStore, STORE_SERVICE } from "./service.ts";
+import { type Declaration, declareRecords, scopeOf, splitTag } from "./declarations.ts";
+import type { Applied, AppliedWith, Mutation, MutationWith } from "./mutation.ts";
+import { type KeptStore, type RecordPage, STORE_SERVICE, type StoreService } from "./service.ts";
 
 const policySchema = z.object(policySettings);
 const jobOptions = z.object({ runAt: optional(z.int().min(0)), group: optional(z.string()) });
@@ -44,10 +47,17 @@ export interface DurableStoreOptions extends Declaration, Pick<JobSource, "filte
 export class DurableStore {
   readonly #engine: Engine;
   readonly #options: DurableStoreOptions;
+  readonly #scope: string;
+  /** Starts the names of its inboxes. */
+  readonly #topicPrefix: string;
   #bindings: Bindings | undefined;
 
-  constructor(engine: Engine, options: DurableStoreOptions) {
-    declareRecords(engine, options);
+  /** `declared` is for `under`. */
+  constructor(engine: Engine, options: DurableStoreOptions, declared?: DurableStore) {
+    if (!declared) declareRecords(engine, options);
+    const suffix = declared ? `{${options.tag}}` : "";
+    this.#scope = scopeOf(options) + suffix;
+    this.#topicPrefix = `${options.kind}${suffix}:`;
     this.#engine = engine;
     this.#options = options;
   }
@@ -60,26 +70,48 @@ export class DurableStore {
 
   keyOf(id: string): Key {
     checkName("key", id, LIMITS.keyBytes);
-    return { scope: scopeOf(this.#options), key: id };
+    return { scope: this.#scope, key: id };
   }
 
   /** Resolves once the mutation is durable. It may also touch the users' state, whose triggers then fire. */
   async submit<T>(mutation: Mutation<T>): Promise<Applied<T>> {
     const store = this.#store;
-    const { worker, tag } = this.#options;
-    for (const { scope } of mutation.keys) {
-      if (scope === scopeOf(this.#options) || this.#engine.services.get(STORE_SERVICE).holds(scope, tag)) continue;
-      throw new EngineError(
-        "UNSUPPORTED",
-        `The scope ${JSON.stringify(scope)} cannot commit with the records of ${worker}. Use a scope of the iii-state entry that has them. If that entry has shards, ${tag ? `put {${tag}} in the scope's name` : `give ${worker} a tag, and put it in braces in the scope's name`}.`,
-      );
-    }
+    this.#checkScopes(mutation.keys);
     return store.submit(mutation);
+  }
+
+  /** As `submit`, in one commit with a caller's request as `state::transaction` takes it. */
+  async submitWith<T>(request: unknown, context: CallContext, mutation: MutationWith<T>): Promise<AppliedWith<T>> {
+    const transaction = this.#service.prepare(request, context, this.#options.tag);
+    this.#checkScopes([...transaction.keys, ...mutation.keys]);
+    return transaction.commit(mutation);
+  }
+
+  /**
+   * Gives a function's state trigger an event with a key's present value and this metadata, in its place among the
+   * key's changes. The events after it are exactly those of later changes.
+   */
+  mark(key: Key, functionId: string, metadata: JsonObject): Promise<void> {
+    return this.#service.mark(key, functionId, metadata);
+  }
+
+  /**
+   * More records and inboxes of the same worker, apart from these, in the shard of `tag`. Call it once for each tag,
+   * and drain each. A tag has letters, digits, dots and hyphens.
+   */
+  under(tag: string): DurableStore {
+    if (!/^[\w.-]+$/.test(tag)) throw new TypeError("A tag may have only letters, digits, dots and hyphens.");
+    return new DurableStore(this.#engine, { ...this.#options, tag }, this);
+  }
+
+  /** One page of the records, in key order. */
+  scan(request: ScanRequest): Promise<RecordPage> {
+    return this.#store.scan(this.#scope, request);
   }
 
   /** In key order. */
   list(prefix = ""): AsyncIterable<{ key: string; value: JsonText }> {
-    return this.#store.list(scopeOf(this.#options), prefix);
+    return this.#store.list(this.#scope, prefix);
   }
 
   /** Holds the inboxes. */
@@ -89,7 +121,7 @@ export class DurableStore {
 
   /** The same function and `filter` name the same inbox on every engine. */
   inboxOf(functionId: string, filter: readonly unknown[] = []): Subscription {
-    return subscriptionFor(`${this.#options.kind}:${functionId}`, functionId, filter);
+    return subscriptionFor(this.#topicPrefix + functionId, functionId, filter);
   }
 
   /** For the worker's `serve`, unless it calls `run`: shows the stored inboxes to operators. */
@@ -102,7 +134,7 @@ export class DurableStore {
     if (this.#bindings) return this.#bindings;
     const { kind, filterOf, retract, offlineRetentionMs = offlineRetention.parse(undefined) } = this.#options;
     const backend = { name: this.#store.adapterName, adapter: this.outbox };
-    const owns = (topic: string): boolean => topic.startsWith(`${kind}:`);
+    const owns = (topic: string): boolean => topic.startsWith(this.#topicPrefix);
     const bindings = new Bindings({ engine: this.#engine, backend, offlineRetentionMs, owns, retract });
     bindings.serve();
     addJobSource(this.#engine, { backend, bindings, bindingKind: kind, filterOf });
@@ -147,8 +179,26 @@ export class DurableStore {
     await this.#bindings?.drain(deadline);
   }
 
+  #checkScopes(keys: readonly Key[]): void {
+    const { worker, tag } = this.#options;
+    for (const { scope } of keys) {
+      if (scope === this.#scope || this.#service.holds(scope, tag)) continue;
+      if (splitTag(scope)[0] === scopeOf(this.#options) && !this.#service.isSharded()) continue;
+      throw new EngineError(
+        "UNSUPPORTED",
+        `The scope ${JSON.stringify(scope)} cannot commit with the records of ${worker}. Use a scope of the iii-state entry that has them. If that entry has shards, ${tag ? `put {${tag}} in the scope's name` : `give ${worker} a tag, and put it in braces in the scope's name`}.`,
+      );
+    }
+  }
+
+  get #service(): StoreService {
+    const service = this.#engine.services.find(STORE_SERVICE);
+    if (service) return service;
+    throw this.#missing();
+  }
+
   get #store(): KeptStore {
-    const store = this.#engine.services.find(STORE_SERVICE)?.store(this.#options.tag);
+    const store = this.#service.store(this.#options.tag);
     if (store) return store;
     throw this.#missing();
   }

@@ -7,8 +7,11 @@ export interface Draft {
   get(key: Key): Entry | undefined;
   put(key: Key, value: JsonText, expiresAt?: number): Entry;
   delete(key: Key): void;
-  /** Replaces a record without reading it, so its key need not be declared. Only mutations that share a key may write one record. */
-  overwrite(key: Key, value: JsonText): void;
+  /**
+   * Replaces or deletes a record without reading it, so its key need not be declared, and `get` shows the change only
+   * once it is durable. Only mutations that share a key may write one record.
+   */
+  overwrite(key: Key, value: JsonText | undefined): void;
   /** Commits a job with the writes. */
   enqueue(job: NewJob): void;
 }
@@ -19,6 +22,21 @@ export interface Mutation<T> {
   keys: readonly Key[];
   /** Runs again after a conflict, so it must affect nothing but the draft. If it throws, its writes are dropped. */
   apply(draft: Draft): T;
+}
+
+/** Applies a caller's transaction to the draft. After a replay of its idempotency key, that changes nothing. */
+export type Transact = () => { replayed: boolean };
+
+/** A mutation that commits with a caller's transaction, if it calls `transact`. */
+export interface MutationWith<T> {
+  keys: readonly Key[];
+  apply(draft: Draft, transact: Transact): T;
+}
+
+export interface AppliedWith<T> {
+  value: T;
+  /** What `state::transaction` would have answered. */
+  reply: JsonText;
 }
 
 export interface Applied<T> {

@@ -7,6 +7,7 @@ import { cronWorker } from "@iii-ts/cron-worker";
 import { queueWorker } from "@iii-ts/queue-worker";
 import { type Client, type InitOptions, registerWorker } from "@iii-ts/sdk";
 import { stateWorker } from "@iii-ts/state-worker";
+import { workflowWorker } from "@iii-ts/workflow-worker";
 import { InProcessLine } from "./in-process-link.ts";
 import { ManualClock } from "./manual-clock.ts";
 
@@ -15,6 +16,10 @@ export interface TestEngineOptions {
   state?: Record<string, unknown>;
   /** The `config` of `iii-queue`, such as `{ queue_configs }`. */
   queue?: Record<string, unknown>;
+  /** The `config` of `iii-workflow`, such as `{ retention }`. */
+  workflow?: Record<string, unknown>;
+  /** Replays each workflow from its start before every step, which shows code that would not survive a crash. */
+  replayEveryStep?: boolean;
   /** Where the clock starts. Default: the real time. */
   now?: number | string | Date;
   /** How long, in real time, `settle` waits for handlers before it takes them to be hanging. Default: 1000. */
@@ -48,6 +53,8 @@ const QUIET_TURNS = 6;
 const checkOptions = optionsCheck<TestEngineOptions>("startTestEngine", {
   state: true,
   queue: true,
+  workflow: true,
+  replayEveryStep: true,
   now: true,
   patienceMs: true,
   log: true,
@@ -65,7 +72,7 @@ function startOf(now: number | string | Date): number {
   );
 }
 
-/** Starts state, queues and cron on the memory adapter, with no port and a clock that stands still. */
+/** Starts state, queues, cron and workflows on the memory adapter, with no port and a clock that stands still. */
 export async function startTestEngine(options: TestEngineOptions = {}): Promise<TestEngine> {
   checkOptions(options);
   const { patienceMs = 1000, log = silentLogger } = options;
@@ -74,6 +81,7 @@ export async function startTestEngine(options: TestEngineOptions = {}): Promise<
     .addWorker(stateWorker.name, { adapter: "memory", ...options.state })
     .addWorker(queueWorker.name, { adapter: "memory", ...options.queue })
     .addWorker(cronWorker.name)
+    .addWorker(workflowWorker.name, options.workflow)
     .build();
   const lines = new Map<Client, InProcessLine>();
   let frames = 0;
@@ -106,7 +114,13 @@ export async function startTestEngine(options: TestEngineOptions = {}): Promise<
 
   const connect = (clientOptions?: InitOptions): Client => {
     const line = new InProcessLine(engine, () => frames++);
-    const client = registerWorker(undefined, { shutdownTimeoutMs: patienceMs, ...clientOptions, dial: line.dial });
+    const workflows = { clock, replayEveryStep: options.replayEveryStep };
+    const client = registerWorker(undefined, {
+      shutdownTimeoutMs: patienceMs,
+      workflows,
+      ...clientOptions,
+      dial: line.dial,
+    });
     lines.set(client, line);
     return client;
   };

@@ -20,7 +20,7 @@ export interface LoadContext {
   unneeded: Set<string>;
 }
 
-const DEFAULT_WORKERS = ["iii-state", "iii-queue", "iii-cron"];
+const DEFAULT_WORKERS = ["iii-state", "iii-queue", "iii-cron", "iii-workflow"];
 const CONSOLE = "iii-console";
 
 /** Imports what the config selects, and gives the workers to run, with their settings in our own spelling. */

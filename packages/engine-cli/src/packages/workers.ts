@@ -12,6 +12,7 @@ const NAMES_BY_PACKAGE: Record<string, [string, ...string[]]> = {
   "@iii-ts/http-worker": ["iii-http", "http", "modules::api::RestApiModule"],
   "@iii-ts/pubsub-worker": ["iii-pubsub", "pubsub", "modules::pubsub::PubSubModule"],
   "@iii-ts/stream-worker": ["iii-stream", "modules::stream::StreamModule", "modules::streams::StreamModule"],
+  "@iii-ts/workflow-worker": ["iii-workflow"],
   "@iii-ts/console-worker": ["iii-console"],
 };
 

@@ -14,6 +14,7 @@ export const STANDARD_WORKERS = [
   },
   { name: "iii-queue", triggerType: "dead-letter", prefixes: [] },
   { name: "iii-cron", triggerType: "cron", prefixes: [] },
+  { name: "iii-workflow", triggerType: "workflow", prefixes: ["workflow::"] },
   { name: "iii-pubsub", triggerType: "subscribe", prefixes: [] },
   { name: "iii-stream", triggerType: "stream", prefixes: ["stream::"] },
 ];

@@ -97,7 +97,8 @@ export type Release =
   | { type: "suspend" }
   /** The run goes on at once, in a new job. */
   | { type: "yield" }
-  | { type: "pause"; error: RecordedError; code?: string }
+  /** `in_doubt` counts as a crash: a step has had an effect that is not recorded. */
+  | { type: "pause"; error: RecordedError; code?: string; in_doubt?: boolean }
   | { type: "continue"; input?: unknown; unread: number[] }
   | Extract<JournalEvent, { type: "end" }>;
 

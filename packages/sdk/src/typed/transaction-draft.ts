@@ -1,12 +1,17 @@
+import { randomUUID } from "node:crypto";
 import { applyUpdateOps, type Duration, LIMITS, parseJson, stringifyJson, type UpdateOp } from "@iii-ts/protocol";
+import type { Unchecked } from "../unchecked.ts";
 import type { Base } from "./base.ts";
 import { DraftedJob, type EarlierJob, takeReceipt } from "./drafted-job.ts";
 import { type Callable, checkPayload, type EnqueueOptions, jobRequest } from "./functions.ts";
 import type { Job, KeptJob } from "./jobs.ts";
 import { type Op, UpdateError } from "./ops.ts";
+import { type RunHandle, runHandle } from "./run-handle.ts";
 import { checkStored, type ScopeRef, type WriteOptions, type WriteTarget, writeTo } from "./scope-types.ts";
 import { checkMessage, definitionOf, type Topic } from "./topics.ts";
 import { throughJson } from "./validation.ts";
+import type { AnyWorkflow, Startable } from "./workflow-definition.ts";
+import { checkInput, type StartOptions, type StartRequest, startRequest } from "./workflow-schemas.ts";
 
 /** Reads go to the engine. Writes, jobs and messages wait for the commit, which fails if anything read has changed. */
 export interface Transaction {
@@ -32,6 +37,12 @@ export interface Transaction {
     options?: EnqueueOptions,
   ): Job<Payload>;
   publish<Payload = unknown>(topic: Topic<Payload>, data: NoInfer<Payload>): void;
+  /** Starts a run in the same commit. The handle has its `id` at once, and its methods work after the commit. */
+  start<Input, Result, Signals>(
+    workflow: Startable<Input, Result, Signals>,
+    input: NoInfer<Input>,
+    options?: StartOptions,
+  ): RunHandle<Input, Result, Signals>;
 }
 
 type Write = WriteTarget &
@@ -59,6 +70,7 @@ export class TransactionDraft implements Transaction {
   readonly writes: Write[] = [];
   readonly jobs: DraftedJob[] = [];
   readonly messages: { topic: string; data: unknown }[] = [];
+  readonly starts: { request: StartRequest; handle: RunHandle }[] = [];
   readonly #base: Base;
   readonly #reads = new Map<string, Promise<string | undefined>>();
   readonly #validations: (() => unknown)[] = [];
@@ -108,6 +120,15 @@ export class TransactionDraft implements Transaction {
     const [topic, copy] = [definitionOf(given), throughJson(data)];
     this.messages.push({ topic: topic.name, data: copy });
     this.#validations.push(() => checkMessage(topic, copy));
+  }
+
+  start(workflow: AnyWorkflow, input: unknown, options?: StartOptions): Unchecked {
+    const request = startRequest(workflow, throughJson(input), options);
+    request.id ??= randomUUID();
+    const handle = runHandle(this.#base, workflow, request.id);
+    this.starts.push({ request, handle });
+    this.#validations.push(() => checkInput(workflow, request.input));
+    return handle;
   }
 
   /** Runs the schemas over everything that would be committed. */

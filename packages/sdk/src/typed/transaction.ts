@@ -23,11 +23,15 @@ export type TransactionResult<Value> =
 
 type Body<Value> = (transaction: Transaction) => Value | Promise<Value>;
 
+/** Sends a transaction's request in some other call. `value` is what its body returned. */
+type Committer<Value> = (request: object, value: Value) => Promise<void>;
+
 interface Reply {
   replayed: boolean;
   receipts: EnqueueResult[];
   /** In a replay, where the job of each receipt went. */
   enqueued?: { queue: string; function_id: string }[];
+  started?: { duplicate: boolean }[];
 }
 
 const LONGEST_PAUSE_MS = 100;
@@ -67,9 +71,14 @@ async function replay(
 /** `overtaken` is a conflict that running the body again may resolve. */
 type Attempt<Value> = TransactionResult<Value> | { overtaken: unknown };
 
-async function attempt<Value>(base: Base, body: Body<Value>, idempotency_key?: string): Promise<Attempt<Value>> {
+async function attempt<Value>(
+  base: Base,
+  body: Body<Value>,
+  idempotency_key?: string,
+  commit?: Committer<Value>,
+): Promise<Attempt<Value>> {
   const draft = new TransactionDraft(base);
-  const { checks, writes, jobs, messages } = draft;
+  const { checks, writes, jobs, messages, starts } = draft;
   const staleReads = (): Promise<Attempt<Value> | undefined> =>
     base.call("state::transaction", { checks }).then(
       () => undefined,
@@ -90,9 +99,12 @@ async function attempt<Value>(base: Base, body: Body<Value>, idempotency_key?: s
   }
   try {
     const request = { idempotency_key, checks, writes, enqueue: jobs.map((job) => job.request), publish: messages };
-    const reply = await base.call<Reply>("state::transaction", request);
+    if (starts.length > 0) Object.assign(request, { start: starts.map((start) => start.request) });
+    if (commit) return await commit(request, value).then(() => ({ replayed: false, value, jobs: [] }));
+    const reply = await base.call<Reply>(starts.length > 0 ? "workflow::transaction" : "state::transaction", request);
     if (reply.replayed) return await replay(base, body, draft, reply);
     for (const [index, job] of jobs.entries()) job.receipt = reply.receipts[index];
+    for (const [index, { handle }] of starts.entries()) Object.assign(handle, reply.started?.[index]);
     return { replayed: false, value, jobs: jobs.map(({ handle }) => handle) };
   } catch (error) {
     if (!isConflict(error)) throw error;
@@ -108,12 +120,13 @@ export function runTransaction<Value>(
   base: Base,
   body: Body<Value>,
   options: TransactionOptions = {},
+  commit?: Committer<Value>,
 ): Promise<TransactionResult<Value>> {
   return base.asOneCall(async (own) => {
     checkOptions.transaction(options);
     const maxAttempts = numberOption("maxAttempts", options.maxAttempts, 100);
     for (let attempts = 1; ; attempts++) {
-      const outcome = await attempt(own, body, options.idempotency_key);
+      const outcome = await attempt(own, body, options.idempotency_key, commit);
       if (!("overtaken" in outcome)) return outcome;
       if (attempts >= maxAttempts) throw outcome.overtaken;
       await pause(attempts, LONGEST_PAUSE_MS);

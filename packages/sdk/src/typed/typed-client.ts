@@ -29,7 +29,7 @@ import { andThen, type Schema } from "./validation.ts";
 
 /** A function with no payload is called without one. */
 // biome-ignore lint/suspicious/noConfusingVoidType: `void` is what a definition says for no payload.
-type Arguments<Payload, Options> = [Payload] extends [void]
+export type Arguments<Payload, Options> = [Payload] extends [void]
   ? [payload?: Payload, options?: Options]
   : [payload: Payload, options?: Options];
 
@@ -81,14 +81,18 @@ export interface TypedClient extends TypedTriggers, Routing {
   ): Promise<TransactionResult<Value>>;
 }
 
-export function typedClient(client: IIIClient, core: ClientCore): TypedClient {
+export function baseOf(client: IIIClient, core: ClientCore): Base {
   const baseOn = (send: ClientCore["call"]): Base => ({
     client,
     call: (function_id, payload) => send({ function_id, payload }) as Promise<Unchecked>,
     asOneCall: (work) => core.asOneCall((own) => work(baseOn(own))),
     guard: (callback) => core.reporter.guard(callback),
   });
-  const base = baseOn(client.trigger);
+  return baseOn(client.trigger);
+}
+
+export function typedClient(client: IIIClient, core: ClientCore): TypedClient {
+  const base = baseOf(client, core);
   const enqueue = async <Payload, Result>(
     definition: Callable<Payload, Result>,
     payload?: Payload,

@@ -2,7 +2,7 @@ import { type CallContext, type Engine, EngineError, type JsonText } from "@iii-
 import { ignore, LIMITS, rawJson } from "@iii-ts/core/protocol";
 import { applyWrite, isUpdateStored } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
-import { type Applied, changeFields, type Draft } from "@iii-ts/store";
+import { type Applied, type AppliedWith, changeFields, type Draft, type MutationWith } from "@iii-ts/store";
 import type { Origin } from "../pipeline/submission.ts";
 import { destinationOf, parcelGroupOf } from "../relay/parcel.ts";
 import type { Relay } from "../relay/relay.ts";
@@ -75,6 +75,9 @@ function applyAll(
   return [effects(0), effects(1)];
 }
 
+const NO_EFFECTS: Effects = { writes: "[]", jobs: [] };
+const ALONE: MutationWith<unknown> = { keys: [], apply: (_, transact) => transact() };
+
 export async function transaction(
   engine: Engine,
   shards: ShardTable,
@@ -82,6 +85,15 @@ export async function transaction(
   context: CallContext,
 ): Promise<unknown> {
   const checked = checkTransaction(engine, shards, payload, context.trace);
+  return rawJson((await commitTransaction(shards, checked, context, ALONE)).reply);
+}
+
+export async function commitTransaction<T>(
+  shards: ShardTable,
+  checked: Transaction,
+  context: CallContext,
+  host: MutationWith<T>,
+): Promise<AppliedWith<T>> {
   const { shard, keys, outgoing, idempotencyKey } = checked;
   const store = shard.transactional("transactions");
   const windowMs = shard.config.idempotency_window;
@@ -94,7 +106,7 @@ export async function transaction(
       : undefined;
   lookedUp?.catch(ignore);
 
-  const apply = (draft: Draft): { effects: Effects; replayed: boolean } => {
+  const transact = (draft: Draft): { effects: Effects; replayed: boolean } => {
     const earlier = record?.all.map((key) => draft.get(key)?.value).find(Boolean) ?? recordElsewhere;
     if (earlier) return { effects: JSON.parse(earlier), replayed: true };
     const [effects, toReplay] = applyAll(draft, checked, store.relay);
@@ -110,7 +122,12 @@ export async function transaction(
     }
     return { effects, replayed: false };
   };
-  const touched = record ? [...keys, ...record.all] : keys;
+  const apply = (draft: Draft): ReturnType<typeof transact> & { value: T } => {
+    let done = { effects: NO_EFFECTS, replayed: false };
+    const value = host.apply(draft, () => (done = transact(draft)));
+    return { effects: done.effects, replayed: done.replayed, value };
+  };
+  const touched = [...keys, ...(record?.all ?? []), ...host.keys];
   const sent = "refusal" in outgoing ? [] : [...outgoing.jobs, ...outgoing.messages];
 
   const start = async (origin: Origin): Promise<Applied<ReturnType<typeof apply>>> => {
@@ -119,13 +136,12 @@ export async function transaction(
     await store.relay.arrival(applied.jobs);
     return applied;
   };
-  const { effects, replayed } = await shard.write(context, start, sent, lookedUp);
+  const { effects, replayed, value } = await shard.write(context, start, sent, lookedUp);
   const receipts = effects.jobs.map(async ({ id, parcel }) => {
     const holder = parcel && (await store.relay.holderOf(parcel));
     return publicReceipt({ id: holder ?? id, isDuplicate: holder !== undefined });
   });
   const enqueued = effects.enqueued ? `,"enqueued":${JSON.stringify(effects.enqueued)}` : "";
-  return rawJson(
-    `{"writes":${effects.writes},"receipts":${JSON.stringify(await Promise.all(receipts))},"replayed":${replayed}${enqueued}}`,
-  );
+  const reply = `{"writes":${effects.writes},"receipts":${JSON.stringify(await Promise.all(receipts))},"replayed":${replayed}${enqueued}}`;
+  return { value, reply };
 }

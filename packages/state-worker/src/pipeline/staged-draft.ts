@@ -25,7 +25,7 @@ export class StagedDraft implements Draft {
   readonly now: number;
   readonly writes = new Map<Cell, Entry | undefined>();
   readonly jobs: NewJob[] = [];
-  overwrites: (Key & { entry: Entry })[] | undefined;
+  overwrites: (Key & { entry?: Entry })[] | undefined;
   bytes = 0;
   readonly #cells: ReadonlyMap<string, Cell>;
   readonly #observer: ChangeObserver | undefined;
@@ -63,9 +63,9 @@ export class StagedDraft implements Draft {
     this.#write(key, undefined);
   }
 
-  overwrite(key: Key, value: JsonText): void {
+  overwrite(key: Key, value: JsonText | undefined): void {
     this.overwrites ??= [];
-    this.overwrites.push({ ...key, entry: { value, version: newVersion() } });
+    this.overwrites.push({ ...key, entry: value === undefined ? undefined : { value, version: newVersion() } });
   }
 
   enqueue(job: NewJob): void {

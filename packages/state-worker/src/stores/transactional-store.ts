@@ -4,13 +4,14 @@ import type {
   JsonText,
   Key,
   NewJob,
+  ScanRequest,
   StateAdapter,
   Subscription,
   Transactional,
   UpdateResult,
 } from "@iii-ts/core";
-import { applyWrite, type Backend, scanAll, type Write } from "@iii-ts/core/worker";
-import { type Applied, type KeptStore, retractRecord } from "@iii-ts/store";
+import { applyWrite, type Backend, scanAll, scanPage, type Write } from "@iii-ts/core/worker";
+import { type Applied, type KeptStore, type RecordPage, retractRecord } from "@iii-ts/store";
 import type { StateWorkerConfig } from "../config.ts";
 import type { Origin, Submission } from "../pipeline/submission.ts";
 import { WritePipeline } from "../pipeline/write-pipeline.ts";
@@ -87,6 +88,10 @@ export class TransactionalStore implements Store, KeptStore {
 
   list(scope: string, prefix: string): AsyncIterable<{ key: string; value: JsonText }> {
     return scanAll(this.backend, scope, prefix);
+  }
+
+  scan(scope: string, request: ScanRequest): Promise<RecordPage> {
+    return scanPage(this.backend, scope, request);
   }
 
   async scopes(): Promise<string[]> {
