@@ -41,7 +41,7 @@ const FORMAT_1 = `
   CREATE TABLE jobs (
     lane text COLLATE "C", seq float8, due float8,
     id text COLLATE "C" NOT NULL, follows text COLLATE "C", held_key text COLLATE "C",
-    data text NOT NULL, body text, body_id text COLLATE "C", headers text, error text, progress text, result text,
+    data text NOT NULL, claim text, body text, body_id text COLLATE "C", headers text, error text, progress text, result text,
     PRIMARY KEY (lane, seq)
   ) ${CHURNS};
   CREATE INDEX ON jobs (lane, due) WHERE due IS NOT NULL;

@@ -1,18 +1,18 @@
-import { type Changes, type JobRow, KEYS, type KeyName, type Texts } from "@iii-ts/core/adapter";
+import { type Changes, type JobRow, KEYS, type KeyName, type Texts, type Update } from "@iii-ts/core/adapter";
 import { columnsOf } from "../database/arrays.ts";
 import type { Transaction } from "../database/transaction.ts";
 import type { Bodies } from "./bodies.ts";
 import type { KnownJobs, StoredJob } from "./known-jobs.ts";
 import { type Column, type Lane, type Lanes, laneOf, positionOf, priorityOf } from "./lanes.ts";
 import type { InboxState } from "./recent-inboxes.ts";
-import { decodeRow, encodeRow } from "./row-text.ts";
+import { claimed, claimOf, decodeRow, encodeRow } from "./row-text.ts";
 
 type Text = string | null;
-type Found = [data: string, bodyId: Text, smallBody?: Text, headers?: Text];
+type Found = [data: string, claim: Text, due: number, bodyId: Text, smallBody?: Text, headers?: Text];
 
 const NOTES = ["error", "progress", "result"] as const;
 const KEY_COLUMNS = { id: "id", follows: "follows", heldKey: "held_key" };
-const FOUND = "data, body_id";
+const FOUND = "data, claim, due, body_id";
 const SMALL_BYTES = 2048;
 const IS_SMALL = `octet_length(body) + coalesce(octet_length(headers), 0) <= ${SMALL_BYTES} AND num_nonnulls(${NOTES}) = 0`;
 const SMALL_TEXTS = `CASE WHEN ${IS_SMALL} THEN body END, CASE WHEN ${IS_SMALL} THEN headers END`;
@@ -48,25 +48,28 @@ const TEXTS = `SELECT body, headers, ${NOTES} FROM (
   ) texts WHERE before = 0 OR before < $3::float8 ORDER BY ordinality`;
 /** A note that is NULL stays as it is, and an empty one is deleted. */
 const UPDATE = `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
+    claim = NULL,
     headers = coalesce(n.headers, jobs.headers),
     ${NOTES.map((note) => `${note} = CASE WHEN n.${note} IS NULL THEN jobs.${note} ELSE nullif(n.${note}, '') END`)}
   FROM unnest(${ENCODED}, $7::text[], $8::float8[], $9::text[], $10::text[], $11::text[], $12::text[])
     AS n (lane, seq, due, follows, held_key, data, old_lane, old_seq, ${NOTES}, headers)
   WHERE jobs.lane = old_lane AND jobs.seq = old_seq`;
-const DELETE = `DELETE FROM jobs USING unnest($1::text[], $2::float8[], $3::float8[]) AS spans (name, first, last)
-  WHERE lane = name AND seq BETWEEN first AND last`;
+const SPANS = "$1::text[], $2::float8[], $3::float8[]";
+const IN_SPAN = "WHERE lane = name AND seq BETWEEN first AND last";
+const DELETE = `DELETE FROM jobs USING unnest(${SPANS}) AS spans (name, first, last) ${IN_SPAN}`;
+const CLAIM = `UPDATE jobs SET (lane, claim, due) = ($6, spans.claim, spans.due)
+  FROM unnest(${SPANS}, $4::text[], $5::float8[]) AS spans (name, first, last, claim, due) ${IN_SPAN}`;
 const INSERT = `INSERT INTO jobs (lane, seq, due, follows, held_key, data, id, body_id, body, headers, ${NOTES}) SELECT *
   FROM unnest(${ENCODED}, $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])`;
 
-/** Jobs mostly end in enqueue order, so one search covers many. */
-function spansOf(rows: readonly JobRow[]): [lane: string, first: number, last: number][] {
-  const spans: [string, number, number][] = [];
-  for (const row of rows) {
-    const span = spans.at(-1);
-    if (span?.[2] === row.seq - 1 && span[0] === laneOf(row)) span[2]++;
-    else spans.push([laneOf(row), row.seq, row.seq]);
-  }
-  return spans;
+/** Jobs of one lane with consecutive `seq`s, which get the same change. */
+type Span = [lane: string, first: number, last: number, claim?: string, due?: number];
+
+/** Jobs mostly start and end in enqueue order, so one search covers many. */
+function addToSpans(spans: Span[], row: JobRow, claim?: string, due?: number): void {
+  const [span, lane] = [spans.at(-1), laneOf(row)];
+  if (span?.[2] === row.seq - 1 && span[0] === lane && span[3] === claim && span[4] === due) span[2]++;
+  else spans.push([lane, row.seq, row.seq, claim, due]);
 }
 
 function smallTexts(texts: Texts): Texts | undefined {
@@ -149,21 +152,16 @@ export class JobRows {
 
   write({ deleted, updated, added }: Changes): void {
     const transaction = this.#transaction;
-    for (const row of deleted) this.#bodies.count(this.#remove(row).bodyId, -1);
+    const spans: Span[] = [];
+    for (const row of deleted) {
+      this.#bodies.count(this.#remove(row).bodyId, -1);
+      addToSpans(spans, row);
+    }
     transaction.sendRows(
       DELETE,
-      spansOf(deleted).map(([lane, first, last]) => [this.key(lane), first, last]),
+      spans.map(([lane, first, last]) => [this.key(lane), first, last]),
     );
-    const removed = updated.map(({ before }) => this.#remove(before));
-    transaction.sendRows(
-      UPDATE,
-      updated.map(({ before, after, notes }, index) => {
-        const { bodyId, texts } = removed[index] as StoredJob;
-        this.#add({ row: after, bodyId, texts: notes ? undefined : texts });
-        const given = NOTES.map((note) => (notes && note in notes ? (notes[note] ?? "") : null));
-        return this.#encode(after).concat(this.key(laneOf(before)), before.seq, given, notes?.headers);
-      }),
-    );
+    this.#update(updated);
     transaction.sendRows(
       INSERT,
       added.map(({ row, texts }) => {
@@ -173,6 +171,25 @@ export class JobRows {
         return [...this.#encode(row), this.key(row.id), bodyId, bodyId ? null : body, headers, error, progress, result];
       }),
     );
+  }
+
+  #update(updates: readonly Update[]): void {
+    const removed = updates.map(({ before }) => this.#remove(before));
+    const claims: Span[] = [];
+    const others: unknown[][] = [];
+    for (const [index, update] of updates.entries()) {
+      const { before, after, notes } = update;
+      const { bodyId, texts } = removed[index] as StoredJob;
+      this.#add({ row: after, bodyId, texts: notes ? undefined : texts });
+      const claim = claimOf(update);
+      if (claim === undefined) {
+        const given = NOTES.map((note) => (notes && note in notes ? (notes[note] ?? "") : null));
+        others.push([...this.#encode(after), this.key(laneOf(before)), before.seq, ...given, notes?.headers]);
+      } else addToSpans(claims, before, claim, after.dueAt);
+    }
+    this.#transaction.sendRows(UPDATE, others);
+    const spans = claims.map(([lane, ...rest]) => [this.key(lane), ...rest]);
+    this.#transaction.sendRows(CLAIM, spans, this.key("running"));
   }
 
   #stored(row: JobRow): StoredJob {
@@ -196,8 +213,8 @@ export class JobRows {
   }
 
   async #select(sql: string, values: unknown[]): Promise<JobRow[]> {
-    return (await this.#transaction.query<Found>(sql, values)).map(([data, bodyId, body, headers]) => {
-      const row = decodeRow(data);
+    return (await this.#transaction.query<Found>(sql, values)).map(([data, claim, due, bodyId, body, headers]) => {
+      const row = claim === null ? decodeRow(data) : claimed(decodeRow(data), claim, due);
       const texts = body ? { body, headers: headers ?? undefined } : this.#found.get(row.seq)?.texts;
       this.#found.set(row.seq, { row, bodyId, texts });
       return row;

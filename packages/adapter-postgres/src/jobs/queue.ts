@@ -86,7 +86,8 @@ export function createQueue(store: Store): Queue {
       // Commits that notify take turns across the whole server, so only those do that another engine waits for.
       if (hasOtherConsumers(inbox)) channel.send(transaction, kind, addressOf(inbox.address));
     };
-    const site = { store, transaction, bodies, isWriting, recent, turn, hasOtherConsumers, signal };
+    const isEnqueuing = enqueued.length > 0;
+    const site = { store, transaction, bodies, isWriting, recent, turn, isEnqueuing, hasOtherConsumers, signal };
     const result = await work(postgresTables(site));
     bodies.save();
     return result;

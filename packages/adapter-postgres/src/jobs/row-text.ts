@@ -1,4 +1,4 @@
-import type { JobRow } from "@iii-ts/core/adapter";
+import type { JobRow, Update } from "@iii-ts/core/adapter";
 
 // A job's `data` is a JSON list of these fields, with `null` for one that is absent. Their order is part of the format.
 // Most jobs have neither of the last two, and their lists end before them.
@@ -20,4 +20,22 @@ export function decodeRow(text: string): JobRow {
   // biome-ignore format: as in encodeRow
   return { seq, id, stage, functionId, priority, group, holdsPlace, follows, dedupKey, holdsKey,
     enqueuedAt, runAt, dueAt, attempts, interruptions, death, failedAt, lease, bytes, limitKey, filing };
+}
+
+// Most changes start a run, or extend its lease. Those leave `data` as it is and set the columns `due` and `claim`,
+// so that one short statement serves many jobs. While `claim` is set, the job is running, whatever `data` says.
+
+/** What follows the `seq` in the lease, if nothing else but the run has changed. */
+export function claimOf({ before, after, notes }: Update): string | undefined {
+  const { seq, stage, lease } = after;
+  const start = `${seq}:`;
+  if (notes || stage !== "running" || !lease?.startsWith(start)) return undefined;
+  let field: keyof JobRow;
+  for (field in after)
+    if (after[field] !== before[field] && field !== "stage" && field !== "dueAt" && field !== "lease") return undefined;
+  return lease.slice(start.length);
+}
+
+export function claimed(row: JobRow, claim: string, dueAt: number): JobRow {
+  return Object.assign(row, { stage: "running", dueAt, lease: `${row.seq}:${claim}` });
 }

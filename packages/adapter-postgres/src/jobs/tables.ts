@@ -34,6 +34,7 @@ export interface Site {
   recent: RecentInboxes;
   /** The address of the inbox for which this engine's enqueues and exchanges are waiting until the transaction ends. */
   turn: string | undefined;
+  isEnqueuing: boolean;
   hasOtherConsumers(inbox: InboxRow): boolean;
   signal(kind: "ready" | "revoked", inbox: InboxRow): void;
 }
@@ -109,7 +110,7 @@ function guess(site: Site, address: string): InboxTable | undefined {
   const last = recent.isDoubted(address) ? undefined : recent.take(address);
   if (!last) return undefined;
   const { state } = last;
-  // A rate limit needs the exact time, and a claim by key seeks ids that exist.
+  // Rate limits need the exact time.
   if (!state.inbox || state.inbox.admitted > 0 || state.inbox.keys || site.hasOtherConsumers(state.inbox)) {
     recent.put(address, last);
     return undefined;
@@ -128,8 +129,8 @@ function guess(site: Site, address: string): InboxTable | undefined {
   return new PostgresTable(site, address, state, now, true);
 }
 
-function noteMistake({ recent }: Site, address: string): (error: unknown) => void {
-  return (error) => codeOf(error) === WRONG_GUESS && recent.doubt(address, true);
+function noteMistake({ recent }: Site, guessed: string): (error: unknown) => void {
+  return (error) => codeOf(error) === WRONG_GUESS && recent.doubt(guessed, true);
 }
 
 export function postgresTables(site: Site): Tables {
@@ -197,8 +198,10 @@ class PostgresTable implements InboxTable {
 
   async find(key: KeyName, values: readonly (string | number)[]): Promise<JobRow[]> {
     if (this.#lanes.all.length === 0) return [];
-    if (key === "id" && this.#isGuess) {
-      this.#jobs.assumeNoIds(values).catch(noteMistake(this.#site, this.#address));
+    // Where senders repeat ids, only this guess is given up.
+    const newIds = `${this.#address} has new ids`;
+    if (key === "id" && this.#isGuess && this.#site.isEnqueuing && !this.#site.recent.isDoubted(newIds)) {
+      this.#jobs.assumeNoIds(values).catch(noteMistake(this.#site, newIds));
       return [];
     }
     if (key !== "seq") return this.#jobs.withKeys(key, values);
