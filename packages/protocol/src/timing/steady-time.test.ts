@@ -34,6 +34,22 @@ test.each([DAY_MS, -DAY_MS])("a step of %d ms that lasts is followed", (ms) => {
   expect(jumps.at(-1)).toEqual({ byMs: ms, fate: "followed" });
 });
 
+test.each([DAY_MS, -DAY_MS])("a slip of %d ms does not ride on the probation of an earlier step", (ms) => {
+  const { pass, set } = machine();
+  set(5000);
+  pass(PROBATION_MS - 1000);
+  set(ms);
+  expect(pass(2000)).toBe(PROBATION_MS + 1000 + (ms > 0 ? 5000 : 0));
+  set(-ms);
+  expect(pass(PROBATION_MS)).toBe(2 * PROBATION_MS + 1000 + 5000);
+});
+
+test("a step that is mostly taken back is followed as far as it lasted, and so is each of several", () => {
+  const { pass, set } = machine();
+  expect([set(DAY_MS), set(5000 - DAY_MS), set(5000)]).toEqual([0, 0, 0]);
+  expect([pass(PROBATION_MS), pass(PROBATION_MS)]).toEqual([PROBATION_MS + 5000, 2 * PROBATION_MS + 10_000]);
+});
+
 test("sleep is followed at once, and a small correction passes unremarked", () => {
   const { jumps, set, sleep } = machine();
   expect([sleep(DAY_MS), set(-500)]).toEqual([DAY_MS, DAY_MS - 500]);

@@ -32,6 +32,8 @@ export class SteadyTime {
   /** How far the system clock is ahead of this one. */
   #offsetMs = 0;
   #jumpedAt = 0;
+  /** The part of the offset that has lasted since `#jumpedAt`. */
+  #lastingMs = 0;
 
   constructor(sources: TimeSources, onJump: (jump: ClockJump) => void) {
     this.#sources = sources;
@@ -52,7 +54,7 @@ export class SteadyTime {
     this.#wall = wall;
     this.#running = running;
     if (Math.abs(stepMs) > TOLERANCE_MS) this.#judge(stepMs);
-    else if (this.#offsetMs !== 0 && running - this.#jumpedAt >= PROBATION_MS) this.#settle(this.#offsetMs, "followed");
+    else if (this.#offsetMs !== 0 && running - this.#jumpedAt >= PROBATION_MS) this.#follow();
   }
 
   #judge(stepMs: number): void {
@@ -60,16 +62,29 @@ export class SteadyTime {
     this.#sleptMs = this.#sources.uptime() - this.#running;
     const byMs = Math.round(stepMs - (this.#sleptMs - sleptBefore));
     if (Math.abs(byMs) <= TOLERANCE_MS) this.#onJump({ byMs: Math.round(stepMs), fate: "followed" });
-    else if (Math.abs(this.#offsetMs + byMs) <= TOLERANCE_MS) this.#settle(byMs, "undone");
+    else if (Math.abs(this.#offsetMs + byMs) <= TOLERANCE_MS) this.#settle(0, { byMs, fate: "undone" });
     else {
-      if (this.#offsetMs === 0) this.#jumpedAt = this.#running;
       this.#offsetMs += byMs;
+      if (Math.sign(this.#offsetMs) !== Math.sign(this.#lastingMs)) this.#beginProbation();
+      else if (Math.abs(this.#offsetMs) < Math.abs(this.#lastingMs)) this.#lastingMs = this.#offsetMs;
       this.#onJump({ byMs, fate: "ignored" });
     }
   }
 
-  #settle(byMs: number, fate: ClockJump["fate"]): void {
-    this.#offsetMs = 0;
-    this.#onJump({ byMs, fate });
+  /** A further step that came during the probation has yet to last. */
+  #follow(): void {
+    const byMs = Math.abs(this.#offsetMs - this.#lastingMs) > TOLERANCE_MS ? this.#lastingMs : this.#offsetMs;
+    this.#settle(this.#offsetMs - byMs, { byMs, fate: "followed" });
+  }
+
+  #settle(offsetMs: number, jump: ClockJump): void {
+    this.#offsetMs = offsetMs;
+    this.#beginProbation();
+    this.#onJump(jump);
+  }
+
+  #beginProbation(): void {
+    this.#jumpedAt = this.#running;
+    this.#lastingMs = this.#offsetMs;
   }
 }
