@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runPowerLoss, strace } from "./power/run.mjs";
-import { BACKENDS } from "./runner/backends.mjs";
+import { BACKENDS, FURTHER_KINDS } from "./runner/backends.mjs";
+import { FAULTS } from "./runner/faults.mjs";
 import { runChaos } from "./runner/run.mjs";
 import { judge } from "./verdict.ts";
 
@@ -11,17 +12,32 @@ function count(text) {
 }
 
 const names = Object.keys(BACKENDS);
+const faultNames = [...new Set(FAULTS.map(({ name }) => name))];
 const command = new Command("npm run chaos --")
   .description("Runs a workload under faults, and checks its history against the guarantees.")
   .addOption(new Option("--backend <names...>", "rabbitmq keeps its state in Redis").choices(names).default(names))
   .option("--faults <count>", "faults per backend", count, 50)
   .option("--minutes <count>", "starts no further fault on a backend after this long", count)
   .option("--seed <text>", "fixes the faults and the choices of the workload (default: random)")
+  .addOption(new Option("--only <faults...>", "inflicts no other faults").choices(faultNames))
+  .addOption(new Option("--without <kinds...>", "leaves these out of the workload").choices(FURTHER_KINDS))
+  .option("--default-leases", "leaves leases, call timeouts and heartbeats at their defaults")
   .option("--keep", "keeps the history and the logs of a run that passes, too")
   .option("--check <folder>", "checks a kept run again, and runs nothing")
   .option("--power-cuts <count>", "simulates power loss on the file adapter, in place of the other faults", count)
   .parse();
-const { backend: backends, faults, minutes, seed = String(randomInt(1e9)), keep, check, powerCuts } = command.opts();
+const {
+  backend: backends,
+  faults,
+  minutes,
+  seed = String(randomInt(1e9)),
+  keep,
+  check,
+  powerCuts,
+  only,
+  without,
+  defaultLeases,
+} = command.opts();
 
 function conclude({ hasPassed, report }) {
   console.log(`${report}\n`);
@@ -57,6 +73,9 @@ else {
       faults,
       minutes,
       seed,
+      only,
+      without,
+      timing: defaultLeases ? "default" : "short",
       keeps: keep,
       onRound,
       signal: interrupted.signal,

@@ -2,17 +2,30 @@ import { HANDLERS, type Handler, MOST_ATTEMPTS } from "../history/entries.ts";
 import { acknowledgementOf, finishOf, isRefused, type Operation, runsOf } from "./operations.ts";
 import { type Evidence, type Violation, violation } from "./violation.ts";
 
+/** Whether its job may rightly end without a run. The checks of its kind say when it must not. */
+function mayVanish({ kind, replies, answers }: Operation): boolean {
+  if (kind === "unique") return replies.some(({ duplicate }) => duplicate);
+  if (kind === "cancellable") return answers.some(({ cancelled, outcome }) => cancelled || outcome === "unknown");
+  return kind === "debounced";
+}
+
 function* checkDelivery(operation: Operation, handler: Handler, isDead: boolean): Iterable<Violation> {
-  const { id, fails } = operation;
+  const { id } = operation;
+  const fails = handler === "obituary" ? 0 : operation.fails;
   const runs = runsOf(operation, handler);
   if (runs.length === 0) {
-    if (acknowledgementOf(operation) && !isDead) yield violation("lost", `${handler} never ran`, id);
+    if (acknowledgementOf(operation) && !isDead && !mayVanish(operation))
+      yield violation("lost", `${handler} never ran`, id);
     return;
   }
   if (isRefused(operation)) yield violation("refused-but-applied", `${handler} ran for a refused call`, id);
   if (new Set(runs.map(({ jobId }) => jobId)).size > 1) yield violation("doubled", `${handler} got two jobs`, id);
-  if (!isDead && !finishOf(operation, handler)) yield violation("stuck", `${handler} started and never finished`, id);
-  else if (!isDead && fails >= MOST_ATTEMPTS) yield violation("lost", `${handler} left no dead letter`, id);
+  // A plain call is not run again. A job can be cancelled after it has started, and replaced between two runs.
+  const mayBeCutShort = handler === "call" || mayVanish(operation);
+  if (!isDead && !mayBeCutShort) {
+    if (!finishOf(operation, handler)) yield violation("stuck", `${handler} started and never finished`, id);
+    else if (fails >= MOST_ATTEMPTS) yield violation("lost", `${handler} left no dead letter`, id);
+  }
 
   // Only a handler that throws uses an attempt. No fault does.
   let failures = 0;
@@ -28,6 +41,7 @@ function* checkDelivery(operation: Operation, handler: Handler, isDead: boolean)
 export function* checkDeliveries({ operations, store, history }: Evidence): Iterable<Violation> {
   const dead = new Set(store.dead.map(({ handler, id }) => `${handler} ${id}`));
   for (const operation of operations.values()) {
+    if (operation.kind === "workflow") continue;
     for (const handler of HANDLERS[operation.kind]) {
       yield* checkDelivery(operation, handler, dead.has(`${handler} ${operation.id}`));
     }
@@ -39,7 +53,7 @@ export function* checkDeliveries({ operations, store, history }: Evidence): Iter
   }
   for (const { name, jobs } of store.backlog) yield violation("stuck", `${name} still holds ${jobs} jobs`);
   for (const entry of history) {
-    if (entry.type !== "started" || operations.has(entry.id)) continue;
+    if (entry.type !== "started" || entry.handler === "tick" || operations.has(entry.id)) continue;
     yield violation("invented", `${entry.handler} ran a task that nobody sent`, entry.id);
   }
 }

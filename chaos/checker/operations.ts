@@ -1,9 +1,20 @@
-import { type Call, type Handler, MOST_ATTEMPTS, type Placed, type Reply, type Run } from "../history/entries.ts";
+import {
+  type Answer,
+  type Call,
+  type Handler,
+  MOST_ATTEMPTS,
+  type Placed,
+  type Question,
+  type Reply,
+  type Run,
+} from "../history/entries.ts";
 
 /** All that the history says about one id. */
 export interface Operation extends Placed<Call> {
   calls: number;
   replies: Placed<Reply>[];
+  questions: Placed<Question>[];
+  answers: Placed<Answer>[];
   runs: Placed<Run>[];
 }
 
@@ -15,9 +26,11 @@ export function operationsOf(history: readonly Placed[]): Operations {
     if (!("id" in entry)) continue;
     const operation = operations.get(entry.id);
     if (entry.type === "reply") operation?.replies.push(entry);
+    else if (entry.type === "asked") operation?.questions.push(entry);
+    else if (entry.type === "answered") operation?.answers.push(entry);
     else if (entry.type !== "call") operation?.runs.push(entry);
     else if (operation) operation.calls++;
-    else operations.set(entry.id, { ...entry, calls: 1, replies: [], runs: [] });
+    else operations.set(entry.id, { ...entry, calls: 1, replies: [], questions: [], answers: [], runs: [] });
   }
   return operations;
 }
@@ -32,6 +45,18 @@ export function isRefused({ calls, replies }: Operation): boolean {
 
 export function runsOf({ runs }: Operation, handler: Handler): Placed<Run>[] {
   return runs.filter((run) => run.handler === handler);
+}
+
+export function startsOf({ runs }: Operation): Placed<Run>[] {
+  return runs.filter(({ type }) => type === "started");
+}
+
+/** Whether one of `runs` started after one of `successors`, on the same connection. */
+export function startsBehind(runs: Placed<Run>[], successors: Placed<Run>[]): boolean {
+  return runs.some(
+    ({ type, connection, line }) =>
+      type === "started" && successors.some((run) => run.connection === connection && run.line < line),
+  );
 }
 
 /** The first run after which the job's group may move on. */

@@ -1,5 +1,5 @@
 import type { Handler } from "../history/entries.ts";
-import { finishOf, groupsOf, type Operation, precedes, runsOf } from "./operations.ts";
+import { finishOf, groupsOf, type Operation, precedes, runsOf, startsBehind } from "./operations.ts";
 import { type Evidence, type Violation, violation } from "./violation.ts";
 
 type Pair = [first: Operation | undefined, second: Operation];
@@ -44,11 +44,7 @@ function* checkPairs(handler: Handler, pairs: Iterable<Pair>, { setup }: Evidenc
     if ((finishOf(first, handler)?.line ?? Infinity) > successors[0].line) {
       yield violation("out-of-order", `${handler} started a job before the one ahead finished`, first.id, second.id);
     }
-    const repeatsLate = runsOf(first, handler).some(
-      ({ type, connection, line }) =>
-        type === "started" && successors.some((run) => run.connection === connection && run.line < line),
-    );
-    if (repeatsLate && setup.repeatsInPlace.includes(handler)) {
+    if (startsBehind(runsOf(first, handler), successors) && setup.repeatsInPlace.includes(handler)) {
       yield violation("out-of-order", `${handler} ran a job behind its successor`, first.id, second.id);
     }
   }

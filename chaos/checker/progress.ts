@@ -1,18 +1,22 @@
-import { HANDLERS, type Placed, type Setup } from "../history/entries.ts";
+import { HANDLERS, type Kind, type Placed, type Setup } from "../history/entries.ts";
 import { operationsOf } from "./operations.ts";
 import { type Evidence, type Violation, violation } from "./violation.ts";
 
 /**
- * What a stretch of history lacks to show a whole deployment at work. Only calls made within it count. Each engine
- * must do its own share, so that a healthy one cannot cover for one that never recovered.
+ * The signs of a whole deployment at work that a stretch of history lacks, each with the kind of operation that would
+ * give it. Only calls made within the stretch count. Each engine must do its own share, so that a healthy one cannot
+ * cover for one that never recovered.
  */
-export function missingProgress({ engines, workers }: Setup, stretch: readonly Placed[]): string[] {
-  const missing = new Set([
-    ...engines.flatMap((engine) => Object.keys(HANDLERS).map((kind) => `${engine} acknowledges ${kind}`)),
-    ...engines.flatMap((engine) => [`${engine} delivers event`, `${engine} delivers job`]),
-    ...Object.values(HANDLERS).flatMap((handlers) => handlers.map((handler) => `${handler} succeeds`)),
-    ...workers.map((worker) => `${worker} works`),
-  ]);
+export function missingProgress(setup: Setup, stretch: readonly Placed[]): Map<string, Kind> {
+  const missing = new Map<string, Kind>();
+  for (const kind of setup.kinds) {
+    for (const engine of kind === "tick" ? [] : setup.engines) missing.set(`${engine} acknowledges ${kind}`, kind);
+    for (const handler of HANDLERS[kind]) if (handler !== "doomed") missing.set(`${handler} succeeds`, kind);
+  }
+  for (const engine of setup.engines)
+    missing.set(`${engine} delivers event`, "set").set(`${engine} delivers job`, "job");
+  for (const worker of setup.workers) missing.set(`${worker} works`, "job");
+
   for (const { kind, replies, runs } of operationsOf(stretch).values()) {
     for (const { outcome, engine } of replies) {
       if (outcome === "acknowledged") missing.delete(`${engine} acknowledges ${kind}`);
@@ -24,7 +28,8 @@ export function missingProgress({ engines, workers }: Setup, stretch: readonly P
       }
     }
   }
-  return [...missing];
+  if (stretch.some((entry) => entry.type === "succeeded" && entry.handler === "tick")) missing.delete("tick succeeds");
+  return missing;
 }
 
 /** Between the end of each round of faults and the start of the next, everything works again. */
@@ -39,7 +44,7 @@ export function* checkProgress({ setup, history }: Evidence): Iterable<Violation
   }
   if (calmAfter.size === 0) calmAfter.set(undefined, calm);
   for (const [round = 0, stretch] of calmAfter) {
-    const missing = missingProgress(setup, stretch).join(", ");
+    const missing = [...missingProgress(setup, stretch).keys()].join(", ");
     if (missing) yield violation("no-progress", `after round ${round} there is no sign that ${missing}`);
   }
 }

@@ -8,6 +8,10 @@ export type Rule =
   | "doubled"
   | "half-applied"
   | "out-of-order"
+  | "early"
+  | "not-withdrawn"
+  | "over-limit"
+  | "wrong-result"
   | "stuck"
   | "wrongly-dead"
   | "miscounted-attempt"
@@ -27,6 +31,8 @@ export interface Evidence {
   history: readonly Placed[];
   operations: Operations;
   store: Store;
+  /** Whether every engine and server went by the true time from `start` to `end`. */
+  isTimeTrue(start: number, end: number): boolean;
 }
 
 export type Check = (evidence: Evidence) => Iterable<Violation>;

@@ -1,13 +1,20 @@
 const PAGE = 1000;
 
-async function deadLettersOf(call, { name, binding_id, function_id = `chaos::${name}` }) {
-  const handler = function_id.replace("chaos::", "");
+async function deadLettersOf(call, { name, binding_id, function_id }) {
+  // A job of a named queue goes to the handler of its kind.
+  const handlerOf = ({ kind }) => function_id?.replace("chaos::", "") ?? (name === "transfer" ? name : kind);
   const dead = [];
   for (;;) {
     const request = { topic: name, binding_id, offset: dead.length, limit: PAGE };
     const page = await call("engine::queue::dlq_messages", request);
     if (page.length === 0) return dead;
-    dead.push(...page.map(({ payload, error }) => ({ handler, id: (payload.new_value ?? payload).id, error })));
+    dead.push(
+      ...page.map(({ payload, error }) => ({
+        handler: handlerOf(payload),
+        id: (payload.new_value ?? payload.old_value ?? payload).id,
+        error,
+      })),
+    );
   }
 }
 
@@ -24,8 +31,19 @@ async function scan(call, scope, select = (value) => value) {
   return values;
 }
 
+async function statusesOf(call) {
+  const statuses = {};
+  let cursor;
+  do {
+    const page = await call("workflow::list", { workflow: "chaos::order", cursor, limit: PAGE });
+    for (const { id, status } of page.runs) statuses[id] = status;
+    cursor = page.cursor;
+  } while (cursor);
+  return statuses;
+}
+
 /** Reads the `Store` through the engines' own functions. On RabbitMQ an engine counts only its own running jobs. */
-export async function readStore(clients) {
+export async function readStore(clients, kinds) {
   const [{ call }] = clients;
   const overviews = await Promise.all(clients.map((client) => client.call("engine::queue::overview", {})));
   const dead = [];
@@ -35,8 +53,12 @@ export async function readStore(clients) {
     counters: await scan(call, "counters", ({ count }) => count),
     accounts: await scan(call, "accounts", withListedIds),
     effects: await scan(call, "effects", withListedIds),
+    runs: kinds.includes("workflow") ? await statusesOf(call) : {},
+    ledgers: await scan(call, "ledgers", withListedIds),
     backlog: overviews
       .flatMap(({ inboxes }) => inboxes)
+      // The schedules go on ticking.
+      .filter(({ name }) => !name.startsWith("cron:"))
       .map(({ name, waiting = 0, delayed = 0, running = 0 }) => ({ name, jobs: waiting + delayed + running }))
       .filter(({ jobs }) => jobs > 0),
     dead,

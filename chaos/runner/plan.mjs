@@ -1,29 +1,38 @@
-import { FAULTS } from "./faults.mjs";
 import { randomFor } from "./random.mjs";
 
-/** Below the 10 interruptions that would rightly make a job a dead letter. */
-const ROUND_SIZES = [2, 5, 6, 7, 8, 8];
+/** Of the faults that are not gentle. Below the 10 interruptions that would rightly make a job a dead letter. */
+const ROUND_SIZES = [2, 6, 7, 8, 8, 8];
+/** How far a fault may move ahead of those whose targets are taken, so that late rounds are as mixed as early ones. */
+const LOOK_AHEAD = 40;
 
-/** First one of each quick fault, so that a short run meets them all. Then all of them, by weight. */
+/**
+ * First one of each quick fault, so that a short run meets them all. Then all of them, by weight, with the slow ones
+ * side by side so that they share their wait.
+ */
 function* deal(faults, random) {
-  yield* random.shuffle(faults.filter(({ isSlow }) => !isSlow));
-  for (;;) yield* random.shuffle(faults.flatMap((fault) => Array(fault.weight).fill(fault)));
+  const [quick, slow] = [faults.filter(({ isSlow }) => !isSlow), faults.filter(({ isSlow }) => isSlow)];
+  yield* random.shuffle(quick);
+  for (;;) {
+    for (const pile of [quick, slow]) yield* random.shuffle(pile.flatMap((fault) => Array(fault.weight).fill(fault)));
+  }
 }
 
 /** Rounds of `count` faults in all. Those of one round overlap, and have different targets. */
-export function planRounds(seed, count, targets) {
+export function planRounds({ seed, faults, timing }, count, targets) {
   const random = randomFor(seed, "faults");
-  const possible = FAULTS.filter(({ needs }) => needs in targets);
-  const deck = deal(possible, random);
+  const deck = deal(faults, random);
   const waiting = Array.from({ length: count }, () => deck.next().value);
   const rounds = [];
   while (waiting.length > 0) {
     const steps = [];
     const freeTargets = ({ role }) => targets[role].filter((each) => !steps.some(({ target }) => target === each));
-    for (let room = random.pick(ROUND_SIZES); room > 0; room--) {
-      const index = waiting.findIndex((fault) => freeTargets(fault).length > 0);
+    const fits = (next) =>
+      freeTargets(next).length > 0 && !steps.some(({ fault }) => fault.bars?.(next) || next.bars?.(fault));
+    for (let room = random.pick(ROUND_SIZES); room > 0; ) {
+      const index = waiting.slice(0, LOOK_AHEAD).findIndex(fits);
       if (index === -1) break;
       const [fault] = waiting.splice(index, 1);
+      if (!fault.isGentle) room--;
       steps.push({
         fault,
         target: random.pick(freeTargets(fault)),
@@ -31,7 +40,7 @@ export function planRounds(seed, count, targets) {
         round: rounds.length + 1,
         afterMs: random.between(0, 600),
         aimMs: random.between(0, 25),
-        lastsMs: random.between(...fault.lasts),
+        lastsMs: random.between(...fault.lasts(timing)),
       });
     }
     rounds.push(steps);

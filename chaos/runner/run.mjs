@@ -12,7 +12,8 @@ import { readHistory } from "../history/read.ts";
 import { filesIn, judge } from "../verdict.ts";
 import { BACKENDS } from "./backends.mjs";
 import { deploy } from "./deployment.mjs";
-import { inflict } from "./faults.mjs";
+import { TIMINGS } from "./engine-config.mjs";
+import { faultsOf, inflict } from "./faults.mjs";
 import { readStore } from "./final-store.mjs";
 import { planRounds } from "./plan.mjs";
 import { startWorkload } from "./workload.mjs";
@@ -22,11 +23,17 @@ const LONGEST_ROUND_MS = 300_000;
 const LONGEST_RECOVERY_MS = 120_000;
 const LONGEST_DRAIN_MS = 45_000;
 
-async function recovers(setup, { file, signal }) {
-  const start = statSync(file).size;
-  for (const deadline = Date.now() + LONGEST_RECOVERY_MS; Date.now() < deadline; ) {
-    await sleep(250, undefined, { signal });
-    if (missingProgress(setup, await readHistory(file, start)).length === 0) return true;
+async function recovers(setup, workload, { file, signal }) {
+  const [start, began] = [statSync(file).size, Date.now()];
+  for (let waitedMs = 0, hurriesAtMs = 0; waitedMs < LONGEST_RECOVERY_MS; waitedMs = Date.now() - began) {
+    const missing = missingProgress(setup, await readHistory(file, start));
+    if (missing.size === 0) return true;
+    if (waitedMs >= hurriesAtMs) {
+      workload.hurry([...missing.values()]);
+      // Ever more rarely, because a long wait is one for a lease or a backlog.
+      hurriesAtMs = 1.3 * waitedMs + 500;
+    }
+    await sleep(200 + waitedMs / 20, undefined, { signal });
   }
   return false;
 }
@@ -39,40 +46,47 @@ async function inflictRound(round, workload, run) {
 }
 
 /** No count covers every job on RabbitMQ, so the work is over when the handlers are quiet and nothing is owed. */
-async function drainedStore(clients, { file, signal }) {
+async function drainedStore(clients, { file, signal, backend: { kinds } }) {
   for (const deadline = Date.now() + LONGEST_DRAIN_MS; ; ) {
     const { size } = statSync(file);
+    if (kinds.includes("redriven")) await clients[0].call("iii::queue::redrive", { queue: "redriven" });
     await sleep(1000, undefined, { signal });
-    const store = await readStore(clients);
-    const isQuiet = statSync(file).size === size;
+    const store = await readStore(clients, kinds);
+    const isQuiet = (await readHistory(file, size)).every(({ handler }) => handler === "tick");
     if (Date.now() > deadline || (isQuiet && check(await readHistory(file), store).length === 0)) return store;
   }
 }
 
 async function exercise({ backend, faults, minutes = Infinity, onRound }, run) {
-  const { seed } = run;
-  const { targets, clients } = await deploy(BACKENDS[backend], run);
+  const { kinds, repeatsInPlace } = run.backend;
+  const { targets, clients } = await deploy(run);
   const [engines, workers] = [targets.engine, targets.worker].map((members) => members.map(({ name }) => name));
-  const setup = { type: "setup", backend, seed, engines, workers, repeatsInPlace: BACKENDS[backend].repeatsInPlace };
+  const setup = { type: "setup", backend, seed: run.seed, engines, workers, kinds, repeatsInPlace };
   run.record(setup);
   const workload = startWorkload(clients, run);
   run.defer(() => void workload.stop());
 
   const deadline = Date.now() + minutes * 60_000;
-  let isHealthy = await recovers(setup, run);
-  for (const round of planRounds(seed, faults, targets)) {
+  let isHealthy = await recovers(setup, workload, run);
+  for (const round of planRounds(run, faults, targets)) {
     if (!isHealthy || Date.now() > deadline) break;
     onRound?.(round);
     await inflictRound(round, workload, run);
-    isHealthy = await recovers(setup, run);
+    isHealthy = await recovers(setup, workload, run);
     workload.nextEra();
   }
-  await workload.stop();
+  await Promise.race([workload.stop(), sleep(LONGEST_DRAIN_MS, undefined, { ref: false })]);
   return drainedStore(clients, run);
 }
 
-/** Runs the workload under `faults` faults, and judges it. Unless it passes, its folder is kept. */
-export async function runChaos({ seed, keeps = false, signal, ...settings }) {
+/**
+ * Runs the workload under `faults` faults, and judges it. Unless it passes, its folder is kept.
+ * `only` names the faults to choose from, and `without` the kinds of operation to leave out.
+ */
+export async function runChaos({ seed, only, without = [], timing = "short", keeps = false, signal, ...settings }) {
+  const backend = BACKENDS[settings.backend];
+  const faults = faultsOf(backend, only);
+  if (faults.length === 0) throw new Error(`None of these faults applies to ${settings.backend}: ${only.join(", ")}.`);
   const folder = await mkdtemp(join(tmpdir(), `iii-chaos-${settings.backend}-`));
   const files = filesIn(folder);
   const [ended, cleanups] = [new AbortController(), []];
@@ -80,10 +94,15 @@ export async function runChaos({ seed, keeps = false, signal, ...settings }) {
   signal?.addEventListener("abort", () => ended.abort(signal.reason));
   const run = {
     seed,
+    backend: { ...backend, kinds: backend.kinds.filter((kind) => !without.includes(kind)) },
+    timing: TIMINGS[timing],
+    faults,
+    mayInflict: (name) => faults.some((fault) => fault.name === name),
     folder,
     file: files.history,
     record: appenderTo(files.history),
     signal: ended.signal,
+    abort: () => ended.abort(),
     defer: (cleanup) => cleanups.unshift(cleanup),
   };
   try {

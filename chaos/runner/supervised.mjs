@@ -2,19 +2,28 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { startNode } from "../../test-support/node-process.mjs";
 
-/** A Node program that faults end, freeze and start again. Its output goes to a log, and an end of its own is a crash. */
-export function supervised({ name, args, cwd, env, readyText }, { folder, record }) {
+/** These programs end too soon, and do too little, to win back what the optimizing compiler costs. */
+const NO_OPTIMIZING = "--no-opt";
+
+/**
+ * A Node program that faults end, freeze and start again. Its output goes to a log, and an end of its own is a crash, which ends the run.
+ * It starts with the arguments of its `version`, which a deploy changes.
+ */
+export function supervised({ name, argsOf, readyText, ...launch }, { folder, record, abort }) {
   const log = (text) => appendFileSync(join(folder, `${name}.log`), text);
   let current;
   return {
     name,
+    version: 0,
     async start() {
-      const started = { run: startNode(args, { cwd, env }), isEnding: false };
+      const started = { run: startNode([NO_OPTIMIZING, ...argsOf(this.version)], launch), isEnding: false };
       current = started;
-      log(`\nStarted at ${Date.now()}\n`);
+      log(`\nStarted at ${Date.now()}, in version ${this.version}\n`);
       for (const stream of [started.run.child.stdout, started.run.child.stderr]) stream.on("data", log);
       void started.run.ended.then(({ stdout, stderr }) => {
-        if (!started.isEnding) record({ type: "crash", target: name, output: (stdout + stderr).slice(-2000) });
+        if (started.isEnding) return;
+        record({ type: "crash", target: name, output: (stdout + stderr).slice(-2000) });
+        abort();
       });
       await started.run.prints(readyText);
     },
@@ -26,6 +35,7 @@ export function supervised({ name, args, cwd, env, readyText }, { folder, record
       current.isEnding = true;
       await current.run.end(signal);
     },
+    signal: (signal) => current.run.child.kill(signal),
     pause: () => current.run.child.kill("SIGSTOP"),
     resume: () => current.run.child.kill("SIGCONT"),
   };

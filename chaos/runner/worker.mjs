@@ -1,65 +1,37 @@
 // A worker process. It records the start and the end of each run, and prints a dot whenever one starts.
-import { setTimeout as sleep } from "node:timers/promises";
 import { registerWorker } from "@iii-ts/sdk";
 import { appenderTo } from "../history/append.mjs";
+import { callUntilAcknowledged, serveHandlers } from "./handlers.mjs";
+import { serveWorkflow } from "./workflow.mjs";
 
-const { file, worker, engine, url, retries } = JSON.parse(process.argv[2]);
+const { file, urls, namesByPort, ...settings } = JSON.parse(process.argv[2]);
+const { worker, kinds } = settings;
 const record = appenderTo(file);
-const iii = registerWorker(url, { workerName: worker, reconnectionConfig: { maxDelayMs: 200 } });
+const iii = registerWorker(urls, { workerName: worker, reconnectionConfig: { maxDelayMs: 200 } });
 let connections = 0;
 iii.on("disconnected", () => connections++);
 
-async function callUntilAcknowledged(function_id, payload, signal) {
-  for (;;) {
-    try {
-      return await iii.trigger({ function_id, payload });
-    } catch {
-      await sleep(100, undefined, { signal });
-    }
-  }
-}
-
-function applyEffect({ id, group }, jobId, signal) {
-  const write = {
-    type: "update",
-    scope: "effects",
-    key: group,
-    ops: [{ type: "append", path: "ids", value: `${id} ` }],
-  };
-  return callUntilAcknowledged("state::transaction", { idempotency_key: jobId, writes: [write] }, signal);
-}
-
-function serve(handler, trigger) {
-  const function_id = `chaos::${handler}`;
-  iii.registerFunction(function_id, async (payload, { job_id: jobId, attempt }, { signal }) => {
-    const task = handler === "event" ? payload.new_value : payload;
-    const connection = `${process.pid}.${connections}`;
-    const run = { id: task.id, handler, jobId, attempt, worker, engine, connection, replaced: payload.old_value?.id };
-    record({ type: "started", ...run });
-    process.stdout.write(".");
-    await sleep(task.workMs);
-    if (attempt <= task.fails) {
-      record({ type: "failed", ...run });
-      throw new Error("This attempt is meant to fail.");
-    }
-    if (handler === "job") await applyEffect(task, jobId, signal);
-    record({ type: "succeeded", ...run });
+let [engine] = Object.values(namesByPort);
+if (urls.length > 1) {
+  iii.on("connected", async () => {
+    engine = "unknown";
+    const { addresses } = await callUntilAcknowledged(iii, "engine::status", {});
+    engine = namesByPort[addresses.map((address) => new URL(address).port).find((port) => port in namesByPort)];
   });
-  if (trigger) iii.registerTrigger({ ...trigger, function_id });
 }
 
-const subscriber = (topic, type) => ({
-  type: "durable:subscriber",
-  config: { topic, queue_config: { ...retries, type } },
-});
+/** Records the start of a run, and gives the function that records its end. */
+function begin(facts) {
+  const run = { ...facts, worker, engine, connection: `${process.pid}.${connections}` };
+  record({ type: "started", ...run });
+  process.stdout.write(".");
+  return (type) => record({ type, ...run });
+}
 
-serve("event", { type: "state", config: { scope: "registers", queue_config: retries } });
-serve("feed", subscriber("news", "fifo"));
-serve("fanout", subscriber("news"));
-serve("notice", subscriber("notices"));
-for (const handler of ["fifo", "job", "transfer"]) serve(handler);
+serveHandlers(iii, begin, settings);
+if (kinds.includes("workflow")) serveWorkflow(iii, begin, settings);
 
 process.once("SIGTERM", () => iii.shutdown());
 // A publish waits for the registrations before it.
-await callUntilAcknowledged("iii::durable::publish", { topic: "unheard", data: worker });
+await callUntilAcknowledged(iii, "iii::durable::publish", { topic: "unheard", data: worker });
 console.log("Ready");

@@ -1,62 +1,69 @@
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TriggerAction } from "@iii-ts/sdk";
-import { deferred } from "../../packages/protocol/src/timing/promises.ts";
 import { MOST_ATTEMPTS } from "../history/entries.ts";
+import { OPERATIONS } from "./operations.mjs";
 import { randomFor } from "./random.mjs";
 
-const OUTCOMES = { NOT_APPLIED: "refused", OUTCOME_UNKNOWN: "unknown" };
+const OUTCOMES = { NOT_APPLIED: "refused", function_not_found: "refused", OUTCOME_UNKNOWN: "unknown" };
 const GROUPS = [0, 1, 2];
-const LONGEST_PAUSE_MS = 1000;
+/** Between faults, all lanes together send about this many bursts a second. */
+const BURSTS_PER_SECOND = 4;
+/** How many of the lanes a fault wakes, about. */
+const SURGING_LANES = 7;
 /** Most outlast the engine's own deadlines, so that its verdict arrives. The short one makes the SDK give its own. */
 const TIMEOUTS_MS = [1000, 15_000, 15_000, 15_000];
 
-const JOB_OPTIONS = [{}, {}, {}, {}, { priority: 1 }, { delay_ms: 40 }, { delay_ms: 400, priority: 1 }];
-
-const enqueue = (queue, task, options) => [
-  `chaos::${queue}`,
-  task,
-  { action: TriggerAction.Enqueue({ queue, ...options }) },
-];
-
-function transfer(task) {
-  const book = (key, by) => ({
-    type: "update",
-    scope: "accounts",
-    key,
-    ops: [
-      { type: "increment", path: "balance", by },
-      { type: "append", path: "ids", value: `${task.id} ` },
-    ],
-  });
-  return {
-    idempotency_key: task.id,
-    writes: [book(task.group, -1), book(task.to, 1)],
-    enqueue: [{ queue: "transfer", function_id: "chaos::transfer", data: task }],
-    publish: [{ topic: "notices", data: task }],
-  };
-}
-
-const REQUESTS = {
-  set: (task) => ["state::set", { scope: "registers", key: task.group, value: task }],
-  increment: ({ group }) => [
-    "state::update",
-    { scope: "counters", key: group, ops: [{ type: "increment", path: "count", by: 1 }] },
-  ],
-  transaction: (task) => ["state::transaction", transfer(task)],
-  fifo: (task) => enqueue("fifo", task),
-  job: (task) => enqueue("job", task, task.options),
-  message: (task) => ["iii::durable::publish", { topic: "news", data: task }],
-};
-
-function drawTask(kind, id, era, random) {
+function drawTask(lane, id, era) {
+  const { kind, random } = lane;
   const [group, to] = random.shuffle(GROUPS).map((index) => `${kind}-${era}-${index}`);
   return {
+    kind,
     id,
-    group: kind === "message" ? "news" : group,
+    group,
+    alias: `also-${group}`,
     to: kind === "transaction" ? to : undefined,
     fails: random.chance(0.1) ? random.pick([1, 1, 1, 2, 2, MOST_ATTEMPTS]) : 0,
     workMs: random.between(0, 20),
-    options: kind === "job" ? random.pick(JOB_OPTIONS) : undefined,
+    ...OPERATIONS[kind].draw?.(random, lane),
+  };
+}
+
+/** What the history keeps of a result. */
+function factsOf(result) {
+  const { new_value, messageReceiptId: receipt, replayed, duplicate, cancelled, status, result: value } = result ?? {};
+  return { count: new_value?.count, receipt, replayed, duplicate, cancelled, status, value: value ?? result?.echo };
+}
+
+/** The means by which an operation makes and records its calls. */
+function meansFor(task, lane, { burst, timeoutMs }, { record, signal }) {
+  const repeatsAnyway = lane.random.chance(0.1);
+  async function exchange(client, request, [before, after], more) {
+    const entry = { id: task.id, engine: client.engine, ...more };
+    record({ type: before, ...entry, ...(before === "call" && { burst, ...task }) });
+    const reply = await request(client, timeoutMs).then(
+      (result) => ({ outcome: "acknowledged", ...factsOf(result) }),
+      ({ reason, code, message }) => ({ outcome: OUTCOMES[reason ?? code] ?? "unclear", code, error: message }),
+    );
+    record({ type: after, ...entry, ...reply });
+    return reply;
+  }
+  async function untilAnswered(attempt) {
+    for (let tries = 0; !signal.aborted; tries++) {
+      if (!["refused", "unknown"].includes((await attempt(tries)).outcome)) return;
+      await sleep(250);
+    }
+  }
+  const send = (request, client = lane.client) => exchange(client, request, ["call", "reply"]);
+  const ask = (action, request) => exchange(lane.other, request, ["asked", "answered"], { action });
+  return {
+    send,
+    ask,
+    async sendAndRepeat(request) {
+      const reply = await send(request);
+      return reply.outcome === "unknown" || repeatsAnyway ? send(request, lane.other) : reply;
+    },
+    sendUntilAnswered: (request) => untilAnswered((tries) => send(request, tries % 2 ? lane.other : lane.client)),
+    insist: (action, request) => untilAnswered(() => ask(action, request)),
   };
 }
 
@@ -64,54 +71,47 @@ function drawTask(kind, id, era, random) {
  * Every client sends bursts of every kind of operation, all on the same few keys and groups. `nextEra` moves on to
  * fresh ones, which keeps the values small and each counter's range narrow.
  */
-export function startWorkload(clients, { seed, record }) {
+export function startWorkload(clients, run) {
   let era = 0;
   let isStopping = false;
-  let surged = deferred();
+  const alarms = new EventEmitter();
+  const lanes = clients.flatMap((client, index) =>
+    run.backend.kinds
+      .filter((kind) => kind in OPERATIONS)
+      .map((kind) => {
+        const [name, otherIndex] = [`${kind}-${client.name}`, (index + 1) % clients.length];
+        const [other, otherWorker] = [clients[otherIndex], `worker-${otherIndex}`];
+        return { name, kind, client, other, otherWorker, random: randomFor(run.seed, name), turn: 0 };
+      }),
+  );
 
-  async function send(client, kind, task, { burst, timeoutMs }) {
-    const [function_id, payload, more] = REQUESTS[kind](task);
-    const { engine } = client;
-    record({ type: "call", kind, engine, burst, ...task });
-    const reply = await client.call(function_id, payload, { ...more, timeoutMs }).then(
-      (result) => ({ outcome: "acknowledged", count: result?.new_value?.count, replayed: result?.replayed }),
-      (error) => ({ outcome: OUTCOMES[error.reason] ?? "unclear", error: error.message }),
-    );
-    record({ type: "reply", id: task.id, engine, ...reply });
-    return reply.outcome;
-  }
+  const longestPauseMs = Math.ceil((2000 * lanes.length) / BURSTS_PER_SECOND);
 
-  async function produce(client, other, kind) {
-    const lane = `${kind}-${client.name}`;
-    const random = randomFor(seed, lane);
-    for (let turn = 0; !isStopping; turn++) {
-      const way = { burst: `${lane}-${turn}`, timeoutMs: random.pick(TIMEOUTS_MS) };
-      // All messages share one line, which would fall behind at the pace of the others.
-      const size = kind === "message" ? random.pick([0, 1, 1, 2]) : random.between(1, 3);
-      const sends = Array.from({ length: size }, async (_, index) => {
-        const task = drawTask(kind, `${way.burst}.${index}`, era, random);
-        const repeatsAnyway = random.chance(0.1);
-        const outcome = await send(client, kind, task, way);
-        if (kind === "transaction" && (outcome === "unknown" || repeatsAnyway)) await send(other, kind, task, way);
-      });
-      await Promise.all(sends);
-      await Promise.race([sleep(random.between(0, LONGEST_PAUSE_MS)), surged.promise]);
+  async function produce(lane) {
+    const { name, kind, random } = lane;
+    const { sizes = [1, 2, 3], perform } = OPERATIONS[kind];
+    for (; !isStopping; lane.turn++) {
+      const way = { burst: `${name}-${lane.turn}`, timeoutMs: random.pick(TIMEOUTS_MS) };
+      const tasks = Array.from({ length: random.pick(sizes) }, (_, at) => drawTask(lane, `${way.burst}.${at}`, era));
+      await Promise.all(tasks.map((task) => perform(task, meansFor(task, lane, way, run))));
+      if (isStopping) return;
+      await once(alarms, name, { signal: AbortSignal.timeout(random.between(0, longestPauseMs)) }).catch(() => {});
     }
   }
 
-  const lanes = clients.flatMap((client, index) =>
-    Object.keys(REQUESTS).map((kind) => produce(client, clients.at(index - 1), kind)),
-  );
+  alarms.setMaxListeners(0);
+  const produced = Promise.all(lanes.map(produce));
+  const random = randomFor(run.seed, "surges");
+  const wake = (chosen) => chosen.forEach(({ name }) => void alarms.emit(name));
   return {
     nextEra: () => era++,
-    /** Ends every pause now, so that a light load still has work in flight when a fault strikes. */
-    surge() {
-      surged.resolve();
-      surged = deferred();
-    },
-    async stop() {
+    /** Ends some pauses now, so that a light load still has work in flight when a fault strikes. */
+    surge: () => wake(random.shuffle(lanes).slice(0, SURGING_LANES)),
+    hurry: (kinds) => wake(lanes.filter(({ kind }) => kinds.includes(kind))),
+    stop() {
       isStopping = true;
-      await Promise.all(lanes);
+      wake(lanes);
+      return produced;
     },
   };
 }
