@@ -184,6 +184,18 @@ describe("transactions", () => {
     await expect.poll(() => [mails.toSorted(), audits.toSorted()]).toEqual([numbers, numbers]);
   });
 
+  test("know their jobs' ids, which a replay gives again", async () => {
+    const { iii, run } = await workflowEngine({ replayEveryStep: true });
+    const mail = defineFunction("mail");
+    const handle = await run(async (_, run) => {
+      const id = await run.transaction("first", (tx) => tx.enqueue(mail, 1).id);
+      const job = await run.transaction("second", (tx) => tx.enqueue(mail, 2));
+      return run.step("replay", () => [id, job.id]);
+    });
+    const jobs = (await handle.result()).map((id) => iii.job(mail, id));
+    await expect.poll(() => Promise.all(jobs.map((job) => job.get()))).toMatchObject([{ data: 1 }, { data: 2 }]);
+  });
+
   test("that throw or time out commit nothing", async () => {
     const { iii, run, clock } = await workflowEngine();
     const gate = deferred();
