@@ -7,6 +7,7 @@ import { engineWith } from "../../../test-support/embedded-engine.ts";
 import { ManualClock } from "../../testing/src/manual-clock.ts";
 import { upgradeStatus } from "../../worker-manager/test-support/raw-client.ts";
 import { channelsOf } from "./channels.ts";
+import { LentStream } from "./lent-stream.ts";
 import { Pipe } from "./pipe.ts";
 
 async function setUp() {
@@ -91,6 +92,20 @@ test.each([
   expect(all.bytes - othersBytes).toBe(held * frameBytes);
   pipe.free();
   expect(all.bytes).toBe(othersBytes);
+});
+
+test("frames that are lent to an engine which stops renewing are cancelled, and that is no end of the data", async () => {
+  const clock = new ManualClock(0, 0);
+  const events = [];
+  const frames = new ReadableStream({ cancel: () => void events.push("cancelled") });
+  const lent = new LentStream(frames, clock, () => events.push("forgotten"));
+  const pulled = lent.pull();
+  clock.step(29_000);
+  lent.renew();
+  clock.step(58_000);
+  expect(events).toEqual([]);
+  clock.step(59_000);
+  expect([await pulled, events]).toEqual([null, ["cancelled", "forgotten"]]);
 });
 
 test("a key opens its own end, once, and needs no token", async () => {
