@@ -70,6 +70,22 @@ test("a request between two workers waits for the next, and gets 503 once none i
   expect(await waitOut(ask("GET /"))).toMatchObject({ status: 503, headers: { "retry-after": "1" } });
 });
 
+test("an upload that outlasts its worker goes to the next", async () => {
+  const { worker, base, record, status } = await siteWithClock();
+  const [old, next] = [worker(), worker()];
+  const seen = record("see", () => ({ action: "continue" }));
+  const config = { id: "f", middleware_function_ids: ["see"] };
+  await old.serve("POST /", answering("old"), config);
+  const { sent, response } = open(base, { method: "POST" });
+  sent.write("half");
+  await expect.poll(() => seen).toHaveLength(1);
+  await old.iii.shutdown();
+  sent.end("done");
+  await status("GET /other");
+  await next.serve("POST /", answering("next"), config);
+  expect(await text(await response)).toBe('"next"');
+});
+
 test("a shutdown answers the requests in hand, and waits for no event stream", async () => {
   const { serve, iii, base, ask, engine, routes } = await site({}, { shutdownTimeoutMs: 600_000 });
   const release = deferred();
@@ -113,6 +129,10 @@ describe.skipIf(!hasRedis)("across engines", () => {
     back.iii.route("GET /events", endless(signals));
     const echo = back.iii.route("POST /echo", ({ stream }) => ({ body: stream() }));
     await expect.poll(() => front.status("POST /echo")).toBe(200);
+    const pretty = '{\r\n\t"a": "\u2028"\n}\n';
+    expect(
+      (await front.ask("POST /echo", { body: pretty, headers: { "content-type": "application/json" } })).text,
+    ).toBe(pretty);
     const bytes = randomBytes(3_000_000);
     const reply = await fetch(`${front.base}/echo`, { method: "POST", body: bytes });
     expect(hashOf(Buffer.from(await reply.arrayBuffer()))).toBe(hashOf(bytes));

@@ -114,7 +114,10 @@ export class Exchange implements Ends {
     const early = isGuarded ? await this.#guard() : undefined;
     if (early) return early;
     this.#body ??= await this.#receive();
-    return await (storesRequests(route) ? this.#submit() : this.#callHandler());
+    if (storesRequests(route)) return await this.#submit();
+    // An upload may have outlasted the worker.
+    if (!routes.hasWorker(route.function_id)) await routes.awaitWorker(route.function_id);
+    return await this.#callHandler();
   }
 
   async #awaitRoute(method: string, path: string): Promise<Match> {
@@ -159,8 +162,7 @@ export class Exchange implements Ends {
 
   /** A guard may be in another worker than its route, and that one is redeployed too. */
   async #ask(functionId: string, payload: () => unknown): Promise<unknown> {
-    const { routes } = this.#shared;
-    await routes.waitWhile(() => !routes.hasWorker(functionId));
+    await this.#shared.routes.awaitWorker(functionId);
     return this.#take(async (step) => step.resolve(await step.call(functionId, await payload())));
   }
 

@@ -128,15 +128,19 @@ export class RouteTable {
   /** For a request that `match` could not serve: asks the other engines, and waits for a worker that is expected. */
   async matchPatiently(method: string, path: string): Promise<Match | undefined> {
     if (this.#deployment.others.length > 0) await this.look();
-    await this.waitWhile(() => {
+    await this.#waitWhile(() => {
       const match = this.match(method, path);
       return match !== undefined && !this.canServe(match);
     });
     return this.match(method, path);
   }
 
+  awaitWorker(functionId: string): Promise<void> {
+    return this.#waitWhile(() => !this.hasWorker(functionId));
+  }
+
   /** Waits only for as long as workers are expected. */
-  async waitWhile(isMissing: () => boolean): Promise<void> {
+  async #waitWhile(isMissing: () => boolean): Promise<void> {
     const { clock, lifecycle } = this.#engine;
     const deadline = clock.now() + RETURN_MS;
     while (isMissing() && clock.now() < Math.min(deadline, this.#unsettledUntil) && lifecycle.phase !== "stopped") {
