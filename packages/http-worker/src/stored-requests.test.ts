@@ -1,7 +1,10 @@
 import "@iii-ts/adapter-file";
+import "@iii-ts/workflow-worker";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { z } from "@iii-ts/core";
+import { defineWorkflow } from "@iii-ts/sdk";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { site, siteWithClock } from "../test-support/site.ts";
 
@@ -133,5 +136,50 @@ describe("a stored route is retired", () => {
     await iii.shutdown();
     expect([await retire(), await status("POST /a/1")]).toEqual([{ retired: true }, 404]);
     await expect(retire()).rejects.toMatchObject({ code: "NOT_FOUND" });
+  });
+});
+
+describe("a route to a workflow", () => {
+  const checkout = defineWorkflow("checkout", { input: z.object({ item: z.string() }) });
+  const withWorkflows = (options) => site({}, { ...options, workers: { "iii-workflow": {} } });
+
+  test("it starts one run for each value of its header, also with no worker and after a restart", async () => {
+    const options = onDisk();
+    const first = await withWorkflows(options);
+    first.iii.handle(checkout, ({ item }) => `${item} sold`);
+    first.iii.route("POST /orders", { start: checkout, dedup_header: "Idempotency-Key" });
+    await first.routes();
+    const order = ({ ask }, item, key) => ask("POST /orders", { json: { item }, headers: { "idempotency-key": key } });
+    const pen = await order(first, "pen", "a");
+    expect(pen).toMatchObject({ status: 202, body: { id: expect.any(String), duplicate: false } });
+    expect(await first.iii.run(checkout, pen.body.id).result()).toBe("pen sold");
+    expect(await order(first, 7, "b")).toMatchObject({
+      status: 400,
+      body: { error: { code: "VALIDATION_FAILED", message: expect.stringMatching(/^The .*item/) } },
+    });
+    await first.iii.shutdown();
+    await first.engine.shutdown();
+
+    const second = await withWorkflows(options);
+    expect((await order(second, "pen", "a")).body).toEqual({ id: pen.body.id, duplicate: true });
+    const ink = await order(second, "ink", "b");
+    second.iii.handle(checkout, ({ item }) => `${item} sold`);
+    expect(await second.iii.run(checkout, ink.body.id).result()).toBe("ink sold");
+  });
+
+  test("a plain trigger is enough, also one that comes before its workflow", async () => {
+    const { iii, bind, routes, ask } = await withWorkflows();
+    const hook = defineWorkflow("hook");
+    bind("http", "hook", { api_path: "/:from", http_method: "POST" });
+    iii.handle(hook, ({ path_params, raw_body_base64 }) => [path_params.from, atob(raw_body_base64)]);
+    await routes();
+    const { status, body } = await ask("POST /shop", { body: "paid" });
+    expect([status, await iii.run(hook, body.id).result()]).toEqual([202, ["shop", "paid"]]);
+  });
+
+  test("it is refused by an engine without workflows", async () => {
+    const { iii, errors } = await site();
+    iii.route("POST /", { start: checkout });
+    await expect.poll(() => errors).toMatchObject([{ message: expect.stringContaining("iii-workflow") }]);
   });
 });

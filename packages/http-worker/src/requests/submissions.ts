@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Engine, EngineError, type JsonObject } from "@iii-ts/core";
-import { codeOf, ENQUEUE_FUNCTION, messageOf } from "@iii-ts/core/protocol";
+import { codeOf, ENQUEUE_FUNCTION, messageOf, notConfigured } from "@iii-ts/core/protocol";
 import { digest, NO_TRACE } from "@iii-ts/core/worker";
 import { publicReceipt } from "@iii-ts/jobs";
 import type { DurableStore } from "@iii-ts/store";
@@ -10,6 +10,7 @@ import { hasStore } from "../routes/stored-routes.ts";
 import { Refusal, tooLarge } from "./failures.ts";
 import type { Step } from "./step.ts";
 
+const START_FUNCTION = "workflow::start";
 /** How a workflow's worker refuses an input that does not fit its schema. */
 const INVALID_INPUT = /^NO_RETRY: VALIDATION_FAILED:? ?/;
 
@@ -48,6 +49,8 @@ export class Submissions {
         "A route that stores its requests is kept with state. List an iii-state whose adapter has transactions, such as file.",
       );
     }
+    if (route.workflow && !this.#engine.local.handlers.has(START_FUNCTION))
+      throw new EngineError("UNSUPPORTED", notConfigured("iii-workflow"));
     try {
       if (queue !== undefined) this.#store.queueJob({ queue, function_id }, NO_TRACE);
     } catch (error) {
@@ -77,7 +80,7 @@ export class Submissions {
       // The id makes it safe to go on without a worker that has just left.
       if (codeOf(error) !== "invocation_stopped" && codeOf(error) !== "function_not_found") throw error;
     }
-    return step.call("workflow::start", { workflow, id: run_id, input });
+    return step.call(START_FUNCTION, { workflow, id: run_id, input });
   }
 
   /** A job's own `dedup_key` is freed when it has run, which is too early for a sender's retry. So a record commits with it. */

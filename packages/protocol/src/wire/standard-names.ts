@@ -15,6 +15,7 @@ export const STANDARD_WORKERS = [
   { name: "iii-queue", triggerType: "dead-letter", prefixes: [] },
   { name: "iii-cron", triggerType: "cron", prefixes: [] },
   { name: "iii-workflow", triggerType: "workflow", prefixes: ["workflow::"] },
+  { name: "iii-http", triggerType: "http", prefixes: ["engine::http::"] },
   { name: "iii-pubsub", triggerType: "subscribe", prefixes: [] },
   { name: "iii-stream", triggerType: "stream", prefixes: ["stream::"] },
 ];

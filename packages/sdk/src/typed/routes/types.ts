@@ -69,7 +69,7 @@ export interface RouteOptions<Body = unknown, Query = Texts> extends Guards, Ded
 export type RouteTarget = Guards &
   (
     | ({ enqueue: Callable<Unchecked, unknown>; queue?: string } & Deduplication)
-    | ({ start: { readonly id: string } } & Pick<Deduplication, "dedup_header">)
+    | ({ start: { readonly id: string; readonly isWorkflow: true } } & Pick<Deduplication, "dedup_header">)
   );
 
 /** A handler that returns nothing answers 204. */
