@@ -8,7 +8,8 @@ import { jobHandle, type KeptJob } from "./jobs.ts";
 export class DraftedJob {
   /** It has an id only if the body asked for one, because a job that brings its own takes longer to hand over. */
   readonly request: ReturnType<typeof jobRequest> & { messageReceiptId?: string };
-  readonly handle: KeptJob;
+  /** A body may return it, and a workflow then stores it as JSON. */
+  readonly handle: KeptJob & { toJSON(): object };
   /** To be set once the transaction has committed. */
   receipt: EnqueueResult | undefined;
 
@@ -27,6 +28,7 @@ export class DraftedJob {
       get: () => current().get(),
       cancel: () => current().cancel(),
       result: (options) => current().result(options),
+      toJSON: () => ({ id: current().id, queue: request.queue }),
     };
   }
 
