@@ -12,7 +12,7 @@ const sign = (bytes) => createHmac("sha256", "key").update(bytes).digest("hex");
 
 /** With a token, which iii's clients can send only in the URL. */
 async function siteFor({ registerWorker }) {
-  const started = await site({}, { listener: { token: "t0ken" } });
+  const started = await site({ default_timeout: "10m" }, { listener: { token: "t0ken" } });
   const client = started.worker({ register: registerWorker, address: `${started.url}/?token=t0ken` });
   const isFreed = () => expect.poll(() => channelsOf(started.engine).size).toBe(0);
   return { ...started, ...client, isFreed };

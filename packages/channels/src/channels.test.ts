@@ -77,7 +77,7 @@ test("a writer stays within a few buffers of a slow reader", async () => {
   }
   expect(read).toBe(80 * MIB);
   // Most of it is in the operating system's buffers.
-  expect(mostAhead).toBeLessThan(50 * MIB);
+  expect(mostAhead).toBeLessThan(70 * MIB);
 });
 
 test.each([

@@ -177,13 +177,20 @@ describe("replies", () => {
   });
 
   test("a handler that times out gets its signal, and one that returns nothing is not waited for", async () => {
-    const { serve, ask, status } = await site({ default_timeout: 1000 });
+    const { serve, ask, status, routes, advance } = await siteWithClock();
     const signals = [];
     await serve("GET /slow", (_request, _metadata, { signal }) => signals.push(signal) && hang());
-    await serve("GET /mute", () => undefined);
-    expect(await status("GET /slow")).toBe(504);
+    const calls = await serve("GET /mute", () => undefined);
+    const slow = status("GET /slow");
+    await expect.poll(() => signals).toHaveLength(1);
+    await advance(30_000);
+    expect(await slow).toBe(504);
     await expect.poll(() => signals[0]?.aborted).toBe(true);
-    expect(await ask("GET /mute")).toMatchObject({ status: 500, body: { error: { code: "INVALID_REPLY" } } });
+    const mute = ask("GET /mute");
+    await expect.poll(() => calls).toHaveLength(1);
+    await routes();
+    await advance(3000);
+    expect(await mute).toMatchObject({ status: 500, body: { error: { code: "INVALID_REPLY" } } });
   });
 
   test("requests over the concurrency limit wait for their turn", async () => {

@@ -134,6 +134,7 @@ describe("a stored route is retired", () => {
     const retire = () => engine.call("engine::http::retire", { http_method: "POST", api_path: "a/:any" });
     await expect(retire()).rejects.toMatchObject({ code: "ROUTE_HELD" });
     await iii.shutdown();
+    await expect.poll(() => engine.sessions.size).toBe(0);
     expect([await retire(), await status("POST /a/1")]).toEqual([{ retired: true }, 404]);
     await expect(retire()).rejects.toMatchObject({ code: "NOT_FOUND" });
   });
