@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import type Sqlite from "better-sqlite3";
 
 /** A quicker sync costs less than handing it to another thread. */
@@ -38,8 +37,11 @@ export class LogSyncs {
     const note = (): void => {
       this.#usualMs += (performance.now() - startedAt - this.#usualMs) * LATEST_WEIGHT;
     };
-    if (this.#usualMs > SLOW_MS)
-      return promisify(fs.fdatasync)(this.#descriptor).then(note, (error) => this.#mend(error));
+    if (this.#usualMs > SLOW_MS) {
+      return new Promise((resolve) => {
+        fs.fdatasync(this.#descriptor, (error) => resolve(error ? this.#mend(error) : note()));
+      });
+    }
     try {
       this.syncNow();
     } catch (error) {
