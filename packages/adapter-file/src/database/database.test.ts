@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Outcome } from "@iii-ts/core";
+import { type Outcome, systemClock } from "@iii-ts/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { consume, INBOX, job, PLENTY, Rig, spyOnOpen, times } from "../test-rig.ts";
 
@@ -83,6 +83,12 @@ describe("the sync of a commit", () => {
     vi.restoreAllMocks();
     ends[0]();
     expect((await Promise.all([read, written, closed]))[0]).toBe("1");
+  });
+
+  it("stays on the engine's thread under a test's clock, so that an idle event loop means finished work", async () => {
+    const { state, ends } = await onSlowDisk(new Rig({ ...systemClock }));
+    await state.set("s", "k", "1");
+    expect(ends).toEqual([]);
   });
 
   it("if it fails, is made good by a new log, and until then other calls are refused", async () => {

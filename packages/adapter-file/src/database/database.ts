@@ -1,4 +1,4 @@
-import { type Guarantees, type Logger, notApplied } from "@iii-ts/core";
+import { type AdapterHost, type Guarantees, type Logger, notApplied } from "@iii-ts/core";
 import { throttledWarnings, type Warn } from "@iii-ts/core/adapter";
 import { type Deferred, deferred } from "@iii-ts/core/protocol";
 import type Sqlite from "better-sqlite3";
@@ -56,7 +56,11 @@ export class Database {
   #turn: NodeJS.Immediate | undefined;
   #isFailing = false;
 
-  constructor({ sqlite, unlock }: Locked, log: Logger, { reserveShare, gatherTurns }: Tuning) {
+  constructor(
+    { sqlite, unlock }: Locked,
+    { log, clock }: Pick<AdapterHost, "log" | "clock">,
+    { reserveShare, gatherTurns }: Tuning,
+  ) {
     this.#gatherTurns = gatherTurns;
     this.guarantees = { survives: "power-loss", shared: false, location: sqlite.name };
     this.#sqlite = sqlite;
@@ -69,7 +73,7 @@ export class Database {
     this.#begin = this.prepare("BEGIN");
     this.#commit = this.prepare("COMMIT");
     this.#changes = this.prepare<number>("SELECT total_changes()").pluck();
-    this.#syncs = new LogSyncs(sqlite, () => {
+    this.#syncs = new LogSyncs(sqlite, clock, () => {
       this.#syncing?.resolve();
       this.#failWaiting(this.#refusal() as Error);
     });

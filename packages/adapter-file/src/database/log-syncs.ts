@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Clock, systemClock } from "@iii-ts/core";
 import type Sqlite from "better-sqlite3";
 
 /** A quicker sync costs less than handing it to another thread. */
@@ -18,9 +19,12 @@ export class LogSyncs {
   readonly #sqlite: Sqlite.Database;
   readonly #onFault: () => void;
   readonly #descriptor: number;
+  readonly #slowMs: number;
   #usualMs = 0;
 
-  constructor(sqlite: Sqlite.Database, onFault: () => void) {
+  constructor(sqlite: Sqlite.Database, clock: Clock, onFault: () => void) {
+    // A test that moves its own clock takes an idle event loop to mean that the engine has finished.
+    this.#slowMs = clock === systemClock ? SLOW_MS : Infinity;
     this.#sqlite = sqlite;
     this.#onFault = onFault;
     this.#descriptor = fs.openSync(`${sqlite.name}-wal`, "r+");
@@ -37,7 +41,7 @@ export class LogSyncs {
     const note = (): void => {
       this.#usualMs += (performance.now() - startedAt - this.#usualMs) * LATEST_WEIGHT;
     };
-    if (this.#usualMs > SLOW_MS) {
+    if (this.#usualMs > this.#slowMs) {
       return new Promise((resolve) => {
         fs.fdatasync(this.#descriptor, (error) => resolve(error ? this.#mend(error) : note()));
       });

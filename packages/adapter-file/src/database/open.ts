@@ -64,7 +64,7 @@ export async function openDatabase<T>(
     if (sqlite.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
       throw refusal(`The file system of ${path} cannot hold a write-ahead log. Set file_path to a local disk.`);
     }
-    const database = new Database({ sqlite, unlock }, host.log, format);
+    const database = new Database({ sqlite, unlock }, host, format);
     openByHost.set(host, [...openFilesOf(host), sqlite]);
     recordCompanions(openFilesOf(host));
     return await build(database);
