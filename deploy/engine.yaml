@@ -10,6 +10,7 @@ workers:
     config:
       adapter: *redis
   - name: iii-cron
+  - name: iii-workflow
   - name: iii-console
     config:
       host: ${III_HOST}

@@ -16,6 +16,7 @@ const RUNNABLE_PAGES = [
   "state",
   "queues",
   "schedules",
+  "workflows",
   "typed-sdk",
   "sdk",
   "testing",

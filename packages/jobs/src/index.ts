@@ -2,6 +2,7 @@ export { Asides, SHARING_POLL_MS, unfinishedIn } from "./bindings/asides.ts";
 export type { BindingPlan, Turn } from "./bindings/binding-plan.ts";
 export { Bindings } from "./bindings/bindings.ts";
 export { offlineRetention, parseDurableTrigger } from "./bindings/trigger-config.ts";
+export { Counter, countersOf } from "./counters.ts";
 export { controlFor, type JobSource, jobsOf } from "./directory.ts";
 export { encodeHeaders, groupName, headersOf, readableHeadersOf, tagList } from "./envelope.ts";
 export { Inflow } from "./flow/inflow.ts";

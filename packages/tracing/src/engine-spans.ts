@@ -1,4 +1,4 @@
-import type { TraceContext, Tracer } from "@iii-ts/core";
+import type { JsonObject, TraceContext, Tracer } from "@iii-ts/core";
 import { LIMITS, toErrorBody } from "@iii-ts/core/protocol";
 import type { Span } from "@iii-ts/core/worker";
 import * as otel from "@opentelemetry/api";
@@ -9,6 +9,14 @@ const LONGEST_ERROR = 1024;
 /** Dashboards and handshakes call these all day, so they join a trace but start none. */
 function isHousekeeping(functionId: string): boolean {
   return functionId.startsWith("engine::") && !functionId.startsWith("engine::queue::enqueue");
+}
+
+/** What a worker calls while it runs a workflow. The run's steps have spans of their own. */
+const RUN_UPKEEP = /^workflow::(claim|journal|commit|listen|follow)$/;
+
+function runAttributes({ workflow, run_id }: JsonObject): otel.Attributes | undefined {
+  if (typeof workflow !== "string" || typeof run_id !== "string") return undefined;
+  return { "iii.workflow.id": workflow, "iii.workflow.run_id": run_id };
 }
 
 function contextOf({ traceparent, tracestate }: TraceContext): otel.Context {
@@ -56,10 +64,11 @@ export function engineSpans(tracer: otel.Tracer): Omit<Tracer, "forward"> {
           "messaging.destination.name": queue,
         });
       }
-      if (parent.traceparent === undefined && isHousekeeping(functionId)) return undefined;
+      if (RUN_UPKEEP.test(functionId) || (parent.traceparent === undefined && isHousekeeping(functionId)))
+        return undefined;
       return start(parent, `call ${functionId}`, otel.SpanKind.SERVER, { "iii.function.id": functionId });
     },
-    startAttempt: (parent, functionId, { job_id, attempt, queue }) =>
+    startAttempt: (parent, functionId, { job_id, attempt, queue, ...metadata }) =>
       start(parent, `process ${functionId}`, otel.SpanKind.CONSUMER, {
         "iii.function.id": functionId,
         "iii.job.attempt": attempt,
@@ -68,6 +77,7 @@ export function engineSpans(tracer: otel.Tracer): Omit<Tracer, "forward"> {
         "messaging.operation.type": "process",
         "messaging.destination.name": queue,
         "messaging.message.id": job_id,
+        ...runAttributes(metadata),
       }),
   };
 }

@@ -1,13 +1,12 @@
 import { duration, registerWorker, settings, type WorkerDefinition } from "@iii-ts/core";
 import { LONGEST_DURATION_MS } from "@iii-ts/core/protocol";
-import { warningsOf } from "@iii-ts/core/worker";
 import { listenToJobs } from "@iii-ts/jobs";
 import { WorkflowTriggers } from "./activation/trigger.ts";
 import { registerFunctions } from "./functions.ts";
 import { jobListener } from "./job-listener.ts";
+import { observer } from "./observer.ts";
 import { Homes } from "./records/homes.ts";
 import { WORKER_NAME } from "./records/keys.ts";
-import type { RunDraft } from "./records/run-draft.ts";
 import { Followers } from "./waits/followers.ts";
 
 export interface WorkflowWorkerConfig {
@@ -24,12 +23,7 @@ export const workflowWorker: WorkerDefinition<WorkflowWorkerConfig> = {
       .describe("How long a run is kept after it has ended, such as 12h or 30d."),
   }),
   create(engine, config) {
-    const onChange = ({ address, head, statusBefore }: RunDraft): void => {
-      if (head.status !== "paused" || statusBefore === "paused") return;
-      const fields = { workflow: address.workflow, run_id: address.id, error: head.error?.message };
-      warningsOf(engine.log)(fields, "A run has paused, and waits for a fix");
-    };
-    const homes = new Homes({ engine, retentionMs: config.retention, onChange });
+    const homes = new Homes({ engine, retentionMs: config.retention, onChange: observer(engine) });
     const followers = new Followers(engine, homes);
     const triggers = new WorkflowTriggers(engine, homes);
     homes.opened.add(() => followers.serve());

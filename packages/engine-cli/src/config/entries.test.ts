@@ -25,6 +25,7 @@ test.each([null, {}, { workers: null }, { shutdown_timeout_ms: 5 }])("%j runs th
     "iii-state",
     "iii-queue",
     "iii-cron",
+    "iii-workflow",
     "iii-worker-manager",
     "iii-console",
   ]);

@@ -1,6 +1,7 @@
 import type { Engine } from "@iii-ts/core";
 import { statusOf } from "@iii-ts/core/worker";
 import type { Answer } from "@iii-ts/http-host";
+import { type Counter, countersOf } from "@iii-ts/jobs";
 import { collectDefaultMetrics, Registry } from "prom-client";
 import { Family, registryOf } from "./families.ts";
 import { JobMetrics } from "./job-metrics.ts";
@@ -13,6 +14,12 @@ for (const name of ["handles", "requests", "resources"])
 
 /** One for each engine, so that its listeners agree on labels. */
 const jobMetrics = new WeakMap<Engine, JobMetrics>();
+
+function familyOf({ name, help, series }: Counter): Family {
+  const family = new Family(name, "counter", help);
+  for (const { labels, value } of series.values()) family.add(labels, value);
+  return family;
+}
 
 async function engineMetrics(engine: Engine): Promise<Family[]> {
   const ready = new Family("iii_ready", "gauge", "Whether the engine is serving, with every backend reachable");
@@ -28,7 +35,7 @@ async function engineMetrics(engine: Engine): Promise<Family[]> {
   for (const { kind, adapter, durations } of engine.meters.commits) {
     commits.addHistogram({ backend: kind, adapter }, durations);
   }
-  return [ready, workers, up, commits];
+  return [ready, workers, up, commits, ...countersOf(engine).map(familyOf)];
 }
 
 /** Answers whatever the backends do. What they fail to tell is left out, never reported as zero. */

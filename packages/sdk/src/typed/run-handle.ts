@@ -2,6 +2,7 @@ import { codeOf, type Duration, type HistoryEntry, hasRunEnded, type RunAddress,
 import { InvocationError } from "../errors.ts";
 import { only } from "../option-checks.ts";
 import { durationOption } from "../options.ts";
+import type { Unchecked } from "../unchecked.ts";
 import { awaitOnEngine, type Base } from "./base.ts";
 import { checkOptions } from "./option-checks.ts";
 import { reviveError } from "./recorded-errors.ts";
@@ -14,12 +15,15 @@ export interface SignalOptions {
   idempotency_key?: string;
 }
 
+/** Only the workflow's function knows the shape of its progress. */
+type View<Input, Result> = RunView<Input, Result> & { progress?: Unchecked };
+
 export interface RunHandle<Input = unknown, Result = unknown, Signals = AnySignals> {
   readonly id: string;
   /** Whether the start did nothing, because a run had this id. */
   readonly duplicate: boolean;
   /** `undefined` if there is no such run. */
-  get(): Promise<RunView<Input, Result> | undefined>;
+  get(): Promise<View<Input, Result> | undefined>;
   /** Waits through pauses and reconnects. Rejects with `RUN_FAILED`, `RUN_CANCELLED` or `AWAIT_TIMEOUT`. */
   result(options?: { timeoutMs?: Duration }): Promise<Result>;
   /** Resolves once the signal is stored. Rejects with `RUN_NOT_FOUND` or `RUN_ENDED`. */
@@ -36,7 +40,7 @@ export interface RunHandle<Input = unknown, Result = unknown, Signals = AnySigna
   /** Runs a run that has ended or is paused again: from its start, or from the first step named `from`. */
   restart(options?: { from?: string }): Promise<void>;
   /** Gives the run as it stands, and again after its status or progress has changed, up to its end. */
-  watch(): AsyncIterable<RunView<Input, Result>>;
+  watch(): AsyncIterable<View<Input, Result>>;
   history(): Promise<HistoryEntry[]>;
 }
 

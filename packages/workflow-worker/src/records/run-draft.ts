@@ -47,6 +47,7 @@ export class RunDraft {
   readonly now: number;
   readonly appended: JsonText[] = [];
   readonly closed: OpenWait[] = [];
+  endedSteps = 0;
   /** Absent for a run that is being started. */
   readonly statusBefore: RunStatus | undefined;
   readonly #stored: JsonText | undefined;
@@ -79,7 +80,10 @@ export class RunDraft {
     this.appended.push(text);
     if (event.type !== "change") head.bytes += Buffer.byteLength(text);
     head.updatedAt = this.now;
-    if (event.type === "result") head.steps++;
+    if (event.type === "result") {
+      head.steps++;
+      this.endedSteps++;
+    }
     return text;
   }
 

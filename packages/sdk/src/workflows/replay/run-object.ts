@@ -134,9 +134,9 @@ export function runObject({ workflow, guard }: RunSite, id: string, execution: E
         read: (value) => readRunResult(child, value),
       });
     },
-    race(waits: readonly StepPromise[]) {
+    race(waits: readonly Unchecked[]) {
       const withdrawAll = (): void => {
-        for (const wait of waits) if (wait[STEP]) execution.withdraw(wait[STEP]);
+        for (const wait of waits) if (wait?.[STEP]) execution.withdraw(wait[STEP]);
       };
       const winner = Promise.race(waits);
       winner.then(withdrawAll, withdrawAll);

@@ -86,7 +86,7 @@ export interface WorkflowRun<Heard = AnySignals, Input = unknown> {
     options?: StartOptions,
   ): Promise<Result>;
   /** As `Promise.race`, and withdraws the losers: those that `run` gave, also with `then` or `catch` on them. */
-  race<const Waits extends readonly Promise<unknown>[]>(waits: Waits): Promise<Awaited<Waits[number]>>;
+  race<Waits extends readonly unknown[] | []>(waits: Waits): Promise<Awaited<Waits[number]>>;
   /** Starts afresh under the same id, with the unread signals and nothing else. Return what it gives. */
   continueWith(input: Input): Promise<never>;
   /** The time, in milliseconds, of the latest result that the function has been given, or else of its start. */
