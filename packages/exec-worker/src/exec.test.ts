@@ -4,7 +4,7 @@ import { EngineBuilder, silentLogger } from "@iii-ts/core";
 import "@iii-ts/worker-manager";
 import { expect, onTestFinished, test } from "vitest";
 import { run } from "../../engine-cli/test-support/in-process.ts";
-import { project, startEngine } from "../../engine-cli/test-support/project.ts";
+import { iii, project } from "../../engine-cli/test-support/project.ts";
 import "./index.ts";
 
 /** A folder in which commands note what they do, a line at a time. */
@@ -82,14 +82,14 @@ test("a shutdown signals the commands only after the drain, and kills one that i
   await expect.poll(() => lines().filter(isRunning)).toEqual([]);
 });
 
-test("kill -9 of the engine leaves nothing behind", async () => {
+test("kill -9 of the engine leaves nothing behind, even as a command starts", async () => {
   const { folder, lines } = notebook();
-  const exec = ["sleep 600 & echo $! >> notes", "trap '' TERM; sleep 600 & echo $! >> notes; echo $$ >> notes; wait"];
+  const stubborn = "trap '' TERM; sleep 600 & echo $! >> notes; echo $$ >> notes; kill -9 $PPID; wait";
+  const exec = ["sleep 600 & echo $! >> notes", stubborn];
   const workers = [{ class: "modules::shell::ExecModule", config: { exec, stop_timeout_ms: 1 } }];
   writeFileSync(join(folder, "config.yaml"), JSON.stringify({ workers }));
-  const engine = await startEngine({ cwd: folder, env: { PATH: process.env.PATH } });
-  await expect.poll(() => lines().filter(isRunning)).toHaveLength(3);
-  await engine.end("SIGKILL");
+  await iii([], { cwd: folder, env: { PATH: process.env.PATH } }).ended;
+  expect(lines()).toHaveLength(3);
   await expect.poll(() => lines().filter(isRunning)).toEqual([]);
 });
 

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { deferred, messageOf } from "@iii-ts/core/protocol";
+import { deferred, ignore, messageOf } from "@iii-ts/core/protocol";
 
 /**
  * Ends the group `$1` once its input does, which the kernel sees to however the engine dies. `$2` is the seconds
@@ -10,6 +11,8 @@ const WATCHDOG = `read _; kill -s TERM -- "-$1" || exit
 seconds=$2
 while [ $((seconds -= 1)) -ge 0 ]; do sleep 1; kill -s 0 -- "-$1" || exit; done
 kill -s KILL -- "-$1"`;
+/** Becomes the command line `$1` once it gets a line on descriptor 3. If the engine dies first, nothing runs. */
+const GATE = `read _ <&3 && exec /bin/sh -c "$1" 3<&-`;
 const POLL_MS = { stopping: 20, lingering: 500 };
 
 /** One run of a command line, with every process that it starts. */
@@ -23,7 +26,7 @@ export class ProcessGroup {
 
   constructor(line: string, env: NodeJS.ProcessEnv, timeoutMs: number) {
     const ended = deferred<string | undefined>();
-    const shell = spawn(line, { shell: true, env, detached: true, stdio: "inherit" })
+    const shell = spawn("/bin/sh", ["-c", GATE, "iii-exec", line], { env, detached: true, stdio: [0, 1, 2, "pipe"] })
       .on("error", (error) => ended.resolve(messageOf(error)))
       .on("exit", (status, signal) => ended.resolve(signal ?? (status === 0 ? undefined : `exit status ${status}`)));
     this.failure = ended.promise;
@@ -33,6 +36,8 @@ export class ProcessGroup {
     const args = ["-c", WATCHDOG, "iii-exec", String(shell.pid), String(Math.ceil(timeoutMs / 1000))];
     this.#watchdog = spawn("/bin/sh", args, { detached: true, stdio: ["pipe", "ignore", "ignore"] });
     this.#watchdog.on("error", (error) => ended.resolve(messageOf(error)));
+    // No command runs without its watchdog.
+    (shell.stdio[3] as Writable).on("error", ignore).end(this.#watchdog.pid === undefined ? "" : "\n");
     void this.#forgetOnceEmpty();
   }
 
