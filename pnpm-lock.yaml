@@ -287,6 +287,12 @@ importers:
       '@iii-ts/state-worker':
         specifier: workspace:^
         version: link:../packages/state-worker
+      '@iii-ts/worker-manager':
+        specifier: workspace:^
+        version: link:../packages/worker-manager
+      '@iii-ts/workflow-worker':
+        specifier: workspace:^
+        version: link:../packages/workflow-worker
       commander:
         specifier: ^14.0.3
         version: 14.0.3

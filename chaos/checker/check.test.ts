@@ -160,6 +160,9 @@ const PLANTED = {
     "a recorded step": [[shipped("x"), charged("x", "u")], ended("done", SHIPPED)],
     "a step's key": [[shipped("x"), ran("deliver", "x", { token: "t", jobId: "other" })], ended("done", SHIPPED)],
     "a child": [[shipped("x")], ended("done", SHIPPED, ["x:label", "x:label"])],
+    "a dead letter's event": [
+      [sent("doomed", "x"), ran("doomed", "x"), ran("obituary", "x"), ran("obituary", "x", { jobId: "2" })],
+    ],
     "a tick": [[ticked("x"), ticked("x", { jobId: "other" })]],
     "a plain call": [[called("x"), ran("call", "x"), ran("call", "x")]],
     "a repeated HTTP request": [

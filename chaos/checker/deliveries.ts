@@ -1,4 +1,4 @@
-import { HANDLERS, type Handler, MOST_ATTEMPTS } from "../history/entries.ts";
+import { HANDLERS, type Handler, MOST_ATTEMPTS, type Setup } from "../history/entries.ts";
 import { acknowledgementOf, finishOf, isRefused, type Operation, runsOf } from "./operations.ts";
 import { type Evidence, type Violation, violation } from "./violation.ts";
 
@@ -9,7 +9,7 @@ function mayVanish({ kind, replies, answers }: Operation): boolean {
   return kind === "debounced";
 }
 
-function* checkDelivery(operation: Operation, handler: Handler, isDead: boolean): Iterable<Violation> {
+function* checkDelivery(operation: Operation, handler: Handler, isDead: boolean, setup: Setup): Iterable<Violation> {
   const { id } = operation;
   const fails = handler === "obituary" ? 0 : operation.fails;
   const runs = runsOf(operation, handler);
@@ -19,7 +19,12 @@ function* checkDelivery(operation: Operation, handler: Handler, isDead: boolean)
     return;
   }
   if (isRefused(operation)) yield violation("refused-but-applied", `${handler} ran for a refused call`, id);
-  if (new Set(runs.map(({ jobId }) => jobId)).size > 1) yield violation("doubled", `${handler} got two jobs`, id);
+  const deaths = runsOf(operation, "doomed").filter(
+    ({ type, attempt }) => type === "failed" && attempt === MOST_ATTEMPTS,
+  );
+  const mostJobs = handler === "obituary" && setup.mayDieTwice ? Math.max(deaths.length, 1) : 1;
+  if (new Set(runs.map(({ jobId }) => jobId)).size > mostJobs)
+    yield violation("doubled", `${handler} got two jobs`, id);
   // A plain call is not run again. A job can be cancelled after it has started, and replaced between two runs.
   const mayBeCutShort = handler === "call" || mayVanish(operation);
   if (!isDead && !mayBeCutShort) {
@@ -38,12 +43,12 @@ function* checkDelivery(operation: Operation, handler: Handler, isDead: boolean)
 }
 
 /** Every acknowledged event, job and message ends as done, or as a dead letter if all its attempts threw. */
-export function* checkDeliveries({ operations, store, history }: Evidence): Iterable<Violation> {
+export function* checkDeliveries({ operations, store, history, setup }: Evidence): Iterable<Violation> {
   const dead = new Set(store.dead.map(({ handler, id }) => `${handler} ${id}`));
   for (const operation of operations.values()) {
     if (operation.kind === "workflow") continue;
     for (const handler of HANDLERS[operation.kind]) {
-      yield* checkDelivery(operation, handler, dead.has(`${handler} ${operation.id}`));
+      yield* checkDelivery(operation, handler, dead.has(`${handler} ${operation.id}`), setup);
     }
   }
   for (const { handler, id, error } of store.dead) {

@@ -59,6 +59,8 @@ export interface Setup {
   kinds: Kind[];
   /** The handlers whose finished jobs this backend never runs again behind their successors. */
   repeatsInPlace: Handler[];
+  /** Whether a job that a crash has repeated may die twice, with an event each time. */
+  mayDieTwice: boolean;
 }
 
 /** An operation with an idempotency key is called again under the same id. Every other is called once. */

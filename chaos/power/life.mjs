@@ -22,7 +22,7 @@ fs.fdatasyncSync = (descriptor) => {
 };
 
 const { OPERATIONS, startApplication } = await import("./application.mjs");
-const engine = await startApplication(folder);
+const { engine, stop } = await startApplication(folder);
 const kinds = Object.keys(OPERATIONS);
 
 async function perform(id) {
@@ -38,4 +38,4 @@ await Promise.all(
     while (count < operations) await perform(`${kinds[count % kinds.length]}-${life}-${count++}`);
   }),
 );
-await engine.shutdown();
+await stop();

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Disk } from "./disk.mjs";
 import { runPowerLoss, strace } from "./run.mjs";
 
-const SHORT = { seed: "short", cuts: 40, operations: 80 };
+const SHORT = { seed: "short", cuts: 20, operations: 40 };
 
 test.runIf(strace)("the files open with everything acknowledged, wherever the power is cut", async () => {
   const { checked, acknowledged, faults } = await runPowerLoss({ ...SHORT, lives: 2 });

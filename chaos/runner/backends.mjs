@@ -27,6 +27,7 @@ export const BACKENDS = {
     queue: "rabbitmq",
     kinds: kinds.filter((kind) => !NOT_ON_RABBITMQ.includes(kind)),
     repeatsInPlace: ["event"],
+    mayDieTwice: true,
   },
   sentinel: keptIn("sentinel", hasRedis),
   cluster: keptIn("cluster", hasRedis),

@@ -146,7 +146,7 @@ const BASIC = [
 ];
 
 const FURTHER = [
-  { name: "deploy-engine", role: "engine", ...DEPLOY, weight: 6 },
+  { name: "deploy-engine", role: "engine", ...DEPLOY, weight: 4 },
   { name: "deploy-worker", role: "worker", ...DEPLOY, weight: 8 },
   { name: "slip-engine-clock", role: "clock", ...SLIP, marks: bothWays(2 * DAY_MS), weight: 5, isGentle: true },
   { name: "step-engine-clock-at-start", role: "engine", ...START_ON_WRONG_CLOCK, marks: bothWays(5000), weight: 1 },

@@ -1,4 +1,6 @@
 const PAGE = 1000;
+/** An ended run has a job here that is delayed until its retention is over. */
+const CHORES = "workflow:workflow::chore";
 
 async function deadLettersOf(call, { name, binding_id, function_id }) {
   // A job of a named queue goes to the handler of its kind.
@@ -59,7 +61,10 @@ export async function readStore(clients, kinds) {
       .flatMap(({ inboxes }) => inboxes)
       // The schedules go on ticking.
       .filter(({ name }) => !name.startsWith("cron:"))
-      .map(({ name, waiting = 0, delayed = 0, running = 0 }) => ({ name, jobs: waiting + delayed + running }))
+      .map(({ name, waiting = 0, delayed = 0, running = 0 }) => ({
+        name,
+        jobs: waiting + running + (name === CHORES ? 0 : delayed),
+      }))
       .filter(({ jobs }) => jobs > 0),
     dead,
   };

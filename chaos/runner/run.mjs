@@ -58,10 +58,10 @@ async function drainedStore(clients, { file, signal, backend: { kinds } }) {
 }
 
 async function exercise({ backend, faults, minutes = Infinity, onRound }, run) {
-  const { kinds, repeatsInPlace } = run.backend;
+  const { kinds, repeatsInPlace, mayDieTwice = false } = run.backend;
   const { targets, clients } = await deploy(run);
   const [engines, workers] = [targets.engine, targets.worker].map((members) => members.map(({ name }) => name));
-  const setup = { type: "setup", backend, seed: run.seed, engines, workers, kinds, repeatsInPlace };
+  const setup = { type: "setup", backend, seed: run.seed, engines, workers, kinds, repeatsInPlace, mayDieTwice };
   run.record(setup);
   const workload = startWorkload(clients, run);
   run.defer(() => void workload.stop());
