@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { defineWorkflow } from "@iii-ts/sdk";
 import { expect, test } from "vitest";
 import { BIN } from "../../test-support/engine-process.mjs";
 import { reservePort } from "../../test-support/ports.ts";
@@ -172,3 +173,21 @@ test.each(["on", "off"])(
     );
   },
 );
+
+test("a run's steps are spans with its id, and are counted", async () => {
+  const collector = await startCollector();
+  const engine = await engineForTest({ env: { ...collector.env, ...SOON } });
+  const { iii } = connect(engine);
+  const fulfil = defineWorkflow("fulfil");
+  iii.handle(fulfil, (_, run) => run.sleep("nap", 1).then(() => run.step("charge", () => "private-value")));
+  await (await iii.start(fulfil, undefined, { id: "order-7" })).result();
+
+  for (const leaf of ["sleep nap", "step charge", "process fulfil::activation"]) {
+    await expect.poll(() => collector.ancestry(leaf)).toEqual(["call workflow::start", leaf]);
+    expect(JSON.stringify(collector.spans().find(({ name }) => name === leaf))).toContain("order-7");
+  }
+  expect(JSON.stringify(collector.spans())).not.toMatch(/private-|workflow::commit/);
+  const metrics = await (await fetch(`http://127.0.0.1:${engine.port}/metrics`)).text();
+  expect(metrics).toContain('iii_workflow_runs_total{workflow="fulfil",event="done"} 1');
+  expect(metrics).toContain('iii_workflow_steps_total{workflow="fulfil"} 2');
+});

@@ -1,4 +1,4 @@
-import type { CallContext, Engine } from "@iii-ts/core";
+import { type CallContext, type Engine, EngineError } from "@iii-ts/core";
 import { claim, journal, listen } from "./activation/claim.ts";
 import { commit } from "./activation/commit.ts";
 import { doChore } from "./chores.ts";
@@ -41,8 +41,12 @@ export function registerFunctions(engine: Engine, homes: Homes, followers: Follo
   internal("workflow::commit", "Records the steps of a run's owner", commit.bind(null, engine));
   internal("workflow::listen", "Waits for news for a run's owner", listen);
   internal("workflow::follow", "Has a run follow a key", (_, payload) => followers.follow(payload));
-  internal(CHANGE_FUNCTION, "Brings a change of state to runs", (_, event, context) =>
-    followers.accept(event, context),
-  );
-  internal(CHORE_FUNCTION, "Does what a run left for later", (_, chore) => doChore(engine, homes, followers, chore));
+
+  const own = (id: string, description: string, run: WorkflowFunction): void =>
+    internal(id, description, (_, payload, context) => {
+      if (context.caller === engine.local) return run(homes, payload, context);
+      throw new EngineError("UNSUPPORTED", `Only the engine's own jobs call ${id}.`);
+    });
+  own(CHANGE_FUNCTION, "Brings a change of state to runs", (_, event, context) => followers.accept(event, context));
+  own(CHORE_FUNCTION, "Does what a run left for later", (_, chore) => doChore(engine, homes, followers, chore));
 }

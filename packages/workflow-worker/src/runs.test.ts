@@ -221,6 +221,24 @@ describe("keeping", () => {
     expect((await call("engine::queue::overview", {})).inboxes.filter(({ delayed }) => delayed)).toEqual([]);
   });
 
+  test("a trigger that a stopped engine kept for waits on state ends with the next, and so does its backlog", async () => {
+    const restart = restartableEngine();
+    const first = withWorkflows(await restart());
+    const handle = await first.run((_, run) => run.waitUntil("open", { name: "doors" }, "front", Boolean));
+    await first.iii.scope("doors").set("front", true);
+    await handle.result();
+    const queue = "state:workflow::change";
+    await first.call("iii::queue::pause", { queue });
+    await first.iii.scope("doors").set("front", false);
+    const binding = async ({ call }) =>
+      (await call("engine::queue::overview", {})).inboxes.find(({ name }) => name === queue);
+    expect(await binding(first)).toMatchObject({ waiting: 1 });
+    const second = await restart();
+    await expect.poll(async () => (await binding(second))?.waiting ?? 0).toBe(0);
+    await second.iii.scope("doors").set("front", true);
+    expect((await binding(second))?.waiting ?? 0).toBe(0);
+  });
+
   test("limits refuse what is written, lose no other step, and leave the run readable", async () => {
     const { run, start, serve } = await workflowEngine({ patienceMs: 5000 });
     const values = { large: "x".repeat(RUN_LIMITS.valueBytes), map: new Map() };

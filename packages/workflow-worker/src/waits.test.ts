@@ -143,6 +143,21 @@ describe("waitUntil", () => {
     expect(await handle.result()).toEqual({ open: "after" });
   });
 
+  test("that loses a race while it is being set up holds up no later step", async () => {
+    const { run } = await workflowEngine();
+    const handle = await run(async (_, run) => {
+      const gate = deferred();
+      const slow = { name: "doors", schema: z.any().refine(() => gate.promise) };
+      const signal = run.waitFor("x");
+      await run.transaction("write", (tx) => tx.set(doors, "front", 1));
+      await run.race([run.waitUntil("open", slow, "front", () => false), signal]);
+      setImmediate(() => setImmediate(gate.resolve));
+      return run.step("after", () => "ran");
+    });
+    await handle.signal("x");
+    expect(await handle.result()).toBe("ran");
+  });
+
   test("sees what a step that follows it causes, the present value, a deletion and a timeout", async () => {
     const { iii, run, clock } = await workflowEngine();
     const scope = iii.scope("doors");
@@ -173,10 +188,9 @@ describe("transactions", () => {
         const count = (await tx.get(stock, "taken")) ?? 0;
         tx.set(stock, "taken", count + 1);
         tx.enqueue(mail, n);
-        tx.start(audit, n);
-        return count;
+        return { count, audit: tx.start(audit, n) };
       });
-      return run.step("replay", () => taken);
+      return run.step("replay", () => taken.audit.id && taken.count);
     });
     const numbers = [0, 1, 2, 3, 4, 5];
     const results = await Promise.all(numbers.map(async (n) => (await iii.start(flow, n)).result()));

@@ -39,6 +39,8 @@ export class Entries {
   readonly #insert: Statement;
   readonly #update: Statement;
   readonly #delete: Statement;
+  readonly #replace: Statement;
+  readonly #erase: Statement;
 
   constructor(database: Database) {
     database.define("take_entry", (...row: Row<number>) => {
@@ -64,6 +66,11 @@ export class Entries {
     );
     this.#update = database.prepare("UPDATE entries SET version = ?, expires_at = ?, value = ? WHERE row = ?");
     this.#delete = database.prepare("DELETE FROM entries WHERE row = ?");
+    this.#replace = database.prepare(
+      `INSERT INTO entries (scope, key, version, expires_at, value) VALUES (?, ?, ?, ?, ?) ON CONFLICT (scope, key)
+       DO UPDATE SET (version, expires_at, value) = (excluded.version, excluded.expires_at, excluded.value)`,
+    );
+    this.#erase = database.prepare("DELETE FROM entries WHERE scope = ? AND key = ?");
   }
 
   read(keys: readonly Key[], maxBytes: number): (Entry | undefined)[] {
@@ -110,8 +117,12 @@ export class Entries {
   /** No `entry` deletes the key. */
   write(key: Key, entry: Entry | undefined): void {
     const id = keyId(key);
-    const stored = this.#find(id, key);
-    if (!entry) {
+    const stored = this.#seen.get(id);
+    if (stored === undefined) {
+      // For a key that nobody has asked about, one statement is cheaper than a lookup and a write.
+      if (entry) this.#replace.run(key.scope, key.key, entry.version, entry.expiresAt, entry.value);
+      else this.#erase.run(key.scope, key.key);
+    } else if (!entry) {
       if (stored) this.#delete.run(stored.row);
       this.#seen.set(id, null);
     } else if (stored) {

@@ -42,6 +42,8 @@ export interface RunHandle<Input = unknown, Result = unknown, Signals = AnySigna
   /** Gives the run as it stands, and again after its status or progress has changed, up to its end. */
   watch(): AsyncIterable<View<Input, Result>>;
   history(): Promise<HistoryEntry[]>;
+  /** So that a step can return it. */
+  toJSON(): { id: string };
 }
 
 const checkSignalOptions = only<SignalOptions>("signal", { idempotency_key: true });
@@ -64,6 +66,7 @@ export function runHandle(base: Base, workflow: AnyWorkflow, id: string, duplica
   return {
     id,
     duplicate,
+    toJSON: () => ({ id }),
     get: () =>
       call("workflow::get", address).catch((error) =>
         codeOf(error) === "RUN_NOT_FOUND" ? undefined : Promise.reject(error),

@@ -63,9 +63,9 @@ export class StagedDraft implements Draft {
     this.#write(key, undefined);
   }
 
-  overwrite(key: Key, value: JsonText | undefined): void {
+  overwrite({ scope, key }: Key, value: JsonText | undefined): void {
     this.overwrites ??= [];
-    this.overwrites.push({ ...key, entry: value === undefined ? undefined : { value, version: newVersion() } });
+    this.overwrites.push({ scope, key, entry: value === undefined ? undefined : { value, version: newVersion() } });
   }
 
   enqueue(job: NewJob): void {

@@ -40,6 +40,7 @@ export class Homes {
   readonly #options: HomeOptions;
   readonly #byTag = new Map<string | undefined, Home>();
   readonly #byWorkflow = new Map<string, Promise<Home>>();
+  readonly #lookUps = new Map<string, Promise<Home | undefined>>();
 
   constructor(options: HomeOptions) {
     this.#options = options;
@@ -69,13 +70,19 @@ export class Homes {
 
   /** Nothing for a workflow that has never been used. */
   find(workflow: string): Promise<Home | undefined> {
-    return this.#byWorkflow.get(workflow) ?? this.#lookUp(workflow);
+    // The calls that meet a lookup share it, and so keep their order.
+    const known = this.#lookUps.get(workflow) ?? this.#byWorkflow.get(workflow);
+    if (known) return known;
+    const found = this.#lookUp(workflow).finally(() => this.#lookUps.delete(workflow));
+    this.#lookUps.set(workflow, found);
+    return found;
   }
 
   /** As `find`, but throws `RUN_NOT_FOUND`. */
-  of(address: RunAddress): Promise<Home> {
-    const required = (home: Home | undefined): Promise<Home> | Home => home ?? Promise.reject(runNotFound(address));
-    return this.#byWorkflow.get(address.workflow) ?? this.#lookUp(address.workflow).then(required);
+  async of(address: RunAddress): Promise<Home> {
+    const home = await this.find(address.workflow);
+    if (home) return home;
+    throw runNotFound(address);
   }
 
   /** In the order of their ids. */
@@ -100,7 +107,7 @@ export class Homes {
   async #lookUp(workflow: string): Promise<Home | undefined> {
     const key = this.store.keyOf(keys.definition(workflow));
     const { value: entry } = await this.store.submit({ keys: [key], apply: (draft) => draft.get(key) });
-    return entry && this.settle(workflow, undefined);
+    return entry ? this.settle(workflow, undefined) : this.#byWorkflow.get(workflow);
   }
 
   #homeOf(tag: string | undefined): Home {

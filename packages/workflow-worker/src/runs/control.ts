@@ -39,11 +39,13 @@ export function signal(homes: Homes, payload: unknown, context: CallContext): Pr
   const receipts = idempotency_key === undefined ? [] : [keys.signal(address, idempotency_key)];
   return changeInOrder(homes, context, address, receipts, (run) => {
     const { place, draft, head } = run;
-    if (receipts.some((key) => run.read(key))) return { duplicate: true };
+    // An earlier run with this id may have left a receipt.
+    const mark = String(head.createdAt);
+    if (receipts.some((key) => run.read(key) === mark)) return { duplicate: true };
     if (run.hasEnded) throw runEnded(address, head.status);
     receive(run, name, data);
     checkRoom(run);
-    for (const key of receipts) draft.put(place.store.keyOf(key), "0", run.now + place.retentionMs);
+    for (const key of receipts) draft.put(place.store.keyOf(key), mark, run.now + place.retentionMs);
     return { duplicate: false };
   });
 }

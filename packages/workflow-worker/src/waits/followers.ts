@@ -1,6 +1,7 @@
 import { type CallContext, type Engine, z } from "@iii-ts/core";
 import { ignore, MIB, parseJson } from "@iii-ts/core/protocol";
 import { logFailure, parseRequest, repeat } from "@iii-ts/core/worker";
+import { jobsOf, unfinishedIn } from "@iii-ts/jobs";
 import type { WaitAddress } from "../records/head.ts";
 import { type Homes, TIRELESS } from "../records/homes.ts";
 import { keys } from "../records/keys.ts";
@@ -11,6 +12,7 @@ import { followerOf, whileOpen } from "./waits.ts";
 export const CHANGE_FUNCTION = "workflow::change";
 
 const REVIEW_MS = 5000;
+const REVIEWS_PER_CLEARING = 3;
 const PAGE = 500;
 const followRequest = addressed.extend({ uid: z.string().max(64), step: z.string().max(256) });
 
@@ -48,7 +50,6 @@ export class Followers {
     if (this.#stopReviewing) return;
     const report = logFailure(this.#engine.log, "Looking for runs that wait on state failed, and will be tried again");
     this.#stopReviewing = repeat(REVIEW_MS, () => this.#review(), report);
-    this.#review().catch(report);
   }
 
   stop(): void {
@@ -105,7 +106,8 @@ export class Followers {
     await this.#homes.store.submit({ keys: [record], apply: (draft) => draft.get(record) && draft.put(record, text) });
   }
 
-  async #whileBound(scope: string, work?: () => Promise<void>): Promise<void> {
+  /** The trigger then counts as needed until the next review. */
+  async #whileBound(scope: string, work?: () => unknown): Promise<void> {
     const config = { scope, queue_config: TIRELESS };
     const trigger = this.#triggers.get(scope) ?? {
       bound: this.#engine.registerTrigger({ type: "state", function_id: CHANGE_FUNCTION, config }),
@@ -130,10 +132,9 @@ export class Followers {
   async #review(): Promise<void> {
     const review = ++this.#reviews;
     for (let after: string | undefined; ; ) {
-      const [first] = (await this.#homes.store.scan({ prefix: keys.allFollowers, after, limit: 1, maxBytes: 1 }))
-        .entries;
-      if (!first) break;
-      const { scope }: Follower = JSON.parse(first.value);
+      const { entries } = await this.#homes.store.scan({ prefix: keys.allFollowers, after, limit: 1, maxBytes: 1 });
+      if (!entries[0]) break;
+      const { scope }: Follower = JSON.parse(entries[0].value);
       await this.#whileBound(scope).catch(ignore);
       after = `${keys.followers(scope)}~`;
     }
@@ -141,6 +142,27 @@ export class Followers {
       if (users > 0 || usedIn >= review) continue;
       this.#triggers.delete(scope);
       bound.then(({ unregister }) => unregister(), ignore);
+    }
+    if (review % REVIEWS_PER_CLEARING === 1) await this.#clear();
+  }
+
+  /** Stops the triggers that a dead engine has left, and drops the events that no follower is left to get. */
+  async #clear(): Promise<void> {
+    for (const { source, inbox } of await jobsOf(this.#engine).named(`state:${CHANGE_FUNCTION}`)) {
+      const { inspect, control } = source.backend.adapter;
+      const stats = await inspect?.stats(inbox);
+      if (!stats || !("topic" in inbox) || stats.consumers > 0 || !(stats.collecting || unfinishedIn(stats))) continue;
+      // A follower is stored before its events, so one that is not found now needs none up to this mark.
+      const upTo = await control?.mark?.(inbox);
+      const { scope } = (await source.filterOf?.(inbox)) ?? {};
+      if (typeof scope === "string") {
+        const prefix = keys.followers(scope);
+        if ((await this.#homes.store.scan({ prefix, limit: 1, maxBytes: 1 })).entries.length > 0) continue;
+        // Only a consumer takes back the jobs that were running.
+        if (stats.running || upTo === undefined) await this.#whileBound(scope);
+      }
+      await source.bindings.stopCollecting(inbox);
+      if (upTo !== undefined) await control?.purge(inbox, upTo);
     }
   }
 }

@@ -51,25 +51,20 @@ export class Planner {
     if (isStopping) return journal.unwind ? this.#undo() : this.#prepareUndo();
     if (outcome?.type === "returned" || outcome?.type === "continued") return this.#finish(outcome.type, outcome.value);
     // With no step open, the function awaits something of its own, which only this activation can see the end of.
-    return this.#startAll(execution.wanted) ?? (execution.openSteps > 0 ? this.#suspendIfIdle() : undefined);
+    return execution.openSteps > 0 ? this.#startAll(execution.wanted) : undefined;
   }
 
+  /** Lets go if all of them turn out only to wait. */
   #startAll(tasks: Set<Task>): Release | undefined {
-    const { performer, isLeaving, wantsFreshStart } = this.#parts;
-    if (tasks.size === 0) return undefined;
+    const { performer, recorder, isLeaving, wantsFreshStart } = this.#parts;
     const isIdle = performer.busy.size === 0;
-    if (isLeaving() || (wantsFreshStart && performer.hasWorked && isIdle))
+    if (tasks.size > 0 && (isLeaving() || (wantsFreshStart && performer.hasWorked && isIdle)))
       return isIdle ? { type: "yield" } : undefined;
     for (const task of tasks) {
-      if (!performer.mayStart(task)) break;
+      if (!performer.mayStart(task)) return undefined;
       tasks.delete(task);
       performer.start(task);
     }
-    return undefined;
-  }
-
-  #suspendIfIdle(): Release | undefined {
-    const { performer, recorder } = this.#parts;
     return performer.busy.size === 0 && !recorder.refusal ? { type: "suspend" } : undefined;
   }
 
@@ -130,7 +125,7 @@ export class Planner {
     this.#undos ??= this.#listUndos();
     for (let task = this.#undos.at(-1); task; task = this.#undos.at(-1)) {
       const { result } = journal.steps.get(task.key) ?? {};
-      if (!result) return this.#startAll(new Set([task])) ?? this.#suspendIfIdle();
+      if (!result) return this.#startAll(new Set([task]));
       if (result.error) {
         const message = `The undo of the step ${JSON.stringify(task.id.name)} keeps failing: ${result.error.message}`;
         const error = { name: "Error", code: "UNDO_FAILED", message, cause: result.error };
