@@ -5,10 +5,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { startEngine } from "../test-support/engine-process.mjs";
 
-const [name = ""] = process.argv.slice(2);
+const [name = "profile-service"] = process.argv.slice(2);
 const example = fileURLToPath(new URL(encodeURIComponent(name), import.meta.url));
 if (!existsSync(`${example}/package.json`)) {
-  console.error("Name a folder of examples/, as in: node examples/run.mjs profile-service");
+  console.error("Name a folder of examples/, as in: npm run example -- orders");
   process.exit(1);
 }
 
