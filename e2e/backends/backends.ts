@@ -48,6 +48,7 @@ export function useBackend(backend) {
         { name: "iii-state", config: { adapter: adapter(backend.state) } },
         { name: "iii-queue", config: { adapter: adapter(backend.queue), queue_configs } },
         { name: "iii-cron" },
+        { name: "iii-workflow" },
       ],
     };
   }

@@ -12,6 +12,7 @@ import { restartCases } from "./cases/restarts.ts";
 import { stateCases } from "./cases/state.ts";
 import { twoEngineCases } from "./cases/two-engines.ts";
 import { valueCases } from "./cases/values.ts";
+import { workflowCases } from "./cases/workflows.ts";
 
 const APPLICATION_QUEUES = {
   default: { backoff_ms: 10 },
@@ -43,6 +44,7 @@ export function describeBackend(name) {
     describe("restarts", () => restartCases(backend));
     describe("crashes", () => crashCases(backend));
     describe("the ledger example", () => ledgerCases(backend));
+    describe("the workflow examples", () => workflowCases(backend));
     if (backend.isShared) describe("outages", () => outageCases(backend));
     if (backend.state === backend.queue) describe("growth", () => growthCases(backend));
   });
