@@ -15,12 +15,12 @@ const BACKLOGS = {
   blocked: { label: "Jobs behind one blocked group", work: "fifo" },
 };
 
-function peakMegabytes({ run }) {
+export function peakMegabytes({ run }) {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${run.child.pid}/status`, "utf8"))[1]) / 1024;
 }
 
 /** Floods a control and the system in turn, so that a slow spell of the machine falls on both. */
-async function against(control, pair, { runs, seconds }) {
+export async function against(control, pair, { runs, seconds }) {
   const [own, base] = [[], []];
   for (let run = 0; run < runs; run++) {
     base.push(...(await rates(control, { runs: 1, seconds })));
