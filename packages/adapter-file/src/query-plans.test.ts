@@ -11,8 +11,11 @@ it("has no statement that scans or sorts, except those that run only at the star
     return plan.map(({ detail }) => ({ sql, detail }));
   });
   expect(steps.length).toBeGreaterThan(40);
-  expect(steps.filter(({ detail }) => /SCAN (?!\d+-ROW VALUES)|TEMP B-TREE|AUTOMATIC/.test(detail))).toEqual([
+  expect(
+    steps.filter(({ detail }) => /SCAN (?!\d+-ROW VALUES|CONSTANT ROW|pragma_)|TEMP B-TREE|AUTOMATIC/.test(detail)),
+  ).toEqual([
     { sql: "SELECT 1 FROM sqlite_schema WHERE name = 'shard'", detail: "SCAN sqlite_schema" },
+    { sql: "SELECT 1 FROM sqlite_schema WHERE name = 'index_entries'", detail: "SCAN sqlite_schema" },
     { sql: "SELECT * FROM inboxes ORDER BY id", detail: "SCAN inboxes" },
     { sql: "SELECT 1 FROM sqlite_schema WHERE name = 'records'", detail: "SCAN sqlite_schema" },
   ]);
