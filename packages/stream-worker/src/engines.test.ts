@@ -1,6 +1,6 @@
 import "@iii-ts/adapter-redis";
 import { deploymentOf } from "@iii-ts/deployment";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { redisAdapter } from "../../../test-support/fleet.ts";
 import { startRedis } from "../../../test-support/redis.ts";
 import { SOON, streamEngine } from "../test-support/streams.ts";
@@ -52,4 +52,13 @@ test("the auth function and a join handler on another engine decide, and refuse 
   expect([(await client.join("h")).type, (await client.join()).type]).toEqual(["unauthorized", "sync"]);
   await guard.shutdown();
   expect([await client.join("g", "a"), await client.closed]).toEqual([{ type: "unauthorized" }, 1013]);
+});
+
+test("a full store refuses new items, and lets items be deleted", async () => {
+  const [{ set, call }] = await engines(1);
+  await set("a", 1);
+  await redis.cli("config", "set", "maxmemory", 1);
+  onTestFinished(() => redis.cli("config", "set", "maxmemory", 0));
+  await expect(set("b", 2)).rejects.toThrow("maxmemory");
+  expect(await call("delete", { item_id: "a" })).toEqual({ old_value: 1 });
 });
