@@ -16,6 +16,8 @@ export const EXIT = {
   stuck: 8,
   /** The engine cannot see everything, and nothing that it sees is stuck. */
   healthUnknown: 9,
+  /** Only from `iii workflow check`: the build would pause some runs, or lacks their workflow. */
+  incompatible: 10,
 } as const;
 
 export type FailureKind = Exclude<keyof typeof EXIT, "ok">;

@@ -6,6 +6,7 @@ import { addRunCommand } from "./commands/run.ts";
 import { addStateCommands } from "./commands/state.ts";
 import { addStatusCommand } from "./commands/status.ts";
 import { addTriggerCommand } from "./commands/trigger.ts";
+import { addWorkflowCommands } from "./commands/workflows.ts";
 import { describeFailure, EXIT, Failure } from "./failure.ts";
 import { printableLines } from "./terminal/text.ts";
 import { VERSION } from "./version.ts";
@@ -22,6 +23,7 @@ function createProgram(): Command {
   addStatusCommand(program);
   addTriggerCommand(program);
   addStateCommands(program);
+  addWorkflowCommands(program);
   addQueueCommands(program);
   addDeadLetterCommands(program);
   addBindingCommands(program);

@@ -5,18 +5,19 @@ import { queueWorker } from "@iii-ts/queue-worker";
 import { registerWorker } from "@iii-ts/sdk";
 import { stateWorker } from "@iii-ts/state-worker";
 import { workerManager } from "@iii-ts/worker-manager";
+import { workflowWorker } from "@iii-ts/workflow-worker";
 import { onTestFinished, vi } from "vitest";
 import "../../../test-support/limited-adapters.ts";
 import { shorthand } from "../../../test-support/shorthand.ts";
 import { run } from "./in-process.ts";
 
 /** An engine in this process, which commands find through `III_URL`, and a worker on it. */
-export async function servedEngine(adapter = "memory", queue_configs = {}) {
-  const engine = await new EngineBuilder({ log: silentLogger, shutdownTimeoutMs: 200 })
+export async function servedEngine(adapter = "memory", queue_configs = {}, { workflows = false } = {}) {
+  const builder = new EngineBuilder({ log: silentLogger, shutdownTimeoutMs: 200 })
     .addWorker(stateWorker.name, { adapter })
     .addWorker(queueWorker.name, { adapter, queue_configs })
-    .addWorker(workerManager.name, { port: 0 })
-    .build();
+    .addWorker(workerManager.name, { port: 0 });
+  const engine = await (workflows ? builder.addWorker(workflowWorker.name) : builder).build();
   const [url] = engine.addresses;
   vi.stubEnv("III_URL", url);
   onTestFinished(async () => {

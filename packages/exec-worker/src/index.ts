@@ -2,6 +2,7 @@ import { ConfigError, registerWorker, type WorkerDefinition } from "@iii-ts/core
 import { type ExecConfig, execConfig } from "./config.ts";
 import { Supervisor } from "./supervisor.ts";
 
+export { ProcessGroup } from "./process-group.ts";
 export type { ExecConfig };
 
 export const execWorker: WorkerDefinition<ExecConfig> = {

@@ -10,6 +10,7 @@ import {
 import type { JsonObject } from "@iii-ts/core/protocol";
 import { type QueueBackend, sharedService } from "@iii-ts/core/worker";
 import type { Bindings } from "./bindings/bindings.ts";
+import type { Fault } from "./health/faults.ts";
 import { type InboxKind, talliesOf } from "./running/tallies.ts";
 import { nameOf } from "./subscription-names.ts";
 
@@ -20,6 +21,8 @@ export interface JobSource {
   bindingKind: InboxKind;
   /** What a subscription's trigger listens for, beyond its name. */
   filterOf?(inbox: Subscription): Promise<JsonObject | undefined>;
+  /** Gives an inbox's faults, from those that its jobs show and what only this worker knows. */
+  reviewFaults?(inbox: Subscription, faults: Fault[]): Promise<Fault[]>;
   /** The counts of what was committed with state and has yet to reach the queue worker. */
   relayStats?(): Promise<InboxStats | undefined>;
   queues?: {

@@ -89,3 +89,4 @@ export { CANNOT_ENQUEUE, ENQUEUE_FUNCTION, notConfigured, STANDARD_WORKERS } fro
 export { JOB_LEFT, termsOf, ticketPrefix } from "./wire/tickets.ts";
 export * from "./workflows/journal.ts";
 export * from "./workflows/run-view.ts";
+export * from "./workflows/wording.ts";

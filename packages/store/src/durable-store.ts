@@ -32,7 +32,7 @@ import { type KeptStore, type RecordPage, STORE_SERVICE, type StoreService } fro
 const policySchema = z.object(policySettings);
 const jobOptions = z.object({ runAt: optional(z.int().min(0)), group: optional(z.string()) });
 
-export interface DurableStoreOptions extends Declaration, Pick<JobSource, "filterOf"> {
+export interface DurableStoreOptions extends Declaration, Pick<JobSource, "filterOf" | "reviewFaults"> {
   kind: string;
   /** How long an inbox collects while no trigger holds it. The default is that of `offline_retention`. */
   offlineRetentionMs?: number;
@@ -132,12 +132,18 @@ export class DurableStore {
   /** Runs the inboxes of a worker that has a trigger type. A trigger may arrive before that worker's `serve`. */
   get bindings(): Bindings {
     if (this.#bindings) return this.#bindings;
-    const { kind, filterOf, retract, offlineRetentionMs = offlineRetention.parse(undefined) } = this.#options;
+    const {
+      kind,
+      filterOf,
+      reviewFaults,
+      retract,
+      offlineRetentionMs = offlineRetention.parse(undefined),
+    } = this.#options;
     const backend = { name: this.#store.adapterName, adapter: this.outbox };
     const owns = (topic: string): boolean => topic.startsWith(this.#topicPrefix);
     const bindings = new Bindings({ engine: this.#engine, backend, offlineRetentionMs, owns, retract });
     bindings.serve();
-    addJobSource(this.#engine, { backend, bindings, bindingKind: kind, filterOf });
+    addJobSource(this.#engine, { backend, bindings, bindingKind: kind, filterOf, reviewFaults });
     this.#bindings = bindings;
     return bindings;
   }

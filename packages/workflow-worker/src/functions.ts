@@ -8,6 +8,7 @@ import { WORKER_NAME } from "./records/keys.ts";
 import { cancel, resume, signal } from "./runs/control.ts";
 import { restart } from "./runs/restart.ts";
 import { start, transaction } from "./runs/start.ts";
+import { count, find } from "./views/across.ts";
 import { history } from "./views/history.ts";
 import { definitions, list } from "./views/list.ts";
 import { awaitRun, get } from "./views/run-view.ts";
@@ -32,6 +33,8 @@ export function registerFunctions(engine: Engine, homes: Homes, followers: Follo
   provide("workflow::resume", "Continues a run that is paused", resume);
   provide("workflow::restart", "Runs a run again, from its start or from a step", restart);
   provide("workflow::list", "Reads a page of a workflow's runs", list);
+  provide("workflow::find", "Finds the runs with an id, in every workflow", find);
+  provide("workflow::count", "Counts each workflow's runs by status", count);
   provide("workflow::definitions", "Lists the workflows", definitions);
 
   const internal = (id: string, description: string, run: WorkflowFunction): void =>

@@ -7,6 +7,8 @@ const KINDS = new Map<string | undefined, FailureKind>([
   ["queue_not_set", "usage"],
   ["message_id_not_set", "usage"],
   ["QUEUE_NOT_FOUND", "notFound"],
+  ["RUN_NOT_FOUND", "notFound"],
+  ["STEP_NOT_FOUND", "notFound"],
   ["ENGINE_UNREACHABLE", "unreachable"],
   ["NOT_APPLIED", "notReady"],
   ["SHUTTING_DOWN", "notReady"],

@@ -40,7 +40,7 @@ async function causeOf(call: Call, fault: Fault, inbox: InboxOverview): Promise<
     fault.summary,
     fault.oldest_at && `The oldest has waited for ${age(fault.oldest_at)}.`,
     "reason" in fault && inbox.idle_ms && `No worker has held it for ${span(inbox.idle_ms)}.`,
-    fault.code === "retrying" && fault.error !== undefined && `One error: ${json(fault.error)}`,
+    "error" in fault && fault.error !== undefined && `One error: ${json(fault.error)}`,
     fault.code === "dead_letters" && (await latestError(call, inbox)),
   ];
   return sentences.filter(Boolean).join(" ");
@@ -59,6 +59,10 @@ function remediesFor(fault: Fault, inbox: InboxOverview, connection: ConnectionO
     return [remedy("See them", "dlq list"), remedy("Fix the cause, then", "dlq redrive", "--all")];
   }
   const advice = { purpose: fault.remedy };
+  if ("workflow" in fault) {
+    const command = commandLine(connection, "workflow list", [fault.workflow], ["--status", fault.run_status]);
+    return [advice, { purpose: "See the runs", command }];
+  }
   if ("reason" in fault && removable) {
     return [
       advice,

@@ -8,7 +8,7 @@ import { printList } from "../terminal/list.ts";
 import { print } from "../terminal/output.ts";
 import { type Column, Table } from "../terminal/table.ts";
 import { json } from "../terminal/text.ts";
-import { age, span } from "../terminal/time.ts";
+import { age, took } from "../terminal/time.ts";
 import { ERROR, FAILURES, FUNCTION, ID, PAYLOAD } from "./jobs.ts";
 
 interface HistoryOptions extends EngineCommandOptions {
@@ -29,14 +29,10 @@ const RESULT: Column<JobView> = {
   shrinks: true,
 };
 
-function lengthOf({ started_at, ended_at }: AttemptView): string {
-  return ended_at - started_at < 1000 ? `${ended_at - started_at}ms` : span(ended_at - started_at);
-}
-
 const ATTEMPT_COLUMNS: Column<AttemptView>[] = [
   { title: "ATTEMPT", cell: ({ attempt }) => attempt, align: "right" },
   { title: "STARTED", cell: ({ started_at }) => new Date(started_at).toISOString() },
-  { title: "TOOK", cell: lengthOf, align: "right" },
+  { title: "TOOK", cell: ({ started_at, ended_at }) => took(ended_at - started_at), align: "right" },
   { title: "OUTCOME", cell: ({ error }) => error?.message ?? "done", shrinks: true },
 ];
 

@@ -63,6 +63,7 @@ export function total(inboxes: readonly InboxOverview[], ...counts: Count[]): nu
 
 export function describeInbox({ kind, name, function_id = "" }: InboxOverview): string {
   if (kind === "queue") return `queue ${json(name)}`;
+  if (kind === "workflow") return `workflow ${json(function_id)}`;
   return kind === "topic"
     ? `topic ${json(name)} for ${json(function_id)}`
     : `the ${kind} trigger of ${json(function_id)}`;

@@ -29,7 +29,7 @@ export async function readValue(argument: string, isText: boolean | undefined): 
     return parseJson(text);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw new Failure(messageOf(error), "usage");
-    const remedy = `To store it as a string, add --text. JSON needs quotes for the shell, as in: '{"plan": "pro"}'`;
+    const remedy = `To give it as a string, add --text. JSON needs quotes for the shell, as in: '{"plan": "pro"}'`;
     throw new Failure(`The value is not valid JSON${positionIn(error)}. ${remedy}`, "usage");
   }
 }

@@ -9,3 +9,8 @@ export function span(milliseconds: number): string {
 export function age(time: number | undefined): string | undefined {
   return time === undefined ? undefined : span(Date.now() - time);
 }
+
+/** As `span`, but exact below a second. */
+export function took(milliseconds: number): string {
+  return milliseconds < 1000 ? `${milliseconds}ms` : span(milliseconds);
+}

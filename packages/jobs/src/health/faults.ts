@@ -1,7 +1,23 @@
 import type { InboxStats } from "@iii-ts/core";
-import type { Absence } from "./staffing.ts";
+import type { RunStatus } from "@iii-ts/core/protocol";
 
 // What each fault says. The words hold no ages and no commands: every engine gives the same, and the front ends add those.
+
+/** Jobs that no worker is there to run. A count that the backend cannot give is absent. */
+export interface Absence {
+  /**
+   * `no_function`: no worker has the function. `not_held`: no worker holds the trigger.
+   * `replaced`: none holds it though one has its function, as after a change to the trigger.
+   * `apart`: the trigger is held on one engine, and its function is only on another.
+   */
+  reason: "no_function" | "not_held" | "replaced" | "apart";
+  function_id: string;
+  waiting?: number;
+  delayed?: number;
+  oldest_at?: number;
+  /** Whether the counts are those of a sample, so that there may be more. */
+  is_sampled?: boolean;
+}
 
 interface Wording {
   /** An error means that jobs are stuck until someone acts. */
@@ -24,6 +40,8 @@ export type Fault = Wording &
     | { code: "dead_letters"; may_block: boolean }
     | { code: "retrying"; error?: string }
     | { code: "paused" | "backlog" | "behind" }
+    /** About the runs of a workflow, and not the jobs that continue them. `error` is that of one run. */
+    | { code: "paused_runs" | "unserved_runs"; workflow: string; run_status: RunStatus; error?: string }
   );
 
 type Stats = Partial<InboxStats>;

@@ -62,7 +62,7 @@ export async function healthOf(observed: Observed, now: number): Promise<Health>
   const { served, absences, isInDoubt, isSampled = false } = await staffingOf(observed);
 
   // A subscription that has stopped collecting, and has no jobs left, needs no worker.
-  const faults = absences
+  let faults = absences
     .filter((absence) => collecting || absence.waiting || absence.delayed)
     .map((absence) => absenceFault(absence, collecting));
   const isExplained = paused || faults.some(({ severity }) => severity === "error");
@@ -77,6 +77,7 @@ export async function healthOf(observed: Observed, now: number): Promise<Health>
   const hasUnseen = crew.hasUnseen(inbox, stats.consumers);
   if (isStanding && !hasUnseen) faults.push(backlogFault(stats, source.backend.name));
   if (behind) faults.push(behindFault(stats, !hasUnseen && now - Math.max(endedAt, crew.startedAt) > BEHIND_MS));
+  if ("topic" in inbox && source.reviewFaults) faults = await source.reviewFaults(inbox, faults);
   faults.sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
 
   const stateOf = (): Health["state"] => {

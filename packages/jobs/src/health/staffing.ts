@@ -2,22 +2,7 @@ import type { InboxStats, JobStatus, StoredJob, Subscription } from "@iii-ts/cor
 import type { Located } from "../directory.ts";
 import { functionIdOf } from "../subscription-names.ts";
 import type { Crew } from "./crew.ts";
-
-/** Jobs that no worker is there to run. A count that the backend cannot give is absent. */
-export interface Absence {
-  /**
-   * `no_function`: no worker has the function. `not_held`: no worker holds the trigger.
-   * `replaced`: none holds it though one has its function, as after a change to the trigger.
-   * `apart`: the trigger is held on one engine, and its function is only on another.
-   */
-  reason: "no_function" | "not_held" | "replaced" | "apart";
-  function_id: string;
-  waiting?: number;
-  delayed?: number;
-  oldest_at?: number;
-  /** Whether the counts are those of a sample, so that there may be more. */
-  is_sampled?: boolean;
-}
+import type { Absence } from "./faults.ts";
 
 /** An inbox, with what its backend and the engines say about it. */
 export interface Observed extends Located {

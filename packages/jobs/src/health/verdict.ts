@@ -92,8 +92,10 @@ export function verdictOn(inboxes: readonly Health[], spots: readonly BlindSpot[
   const blind_spots = [...new Map(spots.map((spot) => [spot.summary, spot])).values()];
   const verdict = (state: Verdict["state"], summary: string): Verdict => ({ state, summary, blind_spots });
   const faults = inboxes.flatMap((inbox) => inbox.faults);
-  const errors = faults.filter(({ severity }) => severity === "error").length;
-  if (errors > 0) return verdict("stuck", `Jobs are stuck, with ${counted(errors, "problem")} to fix.`);
+  const errors = faults.filter(({ severity }) => severity === "error");
+  const stuck = errors.every((fault) => "workflow" in fault) ? "Runs" : "Jobs";
+  if (errors.length > 0)
+    return verdict("stuck", `${stuck} are stuck, with ${counted(errors.length, "problem")} to fix.`);
   if (blind_spots.length > 0) return verdict("unknown", "Some jobs cannot be seen, and may be stuck.");
   const warnings = faults.length + Number(hasEngineProblem);
   if (warnings > 0) return verdict("warning", `Needs a look: ${counted(warnings, "warning")}.`);

@@ -61,6 +61,18 @@ export interface RunSummary extends RunAddress {
   cancelling?: true;
 }
 
+/** A count reads a record for each run, so it stops here. One that is above this means "more than this". */
+export const MOST_COUNTED_RUNS = 1000;
+
+export interface WorkflowCounts {
+  workflow: string;
+  runs: Record<RunStatus, number>;
+}
+
+export function describeRunCount(count: number): string {
+  return `${Math.min(count, MOST_COUNTED_RUNS).toLocaleString("en-US")}${count > MOST_COUNTED_RUNS ? "+" : ""}`;
+}
+
 /** What a wait is for, by its kind. */
 export interface WaitTarget {
   /** Of `state`. */

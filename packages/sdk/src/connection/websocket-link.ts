@@ -121,7 +121,9 @@ function openLink(url: URL, headers: Record<string, string>, events: LinkEvents)
 
 /** One for each engine. */
 export function webSocketDials(address: string | readonly string[] | undefined, options: InitOptions): Dial[] {
-  const urls = parseEngineUrls(address || process.env.III_URL || `ws://127.0.0.1:${DEFAULT_PORT}`, (problem) =>
+  // `iii workflow check` sets the first, so that the build which it starts cannot reach a real engine.
+  const { III_CHECK_URL, III_URL } = process.env;
+  const urls = parseEngineUrls(III_CHECK_URL || address || III_URL || `ws://127.0.0.1:${DEFAULT_PORT}`, (problem) =>
     invalidArgument(`${address ? "The engine's address" : "III_URL"} is not a WebSocket URL. ${problem}`),
   );
   const headers = headersOf(options);

@@ -1,9 +1,10 @@
 import { EngineError } from "@iii-ts/core";
 import { LONGEST_DURATION_MS, type RunAddress } from "@iii-ts/core/protocol";
 import { Listeners } from "@iii-ts/core/worker";
-import type { JobPolicy } from "@iii-ts/jobs";
+import { functionIdOf, type JobPolicy } from "@iii-ts/jobs";
 import { DurableStore } from "@iii-ts/store";
 import { CHORE_FUNCTION } from "./chore.ts";
+import { faultsOfRuns } from "./faults.ts";
 import { runNotFound } from "./head.ts";
 import { Home, type HomeOptions } from "./home.ts";
 import { FORMAT, keys, WORKER_NAME } from "./keys.ts";
@@ -49,6 +50,11 @@ export class Homes {
       records: "workflows",
       kind: "workflow",
       offlineRetentionMs: LONGEST_DURATION_MS,
+      reviewFaults: async (inbox, faults) => {
+        const workflow = functionIdOf(inbox);
+        const home = await this.find(workflow);
+        return home ? faultsOfRuns(home, workflow, faults) : faults;
+      },
     });
   }
 
