@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runPowerLoss, strace } from "./power/run.mjs";
 import { BACKENDS, FURTHER_KINDS } from "./runner/backends.mjs";
-import { FAULTS } from "./runner/faults.mjs";
+import { FAULTS, faultsOf } from "./runner/faults.mjs";
 import { runChaos } from "./runner/run.mjs";
 import { judge } from "./verdict.ts";
 
@@ -64,6 +64,8 @@ else if (powerCuts) conclude(await cutPower());
 else {
   const absent = backends.find((name) => !BACKENDS[name].isAvailable);
   if (absent) command.error(`The servers for ${absent} are not installed. Install them, or choose with --backend.`);
+  const spared = backends.find((name) => faultsOf(BACKENDS[name], only).length === 0);
+  if (spared) command.error(`None of the faults in --only applies to ${spared}. Choose the others with --backend.`);
   const interrupted = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort());
   for (const backend of backends) {

@@ -1,8 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { settlesWithin } from "../../packages/protocol/src/timing/promises.ts";
-import { until } from "../../test-support/redis-deployments.ts";
 import { canMount } from "../../test-support/small-disk.ts";
-import { isMaster } from "./failover.mjs";
+import {
+  CUT_COMMIT,
+  CUT_REPLY,
+  DEPLOY,
+  FILL,
+  FREEZE,
+  failOverBy,
+  KILL,
+  MARKS,
+  restartOf,
+  SET_CLOCK,
+  SHAPE,
+  SILENCE,
+  SLIP,
+  START_ON_WRONG_CLOCK,
+  STOP,
+  SWITCH_OVER,
+  UNWRITABLE,
+} from "./actions.mjs";
 import { fakeTime } from "./servers.mjs";
 
 /** An engine and a worker drop each other after 28 s of silence. */
@@ -13,101 +30,13 @@ const PAST_LEASE = ({ leaseMs }) => [1.5 * leaseMs, 2.5 * leaseMs];
 const AROUND_LEASE = ({ leaseMs }) => [100, 2 * leaseMs];
 const PAST_HEARTBEATS = ({ heartbeatMs }) => [3 * heartbeatMs, 4 * heartbeatMs];
 const BRIEF = () => [50, 1000];
-const SECONDS = () => [1000, 3000];
 const DAY_MS = 86_400_000;
-/** Pings and heartbeats are smaller. */
-const LEAST_REQUEST_BYTES = 60;
-/** Most requests to a broker are reads and claims. These texts pick out the writes, where a lost reply matters most. */
-const MARKS = { any: "", increment: '"count":', transaction: '"balance":', task: '"workMs":' };
 const MARKED_KINDS = ["increment", "transaction"];
 const AIM_AGAIN_MS = 500;
 /** Another fault may be keeping all work from the target. */
 const LONGEST_AIM_MS = 1000;
 
 const bothWays = (ms) => [ms, -ms];
-const ending = (signal) => ({
-  strike: (target) => target.kill(signal),
-  heal: (target) => target.start(),
-  starts: true,
-});
-const KILL = ending("SIGKILL");
-const STOP = ending("SIGTERM");
-const DEPLOY = {
-  ...STOP,
-  marks: [0, 1, 2, 3],
-  heal: (target, version) => Object.assign(target, { version }).start(),
-};
-const FREEZE = { strike: (target) => target.pause(), heal: (target) => target.resume() };
-const FILL = { strike: (target, mark) => target.fill(mark), heal: (target) => target.free(), lasts: SECONDS };
-const SET_CLOCK = { strike: (target, ms) => target.setClock(ms), heal: (target) => target.setClock(0), lasts: SECONDS };
-/** An engine would rightly believe a slip if it started meanwhile, or if it was frozen until the slip had lasted. */
-const SLIP = { ...SET_CLOCK, bars: (other) => other.role === "engine" && (other.starts || other.isSlow) };
-/** An engine rightly refuses to start on a store that takes no writes. */
-const UNWRITABLE = { ...FILL, bars: (other) => other.role === "engine" && other.starts };
-/** An engine has no other time to go by when it starts, so it believes the wrong one. */
-const START_ON_WRONG_CLOCK = {
-  ...SET_CLOCK,
-  starts: true,
-  async strike(engine, ms) {
-    await engine.kill();
-    engine.setClock(ms);
-    await engine.start();
-  },
-};
-const SHAPE = { strike: (wire, limits) => wire.shape(limits), heal: (wire) => wire.shape(), lasts: SECONDS };
-// These faults of a link are never healed: its ends must notice, and connect again.
-const SILENCE = { strike: (link) => link.freeze() };
-const CUT_REPLY = {
-  awaitsWork: true,
-  strike: (link, mark) => cutReplyTo(link, (bytes) => bytes.length >= LEAST_REQUEST_BYTES && bytes.includes(mark)),
-};
-/** A transaction's writes come before its COMMIT, and only a lost reply to that leaves the outcome in doubt. */
-const CUT_COMMIT = {
-  awaitsWork: true,
-  marks: [MARKS.increment, MARKS.transaction, MARKS.task],
-  strike(link, mark) {
-    let hasWritten = false;
-    return cutReplyTo(link, (bytes) => {
-      hasWritten ||= bytes.includes(mark);
-      return hasWritten && bytes.includes("COMMIT\0");
-    });
-  },
-};
-
-/** Resolves once a request has matched. */
-function cutReplyTo(link, matches) {
-  return new Promise((resolve) => {
-    link.cutReply((bytes) => {
-      const isMatch = matches(bytes);
-      if (isMatch) resolve();
-      return isMatch;
-    });
-  });
-}
-
-/** Does `act` to one of the master and replica pairs, and is over once they are a sound pair again. */
-const onPair = (act) => ({
-  async strike(servers, index) {
-    await act(await servers.settle(index), servers);
-    await servers.settle(index);
-  },
-});
-const failOverBy = ({ strike, heal }) =>
-  onPair(async ({ master, replica }) => {
-    await strike(master);
-    await until(() => isMaster(replica));
-    await heal(master);
-  });
-const restartOf = (role) =>
-  onPair(async (pair) => {
-    await pair[role].kill();
-    await sleep(500);
-    await pair[role].start();
-  });
-const SWITCH_OVER = onPair(async ({ replica }, servers) => {
-  await servers.switchOver(replica);
-  await until(() => isMaster(replica));
-});
 
 /** The faults of a single server that keeps state and leases. */
 const storeFaults = (store) => [

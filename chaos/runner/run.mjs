@@ -86,7 +86,6 @@ async function exercise({ backend, faults, minutes = Infinity, onRound }, run) {
 export async function runChaos({ seed, only, without = [], timing = "short", keeps = false, signal, ...settings }) {
   const backend = BACKENDS[settings.backend];
   const faults = faultsOf(backend, only);
-  if (faults.length === 0) throw new Error(`None of these faults applies to ${settings.backend}: ${only.join(", ")}.`);
   const folder = await mkdtemp(join(tmpdir(), `iii-chaos-${settings.backend}-`));
   const files = filesIn(folder);
   const [ended, cleanups] = [new AbortController(), []];
