@@ -11,11 +11,13 @@ const refusalOf = (call) =>
 
 /** A client library sends this by itself, with fields that differ from one library to the next. */
 const INTRODUCTION = "engine::workers::register";
+/** These refuse every call from a client, whatever its fields. */
+const ENGINES_OWN = ["workflow::change", "workflow::chore"];
 
 async function builtIns() {
   const started = await testEngine();
   const ids = started.engine.functions.all().map(({ id }) => id);
-  return { ...started, ids: ids.filter((id) => id !== INTRODUCTION) };
+  return { ...started, ids: ids.filter((id) => id !== INTRODUCTION && !ENGINES_OWN.includes(id)) };
 }
 
 describe("a field that would be ignored", () => {

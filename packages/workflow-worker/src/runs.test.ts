@@ -94,6 +94,7 @@ describe("starting", () => {
     expect(await refusal("start", { id: "x".repeat(513) })).toMatch(/NAME_TOO_LONG/);
     expect(await refusal("start", { input: "x".repeat(RUN_LIMITS.valueBytes) })).toMatch(/VALUE_TOO_LARGE/);
     expect(await refusal("list", { status: "sleeping" })).toMatch(/waiting/);
+    for (const name of ["chore", "change"]) expect(await refusal(name, {})).toMatch(/engine's own jobs/);
     const typed = defineWorkflow("w", { input: z.number() });
     await expect(iii.start(typed, "1")).rejects.toMatchObject({ code: "VALIDATION_FAILED" });
     expect(await call("workflow::definitions", {})).toEqual({ workflows: [] });

@@ -210,6 +210,13 @@ describe("transactions", () => {
     await expect.poll(() => Promise.all(jobs.map((job) => job.get()))).toMatchObject([{ data: 1 }, { data: 2 }]);
   });
 
+  test("whose result cannot be stored commit nothing, and pause the run", async () => {
+    const { iii, run } = await workflowEngine();
+    const handle = await run((_, run) => run.transaction("map", (tx) => tx.set(doors, "front", 1) ?? new Map()));
+    expect(await handle.get()).toMatchObject({ status: "paused", error: { code: "INVALID_VALUE" } });
+    expect(await iii.scope("doors").get("front")).toBeUndefined();
+  });
+
   test("that throw or time out commit nothing", async () => {
     const { iii, run, clock } = await workflowEngine();
     const gate = deferred();

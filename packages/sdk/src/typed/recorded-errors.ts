@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { exceedsBytes, type RecordedError, stringifyJson } from "@iii-ts/protocol";
+import { exceedsBytes, noRetryMessage, type RecordedError, stringifyJson } from "@iii-ts/protocol";
 import { NoRetryError } from "../errors.ts";
 import { throughJson } from "./validation.ts";
 
@@ -35,7 +35,10 @@ export function recordError(thrown: unknown, depth = 0): RecordedError {
 /** Of the classes, only `NoRetryError` comes back. */
 export function reviveError({ message, stack, cause, ...fields }: RecordedError): Error {
   const error = new Error(message, cause && { cause: reviveError(cause) });
-  if (fields.name === NoRetryError.name) Object.setPrototypeOf(error, NoRetryError.prototype);
+  if (fields.name === "NoRetryError") {
+    const reason = message.replace(noRetryMessage(""), "");
+    Object.assign(Object.setPrototypeOf(error, NoRetryError.prototype), { reason });
+  }
   error.stack = stack ?? `${fields.name}: ${message}`;
   return Object.assign(error, fields);
 }

@@ -191,7 +191,7 @@ export class Performer {
   }
 
   async #transact(attempt: Attempt, body: (transaction: Transaction) => unknown): Promise<void> {
-    const { base, line } = this.#parts;
+    const { base, line, recorder } = this.#parts;
     // Its reads outlast an outage, as its commit does.
     const patient: Base = {
       ...base,
@@ -200,8 +200,15 @@ export class Performer {
     };
     await runTransaction(patient, body, { maxAttempts: Infinity }, async (request, value) => {
       if (attempt.abortReason) throw attempt.abortReason;
+      let record: StepRecord;
+      try {
+        record = this.#resultOf(attempt, value);
+      } catch (error) {
+        // As a step's, a result that cannot be stored pauses the run.
+        return recorder.refuse(error);
+      }
       this.#setPhase(attempt, "recording");
-      await this.#record(this.#resultOf(attempt, value), request).catch((error: unknown) => {
+      await this.#record(record, request).catch((error: unknown) => {
         if (attempt.phase === "recording") this.#setPhase(attempt, "running");
         throw error;
       });
