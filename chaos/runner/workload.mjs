@@ -35,8 +35,9 @@ function factsOf(result) {
 }
 
 /** The means by which an operation makes and records its calls. */
-function meansFor(task, lane, { burst, timeoutMs }, { record, signal }) {
+function meansFor(task, lane, { burst, timeoutMs: firstTimeoutMs }, { record, signal }) {
   const repeatsAnyway = lane.random.chance(0.1);
+  let timeoutMs = firstTimeoutMs;
   async function exchange(client, request, [before, after], more) {
     const entry = { id: task.id, engine: client.engine, ...more };
     record({ type: before, ...entry, ...(before === "call" && { burst, ...task }) });
@@ -50,6 +51,8 @@ function meansFor(task, lane, { burst, timeoutMs }, { record, signal }) {
   async function untilAnswered(attempt) {
     for (let tries = 0; !signal.aborted; tries++) {
       if (!["refused", "unknown"].includes((await attempt(tries)).outcome)) return;
+      // Repeats that outran a slow engine would bury it.
+      timeoutMs = Math.max(...TIMEOUTS_MS);
       await sleep(250);
     }
   }
