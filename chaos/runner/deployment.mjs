@@ -114,12 +114,17 @@ class Deployment {
     const worker = await this.#launch("worker", program, { busy: () => once(worker.stdout, "data") });
   }
 
+  /** A command on a queue holds up its connection's enqueues, so a client has a second one for those: `aside`. */
   async addClient(name, engine) {
+    const url = await this.#attach("client-link", name, engine);
     const options = { workerName: name, reconnectionConfig: { maxDelayMs: 200 }, shutdownTimeoutMs: 0, onError() {} };
-    const iii = registerWorker(await this.#attach("client-link", name, engine), options);
-    this.#run.defer(() => iii.shutdown());
-    const call = (function_id, payload, more) => iii.trigger({ function_id, payload, ...more });
-    return { name, engine: engine.name, site: `http://127.0.0.1:${engine.httpPort}`, call };
+    const connect = () => {
+      const iii = registerWorker(url, options);
+      this.#run.defer(() => iii.shutdown());
+      const call = (function_id, payload, more) => iii.trigger({ function_id, payload, ...more });
+      return { name, engine: engine.name, site: `http://127.0.0.1:${engine.httpPort}`, call };
+    };
+    return { ...connect(), aside: connect() };
   }
 }
 

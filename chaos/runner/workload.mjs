@@ -57,7 +57,7 @@ function meansFor(task, lane, { burst, timeoutMs: firstTimeoutMs }, { record, si
     }
   }
   const send = (request, client = lane.client) => exchange(client, request, ["call", "reply"]);
-  const ask = (action, request) => exchange(lane.other, request, ["asked", "answered"], { action });
+  const ask = (action, request) => exchange(lane.other.aside, request, ["asked", "answered"], { action });
   return {
     send,
     ask,
