@@ -18,7 +18,7 @@ const { fdatasync, fdatasyncSync } = fs;
 fs.fdatasync = (descriptor, done) => (synchronous === "OFF" ? done() : fdatasync(descriptor, done));
 fs.fdatasyncSync = (descriptor) => {
   if (synchronous !== "OFF") fdatasyncSync(descriptor);
-  if (life % 2 === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+  if (life % 2 === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
 };
 
 const { OPERATIONS, startApplication } = await import("./application.mjs");

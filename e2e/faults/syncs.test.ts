@@ -32,8 +32,8 @@ async function follow(calls) {
 test.runIf(strace)("no reply, read, event or job leaves before its sync returns, and syncs are shared", async () => {
   const log = join(folderForTest(), "trace");
   const calls = "trace=pwrite64,fsync,fdatasync,write,writev,sendmsg,sendto";
-  // Each sync takes 1 ms, so the first are made on the engine's thread, and the rest on others.
-  const options = ["-Dfy", "-xx", "-s", "70000", "-e", calls, "-e", "inject=fdatasync:delay_enter=1000", "-o", log];
+  // Each sync takes 3 ms, so the first are made on the engine's thread, and the rest on others.
+  const options = ["-Dfy", "-xx", "-s", "70000", "-e", calls, "-e", "inject=fdatasync:delay_enter=3000", "-o", log];
   const engine = await engineForTest({ through: [strace, "--seccomp-bpf", ...options] });
   const { set, get, call, publish, transact, record, listen } = connect(engine);
   const runs = [

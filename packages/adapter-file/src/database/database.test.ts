@@ -61,7 +61,7 @@ describe("the sync of a commit", () => {
     const [state, sqlite] = await spyOnOpen(() => rig.state());
     onTestFinished(() => vi.restoreAllMocks());
     vi.spyOn(fs, "fdatasyncSync").mockImplementation(() => {
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
     });
     await state.set("s", "k", "0");
     const ends = [];

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Clock, systemClock } from "@iii-ts/core";
 import type Sqlite from "better-sqlite3";
 
-/** A quicker sync costs less than handing it to another thread. */
-const SLOW_MS = 0.5;
+/** For a quicker sync, the way to another thread and back would add too much to an idle write. */
+const SLOW_MS = 1;
 /** How much the latest sync counts in the usual time. */
 const LATEST_WEIGHT = 1 / 8;
 const RETRY_MS = 250;
