@@ -748,6 +748,9 @@ importers:
       '@iii-ts/stream-worker':
         specifier: workspace:^
         version: link:../stream-worker
+      '@iii-ts/testing':
+        specifier: workspace:^
+        version: link:../testing
       '@iii-ts/tracing':
         specifier: workspace:^
         version: link:../tracing

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -28,6 +28,14 @@ describe("an install from git", () => {
   });
 
   test("gives the test engine", () => project.expectTestEngineToWork("iii-ts/testing"));
+
+  test("writes a starter that runs, into a project that is CommonJS", async () => {
+    const { type, ...manifest } = JSON.parse(readFileSync(join(project.folder, "package.json"), "utf8"));
+    project.write("package.json", JSON.stringify(manifest));
+    onTestFinished(() => project.run("npm", ["pkg", "set", `type=${type}`]));
+    rmSync(join(project.folder, "config.yaml"), { force: true });
+    await project.expectStarterToRun();
+  });
 
   test.skipIf(!hasRedis)("finds a first-party adapter", async () => {
     const redis = await startRedis();

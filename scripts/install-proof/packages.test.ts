@@ -54,6 +54,8 @@ describe("the tarballs of the CLI and the SDK", () => {
     expect(project.installed().filter((name) => /ioredis|amqplib|vitest/.test(name))).toEqual([]);
   });
 
+  test("write a starter that runs, into a new folder", () => project.expectStarterToRun("shop"));
+
   test("say how to install a missing adapter", async () => {
     const { code, stderr } = await project.iii(backends("redis")).ended;
     expect(code).toBe(1);

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -81,6 +81,26 @@ export class Project {
   async expectExampleToRun(engine, sdkName = "@iii-ts/sdk") {
     this.write("example.js", readFileSync(join(EXAMPLE, "index.js"), "utf8").replace("@iii-ts/sdk", sdkName));
     expect(await this.run("node", ["example.js"], { III_URL: engine.url })).toBe(EXAMPLE_OUTPUT);
+  }
+
+  /** Runs each command that `iii init` prints, in a shell, and the compiler over what it wrote. */
+  async expectStarterToRun(...args) {
+    const { folder, next } = JSON.parse(await this.run("npx", ["iii", "init", ...args, "--json"]));
+    const shell = (line, env) => this.run("sh", ["-c", `cd "$0" && ${line}`, folder], env);
+    const engineAt = next.indexOf("npx iii");
+    const [worker, start, signal, show] = next.slice(engineAt + 1);
+    const setUp = next.slice(0, engineAt).filter((line) => !line.startsWith("cd "));
+    expect(await shell([...setUp, "npx tsc"].join(" && "))).toMatch(/pass 2\b/);
+
+    const engine = startNode(["node_modules/.bin/iii"], { cwd: folder, env: { III_PORT: "0" } });
+    onTestFinished(() => engine.end());
+    const env = { III_URL: (await addressOf(engine)).url };
+    const { pid } = spawn("sh", ["-c", worker], { cwd: folder, env: { ...USER_ENV, ...env }, detached: true });
+    onTestFinished(() => void process.kill(-pid, "SIGKILL"));
+    const eventually = (line) => expect.poll(() => shell(line, env), { timeout: 120_000, interval: 500 });
+    await eventually(start).toContain("Started");
+    await shell(signal, env);
+    await eventually(show).toMatch(/Result +"piano shipped"/);
   }
 
   /** Each specifier loads by `import` and by `require`, and our declarations behind it compile. */
