@@ -7,6 +7,7 @@ import type { Homes } from "./records/homes.ts";
 import { WORKER_NAME } from "./records/keys.ts";
 import { cancel, resume, signal } from "./runs/control.ts";
 import { restart } from "./runs/restart.ts";
+import { resumeAll } from "./runs/resume-all.ts";
 import { start, transaction } from "./runs/start.ts";
 import { count, find } from "./views/across.ts";
 import { history } from "./views/history.ts";
@@ -31,6 +32,7 @@ export function registerFunctions(engine: Engine, homes: Homes, followers: Follo
   provide("workflow::history", "Reads a page of a run's steps", history);
   provide("workflow::cancel", "Stops a run, and undoes its steps", cancel);
   provide("workflow::resume", "Continues a run that is paused", resume);
+  provide("workflow::resume_all", "Continues every paused run of a workflow", resumeAll);
   provide("workflow::restart", "Runs a run again, from its start or from a step", restart);
   provide("workflow::list", "Reads a page of a workflow's runs", list);
   provide("workflow::find", "Finds the runs with an id, in every workflow", find);

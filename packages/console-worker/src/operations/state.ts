@@ -28,7 +28,7 @@ const attempt = key.extend({ id: z.string().min(1) });
 const saving = attempt.extend({ text: z.string(), if_version: z.string().nullable(), may_alter: z.boolean() });
 const deleting = key.extend({ if_version: z.string() });
 
-function parseValue(text: string): unknown {
+export function parseValue(text: string): unknown {
   try {
     return parseJson(text);
   } catch (error) {

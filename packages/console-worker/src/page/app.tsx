@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { currentPass, isLocked, signOut } from "./client/pass.ts";
 import { useQuery } from "./client/query.ts";
-import { hrefOf, useRoute } from "./client/route.ts";
+import { hrefOf, type Params, useRoute } from "./client/route.ts";
 import { Throughput } from "./client/throughput.ts";
 import { HomePage } from "./home/home-page.tsx";
 import { Tab } from "./parts/lists.tsx";
@@ -16,9 +16,13 @@ import { SignIn } from "./shell/sign-in.tsx";
 import { StatePage } from "./state/state-page.tsx";
 import { Unsaved } from "./state/unsaved.tsx";
 import { WorkersPage } from "./workers/workers-page.tsx";
+import { RunPage } from "./workflows/run-page.tsx";
+import { WorkflowPage } from "./workflows/workflow-page.tsx";
+import { WorkflowsPage } from "./workflows/workflows-page.tsx";
 
 const SECTIONS = [
   { page: "", title: "Overview", Page: HomePage },
+  { page: "workflows", title: "Workflows", Page: WorkflowsPage },
   { page: "queues", title: "Queues", Page: QueuesPage },
   { page: "state", title: "State", Page: StatePage },
   { page: "workers", title: "Workers", Page: WorkersPage },
@@ -31,10 +35,16 @@ if (location.search) history.replaceState(null, "", location.pathname + location
 const STATUS_PATIENCE_MS = 6000;
 const TITLE = "iii console";
 
+function detailPageOf(page: string, { name, workflow, run }: Params): ((props: PageProps) => VNode) | undefined {
+  if (page === "queues" && name !== undefined) return QueuePage;
+  if (page !== "workflows" || workflow === undefined) return undefined;
+  return run === undefined ? WorkflowPage : RunPage;
+}
+
 function Console(): VNode {
   const { page, params } = useRoute();
   const section = SECTIONS.find((each) => each.page === page) ?? SECTIONS[0];
-  const Page = section.page === "queues" && params.name !== undefined ? QueuePage : section.Page;
+  const Page = detailPageOf(section.page, params) ?? section.Page;
   const status = useQuery("status", {}, { patienceMs: STATUS_PATIENCE_MS });
   const overview = useQuery("overview", {});
   const [throughput] = useState(() => new Throughput());
@@ -43,14 +53,15 @@ function Console(): VNode {
   const props: PageProps = { params, status, overview, throughput, healthyAt, now: status.data?.now ?? Date.now() };
 
   const main = useRef<HTMLElement>(null);
-  const shownPage = useRef(Page);
+  const isFirstPage = useRef(true);
   useLayoutEffect(() => {
-    if (shownPage.current === Page) return;
-    shownPage.current = Page;
+    const isFirst = isFirstPage.current;
+    isFirstPage.current = false;
+    if (isFirst) return;
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
-  }, [Page]);
-  const title = `${params.key ?? params.scope ?? params.name ?? section.title} · ${TITLE}`;
+  }, [Page, params.workflow, params.run]);
+  const title = `${params.key ?? params.scope ?? params.name ?? params.run ?? params.workflow ?? section.title} · ${TITLE}`;
   useEffect(() => {
     document.title = title;
     return () => void Object.assign(document, { title: TITLE });

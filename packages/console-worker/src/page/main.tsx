@@ -5,5 +5,6 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
 import "./styles/data.css";
+import "./styles/timeline.css";
 
 render(<App />, document.body);

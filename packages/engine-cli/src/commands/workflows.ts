@@ -1,6 +1,6 @@
 import { RUN_STATUSES } from "@iii-ts/protocol";
 import { type Command, Option } from "commander";
-import { engineCommand } from "./engine-command.ts";
+import { BULK_TIMEOUT_MS, engineCommand } from "./engine-command.ts";
 import { limitOption, yesOption } from "./options.ts";
 
 const CHECK_HELP = `
@@ -9,8 +9,8 @@ It is connected to a stand-in for the engine, where it gets no work and its writ
 
 export function addWorkflowCommands(program: Command): void {
   const workflow = program.command("workflow").description("find, inspect and steer the runs of workflows");
-  const runCommand = (usage: string, description: string): Command =>
-    engineCommand(workflow, usage, description).option(
+  const runCommand = (usage: string, description: string, timeoutMs?: number): Command =>
+    engineCommand(workflow, usage, description, timeoutMs).option(
       "-w, --workflow <id>",
       "the run's workflow, if several have a run with this id",
     );
@@ -48,7 +48,7 @@ export function addWorkflowCommands(program: Command): void {
     .addOption(yesOption())
     .action(async (id, options) => (await import("../workflows/control.ts")).cancel(id, options));
 
-  runCommand("resume [id]", "continue a paused run")
+  runCommand("resume [id]", "continue a paused run", BULK_TIMEOUT_MS)
     .option("--all", "every paused run of --workflow, in place of an id")
     .action(async (id, options) => (await import("../workflows/control.ts")).resume(id, options));
 

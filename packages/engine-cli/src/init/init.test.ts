@@ -1,8 +1,8 @@
 import { execFile, spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { pathToFileURL } from "node:url";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { Ajv } from "ajv";
 import { split } from "shlex";
@@ -52,14 +52,17 @@ test("files that exist are kept, and the install command adds to their package.j
   const files = { "package.json": "{}", "config.yml": "# mine", ".gitignore": "mine" };
   const cwd = project(files);
   const { code, stdout } = await iii(["init"], { cwd }).ended;
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/^Created workflow\.mts,.*npm install .*engine-cli.*sdk.*--save-dev .*testing.*tsx/s)]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^Created workflow\.mts,.*npm install .*engine-cli.*sdk.*--save-dev .*testing.*tsx/s),
+  ]);
   for (const [name, text] of Object.entries(files)) expect(read(cwd, name)).toBe(text);
   expect(existsSync(join(cwd, "config.yaml"))).toBe(false);
 });
 
 test("a project that has the install from git imports that, and installs only the tools", async () => {
   const cwd = project({
-    "package.json": '\ufeff{ "type": "module" }',
+    "package.json": '{ "type": "module" }',
     "node_modules/iii-ts/package.json": "{}",
     "node_modules/iii-ts/index.js": "",
   });

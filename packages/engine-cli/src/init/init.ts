@@ -20,10 +20,10 @@ function folderOf(name: string): string {
   return dirname(dirname(fileURLToPath(locateBesideCli(name) ?? "")));
 }
 
-/** npm accepts a byte order mark. A manifest that cannot be read is left for npm to explain. */
+/** A manifest that cannot be read is left for npm to explain. */
 function isModuleProject(manifest: string): boolean {
   try {
-    return JSON.parse(readFileSync(manifest, "utf8").trimStart()).type === "module";
+    return JSON.parse(readFileSync(manifest, "utf8")).type === "module";
   } catch {
     return false;
   }

@@ -38,8 +38,9 @@ export class Build {
     const isThere = (): boolean => functions.available.has(activationIdOf(workflow));
     const registered = deferred();
     functions.changes.add(() => void (isThere() && registered.resolve()));
+    if (isThere()) return true;
     const outcome = Promise.race([registered.promise, this.#ended]);
-    if (!isThere() && (await settlesWithin(outcome, Math.max(this.#startsBy - performance.now(), 0)))) await outcome;
+    if (await settlesWithin(outcome, Math.max(this.#startsBy - performance.now(), 0))) await outcome;
     if (this.#engine.sessions.size > 0) return isThere();
     throw new Failure(
       `The command connected no worker within ${this.#timeoutMs} ms. If it starts slowly, raise --timeout-ms.`,

@@ -1,4 +1,4 @@
-import { CANCEL_CONSEQUENCE, hasRunEnded, restartConsequence } from "@iii-ts/protocol";
+import { hasRunEnded } from "@iii-ts/protocol";
 import { commandLine } from "../client/command-line.ts";
 import type { EngineCommandOptions } from "../client/command-options.ts";
 import { Failure } from "../failure.ts";
@@ -6,7 +6,7 @@ import { readValue } from "../state/value.ts";
 import { confirm } from "../terminal/confirm.ts";
 import { note, report } from "../terminal/output.ts";
 import { counted, json } from "../terminal/text.ts";
-import { describeRun, type RunOptions, runsOf, selectWorkflows, withRun, withWorkflows } from "./runs.ts";
+import { describeRun, type RunOptions, selectWorkflows, withRun, withWorkflows } from "./runs.ts";
 
 interface StartOptions extends EngineCommandOptions {
   id?: string;
@@ -57,7 +57,11 @@ export function cancel(id: string, options: RunOptions): Promise<void> {
   return withRun(id, options, async (call, address, { status }) => {
     const run = describeRun(address);
     const isOpen = !hasRunEnded(status);
-    if (isOpen) await confirm(options, `This cancels the ${run}. ${CANCEL_CONSEQUENCE}`);
+    if (isOpen)
+      await confirm(
+        options,
+        `This cancels the ${run}. Its steps, jobs and children are stopped, and then its undos run.`,
+      );
     const cancelled = isOpen && (await call<{ cancelled: boolean }>("workflow::cancel", address)).cancelled;
     const outcome = cancelled
       ? `Cancelled the ${run}. It ends once its undos have run.`
@@ -69,11 +73,7 @@ export function cancel(id: string, options: RunOptions): Promise<void> {
 function resumeAll(workflow: string, options: RunOptions): Promise<void> {
   return withWorkflows(options, async (call) => {
     await selectWorkflows(call, options, [workflow]);
-    let resumed = 0;
-    for await (const runs of runsOf(call, { workflow, status: "paused" })) {
-      const replies = runs.map(({ id }) => call<{ resumed: boolean }>("workflow::resume", { workflow, id }));
-      resumed += (await Promise.all(replies)).filter((reply) => reply.resumed).length;
-    }
+    const { resumed } = await call<{ resumed: number }>("workflow::resume_all", { workflow });
     await report(options, { workflow, resumed }, `Resumed ${counted(resumed, "run")} of ${json(workflow)}.`);
   });
 }
@@ -101,7 +101,11 @@ export function restart(id: string, options: RunOptions & { from?: string }): Pr
       const command = commandLine(options, "workflow cancel", [id], ["--workflow", address.workflow]);
       throw new Failure(`The ${run} is under way. Cancel it before you restart it: ${command}`, "refused");
     }
-    await confirm(options, `This restarts the ${run}. ${restartConsequence(from)}`);
+    const steps = from === undefined ? "All its steps" : `${json(from)}, the later steps and any that were undone`;
+    await confirm(
+      options,
+      `This restarts the ${run}. ${steps} run again with new keys, so their effects happen again.`,
+    );
     await call("workflow::restart", { ...address, from });
     await report(options, { ...address, restarted: true }, `Restarted the ${run}.`);
   });

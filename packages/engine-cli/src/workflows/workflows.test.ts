@@ -97,6 +97,7 @@ test("the status tells of paused runs, and of runs that have no worker", async (
 test("check lists the runs that a build would pause, and the build reaches nothing real", async () => {
   const { start, url, engine, iii, log } = await shop();
   await Promise.all([start("small", 1), start("large", 100)]);
+  await iii.start(defineWorkflow("refund"), null, { id: "open" });
   await iii.trigger({ function_id: "mail", payload: 1, action: { type: "enqueue", queue: "default" } });
   const folder = project({
     "worker.mjs": `import { defineWorkflow, registerWorker } from ${JSON.stringify(new URL("../../../sdk/dist/index.js", import.meta.url))};
@@ -105,6 +106,7 @@ test("check lists the runs that a build would pause, and the build reaches nothi
       iii.registerTrigger({ type: "state", function_id: "mail", config: {} });
       await iii.scope("boot").set("seed", 1);
       await iii.trigger({ function_id: "mail", payload: 2, action: { type: "enqueue", queue: "default" } });
+      iii.handle(defineWorkflow("refund"), () => {});
       iii.handle(defineWorkflow("order"), (total, run) => Promise.all([
         run.step("added", () => process.exit(1)),
         total > Number(process.argv[2]) ? run.sleep("charge", 1) : run.step("charge", () => process.exit(1)),
@@ -112,7 +114,7 @@ test("check lists the runs that a build would pause, and the build reaches nothi
   });
   const check = (limit) => run(["workflow", "check", "--json", "--", "node", join(folder, "worker.mjs"), limit]);
   const { code, stdout, stderr } = await check("10");
-  expect([code, stderr]).toEqual([10, expect.stringContaining("1 of 2 open runs would pause")]);
+  expect([code, stderr]).toEqual([10, expect.stringContaining("1 of 3 open runs would pause")]);
   expect(JSON.parse(stdout)).toMatchObject({ id: "large", error: { message: expect.stringContaining("charge") } });
   expect(await check("1000")).toMatchObject({ code: 0, stdout: "" });
 

@@ -42,13 +42,3 @@ export function describeTarget({
 export function isRunEvent({ kind }: Pick<HistoryEntry, "kind">): boolean {
   return ["start", "cancel", "pause", "resume", "restart", "end"].includes(kind);
 }
-
-export const CANCEL_CONSEQUENCE = "Its steps, jobs and children are stopped, and then its undos run.";
-
-export function restartConsequence(from: string | undefined): string {
-  const steps =
-    from === undefined
-      ? "All its steps run again"
-      : `The steps from ${quoted(from)} on, or from an earlier one that was undone, run again`;
-  return `${steps}, with new keys, so their effects happen again. Its unread signals are dropped.`;
-}

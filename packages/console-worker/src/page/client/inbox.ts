@@ -11,6 +11,7 @@ export const KIND_LABELS = new Map([
   ["topic", "Topic"],
   ["state", "State trigger"],
   ["cron", "Schedule"],
+  ["workflow", "Workflow"],
 ]);
 
 export function idOf({ name, binding_id = "" }: Inbox): string {

@@ -16,6 +16,8 @@ interface QueryOptions {
   /** Asks again when this changes. */
   revision?: unknown;
   patienceMs?: number;
+  /** For a view of one thing: when the request changes, the old answer stays until the new one comes. */
+  keepsUntilAnswered?: boolean;
 }
 
 const POLL_MS = 2000;
@@ -36,7 +38,7 @@ addEventListener("focus", refresh);
 export function useQuery<N extends Name>(
   name: N,
   request: RequestOf<N>,
-  { isLive = true, revision, patienceMs = 30_000 }: QueryOptions = {},
+  { isLive = true, revision, patienceMs = 30_000, keepsUntilAnswered }: QueryOptions = {},
 ): Query<ResultOf<N>> {
   const key = JSON.stringify([name, request]);
   const [state, setState] = useState<Query<ResultOf<N>> & { key?: string }>({});
@@ -84,5 +86,5 @@ export function useQuery<N extends Name>(
     };
   }, [key]);
 
-  return state.key === key ? state : {};
+  return state.key === key || keepsUntilAnswered ? state : {};
 }

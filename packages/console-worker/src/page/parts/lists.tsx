@@ -33,7 +33,7 @@ export function Tab(props: { href: string; isCurrent: boolean; children: Compone
 }
 
 /** A link that keeps the focus when it reaches the end of the list. */
-function Step({ href, children }: { href: string | false | undefined; children: ComponentChildren }): VNode {
+export function Step({ href, children }: { href: string | false | undefined; children: ComponentChildren }): VNode {
   return (
     <a class="button" href={href || hrefWith({})} aria-disabled={!href}>
       {children}

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Failure } from "../client/post.ts";
 import type { Query } from "../client/query.ts";
 
-export type Tone = "good" | "quiet" | "warning" | "bad";
+export type Tone = "good" | "active" | "quiet" | "warning" | "bad";
 
 interface NoticeProps {
   tone: Tone;
@@ -51,8 +51,8 @@ export function Trouble({ error, instead }: TroubleProps): VNode | null {
     return (
       <Empty title="This engine does not run the worker for this">
         <p>
-          Add <code>iii-state</code> for state, or <code>iii-queue</code> for queues, to <code>workers</code> in its
-          config.
+          Add <code>iii-state</code> for state, <code>iii-queue</code> for queues, or <code>iii-workflow</code> for
+          workflows, to <code>workers</code> in its config.
         </p>
       </Empty>
     );

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Excerpt } from "../../operations/excerpt.ts";
 import { dateOf, size, span } from "../text/format.ts";
 
@@ -11,6 +11,16 @@ export function Value({ value: { text, bytes, isWhole } }: { value: Excerpt }): 
       {!isWhole && <p class="muted">This is the beginning of {size(bytes)}.</p>}
     </>
   );
+}
+
+/** A row of a description list, or nothing if it has nothing to say. */
+export function Fact({ label, children }: { label: string; children: ComponentChildren }): VNode | null {
+  return children ? (
+    <>
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </>
+  ) : null;
 }
 
 export function When({ at, now }: { at: number; now: number }): VNode {

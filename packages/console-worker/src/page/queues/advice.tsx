@@ -1,6 +1,7 @@
 import type { Fault } from "@iii-ts/jobs";
 import type { VNode } from "preact";
 import { describe, type Inbox, linkTo, titleOf } from "../client/inbox.ts";
+import { hrefOf } from "../client/route.ts";
 import { Notice } from "../parts/notice.tsx";
 import { span } from "../text/format.ts";
 import { toneOf } from "./badges.ts";
@@ -23,7 +24,10 @@ function Remedy({ inbox, fault: { code } }: Pick<AdviceProps, "inbox" | "fault">
 
 /** One of the engine's faults, in the engine's words. */
 export function Advice({ inbox, fault, now, isBrief }: AdviceProps): VNode {
-  const link = linkTo(inbox, { status: fault.status });
+  const link =
+    "workflow" in fault
+      ? hrefOf("workflows", { workflow: fault.workflow, status: fault.run_status })
+      : linkTo(inbox, { status: fault.status });
   const title = (
     <>
       <a href={link}>{titleOf(inbox)}</a> <span class="muted">{describe(inbox)} · </span>
@@ -47,7 +51,7 @@ export function Advice({ inbox, fault, now, isBrief }: AdviceProps): VNode {
           inbox.idle_ms !== undefined &&
           ` It has had no worker for ${span(inbox.idle_ms)}.`}
       </div>
-      {fault.code === "retrying" && fault.error && <p class="quote">{fault.error}</p>}
+      {"error" in fault && fault.error && <p class="quote">{fault.error}</p>}
       {fault.code === "dead_letters" && !isBrief && <ErrorGroups inbox={inbox} isBrief />}
       <p>{fault.remedy}</p>
     </Notice>

@@ -6,7 +6,7 @@ import { longPatience } from "../client/post.ts";
 import { useQuery } from "../client/query.ts";
 import { replaceParams } from "../client/route.ts";
 import { Notice } from "../parts/notice.tsx";
-import { download, Value, When } from "../parts/value.tsx";
+import { download, Fact, Value, When } from "../parts/value.tsx";
 import { Action } from "../shell/actions.tsx";
 import { counted, size, span } from "../text/format.ts";
 import { CancelJob } from "./commands.tsx";
@@ -17,15 +17,6 @@ interface Context {
   /** The request whose answer holds the job. */
   listing: RequestOf<"jobs">;
   now: number;
-}
-
-function Fact({ label, children }: { label: string; children: ComponentChildren }): VNode | null {
-  return children ? (
-    <>
-      <dt>{label}</dt>
-      <dd>{children}</dd>
-    </>
-  ) : null;
 }
 
 function JobDetails({ job: row, inbox, listing, now }: Context & { job: JobRow }): VNode {

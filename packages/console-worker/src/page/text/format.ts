@@ -1,6 +1,14 @@
 const whole = new Intl.NumberFormat("en");
 const rough = new Intl.NumberFormat("en", { maximumSignificantDigits: 2, notation: "compact" });
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
+const brief = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  hourCycle: "h23",
+});
 
 export function count(amount: number): string {
   return whole.format(amount);
@@ -19,6 +27,16 @@ export function span(ms: number): string {
   if (seconds < 90) return `${seconds} s`;
   if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
   return seconds < 48 * 3600 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} d`;
+}
+
+/** As `span`, but finer for what was quick. */
+export function took(ms: number): string {
+  if (ms < 1000) return `${Math.max(0, ms)} ms`;
+  return ms < 10_000 ? `${(ms / 1000).toFixed(1)} s` : span(ms);
+}
+
+export function timeOf(ms: number): string {
+  return brief.format(ms);
 }
 
 export function size(bytes: number): string {
