@@ -60,7 +60,8 @@ function optionalExcerpt(value: unknown): Excerpt | undefined {
 }
 
 function chainOf({ name, code, message, cause }: RecordedError): string {
-  return `${name}${code === undefined ? "" : ` (${code})`}: ${message}${cause ? `\nCaused by ${chainOf(cause)}` : ""}`;
+  const tellsCode = code === undefined || message.includes(String(code));
+  return `${name}${tellsCode ? "" : ` (${code})`}: ${message}${cause ? `\nCaused by ${chainOf(cause)}` : ""}`;
 }
 
 function errorText(error: RecordedError | undefined): ErrorText | undefined {

@@ -1,6 +1,7 @@
 import type { RunAddress } from "@iii-ts/core/protocol";
 import type { VNode } from "preact";
 import type { TimelineRow } from "../../operations/workflows.ts";
+import type { Tone } from "../parts/notice.tsx";
 import { Fact, Value, When } from "../parts/value.tsx";
 import { counted, dateOf, legible, timeOf, took } from "../text/format.ts";
 import { RestartRun } from "./commands.tsx";
@@ -25,8 +26,8 @@ const LABELS: Record<TimelineRow["kind"], string> = {
   step: "Step",
   transaction: "Transaction",
   sleep: "Sleep",
-  signal: "Wait for signal",
-  state: "Wait for state",
+  signal: "Signal",
+  state: "State",
   call: "Job",
   child: "Child",
   undo: "Undo",
@@ -40,6 +41,13 @@ const LABELS: Record<TimelineRow["kind"], string> = {
 };
 
 const VALUE_LABELS: Partial<typeof LABELS> = { start: "Input", received: "Data" };
+
+/** Undos and steps that needed another attempt stand out, and what merely happened to the run stands back. */
+function toneOf({ kind, status, occurrence, errors = [] }: TimelineRow): Tone {
+  if (status === "failed") return "bad";
+  if (kind === "undo" || errors.length > 0) return "warning";
+  return status === "done" && occurrence === undefined && kind !== "end" ? "quiet" : STATUSES[status].tone;
+}
 
 function Details({ row, address, now, canRestart }: Context): VNode {
   const { kind, name, occurrence, status, started_at, ended_at, until, errors, error, result } = row;
@@ -79,26 +87,16 @@ function Details({ row, address, now, canRestart }: Context): VNode {
 export function TimelineItem({ period: [start, end], isOpen, onToggle, ...context }: ItemProps): VNode {
   const { row, now } = context;
   const { kind, name, occurrence = 0, status, started_at, ended_at = now, attempts = 0, error, errors, result } = row;
-  const { label, tone } = STATUSES[status];
   const link = linkToTarget(row);
   const failure = error?.message ?? (row.ended_at === undefined ? errors?.at(-1)?.message : undefined);
   const notes = [
     !row.isRunEvent && LABELS[kind],
-    (kind === "end" || (status !== "done" && kind !== "pause")) && label.toLowerCase(),
+    (kind === "end" || (status !== "done" && kind !== "pause")) && STATUSES[status].label.toLowerCase(),
     attempts > 1 && counted(attempts, "attempt"),
   ];
   const share = (ms: number): string => `${(100 * Math.max(ms, 0)) / (end - start)}%`;
-  const isMoment = row.isRunEvent || kind === "received";
   return (
-    <li
-      class={
-        status === "done" && (kind === "undo" || attempts > 1)
-          ? "warning"
-          : isMoment && status === "done" && kind !== "end"
-            ? "quiet"
-            : tone
-      }
-    >
+    <li class={toneOf(row)}>
       <div class="job-line">
         <button type="button" aria-expanded={isOpen} onClick={onToggle}>
           <time class="roomy" title={dateOf(started_at)}>
@@ -119,7 +117,7 @@ export function TimelineItem({ period: [start, end], isOpen, onToggle, ...contex
           <span class="track roomy">
             <span style={{ left: share(started_at - start), width: share(ended_at - started_at) }} />
           </span>
-          <span class="job-facts">{!isMoment && took(ended_at - started_at)}</span>
+          <span class="job-facts">{occurrence > 0 && took(ended_at - started_at)}</span>
         </button>
         <span class="target">{link && <a href={link.href}>{link.label}</a>}</span>
       </div>

@@ -87,6 +87,7 @@ export function Timeline({ params, revision, ...context }: TimelineProps): VNode
           );
         }}
       </Loaded>
+      {isPaged && <Pager {...data} />}
     </section>
   );
 }
