@@ -43,10 +43,11 @@ export class TriggerChoice implements Choice {
 
   async make(inHand: JobInHand): Promise<RunPlan | undefined> {
     const refusers: string[] = [];
-    for (const plan of this.#plans) {
+    const reachable = this.#plans.filter(({ target }) => canReach(this.#site.engine, target));
+    // If all their workers have just gone, none is skipped. The job is then handed back, for whichever returns.
+    for (const plan of reachable.length > 0 ? reachable : this.#plans) {
       const { target, sharing } = plan;
-      // A lone trigger is never skipped: if its worker has just gone, the job is handed back.
-      if (!sharing?.accepts(inHand.job) || (this.#plans.length > 1 && !canReach(this.#site.engine, target))) continue;
+      if (!sharing?.accepts(inHand.job)) continue;
       if (target.conditionId && !(await inHand.passes(plan))) {
         refusers.push(identityOf(plan).subscription);
         continue;
