@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ActivationJob, activationIdOf, type Claim, codeOf } from "@iii-ts/protocol";
 import { invalidArgument } from "../failures.ts";
 import type { CallMetadata } from "../handlers/context.ts";
@@ -20,6 +21,8 @@ class Served {
   readonly site: ActivationSite;
   readonly code: WorkflowCode;
   readonly #resting = new Resting();
+  /** The journals of the activations that are under way. */
+  readonly #holding = new Set<string>();
 
   constructor(site: WorkflowSite, code: WorkflowCode) {
     this.site = { ...site, code: createHash("sha256").update(String(code.run)).digest("base64url").slice(0, 16) };
@@ -42,15 +45,19 @@ class Served {
   }
 
   async #hold(line: Line, job: ActivationJob, signal: AbortSignal): Promise<void> {
+    // The reply that lets the run's last activation go may have come in the same message as this job.
+    if (this.#holding.has(job.uid)) await nextTurn();
     const claimed = await this.#claim(line, job, this.#resting.take(job.uid));
     if (!claimed) return;
     const { execution, claim } = claimed;
     const activation = new Activation(this.site, line, execution, claim);
     let isResting = false;
+    this.#holding.add(job.uid);
     try {
       const release = await activation.run(signal);
       isResting = release === "suspend" || release === "yield";
     } finally {
+      this.#holding.delete(job.uid);
       if (!isResting) execution.halt();
       else if (!this.site.replaysEveryStep) this.#resting.keep(execution);
     }

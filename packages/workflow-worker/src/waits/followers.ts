@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type CallContext, type Engine, z } from "@iii-ts/core";
 import { ignore, MIB, parseJson } from "@iii-ts/core/protocol";
 import { logFailure, parseRequest, repeat } from "@iii-ts/core/worker";
@@ -38,6 +39,8 @@ export class Followers {
   readonly #engine: Engine;
   readonly #homes: Homes;
   readonly #triggers = new Map<string, { bound: Promise<{ unregister(): void }>; users: number; usedIn: number }>();
+  /** By key: the followers that gather for its next marker. */
+  readonly #markers = new Map<string, { followers: string[]; stored: Promise<void> }>();
   #reviews = 0;
   #stopReviewing: (() => void) | undefined;
 
@@ -71,7 +74,7 @@ export class Followers {
         apply: (draft) => draft.get(record) ?? draft.put(record, JSON.stringify({ scope, wait } satisfies Follower)),
       });
       if ((JSON.parse(entry.value) as Follower).isCurrent) return;
-      await store.mark({ scope, key }, CHANGE_FUNCTION, { follower: record.key });
+      await this.#mark(scope, key, record.key);
     });
   }
 
@@ -82,7 +85,7 @@ export class Followers {
 
   /** The events of one key come here one at a time, in order. */
   async accept({ event_type, scope, key, new_value }: StateEvent, { metadata }: CallContext): Promise<void> {
-    const { follower: marked }: { follower?: string } = Object(metadata);
+    const { followers: marked }: { followers?: string[] } = Object(metadata);
     const value = event_type === "state:deleted" ? undefined : new_value;
     const pass = async (id: string, follower: Follower): Promise<void> => {
       if (!follower.isCurrent && marked === undefined) return;
@@ -92,12 +95,38 @@ export class Followers {
       if (!isOpen) await this.unfollow(id);
       else if (!follower.isCurrent) await this.#setCurrent(id, follower);
     };
-    const prefix = marked ?? keys.followers(scope, key);
+    if (marked) {
+      const { store } = this.#homes;
+      const passMarked = async (id: string): Promise<void> => {
+        const record = store.keyOf(id);
+        const { value: entry } = await store.submit({ keys: [record], apply: (draft) => draft.get(record) });
+        if (entry) await pass(id, JSON.parse(entry.value));
+      };
+      return void (await Promise.all(marked.map(passMarked)));
+    }
+    const prefix = keys.followers(scope, key);
     for (let after: string | undefined, isLeft = true; isLeft; isLeft = after !== undefined) {
       const page = await this.#homes.store.scan({ prefix, after, limit: PAGE, maxBytes: MIB });
       await Promise.all(page.entries.map((entry) => pass(entry.key, JSON.parse(entry.value))));
       after = page.after;
     }
+  }
+
+  /** A key's events are handled one at a time, so the followers of one turn share a marker. */
+  #mark(scope: string, key: string, follower: string): Promise<void> {
+    const id = keys.followers(scope, key);
+    let marker = this.#markers.get(id);
+    if (!marker) {
+      const followers: string[] = [];
+      const stored = nextTurn().then(() => {
+        this.#markers.delete(id);
+        return this.#homes.store.mark({ scope, key }, CHANGE_FUNCTION, { followers });
+      });
+      marker = { followers, stored };
+      this.#markers.set(id, marker);
+    }
+    marker.followers.push(follower);
+    return marker.stored;
   }
 
   async #setCurrent(id: string, follower: Follower): Promise<void> {
