@@ -27,6 +27,8 @@ function namingConfig(error: unknown, { config }: ConfigChoice): unknown {
 export async function runEngine(choice: ConfigChoice, stopRequest: Promise<NodeJS.Signals>): Promise<void> {
   // After a burst of registrations V8 would take every call's objects for long-lived, which slows writes by a seventh.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // V8 would let garbage grow to four times the live heap, which under workflows takes the process past 200 MB.
+  setFlagsFromString("--heap-growing-percent=100");
   const log = await createLog(process.env);
   const stopped = stopRequest.then((signal) => log.info({ signal }, "Shutting down"));
 
