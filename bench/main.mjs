@@ -30,12 +30,13 @@ async function usual(options) {
   if (options.only.test("workflows")) await workflows(options);
 }
 const SUITES = { compare, growth, http, migration, shards, sleeping, sustained, workflows };
+const DEFAULT_ONLY = { sleeping: "file", sustained: "^postgres job$" };
 const suite = positionals[0] ? SUITES[positionals[0]] : usual;
 if (!suite) throw new Error(`The suites are: ${Object.keys(SUITES).join(", ")}.`);
 
 console.log(`Node ${process.version}, ${platform()} ${arch()}, ${availableParallelism()} cores`);
 await suite({
-  only: new RegExp(values.only ?? (suite === sustained ? "^postgres job$" : "")),
+  only: new RegExp(values.only ?? DEFAULT_ONLY[positionals[0]] ?? ""),
   minutes: Number(values.minutes),
   holdsTransaction: values["hold-transaction"],
   size: Number(values.size),

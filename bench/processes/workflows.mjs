@@ -5,7 +5,7 @@ import { batchProducer, now } from "./workload.mjs";
 
 const steps = defineWorkflow("steps");
 const long = defineWorkflow("long");
-const sleeper = defineWorkflow("sleeper", { concurrency: 1000 });
+const sleeper = defineWorkflow("sleeper");
 
 /** One process that starts runs and serves them, as an application of DBOS does. */
 export function worker({ url }) {
@@ -23,7 +23,11 @@ export function worker({ url }) {
   iii.handle(sleeper, (_, run) => run.sleep("sleep", "30d"));
 
   const runToEnd = async (workflow, input) => (await iii.start(workflow, input)).result();
-  const list = (query) => iii.trigger({ function_id: "workflow::list", payload: { workflow: sleeper.id, ...query } });
+  async function isAnyAwake() {
+    const payload = { workflow: sleeper.id, status: "running", limit: 1 };
+    const { runs, cursor } = await iii.trigger({ function_id: "workflow::list", payload });
+    return runs.length > 0 || cursor !== undefined;
+  }
   const idOf = (n) => String(n).padStart(9, "0");
   const sleepers = batchProducer((inputs) =>
     iii.transaction((tx) => {
@@ -38,7 +42,7 @@ export function worker({ url }) {
     /** Starts runs, and resolves once this worker has run each up to its sleep. */
     async putToSleep(count) {
       await sleepers.flood(count);
-      while ((await list({ status: "running", limit: 1 })).runs.length > 0) await sleep(100);
+      while (await isAnyAwake()) await sleep(100);
       return count;
     },
     /** What one of those runs waits for. */
