@@ -6,23 +6,28 @@ import { consoleEngine } from "../../../test-support/console-engine.ts";
 const [order, parcel] = [defineWorkflow("order"), defineWorkflow("parcel")];
 const MARKUP = "<img src=x onerror=alert(1)>";
 
+async function startOrder(isBroken = () => false) {
+  const { url, worker } = await consoleEngine({ workflows: true });
+  const { iii } = worker();
+  const log = [];
+  iii.handle(parcel, (_, run) => run.call("label", defineFunction("print"), 1));
+  iii.handle(order, async (_, run) => {
+    await run.step("charge", () => log.push("charge"), { undo: () => log.push("refund") });
+    if (isBroken()) throw new TypeError(MARKUP);
+    const approval = await run.waitFor("approval");
+    await run.step(MARKUP, () => log.push(approval));
+    await run.child("send", parcel, null, { id: "p1" });
+  });
+  const handle = await iii.start(order, null, { id: "o&7" });
+  return { url, log, handle };
+}
+
 describe.skipIf(!hasBrowser)("workflows in the browser", () => {
   const open = useBrowser();
 
-  test("a run is found, resumed, signalled, followed to its child and job, cancelled and restarted", async () => {
-    const { url, worker } = await consoleEngine({ workflows: true });
-    const { iii } = worker();
-    const log = [];
+  test("a paused run is found, resumed and signalled", async () => {
     let isBroken = true;
-    iii.handle(parcel, (_, run) => run.call("label", defineFunction("print"), 1));
-    iii.handle(order, async (_, run) => {
-      await run.step("charge", () => log.push("charge"), { undo: () => log.push("refund") });
-      if (isBroken) throw new TypeError(MARKUP);
-      const approval = await run.waitFor("approval");
-      await run.step(MARKUP, () => log.push(approval));
-      await run.child("send", parcel, null, { id: "p1" });
-    });
-    await iii.start(order, null, { id: "o&7" });
+    const { url, log } = await startOrder(() => isBroken);
     const { page, shows, press, confirm, follow, downloaded } = await open(url);
     await shows("1 run is paused");
     await follow("Workflows");
@@ -41,6 +46,14 @@ describe.skipIf(!hasBrowser)("workflows in the browser", () => {
     await confirm("Send");
     await shows('the run "p1" of "parcel"');
     expect(await downloaded("Download")).toContain('"result":9007199254740993');
+    await expect.poll(() => log).toEqual(["charge", 9007199254740993n]);
+  });
+
+  test("a run is followed to its child and job, cancelled, and restarted from a step", async () => {
+    const { url, log, handle } = await startOrder();
+    await handle.signal("approval", "granted");
+    const { page, shows, press, confirm, follow } = await open(url, "#/workflows?workflow=order&run=o%267");
+    await shows('the run "p1" of "parcel"');
     await follow("Open run");
     await shows('of "print"');
     await follow("Open job");
@@ -55,7 +68,7 @@ describe.skipIf(!hasBrowser)("workflows in the browser", () => {
     await page.locator(".timeline").getByRole("button", { name: "charge Step" }).click();
     await press("Restart from this step…");
     await confirm("Restart");
-    await expect.poll(() => log).toEqual(["charge", 9007199254740993n, "refund", "charge"]);
+    await expect.poll(() => log).toEqual(["charge", "granted", "refund", "charge"]);
   });
 
   test("a long timeline opens at its end, and is paged and searched as a whole", async () => {
