@@ -6,6 +6,7 @@ export { Counter, countersOf } from "./counters.ts";
 export { controlFor, type JobSource, jobsOf } from "./directory.ts";
 export { encodeHeaders, groupName, headersOf, readableHeadersOf, tagList } from "./envelope.ts";
 export { Inflow } from "./flow/inflow.ts";
+export { addSourceDiscovery } from "./health/discovery.ts";
 export type { Fault } from "./health/faults.ts";
 export type { BlindSpot, Verdict } from "./health/verdict.ts";
 export { type Backlog, backlogOf, describeInbox, type InboxName } from "./operations/backlog.ts";

@@ -51,6 +51,15 @@ describe.runIf(hasRedis)("on two engines", () => {
     await expect(handle.result()).rejects.toMatchObject({ code: "RUN_CANCELLED" });
   });
 
+  test("an engine that has never met a workflow tells of its paused run", async () => {
+    const { second, worker } = await deployment();
+    worker.handle(flow, () => Promise.reject(new TypeError("a bug")));
+    const handle = await worker.start(flow);
+    await expect.poll(() => statusOf(handle)).toBe("paused");
+    const faults = async () => (await second.call("engine::queue::overview")).inboxes.flatMap((inbox) => inbox.faults);
+    await expect.poll(faults).toMatchObject([{ code: "paused_runs", workflow: "flow", error: "a bug" }]);
+  });
+
   test("an engine that shuts down hands a run on, and no step runs twice", async () => {
     const { first, second, connect, caller } = await deployment();
     const { log, note } = diary();

@@ -1,6 +1,6 @@
 import { duration, registerWorker, settings, type WorkerDefinition } from "@iii-ts/core";
 import { LONGEST_DURATION_MS } from "@iii-ts/core/protocol";
-import { listenToJobs } from "@iii-ts/jobs";
+import { addSourceDiscovery, listenToJobs } from "@iii-ts/jobs";
 import { WorkflowTriggers } from "./activation/trigger.ts";
 import { registerFunctions } from "./functions.ts";
 import { jobListener } from "./job-listener.ts";
@@ -28,6 +28,7 @@ export const workflowWorker: WorkerDefinition<WorkflowWorkerConfig> = {
     const triggers = new WorkflowTriggers(engine, homes);
     homes.opened.add(() => followers.serve());
     registerFunctions(engine, homes, followers);
+    addSourceDiscovery(engine, () => homes.serve());
     listenToJobs(engine, WORKER_NAME, jobListener(homes));
     engine.registerTriggerType(
       {

@@ -6,6 +6,7 @@ import { deploymentOf } from "@iii-ts/deployment";
 import { unfinishedIn } from "../bindings/asides.ts";
 import { type JobSource, jobsOf, kindOf, type Located } from "../directory.ts";
 import { Crew } from "../health/crew.ts";
+import { discoverSources } from "../health/discovery.ts";
 import { type Health, healthOf, UNKNOWN_HEALTH } from "../health/health.ts";
 import { haveSameWorkers, type JobReports, jobReportsOf, labelOf } from "../health/job-report.ts";
 import { isLasting, readEach, survey } from "../health/survey.ts";
@@ -151,6 +152,7 @@ async function overviewBy(engine: Engine, { own, others }: JobReports): Promise<
  * Such a finding stands only if the engines still report the same workers once that moment has passed.
  */
 async function overview(engine: Engine): Promise<Overview> {
+  await discoverSources(engine);
   const gather = jobReportsOf(engine);
   let reports = await gather();
   for (let look = 1; ; look++) {
