@@ -123,7 +123,7 @@ test("an order that nobody approves gives its item back after three days", async
   await clock.advance("2d");
   assert.equal(await reserved.get(order.id), "piano");
   await clock.advance("1d");
-  assert.equal((await order.get()).status, "failed");
+  assert.equal((await order.get())?.status, "failed");
   assert.equal(await reserved.get(order.id), undefined);
 });
 `;
