@@ -23,6 +23,8 @@ export interface JobSource {
   filterOf?(inbox: Subscription): Promise<JsonObject | undefined>;
   /** Gives an inbox's faults, from those that its jobs show and what only this worker knows. */
   reviewFaults?(inbox: Subscription, faults: Fault[]): Promise<Fault[]>;
+  /** Why operators may neither purge an inbox nor cancel its jobs, if they may not. */
+  whyKept?(inbox: Subscription): string | undefined;
   /** The counts of what was committed with state and has yet to reach the queue worker. */
   relayStats?(): Promise<InboxStats | undefined>;
   queues?: {

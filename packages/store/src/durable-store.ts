@@ -32,7 +32,7 @@ import { type KeptStore, type RecordPage, STORE_SERVICE, type StoreService } fro
 const policySchema = z.object(policySettings);
 const jobOptions = z.object({ runAt: optional(z.int().min(0)), group: optional(z.string()) });
 
-export interface DurableStoreOptions extends Declaration, Pick<JobSource, "filterOf" | "reviewFaults"> {
+export interface DurableStoreOptions extends Declaration, Pick<JobSource, "filterOf" | "reviewFaults" | "whyKept"> {
   kind: string;
   /** How long an inbox collects while no trigger holds it. The default is that of `offline_retention`. */
   offlineRetentionMs?: number;
@@ -136,6 +136,7 @@ export class DurableStore {
       kind,
       filterOf,
       reviewFaults,
+      whyKept,
       retract,
       offlineRetentionMs = offlineRetention.parse(undefined),
     } = this.#options;
@@ -143,7 +144,7 @@ export class DurableStore {
     const owns = (topic: string): boolean => topic.startsWith(this.#topicPrefix);
     const bindings = new Bindings({ engine: this.#engine, backend, offlineRetentionMs, owns, retract });
     bindings.serve();
-    addJobSource(this.#engine, { backend, bindings, bindingKind: kind, filterOf, reviewFaults });
+    addJobSource(this.#engine, { backend, bindings, bindingKind: kind, filterOf, reviewFaults, whyKept });
     this.#bindings = bindings;
     return bindings;
   }

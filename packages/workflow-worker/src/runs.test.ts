@@ -294,6 +294,19 @@ describe("operating", () => {
     expect(await list({ status: "waiting", id_prefix: "a", cursor: "a3" })).toEqual(["a4", undefined]);
   });
 
+  test("the timers of runs can be neither purged nor cancelled", async () => {
+    const { run, call, clock } = await workflowEngine();
+    const handle = await run((_, run) => run.sleep("nap", "1h"));
+    const queue = "workflow:workflow::chore";
+    const { jobs } = await call("iii::queue::list_jobs", { queue, status: "delayed" });
+    await expect(call("iii::queue::purge", { queue })).rejects.toThrow("Cancel the runs instead");
+    await expect(call("iii::queue::cancel_job", { queue, message_id: jobs[0].message_id })).rejects.toThrow(
+      "Cancel the runs",
+    );
+    await clock.advance("1h");
+    expect(await statusOf(handle)).toBe("done");
+  });
+
   test("a watch follows the progress to the end, and a wait for the result can time out", async () => {
     const { run, clock } = await workflowEngine();
     const handle = await run(async (_, run) => {

@@ -1,17 +1,21 @@
-import type { Engine, Inbox, JobControl } from "@iii-ts/core";
+import { type Engine, EngineError, type JobControl } from "@iii-ts/core";
 import { requirePart } from "@iii-ts/core/worker";
 import { jobsOf, type Located } from "../directory.ts";
 import { isAside, isSubscriptionJobId, storedJobId } from "../subscription-names.ts";
 import { type Identified, messageIdIn, nameIn } from "./operation.ts";
 
-interface JobAddress {
+interface JobAddress extends Located {
   control: JobControl;
-  inbox: Inbox;
   id: string;
 }
 
 export function controlOf({ source }: Located): JobControl {
   return requirePart(source.backend, "control");
+}
+
+export function checkRemovable({ source, inbox }: Located): void {
+  const reason = "topic" in inbox && source.whyKept?.(inbox);
+  if (reason) throw new EngineError("UNSUPPORTED", reason);
 }
 
 /** Where the job that a request names would be. */
@@ -26,7 +30,7 @@ export async function addressIn(engine: Engine, request: Identified): Promise<Jo
     if (!located || !id) continue;
     const { inbox } = located;
     const control = controlOf(located);
-    if (!("topic" in inbox && isAside(inbox)) || (await control.get(inbox, id))) return { control, inbox, id };
+    if (!("topic" in inbox && isAside(inbox)) || (await control.get(inbox, id))) return { ...located, control, id };
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import { type Engine, z } from "@iii-ts/core";
 import { encodeValue } from "@iii-ts/core/protocol";
 import { announceCancellation } from "../running/listeners.ts";
 import { awaitJob } from "./await-job.ts";
-import { addressIn, controlOf } from "./job-address.ts";
+import { addressIn, checkRemovable, controlOf } from "./job-address.ts";
 import { viewOf } from "./job-view.ts";
 import { listing, listJobs } from "./list-jobs.ts";
 import { identified, nameIn, OPERATIONS_WORKER, registerOperation } from "./operation.ts";
@@ -57,6 +57,7 @@ export function registerJobControl(engine: Engine): void {
     kind: "queue-command",
     async run(request) {
       const address = await addressIn(engine, request);
+      if (address) checkRemovable(address);
       await announceCancellation(engine, await address?.control.get(address.inbox, address.id));
       return { cancelled: (await address?.control.cancel(address.inbox, address.id)) ?? false };
     },

@@ -1,7 +1,7 @@
 import { type Engine, EngineError, inboxKey, z } from "@iii-ts/core";
 import { optional } from "@iii-ts/core/worker";
 import type { Located } from "../directory.ts";
-import { controlOf } from "./job-address.ts";
+import { checkRemovable, controlOf } from "./job-address.ts";
 import { nameIn, registerOperation, sumOver } from "./operation.ts";
 import { existingIn, type Selection, selection } from "./selection.ts";
 
@@ -85,6 +85,7 @@ export function registerPurge(engine: Engine): void {
     kind: "queue-command",
     async run({ as_of, ...request }) {
       const found = await existingIn(engine, request);
+      found.forEach(checkRemovable);
       const purging =
         as_of === undefined
           ? sumOver(found, (each) => controlOf(each).purge(each.inbox))

@@ -50,6 +50,10 @@ export class Homes {
       records: "workflows",
       kind: "workflow",
       offlineRetentionMs: LONGEST_DURATION_MS,
+      whyKept: (inbox) =>
+        functionIdOf(inbox) === CHORE_FUNCTION
+          ? "These jobs are the timers of workflow runs, which would wait for ever without them. Cancel the runs instead."
+          : undefined,
       reviewFaults: async (inbox, faults) => {
         const workflow = functionIdOf(inbox);
         const home = await this.find(workflow);
