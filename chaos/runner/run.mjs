@@ -24,6 +24,7 @@ const LONGEST_RECOVERY_MS = 120_000;
 const LONGEST_DRAIN_MS = 45_000;
 
 async function recovers(setup, workload, { file, signal }) {
+  workload.rest();
   const [start, began] = [statSync(file).size, Date.now()];
   for (let waitedMs = 0, hurriesAtMs = 0; waitedMs < LONGEST_RECOVERY_MS; waitedMs = Date.now() - began) {
     const missing = missingProgress(setup, await readHistory(file, start));
@@ -31,7 +32,7 @@ async function recovers(setup, workload, { file, signal }) {
     if (waitedMs >= hurriesAtMs) {
       workload.hurry([...missing.values()]);
       // Ever more rarely, because a long wait is one for a lease or a backlog.
-      hurriesAtMs = 1.3 * waitedMs + 500;
+      hurriesAtMs = Math.min(1.3 * waitedMs + 500, waitedMs + 10_000);
     }
     await sleep(200 + waitedMs / 20, undefined, { signal });
   }

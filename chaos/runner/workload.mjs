@@ -6,7 +6,7 @@ import { randomFor } from "./random.mjs";
 
 const OUTCOMES = { NOT_APPLIED: "refused", function_not_found: "refused", OUTCOME_UNKNOWN: "unknown" };
 const GROUPS = [0, 1, 2];
-/** Between faults, all lanes together send about this many bursts a second. */
+/** While faults last, all lanes together send about this many bursts a second. */
 const BURSTS_PER_SECOND = 4;
 /** How many of the lanes a fault wakes, about. */
 const SURGING_LANES = 7;
@@ -77,6 +77,7 @@ function meansFor(task, lane, { burst, timeoutMs: firstTimeoutMs }, { record, si
 export function startWorkload(clients, run) {
   let era = 0;
   let isStopping = false;
+  let isResting = false;
   const alarms = new EventEmitter();
   const lanes = clients.flatMap((client, index) =>
     run.backend.kinds
@@ -90,6 +91,12 @@ export function startWorkload(clients, run) {
 
   const longestPauseMs = Math.ceil((2000 * lanes.length) / BURSTS_PER_SECOND);
 
+  async function pause(name, ms) {
+    const timer = setInterval(() => isResting || alarms.emit(name), ms);
+    await once(alarms, name);
+    clearInterval(timer);
+  }
+
   async function produce(lane) {
     const { name, kind, random } = lane;
     const { sizes = [1, 2, 3], perform } = OPERATIONS[kind];
@@ -97,8 +104,7 @@ export function startWorkload(clients, run) {
       const way = { burst: `${name}-${lane.turn}`, timeoutMs: random.pick(TIMEOUTS_MS) };
       const tasks = Array.from({ length: random.pick(sizes) }, (_, at) => drawTask(lane, `${way.burst}.${at}`, era));
       await Promise.all(tasks.map((task) => perform(task, meansFor(task, lane, way, run))));
-      if (isStopping) return;
-      await once(alarms, name, { signal: AbortSignal.timeout(random.between(0, longestPauseMs)) }).catch(() => {});
+      if (!isStopping) await pause(name, random.between(100, longestPauseMs));
     }
   }
 
@@ -109,7 +115,14 @@ export function startWorkload(clients, run) {
   return {
     nextEra: () => era++,
     /** Ends some pauses now, so that a light load still has work in flight when a fault strikes. */
-    surge: () => wake(random.shuffle(lanes).slice(0, SURGING_LANES)),
+    surge() {
+      isResting = false;
+      wake(random.shuffle(lanes).slice(0, SURGING_LANES));
+    },
+    /** Until the next surge, only `hurry` ends a pause. So a slow deployment can work its backlog off. */
+    rest() {
+      isResting = true;
+    },
     hurry: (kinds) => wake(lanes.filter(({ kind }) => kinds.includes(kind))),
     stop() {
       isStopping = true;
