@@ -12,13 +12,13 @@ let connections = 0;
 iii.on("disconnected", () => connections++);
 
 let [engine] = Object.values(namesByPort);
-if (urls.length > 1) {
-  iii.on("connected", async () => {
-    engine = "unknown";
-    const { addresses } = await callUntilAcknowledged(iii, "engine::status", {});
-    engine = namesByPort[addresses.map((address) => new URL(address).port).find((port) => port in namesByPort)];
-  });
+const stopping = new AbortController();
+async function findEngine() {
+  engine = "unknown";
+  const { addresses } = await callUntilAcknowledged(iii, "engine::status", {}, stopping.signal);
+  engine = namesByPort[addresses.map((address) => new URL(address).port).find((port) => port in namesByPort)];
 }
+if (urls.length > 1) iii.on("connected", () => findEngine().catch(() => {}));
 
 /** Records the start of a run, and gives the function that records its end. */
 function begin(facts) {
@@ -31,7 +31,10 @@ function begin(facts) {
 serveHandlers(iii, begin, settings);
 if (kinds.includes("workflow")) serveWorkflow(iii, begin, settings);
 
-process.once("SIGTERM", () => iii.shutdown());
+process.once("SIGTERM", () => {
+  stopping.abort();
+  void iii.shutdown();
+});
 // A publish waits for the registrations before it.
 await callUntilAcknowledged(iii, "iii::durable::publish", { topic: "unheard", data: worker });
 console.log("Ready");
