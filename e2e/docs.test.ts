@@ -22,6 +22,7 @@ const CONFIGS = {
   streams: { workers: [{ name: "iii-stream", config: { port: 0 } }] },
 };
 const RUNNABLE_PAGES = [
+  "../README",
   "state",
   "queues",
   "schedules",
@@ -43,7 +44,8 @@ function programsOf(page) {
   const programs = [];
   const blocks = /^```([jt]s)\n(.*?)^```(?:\n\n```text\n(.*?)^```)?/gms;
   for (const [, language, code, output] of read(`docs/${page}.md`).matchAll(blocks)) {
-    if (/^import /m.test(code)) programs.push({ name: `${page}-${programs.length + 1}`, page, language, code, output });
+    const name = `${basename(page)}-${programs.length + 1}`;
+    if (/^import /m.test(code)) programs.push({ name, page, language, code, output });
     else programs.at(-1).code += code;
   }
   return programs;
@@ -93,10 +95,6 @@ test.each(PROGRAMS)("the example $name runs, and prints what its page says", asy
   if (output) expect(stdout).toBe(output);
   const promised = [...code.matchAll(/console\.log\(.*; \/\/ (.+)/g)].map(([, line]) => line);
   expect(stdout.split("\n")).toEqual(expect.arrayContaining(promised));
-});
-
-test("the README's first example is the profile service", () => {
-  expect(/```js\n(.*?)```/s.exec(read("README.md"))[1]).toBe(read("examples/profile-service/index.js"));
 });
 
 test("every link within the manual leads somewhere", () => {
