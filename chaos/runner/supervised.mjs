@@ -4,6 +4,8 @@ import { startNode } from "../../test-support/node-process.mjs";
 
 /** These programs end too soon, and do too little, to win back what the optimizing compiler costs. */
 const NO_OPTIMIZING = "--no-opt";
+/** An engine whose server fails it in the middle of its start says so and exits, for its supervisor to start it again. */
+const SERVER_FAILED = /^Error: PostgreSQL at .* failed: /m;
 
 /**
  * A Node program that faults end, freeze and start again. Its output goes to a log, and an end of its own is a crash, which ends the run.
@@ -16,16 +18,27 @@ export function supervised({ name, argsOf, readyText, ...launch }, { folder, rec
     name,
     version: 0,
     async start() {
-      const started = { run: startNode([NO_OPTIMIZING, ...argsOf(this.version)], launch), isEnding: false };
+      const started = {
+        run: startNode([NO_OPTIMIZING, ...argsOf(this.version)], launch),
+        isEnding: false,
+        isReady: false,
+      };
       current = started;
       log(`\nStarted at ${Date.now()}, in version ${this.version}\n`);
       for (const stream of [started.run.child.stdout, started.run.child.stderr]) stream.on("data", log);
+      const isRefusal = () => !started.isReady && SERVER_FAILED.test(started.run.output.stderr);
       void started.run.ended.then(({ stdout, stderr }) => {
-        if (started.isEnding) return;
+        if (started.isEnding || isRefusal()) return;
         record({ type: "crash", target: name, output: (stdout + stderr).slice(-2000) });
         abort();
       });
-      await started.run.prints(readyText);
+      try {
+        await started.run.prints(readyText);
+        started.isReady = true;
+      } catch (error) {
+        if (started.isEnding || !isRefusal()) throw error;
+        await this.start();
+      }
     },
     get stdout() {
       return current.run.child.stdout;

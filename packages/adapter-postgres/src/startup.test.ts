@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { reservePort } from "../../../test-support/ports.ts";
 import { hasPostgres, startPostgres } from "../../../test-support/postgres.ts";
 import { makeCertificate } from "../../../test-support/redis-deployments.ts";
+import { startProxy } from "../../../test-support/tcp-proxy.ts";
 import { open, own, settingsFor, sharedPostgres } from "../test-support/rig.ts";
 
 /** All that a logger could print of the error. */
@@ -37,6 +38,23 @@ describe.skipIf(!hasPostgres)("starting", () => {
     await first.set("scope", "key", "1");
     for (const other of others) expect(await other.get("scope", "key")).toBe("1");
   });
+
+  test.each(["UPDATE iii_format SET state_shards", "INSERT INTO engines"])(
+    "outlasts a lost reply to %s",
+    async (write) => {
+      const proxy = await startProxy(postgres.port);
+      onTestFinished(proxy.close);
+      let [isWritten, isCut] = [false, false];
+      proxy.cutReply((bytes) => {
+        isWritten ||= bytes.includes(write);
+        isCut = isWritten && bytes.includes("COMMIT\0");
+        return isCut;
+      });
+      const postgres_url = `postgres://app@127.0.0.1:${proxy.port}/app`;
+      const outcome = await failureOf(settingsFor(postgres, { postgres_url, connect_timeout_ms: "50s" }));
+      expect({ outcome, isCut }).toEqual({ outcome: "It opened.", isCut: true });
+    },
+  );
 
   test("needs only a schema of its own", async () => {
     await postgres.sql("CREATE ROLE tenant LOGIN", "CREATE SCHEMA rented AUTHORIZATION tenant");

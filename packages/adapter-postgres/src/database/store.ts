@@ -33,17 +33,12 @@ export interface Store {
   close(): Promise<void>;
 }
 
-/** Keeps trying for `connect_timeout_ms`. */
-async function prepare(database: Database): Promise<[Facts, schemaId: string]> {
-  const { connect_timeout_ms, schema } = database.config;
-  const deadline = performance.now() + connect_timeout_ms;
+/** Keeps trying a step of the start for `connect_timeout_ms`, so it must be one that can be repeated. */
+async function atStart<T>(database: Database, step: () => Promise<T>): Promise<T> {
+  const deadline = performance.now() + database.config.connect_timeout_ms;
   for (let failures = 1; ; failures++) {
     try {
-      return await database.run(async (transaction) => {
-        const facts = await factsOf(transaction);
-        checkServer(facts);
-        return [facts, await install(transaction, schema)];
-      });
+      return await step();
     } catch (error) {
       const { cause } = error as Error;
       const mayPass = isDisconnection(cause);
@@ -54,6 +49,14 @@ async function prepare(database: Database): Promise<[Facts, schemaId: string]> {
       await sleep(recoveryDelayMs(failures));
     }
   }
+}
+
+function prepare(database: Database): Promise<[Facts, schemaId: string]> {
+  return database.run(async (transaction) => {
+    const facts = await factsOf(transaction);
+    checkServer(facts);
+    return [facts, await install(transaction, database.config.schema)];
+  });
 }
 
 function unusable({ location }: Database, problem: string): EngineError {
@@ -68,7 +71,9 @@ function pollingNote({ fault }: Channel): string[] {
 /** The first engine stores its count. */
 async function claimShardCount(database: Database, shard: ShardPlace): Promise<void> {
   const claim = "UPDATE iii_format SET state_shards = coalesce(state_shards, $1) RETURNING state_shards";
-  const [row] = await database.transact("write", (transaction) => transaction.send<[number]>(claim, [shard.count]));
+  const [row] = await atStart(database, () =>
+    database.transact("write", (transaction) => transaction.send<[number]>(claim, [shard.count])),
+  );
   requireShardCount(Number(row?.[0]), shard, database.location);
 }
 
@@ -85,7 +90,7 @@ export async function openStore(host: Host, config: PostgresConfig, name: string
 
 async function startStore(database: Database, name: string, shard: ShardPlace | undefined): Promise<Store> {
   const { config, host, location } = database;
-  let [facts, schemaId] = await prepare(database);
+  let [facts, schemaId] = await atStart(database, () => prepare(database));
   if (shard) await claimShardCount(database, shard);
   const id = `${schemaId}/${name}`;
   const channel = new Channel(database, id);
@@ -109,7 +114,7 @@ async function startStore(database: Database, name: string, shard: ShardPlace | 
   if (channel.fault && config.listen_url) {
     throw unusable(database, `listen_url fails (${channel.fault}). Point it at the same database, with no pooler.`);
   }
-  await signIn();
+  await atStart(database, signIn);
 
   let isClosed = false;
   let isWarned = false;
