@@ -62,7 +62,7 @@ test("files that exist are kept, and the install command adds to their package.j
 
 test("a project that has the install from git imports that, and installs only the tools", async () => {
   const cwd = project({
-    "package.json": '{ "type": "module" }',
+    "package.json": '\uFEFF{ "type": "module" }',
     "node_modules/iii-ts/package.json": "{}",
     "node_modules/iii-ts/index.js": "",
   });

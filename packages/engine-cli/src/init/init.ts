@@ -23,7 +23,7 @@ function folderOf(name: string): string {
 /** A manifest that cannot be read is left for npm to explain. */
 function isModuleProject(manifest: string): boolean {
   try {
-    return JSON.parse(readFileSync(manifest, "utf8")).type === "module";
+    return JSON.parse(new TextDecoder().decode(readFileSync(manifest))).type === "module";
   } catch {
     return false;
   }

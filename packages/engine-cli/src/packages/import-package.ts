@@ -22,7 +22,13 @@ function resolveFrom(parentUrl: string, specifier: string): string | undefined {
 }
 
 export function locateInProject(specifier: string, baseDir: string): string | undefined {
-  return resolveFrom(pathToFileURL(join(baseDir, "package.json")).href, specifier);
+  try {
+    return resolveFrom(pathToFileURL(join(baseDir, "package.json")).href, specifier);
+  } catch (error) {
+    if (codeOf(error) !== "ERR_INVALID_PACKAGE_CONFIG") throw error;
+    // Unlike Node and npm, the resolver refuses a manifest with a byte order mark. From here it does not read the project's.
+    return resolveFrom(pathToFileURL(join(baseDir, "node_modules", "index.js")).href, specifier);
+  }
 }
 
 export function locateBesideCli(specifier: string): string | undefined {
