@@ -5,7 +5,7 @@ import { startNode } from "../../test-support/node-process.mjs";
 /** These programs end too soon, and do too little, to win back what the optimizing compiler costs. */
 const NO_OPTIMIZING = "--no-opt";
 /** An engine whose server fails it in the middle of its start says so and exits, for its supervisor to start it again. */
-const SERVER_FAILED = /^Error: PostgreSQL at .* failed: /m;
+const SERVER_FAILED = /^Error: (PostgreSQL at .* failed: |Redis at .* did not answer )/m;
 
 /**
  * A Node program that faults end, freeze and start again. Its output goes to a log, and an end of its own is a crash, which ends the run.
