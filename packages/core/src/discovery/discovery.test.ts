@@ -25,6 +25,7 @@ test("lists are filtered, and hide what is internal", async () => {
     "durable:subscriber",
     "dead-letter",
     "cron",
+    "workflow",
   ]);
   expect((await call("engine::workers::list", { search: "shop" })).workers).toMatchObject([
     { name: "shop", status: "connected", function_count: 2 },

@@ -98,7 +98,7 @@ const NEEDS = [
 ] as const;
 
 export const randomStepCases: QueueCase[] = needing("control", [
-  ...[1, 2].map((seed) =>
+  ...[2, 7].map((seed) =>
     queueCase(`agrees with a plain list through random steps, seed ${seed}`, NEEDS, (rig) =>
       wander(rig, [new InboxWalk(QUEUE)], ON_A_QUEUE, { seed, numRuns: 250 }),
     ),
