@@ -25,6 +25,7 @@ export class Home implements RunPlace {
   readonly retentionMs: number;
   readonly #options: HomeOptions;
   readonly #watchers: Watchers;
+  readonly #headKeys = new WeakMap<RunAddress, Key>();
   readonly #inboxes = new Map<string, Subscription>();
 
   constructor(store: DurableStore, tag: string | undefined, options: HomeOptions) {
@@ -46,12 +47,19 @@ export class Home implements RunPlace {
     return this.store.ownJob(this.inboxOf(CHORE_FUNCTION), chore, options);
   }
 
+  /** One object for each request's address, since a draft finds the very key that was declared without a lookup. */
+  headKeyOf(address: RunAddress): Key {
+    const key = this.#headKeys.get(address) ?? this.store.keyOf(keys.head(address));
+    this.#headKeys.set(address, key);
+    return key;
+  }
+
   keysOf(address: RunAddress, others: readonly string[]): Key[] {
-    return [keys.head(address), ...others].map((key) => this.store.keyOf(key));
+    return [this.headKeyOf(address), ...others.map((key) => this.store.keyOf(key))];
   }
 
   runIn(draft: Draft, address: RunAddress): RunDraft | undefined {
-    const stored = draft.get(this.store.keyOf(keys.head(address)))?.value;
+    const stored = draft.get(this.headKeyOf(address))?.value;
     return stored === undefined ? undefined : new RunDraft(this, draft, address, JSON.parse(stored), stored);
   }
 
@@ -83,7 +91,7 @@ export class Home implements RunPlace {
 
   /** Call it for each saved draft, once that is durable. */
   announce(run: RunDraft): void {
-    this.#watchers.notify(keys.head(run.address), run.head);
+    this.#watchers.notify(this.headKeyOf(run.address).key, run.head);
     this.#options.onChange(run);
     for (const { until = 0, seq } of run.closed) {
       if (until - run.now < STALE_TIMER_MS) continue;

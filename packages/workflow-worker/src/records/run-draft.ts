@@ -25,6 +25,7 @@ export type OpenWait = JournalEntry<StepWait>;
 export interface RunPlace {
   readonly store: DurableStore;
   readonly retentionMs: number;
+  headKeyOf(address: RunAddress): ReturnType<DurableStore["keyOf"]>;
   inboxOf(workflow: string): ReturnType<DurableStore["inboxOf"]>;
   choreJob(chore: Chore, options?: Pick<NewJob, "runAt" | "group">): NewJob;
 }
@@ -168,6 +169,6 @@ export class RunDraft {
       draft.overwrite(store.keyOf(keys.status(head.status, address)), "0");
     }
     const text = JSON.stringify(head);
-    if (text !== this.#stored) draft.put(store.keyOf(keys.head(address)), text);
+    if (text !== this.#stored) draft.put(this.place.headKeyOf(address), text);
   }
 }
