@@ -7,7 +7,7 @@ const iii = registerWorker(undefined, { reconnectionConfig: { maxDelayMs: 100 },
 
 async function handle({ lane, n }) {
   // Keeps jobs in flight, so that a kill finds some.
-  await sleep(2);
+  await sleep(6);
   appendFileSync(process.env.RUN_LOG, `${lane} ${n}\n`);
 }
 

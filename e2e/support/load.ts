@@ -28,7 +28,7 @@ const KINDS = {
   },
 };
 const LANES_PER_KIND = 2;
-const PAUSE_MS = 15;
+const PAUSE_MS = 40;
 
 /**
  * Starts a worker process on each engine, and lanes of numbered steps through all of them. A lane repeats a step until

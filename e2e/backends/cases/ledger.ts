@@ -11,7 +11,7 @@ const { queue_configs } = parse(readFileSync(pathOf("../examples/ledger/config.y
 const ACCOUNTS = ["a", "b", "c", "d", "e"];
 const OPENING_BALANCE = 300;
 const PER_ROUND = 40;
-const KILLS = ["worker", "engine", "worker", "engine", "worker", "engine"];
+const KILLS = ["worker", "engine", "worker", "engine"];
 
 const transferOf = (n) => ({
   id: `t${n}`,

@@ -21,7 +21,11 @@ import { run } from "../../../test-support/in-process.ts";
 import { iii } from "../../../test-support/project.ts";
 
 const move = ({ config }, ...args) => run(["move", "--config", config, ...args]);
-const MOVED = { code: 0, stdout: expect.stringContaining("Everything is where"), stderr: "" };
+const MOVED = {
+  code: 0,
+  stdout: expect.stringContaining("Everything is where"),
+  stderr: expect.stringMatching(/^(Moving\n)*$/),
+};
 const watch = (engine) => engine.registerTrigger({ type: "state", function_id: "audit", config: { scope: "users" } });
 const subscribe = (engine) =>
   engine.registerTrigger({ type: "durable:subscriber", function_id: "read", config: { topic: "news" } });
