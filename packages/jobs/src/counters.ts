@@ -1,3 +1,4 @@
+import type { Engine } from "@iii-ts/core";
 import { sharedService } from "@iii-ts/core/worker";
 
 /** A count that only grows, with one series for each set of label values. */
@@ -21,4 +22,4 @@ export class Counter {
 }
 
 /** The counters that workers add here appear among the engine's metrics. */
-export const countersOf = sharedService("counters", (): Counter[] => []);
+export const countersOf: (engine: Engine) => Counter[] = sharedService("counters", (): Counter[] => []);
