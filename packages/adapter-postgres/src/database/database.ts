@@ -41,7 +41,7 @@ export function isDirect(client: pg.Client, serverPid: unknown): boolean {
 }
 
 /** Sets what an engine's transactions rely on, for the `SESSION` or for the one transaction (`LOCAL`). */
-function settingsFor(scope: "SESSION" | "LOCAL", schema: string, timeoutMs: number): string {
+export function settingsFor(scope: "SESSION" | "LOCAL", schema: string, timeoutMs: number): string {
   const settings = [
     `search_path = ${pg.escapeIdentifier(schema)}, pg_temp`,
     "extra_float_digits = 1",

@@ -46,18 +46,27 @@ const TEXTS = `SELECT body, headers, ${NOTES} FROM (
       FROM jobs WHERE lane = name AND seq = wanted LIMIT 1
     ) job
   ) texts WHERE before = 0 OR before < $3::float8 ORDER BY ordinality`;
+
+/**
+ * Ends a statement that changes the jobs for which `match` holds. A plain join would do for a large table. When the
+ * statistics show a small one, it walks the whole index, with every finished job that vacuum has yet to remove.
+ */
+function onlyWhere(match: string): string {
+  return `, LATERAL (SELECT ctid AS place FROM jobs found WHERE ${match} OFFSET 0) found WHERE jobs.ctid = place`;
+}
+
 /** A note that is NULL stays as it is, and an empty one is deleted. */
-const UPDATE = `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
+export const UPDATE: string = `UPDATE jobs SET (lane, seq, due, follows, held_key, data) = (n.lane, n.seq, n.due, n.follows, n.held_key, n.data),
     claim = NULL,
     headers = coalesce(n.headers, jobs.headers),
     ${NOTES.map((note) => `${note} = CASE WHEN n.${note} IS NULL THEN jobs.${note} ELSE nullif(n.${note}, '') END`)}
   FROM unnest(${ENCODED}, $7::text[], $8::float8[], $9::text[], $10::text[], $11::text[], $12::text[])
     AS n (lane, seq, due, follows, held_key, data, old_lane, old_seq, ${NOTES}, headers)
-  WHERE jobs.lane = old_lane AND jobs.seq = old_seq`;
+  ${onlyWhere("found.lane = old_lane AND found.seq = old_seq")}`;
 const SPANS = "$1::text[], $2::float8[], $3::float8[]";
-const IN_SPAN = "WHERE lane = name AND seq BETWEEN first AND last";
-const DELETE = `DELETE FROM jobs USING unnest(${SPANS}) AS spans (name, first, last) ${IN_SPAN}`;
-const CLAIM = `UPDATE jobs SET (lane, claim, due) = ($6, spans.claim, spans.due)
+const IN_SPAN = onlyWhere("found.lane = name AND found.seq BETWEEN first AND last");
+export const DELETE: string = `DELETE FROM jobs USING unnest(${SPANS}) AS spans (name, first, last) ${IN_SPAN}`;
+export const CLAIM: string = `UPDATE jobs SET (lane, claim, due) = ($6, spans.claim, spans.due)
   FROM unnest(${SPANS}, $4::text[], $5::float8[]) AS spans (name, first, last, claim, due) ${IN_SPAN}`;
 const INSERT = `INSERT INTO jobs (lane, seq, due, follows, held_key, data, id, body_id, body, headers, ${NOTES}) SELECT *
   FROM unnest(${ENCODED}, $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])`;
