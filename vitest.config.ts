@@ -1,7 +1,23 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 const packages = fileURLToPath(new URL("packages", import.meta.url));
+
+const LONG_FILES =
+  /e2e\/backends\/(file|redis|postgres)|deployment\/rolling|chaos\/runner|(redis|postgres)\/src\/conformance/;
+
+/** Vitest goes by a file's size, which would start these short files last and together, to starve each other. */
+class SpreadLongFiles extends BaseSequencer {
+  async sort(files) {
+    const sorted = await super.sort(files);
+    const long = sorted.filter(({ moduleId }) => LONG_FILES.test(moduleId));
+    const order = sorted.filter((file) => !long.includes(file));
+    const gap = Math.floor(order.length / (long.length + 3));
+    for (const [index, file] of long.entries()) order.splice(index * gap, 0, file);
+    return order;
+  }
+}
 
 export default defineConfig({
   plugins: [
@@ -25,5 +41,6 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { poll: { timeout: 30_000, interval: 10 } },
     maxWorkers: 4,
+    sequence: { sequencer: SpreadLongFiles },
   },
 });

@@ -29,6 +29,8 @@ const KINDS = {
 };
 const LANES_PER_KIND = 2;
 const PAUSE_MS = 40;
+/** A lane waits when it is this far ahead of its runs. Otherwise a slow restart would leave a backlog without a bound. */
+const MOST_AHEAD = 20;
 
 /**
  * Starts a worker process on each engine, and lanes of numbered steps through all of them. A lane repeats a step until
@@ -47,7 +49,7 @@ export async function startLoad(engines, { failsOver = false } = {}) {
   const urlsFor = ({ url }) => (failsOver ? distinct([url, ...engines.map((engine) => engine.url)]) : url);
   const clients = engines.map((engine) => connect({ url: urlsFor(engine) }));
   const lanes = Object.entries(KINDS).flatMap(([kind, way]) =>
-    range(LANES_PER_KIND).map((index) => ({ ...way, kind, name: `${kind}-${index}`, turn: index, count: 0 })),
+    range(LANES_PER_KIND).map((index) => ({ ...way, kind, name: `${kind}-${index}`, turn: index, count: 0, ran: 0 })),
   );
 
   let [isFinishing, isAbandoned] = [false, false];
@@ -55,10 +57,14 @@ export async function startLoad(engines, { failsOver = false } = {}) {
     isAbandoned = true;
   });
   const resent = new Set();
+  function isFarAhead(lane) {
+    if (lane.count - lane.ran >= MOST_AHEAD) lane.ran = runs()[lanes.indexOf(lane)].length;
+    return lane.count - lane.ran >= MOST_AHEAD;
+  }
   async function produce(lane) {
     for (let isOwed = false; (isOwed || !isFinishing) && !isAbandoned; await sleep(PAUSE_MS)) {
       const client = clients[lane.turn++ % clients.length];
-      if (client.iii.getConnectionState() !== "connected") continue;
+      if (client.iii.getConnectionState() !== "connected" || isFarAhead(lane)) continue;
       try {
         await lane.send(client, { lane: lane.name, n: lane.count });
         lane.count++;
