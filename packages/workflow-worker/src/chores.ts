@@ -9,6 +9,7 @@ import { purge } from "./runs/endings.ts";
 import { startRun } from "./runs/start.ts";
 import { passTurn } from "./runs/turns.ts";
 import type { Followers } from "./waits/followers.ts";
+import { checkJob } from "./waits/purged-calls.ts";
 import { settle, wake } from "./waits/waits.ts";
 
 function isChildOf(parent: WaitAddress | undefined, wait: WaitAddress): boolean {
@@ -44,6 +45,8 @@ export async function doChore(engine: Engine, homes: Homes, followers: Followers
       return engine
         .call("iii::queue::cancel_job", { queue: chore.queue, message_id: chore.id })
         .catch((error: unknown) => (isRefusal(error) ? undefined : Promise.reject(error)));
+    case "check-job":
+      return checkJob(engine, homes, chore);
     case "unfollow":
       return followers.unfollow(chore.follower);
     case "pass-turn":

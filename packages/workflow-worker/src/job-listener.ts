@@ -5,6 +5,7 @@ import type { Homes } from "./records/homes.ts";
 import type { JobNote } from "./records/run-draft.ts";
 import { checkSize } from "./requests.ts";
 import { pauseRun } from "./runs/endings.ts";
+import { watchCalls } from "./waits/purged-calls.ts";
 import { settle, whileOpen } from "./waits/waits.ts";
 
 export function recordedOf({ code, reason, message, stacktrace, chain = [] }: ErrorBody): RecordedError {
@@ -28,6 +29,7 @@ function outcomeOf(end: JobEnd): Outcome {
 export function jobListener(homes: Homes): JobListener<JobNote> {
   return {
     isWanted: (note) => !("wait" in note) || whileOpen(homes, note.wait),
+    beforePurge: (queue, noteOf) => watchCalls(homes, queue, noteOf),
     async onEnd(note, end) {
       if ("wait" in note) return void (await settle(homes, note.wait, outcomeOf(end)));
       if (!("error" in end)) return;

@@ -266,6 +266,18 @@ describe("calls and children", () => {
     expect(await handle.result()).toBe("JOB_CANCELLED");
   });
 
+  test("a purge fails the calls whose jobs it removes, and no later one", async () => {
+    const { iii, run, start, call, clock } = await workflowEngine();
+    const counted = await run((_, run) => run.call("job", { id: "late" }, null).catch(({ code }) => code));
+    const { as_of } = await call("iii::queue::preview_purge", { queue: "default" });
+    const later = await start();
+    expect(await call("iii::queue::purge", { queue: "default", as_of })).toMatchObject({ purged: 1 });
+    await clock.advance("2s");
+    expect([await counted.result(), await statusOf(later)]).toEqual(["JOB_CANCELLED", "waiting"]);
+    iii.registerFunction("late", () => "ran");
+    expect(await later.result()).toBe("ran");
+  });
+
   test("a child gives its result or its error, and cannot take another run's id", async () => {
     const { iii, serve, run, start } = await workflowEngine();
     const half = defineWorkflow("half", { concurrency: 1 });

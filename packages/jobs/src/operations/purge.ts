@@ -1,6 +1,7 @@
 import { type Engine, EngineError, inboxKey, z } from "@iii-ts/core";
 import { optional } from "@iii-ts/core/worker";
 import type { Located } from "../directory.ts";
+import { announcePurge } from "../running/listeners.ts";
 import { checkRemovable, controlOf } from "./job-address.ts";
 import { nameIn, registerOperation, sumOver } from "./operation.ts";
 import { existingIn, type Selection, selection } from "./selection.ts";
@@ -53,6 +54,14 @@ function stillHolds(seen: Previewed, now: Previewed): boolean {
   return seen.mark === undefined || now.mark === undefined ? now.jobs <= seen.jobs : now.mark >= seen.mark;
 }
 
+async function purge(engine: Engine, located: Located, mark?: number): Promise<number> {
+  const [control, { inbox }] = [controlOf(located), located];
+  // The mark comes first, so that the listeners can see every job up to it.
+  const upTo = mark ?? (await control.mark?.(inbox));
+  if ("queue" in inbox) await announcePurge(engine, control, inbox.queue);
+  return control.purge(inbox, upTo);
+}
+
 async function purgeAsOf(engine: Engine, found: readonly Located[], asOf: string): Promise<number> {
   const seenByKey = new Map(decodePreview(asOf).map((seen) => [seen.key, seen]));
   const targets = found.flatMap((located) => {
@@ -66,7 +75,7 @@ async function purgeAsOf(engine: Engine, found: readonly Located[], asOf: string
       "New jobs cannot be told from those that were counted, so nothing was purged. Look again, then repeat it.",
     );
   }
-  return sumOver(targets, ({ located, seen }) => controlOf(located).purge(located.inbox, seen.mark));
+  return sumOver(targets, ({ located, seen }) => purge(engine, located, seen.mark));
 }
 
 export function registerPurge(engine: Engine): void {
@@ -87,9 +96,7 @@ export function registerPurge(engine: Engine): void {
       const found = await existingIn(engine, request);
       found.forEach(checkRemovable);
       const purging =
-        as_of === undefined
-          ? sumOver(found, (each) => controlOf(each).purge(each.inbox))
-          : purgeAsOf(engine, found, as_of);
+        as_of === undefined ? sumOver(found, (each) => purge(engine, each)) : purgeAsOf(engine, found, as_of);
       return { queue: nameIn(request), purged: await purging };
     },
   });

@@ -1,4 +1,4 @@
-import { type Engine, EngineError, type Outcome, type StoredJob } from "@iii-ts/core";
+import { type Engine, EngineError, type JobControl, type Outcome, type StoredJob } from "@iii-ts/core";
 import { type ErrorBody, keepTrying, notConfigured, parseJson, toErrorBody } from "@iii-ts/core/protocol";
 import { logFailure, sharedService } from "@iii-ts/core/worker";
 import { failureOf, type JobHeaders, readableHeadersOf } from "../envelope.ts";
@@ -14,6 +14,8 @@ export interface JobListener<Note = unknown> {
   isWanted(note: Note): boolean | Promise<boolean>;
   /** Runs before the job is settled, so at least once. The failure is then the listener's, and leaves no dead letter. */
   onEnd(note: Note, end: JobEnd): Promise<void>;
+  /** Runs before a purge, which tells `onEnd` of none of its jobs. `noteOf` gives the note of a job that is in the queue. */
+  beforePurge?(queue: string, noteOf: (jobId: string) => Promise<Note | undefined>): Promise<void>;
 }
 
 const ELSEWHERE_MS = 1000;
@@ -69,4 +71,10 @@ export async function announceCancellation(engine: Engine, job: StoredJob | unde
   if (!listener) return;
   const error = { code: "JOB_CANCELLED", message: "The job was cancelled." };
   await listenersOf(engine).get(listener.name)?.onEnd(listener.note, { error, attempts: job.attempts });
+}
+
+export async function announcePurge(engine: Engine, control: JobControl, queue: string): Promise<void> {
+  const noteOf = async (jobId: string): Promise<unknown> =>
+    readableHeadersOf((await control.get({ queue }, jobId)) ?? {})?.listener?.note;
+  for (const listener of listenersOf(engine).values()) await listener.beforePurge?.(queue, noteOf);
 }

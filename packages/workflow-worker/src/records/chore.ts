@@ -12,6 +12,7 @@ export type Chore =
   | { do: "start"; run: RunAddress; input: unknown; key?: string; tag?: string; parent: WaitAddress }
   | { do: "cancel"; run: RunAddress; parent: WaitAddress }
   | { do: "cancel-job"; queue: string; id: string }
+  | { do: "check-job"; queue: string; id: string; wait: WaitAddress }
   | { do: "unfollow"; follower: string }
   | { do: "pass-turn"; workflow: string; key: string; ticket: number }
   /** With `outcome`, the run goes too, unless it was restarted. */

@@ -106,8 +106,13 @@ export class Homes {
     return found;
   }
 
+  /** Also opens those that only other engines have used. */
+  async all(): Promise<Set<Home>> {
+    return new Set((await this.definitions()).map(({ tag }) => this.#homeOf(tag)));
+  }
+
   async serve(): Promise<void> {
-    for (const { tag } of await this.definitions()) this.#homeOf(tag);
+    await this.all();
   }
 
   async drain(deadline: Promise<void>): Promise<void> {

@@ -24,6 +24,7 @@ export const keys = {
   status: (status: RunStatus, { workflow, id }: RunAddress): string => `s/${status}/${workflow}${SEPARATOR}${id}`,
   /** Without `seq`, the prefix of a journal. */
   entry: (uid: string, seq?: number): string => `j/${uid}/${seq === undefined ? "" : ordinal(seq)}`,
+  allWaits: "w/",
   /** A copy of the entry that opened a wait, for as long as it is open. */
   wait: (uid: string, stepKey = ""): string => `w/${uid}/${stepKey}`,
   /** The runs with one key. Without `ticket`, the record that counts them. */
