@@ -1,12 +1,21 @@
 import "@iii-ts/cron-worker";
 import { randomUUID } from "node:crypto";
 import { registerWorker } from "@iii-ts/sdk";
-import { onTestFinished } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { engineWith } from "./embedded-engine.ts";
+import { startRedis } from "./redis.ts";
 import { shorthand } from "./shorthand.ts";
 
 /** Long enough for a heartbeat or two on a loaded machine. */
 export const SOON = { timeout: 15_000 };
+
+/** One server for the tests of a suite. Its members are there once they run. */
+export function sharedRedis() {
+  const shared = {};
+  beforeAll(async () => void Object.assign(shared, await startRedis()));
+  afterAll(() => shared.stop());
+  return shared;
+}
 
 /** Selects a new prefix of a private Redis. */
 export function redisAdapter(redis, more = {}) {

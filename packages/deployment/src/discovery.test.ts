@@ -1,11 +1,11 @@
 import "@iii-ts/adapter-postgres";
 import "@iii-ts/adapter-redis";
 import { deferred } from "@iii-ts/core/protocol";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { member, redisAdapter, SOON } from "../../../test-support/fleet.ts";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { member, redisAdapter, SOON, sharedRedis } from "../../../test-support/fleet.ts";
 import { hasPostgres, startPostgres } from "../../../test-support/postgres.ts";
 import { rawWorker } from "../../../test-support/raw-worker.ts";
-import { hasRedis, startRedis } from "../../../test-support/redis.ts";
+import { hasRedis } from "../../../test-support/redis.ts";
 
 const connected = async ({ call }) => (await call("engine::workers::list", { status: "connected" })).workers;
 
@@ -46,11 +46,7 @@ async function expectOneView(adapter) {
 }
 
 describe.skipIf(!hasRedis)("on Redis", () => {
-  let redis;
-  beforeAll(async () => {
-    redis = await startRedis();
-  });
-  afterAll(() => redis.stop());
+  const redis = sharedRedis();
 
   test("every engine lists the same engines, workers, functions and triggers, also for iii-sdk 0.11", async () => {
     const { b } = await expectOneView(redisAdapter(redis));

@@ -5,9 +5,9 @@ import { text } from "node:stream/consumers";
 import { channelsOf } from "@iii-ts/channels";
 import { deferred } from "@iii-ts/core/protocol";
 import { eventStream } from "@iii-ts/sdk";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { redisAdapter } from "../../../test-support/fleet.ts";
-import { hasRedis, startRedis } from "../../../test-support/redis.ts";
+import { describe, expect, test } from "vitest";
+import { redisAdapter, sharedRedis } from "../../../test-support/fleet.ts";
+import { hasRedis } from "../../../test-support/redis.ts";
 import { hang } from "../../../test-support/test-engine.ts";
 import { open, site, siteWithClock } from "../test-support/site.ts";
 
@@ -112,11 +112,7 @@ test("a worker's shutdown waits for no event stream either", async () => {
 });
 
 describe.skipIf(!hasRedis)("across engines", () => {
-  let redis;
-  beforeAll(async () => {
-    redis = await startRedis();
-  });
-  afterAll(() => redis.stop());
+  const redis = sharedRedis();
 
   async function pair(options) {
     const adapter = redisAdapter(redis);

@@ -5,10 +5,10 @@ import { z } from "@iii-ts/core";
 import { ignore } from "@iii-ts/core/protocol";
 import { deploymentOf } from "@iii-ts/deployment";
 import { registerWorker } from "@iii-ts/sdk";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { engineWith } from "../../../test-support/embedded-engine.ts";
-import { redisAdapter, SOON } from "../../../test-support/fleet.ts";
+import { redisAdapter, SOON, sharedRedis } from "../../../test-support/fleet.ts";
 import { startRedis } from "../../../test-support/redis.ts";
 
 const start = (more = {}) =>
@@ -72,11 +72,7 @@ test("a subscriber that does not read costs bounded memory, and publishers hear 
 });
 
 describe("across engines", () => {
-  let redis;
-  beforeAll(async () => {
-    redis = await startRedis();
-  });
-  afterAll(() => redis.stop());
+  const redis = sharedRedis();
 
   async function pair(server = redis) {
     const state = { "iii-state": { adapter: redisAdapter(server) } };

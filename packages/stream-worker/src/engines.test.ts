@@ -1,15 +1,10 @@
 import "@iii-ts/adapter-redis";
 import { deploymentOf } from "@iii-ts/deployment";
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { redisAdapter } from "../../../test-support/fleet.ts";
-import { startRedis } from "../../../test-support/redis.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { redisAdapter, sharedRedis } from "../../../test-support/fleet.ts";
 import { SOON, streamEngine } from "../test-support/streams.ts";
 
-let redis;
-beforeAll(async () => {
-  redis = await startRedis();
-});
-afterAll(() => redis.stop());
+const redis = sharedRedis();
 
 async function engines(count, stream = {}) {
   const state = { adapter: redisAdapter(redis), shards: 2 };

@@ -2,18 +2,14 @@ import "./index.ts";
 import "@iii-ts/adapter-redis";
 import { deferred } from "@iii-ts/core/protocol";
 import { registerWorker } from "@iii-ts/sdk";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { engineWith } from "../../../test-support/embedded-engine.ts";
-import { redisAdapter } from "../../../test-support/fleet.ts";
-import { hasRedis, startRedis } from "../../../test-support/redis.ts";
+import { redisAdapter, sharedRedis } from "../../../test-support/fleet.ts";
+import { hasRedis } from "../../../test-support/redis.ts";
 import { diary, flow, statusOf, untilAborted } from "../test-support/workflows.ts";
 
 describe.runIf(hasRedis)("on two engines", () => {
-  let redis;
-  beforeAll(async () => {
-    redis = await startRedis();
-  });
-  afterAll(() => redis.stop());
+  const redis = sharedRedis();
 
   /** The worker is on the first engine, and the caller on the second. */
   async function deployment() {

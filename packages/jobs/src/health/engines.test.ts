@@ -1,9 +1,9 @@
 import "@iii-ts/adapter-redis";
 import { systemClock } from "@iii-ts/core";
 import { deferred } from "@iii-ts/core/protocol";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { enqueue } from "../../../../test-support/embedded-engine.ts";
-import { member, redisAdapter, SOON } from "../../../../test-support/fleet.ts";
+import { member, redisAdapter, SOON, sharedRedis } from "../../../../test-support/fleet.ts";
 import { hasRedis, startRedis } from "../../../../test-support/redis.ts";
 import { fail, hang } from "../../../../test-support/test-engine.ts";
 import { producerOf } from "../producer.ts";
@@ -13,11 +13,7 @@ const times = (count, work) => Promise.all(Array.from({ length: count }, (_, n) 
 const blindSpots = async ({ overview }) => (await overview()).verdict.blind_spots.map(({ code }) => code);
 
 describe.skipIf(!hasRedis)("with two engines", () => {
-  let redis;
-  beforeAll(async () => {
-    redis = await startRedis();
-  });
-  afterAll(() => redis.stop());
+  const redis = sharedRedis();
 
   /** `a` is for the workers. `agreeOn` waits until both give the same overview, with this verdict and inbox. */
   async function pair(options) {
