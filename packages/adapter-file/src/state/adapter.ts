@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { addsData, type Commit, deriveStateAdapter } from "@iii-ts/core";
+import { addsData, deriveStateAdapter } from "@iii-ts/core";
 import type { ShardPlace } from "@iii-ts/core/adapter";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createQueue } from "../jobs/adapter.ts";
@@ -30,12 +30,6 @@ export function openStateAdapter(
     const entries = new Entries(database);
     const { adapter: outbox, add } = await createQueue(database, host);
 
-    const apply = ({ checks, writes }: Commit): boolean => {
-      if (!checks.every((check) => entries.versionOf(check) === check.version)) return false;
-      for (const write of writes) entries.write(write, write.entry);
-      return true;
-    };
-
     return deriveStateAdapter({
       guarantees: database.guarantees,
       transactional: {
@@ -45,8 +39,8 @@ export function openStateAdapter(
         expiring: (limit) => database.read(() => ({ now: clock.now(), entries: entries.expiring(limit) })),
         commit: (batch) =>
           database.write(() => {
-            database.onRollback(() => entries.forgetSeen());
-            const held = batch.map(apply);
+            database.onRollback(() => entries.forget());
+            const held = entries.apply(batch);
             const calls = batch.filter(({ jobs }, index) => held[index] && jobs.length > 0).map(({ jobs }) => jobs);
             if (calls.length > 0) add(calls);
             return held;

@@ -1,7 +1,9 @@
-import { compareKeys, type Entry, type Key, type ScanRequest, type Version } from "@iii-ts/core";
-import { keyId, type ScannedEntry } from "@iii-ts/core/adapter";
+import { type Commit, compareKeys, type Entry, type Key, type ScanRequest, type Version } from "@iii-ts/core";
+import type { ScannedEntry } from "@iii-ts/core/adapter";
+import { bulk } from "../database/bulk.ts";
 import type { Database, Statement } from "../database/database.ts";
 import { distinctNames, justAfter } from "../database/text-order.ts";
+import { type Seen, SeenKeys, seenOf } from "./seen-keys.ts";
 
 /** Values stay out of the key index, where each comparison would have to load them. */
 export const ENTRIES_SCHEMA = `
@@ -17,29 +19,27 @@ export const ENTRIES_SCHEMA = `
   CREATE INDEX entries_by_expiry ON entries (expires_at) WHERE expires_at IS NOT NULL;
 `;
 
-const MOST_SEEN = 4096;
-
 type Row<Name> = [name: Name, version: Version, expiresAt: number | null, value: string];
-/** `null` for a missing key. */
-type Seen = { row: number; version: Version } | null;
 
 function toEntry([, version, expiresAt, value]: Row<unknown>): Entry {
   return expiresAt === null ? { value, version } : { value, version, expiresAt };
 }
 
 export class Entries {
-  /** Keys lately read or written. Nobody else writes the file, so a check or a write of one needs no lookup. */
-  #seen = new Map<string, Seen>();
+  readonly #seen = new SeenKeys();
+  /** The rows of `#replace` that the open transaction has yet to write. */
+  #replacements: unknown[] = [];
   #taken: Row<number> | undefined;
   readonly #get: Statement;
-  readonly #locate: Statement<Seen>;
+  readonly #locate: Statement<[row: number, version: Version, expiresAt: number | null]>;
   readonly #range: Statement<Row<string>>;
   readonly #expiring: Statement<Key & { expiresAt: number }>;
   readonly #firstScope: Statement<string>;
   readonly #insert: Statement;
   readonly #update: Statement;
+  readonly #updateWithExpiry: Statement;
   readonly #delete: Statement;
-  readonly #replace: Statement;
+  readonly #replace: (values: readonly unknown[]) => void;
   readonly #erase: Statement;
 
   constructor(database: Database) {
@@ -49,7 +49,11 @@ export class Entries {
     this.#get = database
       .prepare("SELECT take_entry(row, version, expires_at, value) FROM entries WHERE scope = ? AND key = ?")
       .pluck();
-    this.#locate = database.prepare("SELECT row, version FROM entries WHERE scope = ? AND key = ?");
+    this.#locate = database
+      .prepare<[number, Version, number | null]>(
+        "SELECT row, version, expires_at FROM entries WHERE scope = ? AND key = ?",
+      )
+      .raw();
     this.#range = database
       .prepare<Row<string>>(
         "SELECT key, version, expires_at, value FROM entries WHERE scope = ? AND key >= ? ORDER BY key",
@@ -64,27 +68,29 @@ export class Entries {
     this.#insert = database.prepare(
       "INSERT INTO entries (scope, key, version, expires_at, value) VALUES (?, ?, ?, ?, ?)",
     );
-    this.#update = database.prepare("UPDATE entries SET version = ?, expires_at = ?, value = ? WHERE row = ?");
+    this.#update = database.prepare("UPDATE entries SET version = ?, value = ? WHERE row = ?");
+    this.#updateWithExpiry = database.prepare(
+      "UPDATE entries SET version = ?, expires_at = ?, value = ? WHERE row = ?",
+    );
     this.#delete = database.prepare("DELETE FROM entries WHERE row = ?");
-    this.#replace = database.prepare(
-      `INSERT INTO entries (scope, key, version, expires_at, value) VALUES (?, ?, ?, ?, ?) ON CONFLICT (scope, key)
+    this.#replace = bulk(5, (rows) =>
+      database.prepare(
+        `INSERT OR FAIL INTO entries (scope, key, version, expires_at, value) VALUES ${rows} ON CONFLICT (scope, key)
        DO UPDATE SET (version, expires_at, value) = (excluded.version, excluded.expires_at, excluded.value)`,
+      ),
     );
     this.#erase = database.prepare("DELETE FROM entries WHERE scope = ? AND key = ?");
   }
 
   read(keys: readonly Key[], maxBytes: number): (Entry | undefined)[] {
-    if (this.#seen.size + keys.length > MOST_SEEN) this.forgetSeen();
+    this.#seen.makeRoom(keys.length);
     const entries: (Entry | undefined)[] = [];
     let bytes = 0;
     for (const key of keys) {
-      this.#get.get(key.scope, key.key);
-      const row = this.#taken;
-      this.#taken = undefined;
-      this.#seen.set(keyId(key), row ? { row: row[0], version: row[1] } : null);
-      entries.push(row && toEntry(row));
-      bytes += row?.[3].length ?? 0;
-      if (row && bytes >= maxBytes) break;
+      const entry = this.#readOne(key);
+      entries.push(entry);
+      bytes += entry?.value.length ?? 0;
+      if (entry && bytes >= maxBytes) break;
     }
     return entries;
   }
@@ -110,40 +116,73 @@ export class Entries {
     return distinctNames(this.#firstScope, [], limit, after);
   }
 
-  versionOf(key: Key): Version | null {
-    return this.#find(keyId(key), key)?.version ?? null;
+  /** Applies each commit's writes if its checks hold, and tells which did. */
+  apply(batch: readonly Commit[]): boolean[] {
+    const held = batch.map(({ checks, writes }) => {
+      this.#seen.makeRoom(0);
+      if (!checks.every((check) => (this.#find(check)?.version ?? null) === check.version)) return false;
+      for (const write of writes) this.#write(write, write.entry);
+      return true;
+    });
+    this.#writeReplacements();
+    return held;
+  }
+
+  /** For a transaction that has failed. */
+  forget(): void {
+    this.#seen.clear();
+    this.#replacements = [];
+  }
+
+  #readOne(key: Key): Entry | undefined {
+    const seen = this.#seen.get(key);
+    if (seen === null || seen?.entry) return seen?.entry;
+    this.#get.get(key.scope, key.key);
+    const row = this.#taken;
+    this.#taken = undefined;
+    const entry = row && toEntry(row);
+    this.#seen.set(key, row && entry ? seenOf(row[0], entry) : null);
+    return entry;
   }
 
   /** No `entry` deletes the key. */
-  write(key: Key, entry: Entry | undefined): void {
-    const id = keyId(key);
-    const stored = this.#seen.get(id);
+  #write(key: Key, entry: Entry | undefined): void {
+    const stored = this.#seen.get(key);
     if (stored === undefined) {
       // For a key that nobody has asked about, one statement is cheaper than a lookup and a write.
-      if (entry) this.#replace.run(key.scope, key.key, entry.version, entry.expiresAt, entry.value);
-      else this.#erase.run(key.scope, key.key);
+      if (entry) this.#replacements.push(key.scope, key.key, entry.version, entry.expiresAt, entry.value);
+      else {
+        this.#writeReplacements();
+        this.#erase.run(key.scope, key.key);
+      }
     } else if (!entry) {
       if (stored) this.#delete.run(stored.row);
-      this.#seen.set(id, null);
+      this.#seen.set(key, null);
     } else if (stored) {
-      this.#update.run(entry.version, entry.expiresAt, entry.value, stored.row);
-      stored.version = entry.version;
+      // SQLite opens the index of every column that is named.
+      if (stored.expiresAt === entry.expiresAt) this.#update.run(entry.version, entry.value, stored.row);
+      else this.#updateWithExpiry.run(entry.version, entry.expiresAt, entry.value, stored.row);
+      this.#seen.set(key, seenOf(stored.row, entry));
     } else {
       const { lastInsertRowid } = this.#insert.run(key.scope, key.key, entry.version, entry.expiresAt, entry.value);
-      this.#seen.set(id, { row: Number(lastInsertRowid), version: entry.version });
+      this.#seen.set(key, seenOf(Number(lastInsertRowid), entry));
     }
   }
 
-  forgetSeen(): void {
-    this.#seen = new Map();
+  #writeReplacements(): void {
+    if (this.#replacements.length > 0) this.#replace(this.#replacements.splice(0));
   }
 
-  #find(id: string, { scope, key }: Key): Seen {
-    let seen = this.#seen.get(id);
+  #find(key: Key): Seen | null {
+    let seen = this.#seen.get(key);
     if (seen === undefined) {
-      if (this.#seen.size >= MOST_SEEN) this.forgetSeen();
-      seen = this.#locate.get(scope, key) ?? null;
-      this.#seen.set(id, seen);
+      this.#writeReplacements();
+      const [row, version, expiresAt] = this.#locate.get(key.scope, key.key) ?? [];
+      seen =
+        row === undefined
+          ? null
+          : { row, version: version as Version, expiresAt: expiresAt ?? undefined, entry: undefined };
+      this.#seen.set(key, seen);
     }
     return seen;
   }

@@ -25,7 +25,6 @@ export class Home implements RunPlace {
   readonly retentionMs: number;
   readonly #options: HomeOptions;
   readonly #watchers: Watchers;
-  readonly #headKeys = new WeakMap<RunAddress, Key>();
   readonly #inboxes = new Map<string, Subscription>();
 
   constructor(store: DurableStore, tag: string | undefined, options: HomeOptions) {
@@ -47,20 +46,18 @@ export class Home implements RunPlace {
     return this.store.ownJob(this.inboxOf(CHORE_FUNCTION), chore, options);
   }
 
-  /** One object for each request's address, since a draft finds the very key that was declared without a lookup. */
   headKeyOf(address: RunAddress): Key {
-    const key = this.#headKeys.get(address) ?? this.store.keyOf(keys.head(address));
-    this.#headKeys.set(address, key);
-    return key;
+    return this.store.keyOf(keys.head(address));
   }
 
   keysOf(address: RunAddress, others: readonly string[]): Key[] {
     return [this.headKeyOf(address), ...others.map((key) => this.store.keyOf(key))];
   }
 
-  runIn(draft: Draft, address: RunAddress): RunDraft | undefined {
-    const stored = draft.get(this.headKeyOf(address))?.value;
-    return stored === undefined ? undefined : new RunDraft(this, draft, address, JSON.parse(stored), stored);
+  /** A draft finds the first key of its mutation without a lookup, so pass that very object as `headKey`. */
+  runIn(draft: Draft, address: RunAddress, headKey: Key = this.headKeyOf(address)): RunDraft | undefined {
+    const stored = draft.get(headKey)?.value;
+    return stored === undefined ? undefined : new RunDraft(this, draft, address, headKey, JSON.parse(stored), stored);
   }
 
   /** Changes a run, or throws `RUN_NOT_FOUND`. `others` are the keys that `apply` reads beside the head. */
@@ -75,10 +72,11 @@ export class Home implements RunPlace {
     others: readonly string[],
     apply: (run: RunDraft) => T,
   ): Promise<{ value: T } | undefined> {
+    const declared = this.keysOf(address, others);
     const { value: changed } = await this.store.submit({
-      keys: this.keysOf(address, others),
+      keys: declared,
       apply: (draft) => {
-        const run = this.runIn(draft, address);
+        const run = this.runIn(draft, address, declared[0]);
         if (!run) return undefined;
         const value = apply(run);
         run.save();
@@ -91,7 +89,7 @@ export class Home implements RunPlace {
 
   /** Call it for each saved draft, once that is durable. */
   announce(run: RunDraft): void {
-    this.#watchers.notify(this.headKeyOf(run.address).key, run.head);
+    this.#watchers.notify(run.headKey.key, run.head);
     this.#options.onChange(run);
     for (const { until = 0, seq } of run.closed) {
       if (until - run.now < STALE_TIMER_MS) continue;

@@ -1,4 +1,4 @@
-import type { JsonText, NewJob } from "@iii-ts/core";
+import type { JsonText, Key, NewJob } from "@iii-ts/core";
 import {
   type ActivationJob,
   hasRunEnded,
@@ -25,7 +25,6 @@ export type OpenWait = JournalEntry<StepWait>;
 export interface RunPlace {
   readonly store: DurableStore;
   readonly retentionMs: number;
-  headKeyOf(address: RunAddress): ReturnType<DurableStore["keyOf"]>;
   inboxOf(workflow: string): ReturnType<DurableStore["inboxOf"]>;
   choreJob(chore: Chore, options?: Pick<NewJob, "runAt" | "group">): NewJob;
 }
@@ -44,6 +43,7 @@ export class RunDraft {
   readonly place: RunPlace;
   readonly draft: Draft;
   readonly address: RunAddress;
+  readonly headKey: Key;
   readonly head: Head;
   readonly now: number;
   readonly appended: JsonText[] = [];
@@ -53,10 +53,11 @@ export class RunDraft {
   readonly statusBefore: RunStatus | undefined;
   readonly #stored: JsonText | undefined;
 
-  constructor(place: RunPlace, draft: Draft, address: RunAddress, head: Head, stored?: JsonText) {
+  constructor(place: RunPlace, draft: Draft, address: RunAddress, headKey: Key, head: Head, stored?: JsonText) {
     this.place = place;
     this.draft = draft;
     this.address = address;
+    this.headKey = headKey;
     this.head = head;
     this.now = Math.floor(draft.now);
     this.statusBefore = stored === undefined ? undefined : head.status;
@@ -169,6 +170,6 @@ export class RunDraft {
       draft.overwrite(store.keyOf(keys.status(head.status, address)), "0");
     }
     const text = JSON.stringify(head);
-    if (text !== this.#stored) draft.put(this.place.headKeyOf(address), text);
+    if (text !== this.#stored) draft.put(this.headKey, text);
   }
 }

@@ -39,7 +39,7 @@ function startIn(home: Home, draft: Draft, { address, input, key, trace, parent 
   const now = Math.floor(draft.now);
   const head: Head = { ...blankJournal(), status: "waiting", revision: 0, createdAt: now, updatedAt: now, key, parent };
   if (trace?.traceparent ?? trace?.baggage) head.trace = trace;
-  const run = new RunDraft(home, draft, address, head);
+  const run = new RunDraft(home, draft, address, home.headKeyOf(address), head);
   takeTurn(run);
   run.tell({ type: "start", input });
   run.save();
