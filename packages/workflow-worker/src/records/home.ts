@@ -3,6 +3,7 @@ import { ignore, type JournalEntry, MIB, parseJson, type RunAddress } from "@iii
 import type { Draft, DurableStore } from "@iii-ts/store";
 import { CHORE_FUNCTION, type Chore } from "./chore.ts";
 import { type Head, runNotFound } from "./head.ts";
+import { decodeHead } from "./head-codec.ts";
 import { keys, seqIn } from "./keys.ts";
 import { type OpenWait, RunDraft, type RunPlace, timerIdOf } from "./run-draft.ts";
 import { type Watch, Watchers } from "./watchers.ts";
@@ -57,7 +58,7 @@ export class Home implements RunPlace {
   /** A draft finds the first key of its mutation without a lookup, so pass that very object as `headKey`. */
   runIn(draft: Draft, address: RunAddress, headKey: Key = this.headKeyOf(address)): RunDraft | undefined {
     const stored = draft.get(headKey)?.value;
-    return stored === undefined ? undefined : new RunDraft(this, draft, address, headKey, JSON.parse(stored), stored);
+    return stored === undefined ? undefined : new RunDraft(this, draft, address, headKey, decodeHead(stored), stored);
   }
 
   /** Changes a run, or throws `RUN_NOT_FOUND`. `others` are the keys that `apply` reads beside the head. */
@@ -107,7 +108,7 @@ export class Home implements RunPlace {
 
   async head(address: RunAddress): Promise<Head | undefined> {
     const [text] = await this.read(keys.head(address));
-    return text === undefined ? undefined : JSON.parse(text);
+    return text === undefined ? undefined : decodeHead(text);
   }
 
   watch(address: RunAddress, watch: Pick<Watch, "isOver" | "timeoutMs" | "caller">): ReturnType<Watchers["until"]> {

@@ -12,11 +12,11 @@ import {
   stepKeyOf,
   stringifyJson,
 } from "@iii-ts/core/protocol";
-import { newJobId } from "@iii-ts/core/worker";
 import { encodeHeaders } from "@iii-ts/jobs";
 import type { Draft, DurableStore } from "@iii-ts/store";
 import type { Chore } from "./chore.ts";
-import type { Head, WaitAddress } from "./head.ts";
+import { type Head, newUid, type WaitAddress } from "./head.ts";
+import { encodeHead } from "./head-codec.ts";
 import { keys, WORKER_NAME } from "./keys.ts";
 
 export type OpenWait = JournalEntry<StepWait>;
@@ -100,7 +100,7 @@ export class RunDraft {
     const { head, address, place } = this;
     if (head.job || head.isQueued || head.status === "paused" || this.hasEnded) return;
     head.status = "running";
-    head.job = newJobId();
+    head.job = newUid();
     const payload: ActivationJob = { id: address.id, uid: head.uid, job: head.job };
     const note: JobNote = { run: address, job: head.job };
     const headers = encodeHeaders({
@@ -169,7 +169,7 @@ export class RunDraft {
       if (statusBefore) draft.overwrite(store.keyOf(keys.status(statusBefore, address)), undefined);
       draft.overwrite(store.keyOf(keys.status(head.status, address)), "0");
     }
-    const text = JSON.stringify(head);
+    const text = encodeHead(head);
     if (text !== this.#stored) draft.put(this.headKey, text);
   }
 }

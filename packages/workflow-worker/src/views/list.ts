@@ -1,7 +1,7 @@
 import { z } from "@iii-ts/core";
 import { MIB, RUN_STATUSES, type RunSummary } from "@iii-ts/core/protocol";
 import { noFields, optional, parseRequest } from "@iii-ts/core/worker";
-import type { Head } from "../records/head.ts";
+import { decodeHead } from "../records/head-codec.ts";
 import type { Homes } from "../records/homes.ts";
 import { keys } from "../records/keys.ts";
 import { runId, workflowId } from "../requests.ts";
@@ -27,7 +27,8 @@ export async function list(homes: Homes, payload: unknown): Promise<{ runs: RunS
   const addresses = page.entries.map(({ key }) => ({ workflow, id: idIn(key) }));
   const texts = status ? await home.read(...addresses.map(keys.head)) : page.entries.map(({ value }) => value);
   const runs = addresses.flatMap((address, index) => {
-    const head: Head | null = JSON.parse(texts[index] ?? "null");
+    const text = texts[index];
+    const head = text && decodeHead(text);
     return head && head.status === (status ?? head.status) ? summaryOf(address, head) : [];
   });
   return { runs, cursor: page.after === undefined ? undefined : idIn(page.after) };

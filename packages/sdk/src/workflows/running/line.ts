@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import {
   type ActivationJob,
   type Claim,
@@ -9,6 +9,10 @@ import {
   type JournalPage,
 } from "@iii-ts/protocol";
 import { type Base, isOutage, pause } from "../../typed/base.ts";
+
+/** An owner's token is short, because every step sends it and stores it. */
+const OWNER_PREFIX = randomBytes(9).toString("base64url");
+let ownersMade = 0;
 
 /** How far a journal has been read, and who takes its further entries. */
 export interface Reader {
@@ -29,7 +33,7 @@ export class Line {
   readonly #signal: AbortSignal;
   readonly #run: { workflow: string; id: string; uid: string };
   readonly #job: string;
-  readonly #owner = randomUUID();
+  readonly #owner = OWNER_PREFIX + (ownersMade++).toString(36);
   #commits = 0;
   #isClosed = false;
 
