@@ -15,6 +15,8 @@ export interface Pending {
   heldUpSince: number | undefined;
   /** The store refused a commit that it shared, so it runs again without newcomers. */
   isRetriedAlone: boolean;
+  /** It has sat out a round that went by guesses, and may not sit out another. */
+  wasPutOff: boolean;
   resolve(applied: Applied<unknown>): void;
   reject(error: unknown): void;
 }
@@ -50,8 +52,11 @@ export class Batch {
   readonly #observer: ChangeObserver | undefined;
   readonly #unitsByLink = new Map<string, Unit>();
   readonly #units = new Set<Unit>();
+  readonly #isGuessed: boolean;
 
-  constructor(now: number, cells: ReadonlyMap<string, Cell>, observer: ChangeObserver | undefined) {
+  /** Nothing that saw guessed cells is answered before a commit has checked them. */
+  constructor(now: number, cells: ReadonlyMap<string, Cell>, observer: ChangeObserver | undefined, isGuessed: boolean) {
+    this.#isGuessed = isGuessed;
     this.#now = now;
     this.#cells = cells;
     this.#observer = observer;
@@ -71,7 +76,7 @@ export class Batch {
     }
     const member = this.#apply(pending);
     // What changed nothing and saw only stored data has no commit to wait for.
-    if (!member.effects && !links.some((link) => this.#unitsByLink.has(link))) member.answer();
+    if (!member.effects && !this.#isGuessed && !links.some((link) => this.#unitsByLink.has(link))) member.answer();
     else this.#unitFor(links).members.push(member);
     return true;
   }

@@ -61,6 +61,7 @@ export class TransactionalStore implements Store, KeptStore {
       },
       isShared,
       config.triggers_enabled ? this.#rules : undefined,
+      engine.clock,
     );
     this.#expiry = new Expiry(backend, this.#pipeline, engine, isShared);
   }
