@@ -291,6 +291,10 @@ const ALLOWED = {
     deadLetter,
   ],
   "runs that take turns": [[shipped("x"), shipped("y")], endedInTurns("xxxyyy")],
+  "a run that was refused, and started again behind the next of its burst": [
+    [sent("workflow", "x", "refused"), call("workflow", "y", { burst: "x" }), shipped("y").slice(1), shipped("x")],
+    endedInTurns("yyyxxx"),
+  ],
   "a run that is undone": [[declined, refund], ended("failed", UNDONE)],
   "a run that is cancelled in its first step": [
     [sent("workflow", "x"), charged("x"), cancel],

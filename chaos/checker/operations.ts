@@ -70,7 +70,8 @@ export function finishOf(operation: Operation, handler: Handler): Placed<Run> | 
 export function precedes(first: Operation, second: Operation): boolean {
   const acknowledgement = acknowledgementOf(first);
   if (!acknowledgement) return false;
-  return (first.burst === second.burst ? first.line : acknowledgement.line) < second.line;
+  // A call that had to be sent again has left its place in the burst.
+  return (first.burst === second.burst && first.calls === 1 ? first.line : acknowledgement.line) < second.line;
 }
 
 /** The operations of one kind, by key or group, in the order of their calls. */
