@@ -67,6 +67,9 @@ services:
     image: rabbitmq:4.1
     # RabbitMQ files its data under the host's name, so a container with a new name would start empty.
     hostname: rabbitmq
+    environment:
+      # After a crash, the broker would otherwise hold some delayed jobs back for three minutes.
+      RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: -rabbit dead_letter_worker_publisher_confirm_timeout 10000
     ports:
       - "127.0.0.1:5672:5672"
     volumes:

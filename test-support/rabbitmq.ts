@@ -86,7 +86,11 @@ export async function startRabbitMq({ config = [], joins = undefined } = {}) {
     RABBITMQ_ALLOW_INPUT: "true",
     RABBITMQ_SCHEDULER_BIND_TYPE: "u",
     RABBITMQ_SCHEDULER_BUSY_WAIT_THRESHOLD: "none",
-    RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: "-noinput -start_epmd false -kernel inet_dist_use_interface {127,0,0,1}",
+    RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: [
+      "-noinput -start_epmd false -kernel inet_dist_use_interface {127,0,0,1}",
+      // After a kill, the broker would otherwise hold some delayed jobs back for three minutes.
+      "-rabbit dead_letter_worker_publisher_confirm_timeout 10000",
+    ].join(" "),
   };
   const portMapper = joins ? undefined : launch(epmd, ["-address", "127.0.0.1", "-port", String(epmdPort)], env);
   let broker;
