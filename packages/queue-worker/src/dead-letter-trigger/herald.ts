@@ -25,6 +25,8 @@ export class Herald implements DeathHerald {
   readonly #engine: Engine;
   readonly #home: QueueEntry;
   readonly #listing: SubscriberListing;
+  /** An event that is sent again, because its first outcome is unknown, keeps its id. */
+  readonly #eventIds = new WeakMap<Death, string>();
   #consumer: Promise<Consumer | undefined> | undefined;
 
   constructor(engine: Engine, home: QueueEntry) {
@@ -47,6 +49,8 @@ export class Herald implements DeathHerald {
     const { traceparent, tracestate, baggage } = readableHeadersOf(job) ?? {};
     const headers = encodeHeaders({ traceparent, tracestate, baggage });
     const event = { body: this.#eventOf(site, stored, death, enqueuedAt), headers, enqueuedAt };
+    const eventId = this.#eventIds.get(death) ?? newJobId();
+    this.#eventIds.set(death, eventId);
     const notice: Notice = {
       inbox,
       id: job.id,
@@ -54,7 +58,7 @@ export class Herald implements DeathHerald {
       attempts: job.attempts,
       death,
       topics,
-      eventId: newJobId(),
+      eventId,
     };
     if (!control || !this.#takesNotices) return void (await this.#home.submit(eventsOf(notice, event)));
     this.serveNotices();

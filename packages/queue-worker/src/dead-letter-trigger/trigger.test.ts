@@ -1,4 +1,4 @@
-import { openMemoryQueue, registerAdapter, wrapAdapter } from "@iii-ts/core";
+import { openMemoryQueue, outcomeUnknown, registerAdapter, wrapAdapter } from "@iii-ts/core";
 import { defineFunction } from "@iii-ts/sdk";
 import { expect, test } from "vitest";
 import "../../../../test-support/limited-adapters.ts";
@@ -16,6 +16,22 @@ registerAdapter({
     return wrapAdapter(memory, {
       subscribe: (inbox, deliver, options) => memory.subscribe(inbox, (...args) => deliver(...args).then(cut), options),
     });
+  },
+});
+
+/** Has no job control, and loses the answer to the first message that it stores. */
+registerAdapter({
+  kind: "queue",
+  name: "loses-an-answer",
+  async create(engine) {
+    const memory = openMemoryQueue(engine);
+    let messages = 0;
+    const enqueue = async (jobs) => {
+      const receipts = await memory.enqueue(jobs);
+      if ("topic" in jobs[0].to && ++messages === 1) throw outcomeUnknown("The connection dropped.");
+      return receipts;
+    };
+    return { ...memory, enqueue, control: undefined, transfer: undefined, honours: new Set(["retry", "routing"]) };
   },
 });
 
@@ -51,6 +67,17 @@ test("a handler gets the dead letter once it exists, with its whole payload", as
   expect((await call("engine::queue::overview", {})).inboxes.flatMap(({ faults }) => faults)).toMatchObject([
     { code: "dead_letters" },
   ]);
+});
+
+test("an event that is sent again keeps its id", async () => {
+  const t = await testEngine({ queue: { adapter: "loses-an-answer" } });
+  const ids = [];
+  t.iii.registerFunction("told", (_, { job_id }) => void ids.push(job_id));
+  t.bind("dead-letter", "told", {});
+  t.record("f", () => fail("NO_RETRY"));
+  await t.enqueue("a", "f", 1);
+  await expect.poll(() => ids).toHaveLength(2);
+  expect(ids[1]).toBe(ids[0]);
 });
 
 test("filters pick the deaths of queues, subscribers, state triggers and schedules", async () => {
