@@ -3,7 +3,6 @@ import { checkName, messageOf } from "@iii-ts/core/protocol";
 import { fitTo, NameClaims, receiptOf } from "@iii-ts/core/worker";
 import type { QueueWorkerConfig } from "./config.ts";
 import type { OwnedNames, QueueEntry } from "./entry.ts";
-import { groupOfAccepted } from "./grouping/group-names.ts";
 
 /** What operators know the parcels of `intake.ts` by. Each entry has its own. */
 export const INTAKE_NAME = "iii.enqueue";
@@ -42,9 +41,7 @@ export class Entries {
   /** For a job that was prepared some time ago, perhaps under another config. Throws if it no longer fits. */
   refitted(job: NewJob): NewJob {
     const entry = this.#forJob(job);
-    const now = entry.clock.now();
-    const field = "queue" in job.to ? entry.settings.of(job.to.queue).message_group_field : undefined;
-    return fitTo(entry.backend, field === undefined ? job : { ...job, group: groupOfAccepted(job, field) }, now);
+    return fitTo(entry.backend, entry.regrouped(job), entry.clock.now());
   }
 
   /** Jobs for several backends are stored by each on its own, so a failure may leave some stored. */

@@ -3,6 +3,7 @@ import { messageOf } from "@iii-ts/core/protocol";
 import { type CommitTimer, type QueueBackend, requireFeature, Turnstile } from "@iii-ts/core/worker";
 import { Bindings, checkPolicy, DEFAULT_POLICY, type JobPolicy, type JobSource } from "@iii-ts/jobs";
 import type { QueueSettings, QueueWorkerConfig } from "./config.ts";
+import { regrouped } from "./grouping/group-names.ts";
 import { isDeadTwin, NamedQueues } from "./serving/named-queues.ts";
 import { Upkeep } from "./serving/upkeep.ts";
 import { isPattern } from "./settings/declarations.ts";
@@ -18,6 +19,10 @@ export interface OwnedNames {
   ownsTopic(name: string): boolean;
   /** Whether `queues` or `queue_configs` names it. */
   listsQueue(name: string): boolean;
+}
+
+function hasGroupOrKey({ group, limitKey }: NewJob): boolean {
+  return (group ?? limitKey) !== undefined;
 }
 
 /** Throws a `ConfigError` for a setting that the backend cannot honour. */
@@ -46,6 +51,7 @@ export class QueueEntry {
   readonly upkeep: Upkeep;
   readonly #names: OwnedNames;
   readonly #queues: NamedQueues;
+  readonly #entrance = new Turnstile();
   readonly #line = new Turnstile();
   readonly #commits: CommitTimer;
 
@@ -110,9 +116,19 @@ export class QueueEntry {
     return job;
   }
 
-  /** Messages wait for the subscriptions that are being made, so that those get their copies. */
+  regrouped(job: NewJob): NewJob {
+    return "queue" in job.to ? regrouped(job, this.settings.of(job.to.queue)) : job;
+  }
+
+  /** Jobs with a group or a key wait for the settings if those are in doubt, as after an outage. */
   submit(jobs: readonly NewJob[]): Promise<Receipts> {
     if (!this.upkeep.isDeclared) return this.upkeep.declare().then(() => this.submit(jobs));
+    const reading = jobs.some(hasGroupOrKey) ? this.upkeep.readIfStale() : undefined;
+    return this.#entrance.pass(reading, () => this.#store(reading ? jobs.map((job) => this.regrouped(job)) : jobs));
+  }
+
+  /** Messages wait for the subscriptions that are being made, so that those get their copies. */
+  #store(jobs: readonly NewJob[]): Promise<Receipts> {
     let hasMessages = false;
     const waits: Promise<void>[] = [];
     for (const job of jobs) {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EngineBuilder } from "@iii-ts/core";
 import { deferred } from "@iii-ts/core/protocol";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { hasRabbitMq, startRabbitMq } from "../../../test-support/rabbitmq.ts";
 import { hasRedis, startRedis } from "../../../test-support/redis.ts";
 import "../../adapter-rabbitmq/src/index.ts";
@@ -86,6 +86,23 @@ test.runIf(hasRedis)(
   },
   30_000,
 );
+
+test.runIf(hasRedis).each([
+  ["group", (field) => ({ type: "fifo", message_group_field: field })],
+  ["limitKey", (field) => ({ per_key: { field, concurrency: 1 } })],
+])("an engine that has missed a change gives a job the new %s", async (part, settingsBy) => {
+  const adapter = onRedis();
+  const old = await start(adapter, { queue_configs: { q: settingsBy("user") } });
+  const { records, control } = old.engine.backends[0].adapter;
+  await old.enqueue("q", { user: "u", team: "t" });
+  await expect.poll(async () => [...(await records.list("")).keys()]).toContain("queue-worker/in-use/q");
+  const [list, outage] = [records.list.bind(records), deferred()];
+  vi.spyOn(records, "list").mockImplementation((prefix) => outage.promise.then(() => list(prefix)));
+  await start(adapter, { queue_configs: { q: settingsBy("team") } });
+  const sent = old.enqueue("q", { user: "u", team: "t" });
+  outage.resolve();
+  expect((await control.get({ queue: "q" }, (await sent).messageReceiptId))[part]).toBe('"t"');
+});
 
 test.runIf(hasRedis)(
   "subscribers follow the defaults of the last engine to declare some",

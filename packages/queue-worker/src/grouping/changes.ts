@@ -29,7 +29,7 @@ async function mayHoldMovingJobs(
 }
 
 /**
- * Looks at the queues in use that the file gives new groups, before it is declared. Throws a `ConfigError` if the
+ * Looks at the queues in use that the file gives new groups or keys, before it is declared. Throws a `ConfigError` if the
  * backend cannot regroup the jobs of one. Tells whether another engine is running any.
  */
 export async function checkGroupChanges(
@@ -41,9 +41,10 @@ export async function checkGroupChanges(
   const { inspect, control } = adapter;
   let isRunElsewhere = false;
   for (const queue of inUse) {
-    const field = settings.inFile.settingsOf(queue).message_group_field;
-    const earlier = settings.storedFor(queue).message_group_field;
-    if (field === undefined || field === earlier) continue;
+    const { message_group_field: field, per_key } = settings.inFile.settingsOf(queue);
+    const { message_group_field: earlier, per_key: earlierKeys } = settings.storedFor(queue);
+    const hasNewKeys = per_key !== undefined && per_key.field !== earlierKeys?.field;
+    if (!hasNewKeys && (field === undefined || field === earlier)) continue;
     const stats = await inspect?.stats({ queue });
     isRunElsewhere ||= (stats?.consumers ?? 0) > 0;
     if (control?.regroup) continue;

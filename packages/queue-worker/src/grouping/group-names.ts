@@ -1,6 +1,7 @@
-import type { Job } from "@iii-ts/core";
+import type { Job, NewJob } from "@iii-ts/core";
 import { isJsonObject, stringifyJson } from "@iii-ts/core/protocol";
 import { groupName, valueOrText } from "@iii-ts/jobs";
+import type { QueueSettings } from "../config.ts";
 
 export function fieldOf(data: unknown, field: string): unknown {
   return isJsonObject(data) && Object.hasOwn(data, field) ? (data[field] ?? undefined) : undefined;
@@ -22,6 +23,13 @@ export function groupOfAccepted({ id, body }: Pick<Job, "id" | "body">, field: s
 /** For a job that was accepted under other settings. Those that lack the field, or are damaged, share one key. */
 export function keyOfAccepted({ body }: Pick<Job, "body">, field: string): string {
   return groupIn(valueOrText(body), field) ?? "#";
+}
+
+/** Gives a job that may have been accepted under other settings the group and the key that these call for. */
+export function regrouped(job: NewJob, { message_group_field: field, per_key }: QueueSettings): NewJob {
+  if (field === undefined && !per_key && job.limitKey === undefined) return job;
+  const group = field === undefined ? job.group : groupOfAccepted(job, field);
+  return { ...job, group, limitKey: per_key && keyOfAccepted(job, per_key.field) };
 }
 
 function withSortedFields(value: unknown): unknown {
