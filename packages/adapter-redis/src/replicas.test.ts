@@ -100,6 +100,24 @@ describe.skipIf(!hasRedis)("on Cluster", () => {
   });
 });
 
+test.skipIf(!hasRedis)("messages between engines go on after every master of a cluster has restarted", async () => {
+  const cluster = await own(startCluster());
+  // With no server left in its list, the client would start afresh. A replica is listed once it has had a write.
+  const replica = await cluster.addReplica((await cluster.homeOf("state")).master);
+  const state = await openState({ ...cluster.settings, ...PATIENT });
+  await increment(state);
+  for (const master of cluster.masters) await expect.poll(() => master.cli("cluster", "slots")).toContain(replica.id);
+  const heard = [];
+  const mailbox = await state.messages.open("here", { onMessage: (text) => heard.push(text), onGap() {} });
+  onTestFinished(() => mailbox.close());
+  const send = (text) => mailbox.send("here", [text]).catch(({ message }) => message);
+  await Promise.all(cluster.masters.map((master) => master.kill()));
+  // Each failure takes one master out of the client's list.
+  for (let tries = 0; tries < 10; tries++) await send("lost");
+  await Promise.all(cluster.masters.map((master) => master.start()));
+  await expect.poll(() => send("back").then(() => heard), { timeout: 15_000 }).toContain("back");
+});
+
 describe.skipIf(!hasRedis)("a plain master", () => {
   test("shows no write that its replica lacks, whether by a read, a delivery or a receipt", async () => {
     const { master, replica } = await own(startReplicated());

@@ -2,7 +2,7 @@ import type { AdapterHost } from "@iii-ts/core";
 import type { Messages } from "@iii-ts/core/adapter";
 import type { Redis } from "ioredis";
 import type { RedisConfig } from "../config.ts";
-import { type Client, createClient, serversOf } from "../server/client.ts";
+import { type Client, createClient, isCluster, serversOf } from "../server/client.ts";
 import { isReplyError, reasonOf } from "../server/failures.ts";
 import { connect, unusable } from "./connect.ts";
 import { subscribe } from "./subscribe.ts";
@@ -17,11 +17,13 @@ function publisherOn(client: Client): (channel: string, texts: readonly string[]
     const masters = serversOf(client, "master");
     if (!chosen || !masters.includes(chosen)) chosen = masters[Math.floor(Math.random() * masters.length)];
     const server = chosen;
-    if (!server) throw new Error("No master of the cluster is known.");
     try {
+      if (!server) throw new Error("No master of the cluster is known.");
       await Promise.all(texts.map((text) => server.publish(channel, text)));
     } catch (error) {
       if (chosen === server) chosen = undefined;
+      // The client forgets a server that fails, and only a command with a key would make it look for the masters again.
+      if (isCluster(client)) client.refreshSlotsCache();
       throw isReplyError(error) ? error : new Error("the connection to Redis was lost", { cause: error });
     }
   };
