@@ -87,22 +87,48 @@ test.runIf(hasRedis)(
   30_000,
 );
 
-test.runIf(hasRedis).each([
+const NAMED_BY_FIELD = [
   ["group", (field) => ({ type: "fifo", message_group_field: field })],
   ["limitKey", (field) => ({ per_key: { field, concurrency: 1 } })],
-])("an engine that has missed a change gives a job the new %s", async (part, settingsBy) => {
-  const adapter = onRedis();
-  const old = await start(adapter, { queue_configs: { q: settingsBy("user") } });
-  const { records, control } = old.engine.backends[0].adapter;
-  await old.enqueue("q", { user: "u", team: "t" });
-  await expect.poll(async () => [...(await records.list("")).keys()]).toContain("queue-worker/in-use/q");
-  const [list, outage] = [records.list.bind(records), deferred()];
-  vi.spyOn(records, "list").mockImplementation((prefix) => outage.promise.then(() => list(prefix)));
-  await start(adapter, { queue_configs: { q: settingsBy("team") } });
-  const sent = old.enqueue("q", { user: "u", team: "t" });
-  outage.resolve();
-  expect((await control.get({ queue: "q" }, (await sent).messageReceiptId))[part]).toBe('"t"');
-});
+];
+
+test.runIf(hasRedis).each(NAMED_BY_FIELD)(
+  "a job that arrives late with its old %s waits its turn",
+  async (part, settingsBy) => {
+    const { engine, enqueue } = await start(onRedis(), { queue_configs: { q: settingsBy("team") } });
+    const [{ adapter }] = engine.backends;
+    const [events, gate] = [[], deferred()];
+    engine.registerFunction("run", async ({ n }) => {
+      events.push(`start ${n}`);
+      await gate.promise;
+      events.push(`end ${n}`);
+    });
+    await enqueue("q", { team: "t", n: 1 });
+    await expect.poll(() => events).toEqual(["start 1"]);
+    const late = { id: "late", body: '{"user":"u","team":"t","n":2}', functionId: "run", [part]: '"u"' };
+    await adapter.enqueue([{ ...late, to: { queue: "q" }, enqueuedAt: Date.now() }]);
+    await expect.poll(async () => (await adapter.control.get({ queue: "q" }, "late"))[part]).toBe('"t"');
+    gate.resolve();
+    await expect.poll(() => events).toEqual(["start 1", "end 1", "start 2", "end 2"]);
+  },
+);
+
+test.runIf(hasRedis).each(NAMED_BY_FIELD)(
+  "an engine that has missed a change gives a job the new %s",
+  async (part, settingsBy) => {
+    const adapter = onRedis();
+    const old = await start(adapter, { queue_configs: { q: settingsBy("user") } });
+    const { records, control } = old.engine.backends[0].adapter;
+    await old.enqueue("q", { user: "u", team: "t" });
+    await expect.poll(async () => [...(await records.list("")).keys()]).toContain("queue-worker/in-use/q");
+    const [list, outage] = [records.list.bind(records), deferred()];
+    vi.spyOn(records, "list").mockImplementation((prefix) => outage.promise.then(() => list(prefix)));
+    await start(adapter, { queue_configs: { q: settingsBy("team") } });
+    const sent = old.enqueue("q", { user: "u", team: "t" });
+    outage.resolve();
+    expect((await control.get({ queue: "q" }, (await sent).messageReceiptId))[part]).toBe('"t"');
+  },
+);
 
 test.runIf(hasRedis)(
   "subscribers follow the defaults of the last engine to declare some",

@@ -25,6 +25,20 @@ export function keyOfAccepted({ body }: Pick<Job, "body">, field: string): strin
   return groupIn(valueOrText(body), field) ?? "#";
 }
 
+/** Spares most jobs the parsing: it holds if the payload has the field with the text that `name` stands for. */
+function showsName({ body }: Pick<Job, "body">, field: string, name: string): boolean {
+  return body.includes(`"${field}":${name}`);
+}
+
+export function hasGroupBy(job: Job, field: string): boolean {
+  return job.group !== undefined && (showsName(job, field, job.group) || job.group === groupOfAccepted(job, field));
+}
+
+export function hasKeyBy(job: Job, field: string): boolean {
+  const { limitKey } = job;
+  return limitKey !== undefined && (showsName(job, field, limitKey) || limitKey === keyOfAccepted(job, field));
+}
+
 /** Gives a job that may have been accepted under other settings the group and the key that these call for. */
 export function regrouped(job: NewJob, { message_group_field: field, per_key }: QueueSettings): NewJob {
   if (field === undefined && !per_key && job.limitKey === undefined) return job;

@@ -6,7 +6,7 @@ import { honours, KeyedTurns, logFailure, type QueueBackend } from "@iii-ts/core
 import { JobRunner, RELEASED } from "@iii-ts/jobs";
 import type { QueueSettings } from "../config.ts";
 import { SPREAD_MS } from "../grouping/changes.ts";
-import { groupOfAccepted } from "../grouping/group-names.ts";
+import { groupOfAccepted, hasGroupBy, hasKeyBy } from "../grouping/group-names.ts";
 import { regroup } from "../grouping/regroup.ts";
 import { rekey } from "../grouping/rekey.ts";
 import type { QueueRecords } from "../settings/queue-records.ts";
@@ -91,19 +91,20 @@ export class ServedQueue {
     return honours(this.#site.backend, "perKey") ? this.#settings.per_key?.field : undefined;
   }
 
-  /** A job with no key in a queue with `per_key` comes from an engine that went by other settings. */
+  /** A job without its right key comes from an engine that went by other settings. */
   #withKeys(deliver: Deliver): Deliver {
     return (job, lease) => {
-      if (job.limitKey !== undefined || lease.takenUp || this.#keyField === undefined) return deliver(job, lease);
+      const field = this.#keyField;
+      if (field === undefined || lease.takenUp || hasKeyBy(job, field)) return deliver(job, lease);
       if (this.#keyedBy !== null) {
         this.#keyedBy = null;
-        this.#update();
+        this.#doubt(job.limitKey);
       }
       return Promise.resolve(RELEASED);
     };
   }
 
-  /** A job with no group in a FIFO queue comes from an engine that went by other settings. */
+  /** A job without its right group comes from an engine that went by other settings. */
   #inOrder(deliver: Deliver): Deliver {
     const canRegroup = this.#site.backend.adapter.control?.regroup !== undefined;
     return (job, lease) => {
@@ -111,11 +112,18 @@ export class ServedQueue {
       if (field === undefined || lease.takenUp) return deliver(job, lease);
       if (!canRegroup) return this.#turns.take(job.group ?? groupOfAccepted(job, field), () => deliver(job, lease));
       if (this.#groupedBy !== field) return Promise.resolve(RELEASED);
-      if (job.group !== undefined) return deliver(job, lease);
+      if (hasGroupBy(job, field)) return deliver(job, lease);
       this.#groupedBy = undefined;
-      this.#update();
+      this.#doubt(job.group);
       return Promise.resolve(RELEASED);
     };
+  }
+
+  /** A job that has another name may have it by newer settings, which this engine then gets time to learn. */
+  #doubt(otherName: string | undefined): void {
+    if (otherName !== undefined && this.#site.backend.adapter.guarantees?.shared)
+      this.#spreadsUntil = performance.now() + SPREAD_MS;
+    this.#update();
   }
 
   #update(): void {
