@@ -2,7 +2,8 @@ import { startCluster, startSentinel, until } from "../../test-support/redis-dep
 
 const DOWN_AFTER_MS = 2000;
 
-const replicationOf = (node) => node.cli("info", "replication");
+/** A sentinel ends the connections of a server whose role it changes. */
+const replicationOf = (node) => node.cli("info", "replication").catch(() => "");
 export const isMaster = async (node) => (await replicationOf(node)).includes("role:master");
 const areAll = async (nodes, holds) => (await Promise.all(nodes.map(holds))).every(Boolean);
 

@@ -21,7 +21,8 @@ import { startWorkload } from "./workload.mjs";
 /** These only bound a failure: a run goes on as soon as it can. */
 const LONGEST_ROUND_MS = 300_000;
 const LONGEST_RECOVERY_MS = 120_000;
-const LONGEST_DRAIN_MS = 45_000;
+const LONGEST_DRAIN_MS = 300_000;
+const LONGEST_STANDSTILL_MS = 45_000;
 
 async function recovers(setup, workload, { file, signal }) {
   workload.rest();
@@ -48,12 +49,15 @@ async function inflictRound(round, workload, run) {
 
 /** No count covers every job on RabbitMQ, so the work is over when the handlers are quiet and nothing is owed. */
 async function drainedStore(clients, { file, signal, backend: { kinds } }) {
-  for (const deadline = Date.now() + LONGEST_DRAIN_MS; ; ) {
+  let movedAt = Date.now();
+  for (const latest = movedAt + LONGEST_DRAIN_MS; ; ) {
     const { size } = statSync(file);
     if (kinds.includes("redriven")) await clients[0].call("iii::queue::redrive", { queue: "redriven" });
     await sleep(1000, undefined, { signal });
     const store = await readStore(clients, kinds);
     const isQuiet = (await readHistory(file, size)).every(({ handler }) => handler === "tick");
+    if (!isQuiet) movedAt = Date.now();
+    const deadline = Math.min(movedAt + LONGEST_STANDSTILL_MS, latest);
     if (Date.now() > deadline || (isQuiet && check(await readHistory(file), store).length === 0)) return store;
   }
 }
@@ -76,7 +80,7 @@ async function exercise({ backend, faults, minutes = Infinity, onRound }, run) {
     isHealthy = await recovers(setup, workload, run);
     workload.nextEra();
   }
-  await Promise.race([workload.stop(), sleep(LONGEST_DRAIN_MS, undefined, { ref: false })]);
+  await Promise.race([workload.stop(), sleep(LONGEST_STANDSTILL_MS, undefined, { ref: false })]);
   return drainedStore(clients, run);
 }
 
