@@ -63,7 +63,10 @@ function describeStatus(status: DeploymentStatus): string[] {
 /** A sum that lacks some backend's share is only a lower bound, and one of zero says nothing. */
 function describeCount(inboxes: readonly InboxOverview[], count: Count, { blind_spots }: Verdict): string {
   const lacksInboxes = blind_spots.some(({ code }) => ["unreachable", "no_counts", "separate_backend"].includes(code));
-  const sum = total(inboxes, count);
+  const sum = total(
+    inboxes.filter(({ has_timers }) => !has_timers || count !== "delayed"),
+    count,
+  );
   const known = `${sum.toLocaleString("en-US")} ${count}`;
   if (!lacksInboxes && inboxes.every((inbox) => inbox[count] !== undefined)) return known;
   return sum > 0 ? `at least ${known}` : `${count} unknown`;

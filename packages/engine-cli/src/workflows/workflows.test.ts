@@ -92,6 +92,8 @@ test("the status tells of paused runs, and of runs that have no worker", async (
   await statusOf("7").toBe("cancelled");
   await next.shutdown();
   await verdict().toContain("Nothing is stuck");
+  // The timer that will remove the ended run is no job of the user's.
+  await verdict().toContain("0 waiting, 0 delayed");
 });
 
 test("check lists the runs that a build would pause, and the build reaches nothing real", async () => {

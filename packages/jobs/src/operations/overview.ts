@@ -39,6 +39,8 @@ export interface InboxOverview extends Health, Partial<Pick<InboxStats, "waiting
   function_id?: string;
   /** What a state or cron trigger listens for. */
   filter?: JsonObject;
+  /** Its delayed jobs are a worker's own timers, which totals leave out. */
+  has_timers?: true;
   /** Whether a subscription gets new events. */
   collecting: boolean;
   paused: boolean;
@@ -79,6 +81,7 @@ function rowOf(
     aside_of: isAside(inbox) ? bindingIdOf(originOf(inbox)) : undefined,
     filter,
     idle_ms: idleMs,
+    has_timers: source.whyKept?.(inbox) ? (true as const) : undefined,
   };
   const attempts_by_engine = crew.attemptsAt(inbox);
   const total = (outcome: keyof AttemptTotals): number =>

@@ -42,7 +42,7 @@ function Totals({
 }): VNode {
   const total = (status: "waiting" | "delayed" | "running" | "dead"): number | undefined =>
     seesAllRows && rows.every((inbox) => inbox[status] !== undefined)
-      ? rows.reduce((sum, inbox) => sum + (inbox[status] ?? 0), 0)
+      ? rows.reduce((sum, inbox) => sum + (inbox.has_timers && status === "delayed" ? 0 : (inbox[status] ?? 0)), 0)
       : undefined;
   const figures = [
     ["Waiting", total("waiting")],
