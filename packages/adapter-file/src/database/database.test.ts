@@ -85,6 +85,31 @@ describe("the sync of a commit", () => {
     expect((await Promise.all([read, written, closed]))[0]).toBe("1");
   });
 
+  it("returns to the engine's thread after one quick sync", async () => {
+    const { state, ends } = await onSlowDisk(new Rig());
+    vi.spyOn(performance, "now").mockReturnValue(0);
+    const written = state.set("s", "k", "1");
+    await expect.poll(() => ends.length).toBe(1);
+    ends[0]();
+    await written;
+    await state.set("s", "k", "2");
+    expect(ends).toHaveLength(1);
+  });
+
+  it("finds the log long enough already, and what it stores is there after a kill", async () => {
+    const rig = new Rig();
+    const { output } = await rig.inChild(
+      `const [state, { statSync }, sizes] = [await open("state"), await import("node:fs"), new Set()];
+      for (let n = 1; n <= 500; n++) {
+        await state.set("s", String(n), "0");
+        sizes.add(statSync(process.argv[1] + "/data/state.sqlite-wal").size);
+      }
+      process.stdout.write(String(sizes.size), () => process.kill(process.pid, "SIGKILL"));`,
+    );
+    expect(Number(output)).toBeOneOf([2, 3, 4, 5]);
+    expect(await (await rig.state()).get("s", "500")).toBe("0");
+  });
+
   it("stays on the engine's thread under a test's clock, so that an idle event loop means finished work", async () => {
     const { state, ends } = await onSlowDisk(new Rig({ ...systemClock }));
     await state.set("s", "k", "1");
@@ -161,7 +186,7 @@ describe("a failed transaction", () => {
     const { output } = await new Rig().inChild(
       `const state = await open("state");
       await state.set("s", "k", "1");
-      await state.set("s", "k", JSON.stringify("x".repeat(4_000_000))).catch((error) => console.log(error.code));
+      await state.set("s", "k", JSON.stringify("x".repeat(2_000_000))).catch((error) => console.log(error.code));
       console.log((await state.set("s", "k", "2")).before);`,
       "ulimit -f 1024",
     );

@@ -215,7 +215,9 @@ export class Database {
 
   #answerOnceSynced(operations: readonly Operation[]): void {
     const changes = this.#changes.get();
-    const syncing = changes === this.#syncedChanges ? undefined : this.#syncs.sync();
+    const hasChanged = changes !== this.#syncedChanges;
+    if (hasChanged && !this.#space.isTight) this.#syncs.padding.add();
+    const syncing = hasChanged ? this.#syncs.sync() : undefined;
     this.#syncedChanges = changes;
     const answer = (): void => {
       for (const { resolve, result } of operations) resolve(result);

@@ -2,11 +2,12 @@ import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Clock, systemClock } from "@iii-ts/core";
 import type Sqlite from "better-sqlite3";
+import { LogPadding } from "./log-padding.ts";
 
 /** For a quicker sync, the way to another thread and back would add too much to an idle write. */
 const SLOW_MS = 1;
-/** How much the latest sync counts in the usual time. */
-const LATEST_WEIGHT = 1 / 8;
+/** How much a slower sync counts in the usual time. */
+const SLOWER_WEIGHT = 1 / 8;
 const RETRY_MS = 250;
 
 /**
@@ -19,6 +20,7 @@ export class LogSyncs {
   readonly #sqlite: Sqlite.Database;
   readonly #onFault: () => void;
   readonly #descriptor: number;
+  readonly padding: LogPadding;
   readonly #slowMs: number;
   #usualMs = 0;
 
@@ -28,6 +30,7 @@ export class LogSyncs {
     this.#sqlite = sqlite;
     this.#onFault = onFault;
     this.#descriptor = fs.openSync(`${sqlite.name}-wal`, "r+");
+    this.padding = new LogPadding(this.#descriptor);
   }
 
   /** For the start. It throws if the disk fails. */
@@ -39,7 +42,9 @@ export class LogSyncs {
   sync(): Promise<void> | undefined {
     const startedAt = performance.now();
     const note = (): void => {
-      this.#usualMs += (performance.now() - startedAt - this.#usualMs) * LATEST_WEIGHT;
+      const ms = performance.now() - startedAt;
+      // A quicker one counts in full: a busy event loop hears late of another thread's sync, whatever the disk does.
+      this.#usualMs = Math.min(ms, this.#usualMs + (ms - this.#usualMs) * SLOWER_WEIGHT);
     };
     if (this.#usualMs > this.#slowMs) {
       return new Promise((resolve) => {
