@@ -1,6 +1,5 @@
 import { EngineError, type JsonText } from "@iii-ts/core";
-import { messageOf, parseJson } from "@iii-ts/core/protocol";
-import { isPlainJson } from "./plain-json.ts";
+import { isPlainJson, messageOf, parseJson } from "@iii-ts/core/protocol";
 
 /** For a stored job that damage, or another program, has left in a state that no retry can mend. */
 export function unreadable(part: string, cause: unknown): EngineError {

@@ -22,7 +22,6 @@ export {
 export {
   checkValue,
   ENVELOPE_NESTING,
-  encodeValue,
   isJsonObject,
   type JsonObject,
   type JsonText,
@@ -30,7 +29,9 @@ export {
   stringifyJson,
 } from "./json/codec.ts";
 export { describeUnknown, findUnknownField, nearestName, optionsCheck } from "./json/fields.ts";
+export { isPlainJson } from "./json/plain.ts";
 export { type RawJson, rawJson, toJsonText, toValue } from "./json/raw.ts";
+export { encodeValue } from "./json/stored-value.ts";
 export { checkName, exceedsBytes, LIMITS, MIB } from "./limits/limits.ts";
 export { type Clock, systemClock } from "./timing/clock.ts";
 export { type Duration, EXPECTED_DURATION, LONGEST_DURATION_MS, toMilliseconds } from "./timing/duration.ts";

@@ -27,7 +27,7 @@ export function registerProducers(engine: Engine, entries: Entries): void {
         .inOrder("job-send", () => entry.submit([job]), [job])
         .then((given) => publicReceipt(receiptOf(job, given, 0)), asEnqueueError);
     },
-    { description: "Stores a job in a named queue", worker: WORKER_NAME },
+    { description: "Stores a job in a named queue", worker: WORKER_NAME, rawField: "data" },
   );
 
   engine.registerFunction(
@@ -48,7 +48,7 @@ export function registerProducers(engine: Engine, entries: Entries): void {
       const { entry, job } = prepareMessage(entries, payload, context.trace);
       await context.inOrder("job-send", () => entry.submit([job]), [job]).catch(backendFailureAs("publish_failed"));
     },
-    { description: "Stores a copy of a message for each subscriber of a topic", worker: WORKER_NAME },
+    { description: "Stores a copy of a message for each subscriber of a topic", worker: WORKER_NAME, rawField: "data" },
   );
 }
 

@@ -1,7 +1,7 @@
 // What iii's clients sent up to 0.10, and Motia 1.0 still does. A worker may use the same names for its own purposes,
 // so each counts as iii's only if no worker has it and the request names a topic.
 import type { Engine } from "@iii-ts/core";
-import { isJsonObject, type JsonObject, type TriggerDetails } from "@iii-ts/core/protocol";
+import { isJsonObject, type JsonObject, type TriggerDetails, toValue } from "@iii-ts/core/protocol";
 import { CALL_ROUTER } from "@iii-ts/core/worker";
 
 function namesTopic(request: unknown): request is JsonObject {
@@ -10,10 +10,10 @@ function namesTopic(request: unknown): request is JsonObject {
 
 /** Gives the function id and the payload to go on with. */
 export function currentCall({ functions, services }: Engine, id: string, payload: unknown): [string, unknown] {
-  if (id !== "enqueue" || !namesTopic(payload) || functions.find(id) || services.find(CALL_ROUTER)?.peerFor(id))
-    return [id, payload];
+  const request = id === "enqueue" && toValue(payload);
+  if (!namesTopic(request) || functions.find(id) || services.find(CALL_ROUTER)?.peerFor(id)) return [id, payload];
   // A FIFO subscriber takes all of a topic's messages in order, and so those of each group.
-  const { messageGroupId: _, ...message } = payload;
+  const { messageGroupId: _, ...message } = request;
   return ["iii::durable::publish", message];
 }
 

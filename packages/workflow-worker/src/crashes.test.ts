@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { toValue } from "@iii-ts/core/protocol";
 import { defineFunction, defineWorkflow, NoRetryError } from "@iii-ts/sdk";
 import { startTestEngine } from "@iii-ts/testing";
 import fc from "fast-check";
@@ -106,7 +107,7 @@ async function play({ programs, events, crashes, cancelAt }) {
   const ahead = structuredClone(crashes);
   engine.local.invoke = (invocation) => {
     const { functionId, payload } = invocation;
-    const isOwners = /commit|claim|follow|journal/.test(functionId) && payload.workflow === "flow";
+    const isOwners = /commit|claim|follow|journal/.test(functionId) && toValue(payload).workflow === "flow";
     if (!isOwners || !ahead[0] || --ahead[0][0] > 0) return invoke(invocation);
     const [, isApplied] = ahead.shift();
     queueMicrotask(replace);

@@ -1,5 +1,5 @@
 import { z } from "@iii-ts/core";
-import { deferred } from "@iii-ts/core/protocol";
+import { deferred, toValue } from "@iii-ts/core/protocol";
 import { defineWorkflow } from "@iii-ts/sdk";
 import { describe, expect, test, vi } from "vitest";
 import { diary, flow, hang, statusOf, untilAborted, workflowEngine } from "../test-support/workflows.ts";
@@ -38,7 +38,7 @@ describe("ownership", () => {
     let runs = 0;
     const handle = await run((_, run) => run.step("work", (context) => (++runs === 1 ? untilAborted(context) : runs)));
     const { payload } = claims.mock.calls.find(([{ functionId }]) => functionId === "workflow::claim")[0];
-    await call("workflow::claim", { ...payload, owner: "late" });
+    await call("workflow::claim", { ...toValue(payload), owner: "late" });
     expect(await handle.result()).toBe(2);
   });
 });

@@ -13,6 +13,8 @@ export class LocalPeer implements Peer {
   readonly isInDoubt = false;
   readonly isBlocked = false;
   readonly handlers = new Map<string, FunctionHandler>();
+  /** For some functions, the field of the request that the handler also takes as `RawJson`. */
+  readonly rawFields = new Map<string, string | undefined>();
   readonly congestion = (): undefined => undefined;
   readonly onGone = (): (() => void) => ignore;
   readonly probe = ignore;
@@ -29,7 +31,7 @@ export class LocalPeer implements Peer {
     const result = new Promise<unknown>((resolve, reject) => {
       cancel = reject;
       const handler = this.handlers.get(functionId) as FunctionHandler;
-      const outcome = Promise.resolve(handler(toValue(payload), context));
+      const outcome = Promise.resolve(handler(toValue(payload, this.rawFields.get(functionId)), context));
       this.load++;
       outcome.then(
         (value) => {

@@ -9,6 +9,7 @@ import {
   explain,
   ignore,
   recode,
+  toValue,
   turnedAway,
 } from "@iii-ts/protocol";
 import type { Invocation, Peer, RunningCall } from "../calls/peer.ts";
@@ -87,8 +88,9 @@ export function dispatch(engine: Engine, invocation: Invocation, action: CallAct
   if (!action) return sendWithin(span, engine, invocation);
   const { functionId, payload, context } = invocation;
   if (action.type === "enqueue") {
+    const data = engine.local.rawFields.get(ENQUEUE_FUNCTION) === "data" ? payload : toValue(payload);
     // Several times quicker than a spread that is followed by more fields.
-    const job = Object.assign({}, action, { type: undefined, function_id: functionId, data: payload });
+    const job = Object.assign({}, action, { type: undefined, function_id: functionId, data });
     const { result, executor } = sendWithin(span, engine, { functionId: ENQUEUE_FUNCTION, payload: job, context });
     return { result: result.catch(asEnqueueError), executor };
   }

@@ -125,18 +125,23 @@ export class Engine implements AdapterHost {
     return toValue(await result) as Result;
   }
 
-  /** Runs a function in this process. No connected worker can take its id. Returns the function that removes it. */
+  /**
+   * Runs a function in this process. No connected worker can take its id. Returns the function that removes it.
+   * The request's `rawField` may come as `RawJson`, which `encodeValue` takes, so that it need not be parsed.
+   */
   registerFunction(
     id: string,
     handler: FunctionHandler,
-    options: FunctionDetails & { worker?: string } = {},
+    options: FunctionDetails & { worker?: string; rawField?: string } = {},
   ): () => void {
-    const { worker = OWN_WORKER_NAME, ...details } = options;
+    const { worker = OWN_WORKER_NAME, rawField, ...details } = options;
     this.functions.add(id, this.local, details, worker);
     this.local.handlers.set(id, handler);
+    this.local.rawFields.set(id, rawField);
     return () => {
       this.functions.remove(id, this.local);
       this.local.handlers.delete(id);
+      this.local.rawFields.delete(id);
     };
   }
 

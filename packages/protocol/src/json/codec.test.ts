@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkValue, encodeValue, parseJson, stringifyJson } from "./codec.ts";
+import { checkValue, parseJson, stringifyJson } from "./codec.ts";
+import { encodeValue } from "./stored-value.ts";
 
 test.each([
   "9007199254740993",

@@ -1,5 +1,4 @@
-import { EngineError } from "../errors/errors.ts";
-import { exceedsBytes, LIMITS } from "../limits/limits.ts";
+import { LIMITS } from "../limits/limits.ts";
 import { restoreLongIntegers, stringifyLongIntegers } from "./long-integers.ts";
 import { survey } from "./survey.ts";
 
@@ -38,15 +37,4 @@ export function stringifyJson(value: unknown, indent?: number): JsonText {
     if (!(error instanceof TypeError && error.message.includes("BigInt"))) throw error;
     return stringifyLongIntegers(value, indent);
   }
-}
-
-/** The text to store for a state value or a job's payload, if it is within the limits. */
-export function encodeValue(value: unknown, maxBytes: number, limitName = "max_value_bytes"): JsonText {
-  checkValue(value);
-  const text = stringifyJson(value);
-  if (!exceedsBytes(text, maxBytes)) return text;
-  throw new EngineError(
-    "VALUE_TOO_LARGE",
-    `The value is ${Buffer.byteLength(text)} bytes and ${limitName} is ${maxBytes}. Split it, or store it elsewhere and keep a reference.`,
-  );
 }

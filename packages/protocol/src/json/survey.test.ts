@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { encodeValue } from "./codec.ts";
+import { encodeValue } from "./stored-value.ts";
 
 class Money {
   #cents = 5;

@@ -1,4 +1,5 @@
-import { encodeValue, isJsonObject, type JsonObject, type JsonText, parseJson, stringifyJson } from "../json/codec.ts";
+import { isJsonObject, type JsonObject, type JsonText, parseJson, stringifyJson } from "../json/codec.ts";
+import { encodeValue } from "../json/stored-value.ts";
 import { checkMergeValue, checkPath } from "./checks.ts";
 import { addExactly } from "./integers.ts";
 import type { Fault, UpdateOp, UpdateOpError, UpdateOptions, UpdateResult } from "./ops.ts";

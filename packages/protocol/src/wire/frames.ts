@@ -1,7 +1,8 @@
 import { EngineError, type ErrorBody, messageOf } from "../errors/errors.ts";
 import { isJsonObject, type JsonObject, refineJson, stringifyJson } from "../json/codec.ts";
 import { refusalOfDense } from "../json/density.ts";
-import { toJsonText } from "../json/raw.ts";
+import { isPlainJson, LONGEST_PLAIN } from "../json/plain.ts";
+import { rawJson, toJsonText } from "../json/raw.ts";
 import { exceedsBytes, LIMITS } from "../limits/limits.ts";
 import type { EngineMessage, InvokeFunction, TraceContext, WorkerMessage } from "./messages.ts";
 
@@ -49,8 +50,27 @@ export function decodeFrame(text: string): DecodedFrame {
   }
 }
 
-/** As `decodeFrame`, for the engine, which no one message may run out of memory. */
+const NAME = String.raw`"([\w:./-]+)"`;
+/** What `encodeInvocation` writes before the payload of most calls. */
+const USUAL_CALL = new RegExp(
+  String.raw`^\{"type":"invokefunction","invocation_id":${NAME},"function_id":${NAME}(?:,"action":\{"type":"enqueue","queue":${NAME}\})?,"data":`,
+);
+
+function recogniseCall(text: string): JsonObject | undefined {
+  if (text.length > LONGEST_PLAIN || !text.startsWith('{"type":"invokef') || !text.endsWith("}")) return undefined;
+  // A copy, or whoever keeps the payload would keep the whole message that the frame was cut from.
+  const frame = ` ${text}`.slice(1);
+  const head = USUAL_CALL.exec(frame);
+  const payload = head && frame.slice(head[0].length, -1);
+  if (!payload || !isPlainJson(payload)) return undefined;
+  const action = head[3] && { type: "enqueue", queue: head[3] };
+  return { type: "invokefunction", invocation_id: head[1], function_id: head[2], action, data: rawJson(payload) };
+}
+
+/** As `decodeFrame`, for the engine, which no one message may run out of memory. A call's `data` may be `RawJson`. */
 export function decodeWorkerFrame(text: string): DecodedFrame {
+  const fields = recogniseCall(text);
+  if (fields) return { fields };
   const problem = refusalOfDense(text);
   return problem ? { fields: salvage(text), problem } : decodeFrame(text);
 }

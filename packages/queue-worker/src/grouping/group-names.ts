@@ -1,9 +1,10 @@
 import type { Job, NewJob } from "@iii-ts/core";
-import { isJsonObject, stringifyJson } from "@iii-ts/core/protocol";
+import { isJsonObject, stringifyJson, toValue } from "@iii-ts/core/protocol";
 import { groupName, valueOrText } from "@iii-ts/jobs";
 import type { QueueSettings } from "../config.ts";
 
-export function fieldOf(data: unknown, field: string): unknown {
+export function fieldOf(payload: unknown, field: string): unknown {
+  const data = toValue(payload);
   return isJsonObject(data) && Object.hasOwn(data, field) ? (data[field] ?? undefined) : undefined;
 }
 

@@ -22,8 +22,8 @@ export type TriggerAction = CallAction;
 export const TriggerAction = {
   /** The call resolves with an `EnqueueResult` once the job is stored. */
   Enqueue: (options: { queue: string } & JobOptions): Extract<CallAction, { type: "enqueue" }> => ({
-    ...options,
     type: "enqueue",
+    ...options,
   }),
   /** The call resolves without an answer, so nothing confirms that it arrived. */
   Void: (options?: Record<string, never>): { type: "void" } => ({ ...options, type: "void" }),

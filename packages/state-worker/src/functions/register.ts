@@ -15,6 +15,7 @@ export function registerStateFunctions(engine: Engine, shards: ShardTable): void
     engine.registerFunction(`state::${name}`, (payload, context) => run(shards, payload, context).catch(onFailure), {
       description,
       worker: WORKER_NAME,
+      rawField: name === "set" ? "value" : undefined,
     });
   };
 

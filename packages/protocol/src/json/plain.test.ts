@@ -1,14 +1,19 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isPlainJson } from "./plain-json.ts";
+import { isPlainJson } from "./plain.ts";
 
 const json = fc.json({ maxDepth: 3, stringUnit: "binary" }).filter((text) => text.length <= 4096);
+const hasUsualNumbers = (text) => !/\de|\d{17}/.test(text);
 
 test("recognises what JSON.stringify makes of a small value", () => {
   fc.assert(
-    fc.property(json, (text) => void expect(isPlainJson(text), text).toBe(true)),
+    fc.property(json.filter(hasUsualNumbers), (text) => void expect(isPlainJson(text), text).toBe(true)),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test.each(["1e999", "9".repeat(400), "1.0", "-0", "-0.0", "[-0]"])("leaves the number %s to the parser", (text) => {
+  expect(isPlainJson(text)).toBe(false);
 });
 
 test("recognises no damaged text that JSON.parse refuses", () => {
