@@ -29,12 +29,15 @@ export const NEWEST_FORMAT = 2;
 /** Checking a larger file would hold up the start. Damage in one fails the calls that meet it. */
 const MOST_BYTES_TO_CHECK = 16 * MIB;
 
-/** `LogSyncs` adds the sync after each commit, which is all that `synchronous = FULL` would. */
+/**
+ * `LogSyncs` adds the sync after each commit, which is all that `synchronous = FULL` would. The cache is small, because
+ * SQLite walks through all of it at most commits that split a page.
+ */
 const SETTINGS = `
   PRAGMA synchronous = NORMAL;
   PRAGMA fullfsync = ON;
   PRAGMA temp_store = MEMORY;
-  PRAGMA cache_size = -16384;
+  PRAGMA cache_size = -4096;
   PRAGMA journal_size_limit = ${2 * LOG_BYTES};
 `;
 

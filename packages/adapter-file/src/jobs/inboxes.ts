@@ -1,6 +1,6 @@
 import type { Inbox } from "@iii-ts/core";
 import { CHUNK_JOBS, InboxMap, type InboxRow, type JobRow } from "@iii-ts/core/adapter";
-import { MIB } from "@iii-ts/core/protocol";
+import { ChurnMap, MIB } from "@iii-ts/core/protocol";
 import type { Database, Statement } from "../database/database.ts";
 import { BYTES } from "./columns.ts";
 
@@ -20,7 +20,7 @@ export interface OpenInbox {
   row: InboxRow | undefined;
   isEdited: boolean;
   /** The running jobs, by `seq`. Leases end with the engine, so they are only here. */
-  readonly running: Map<number, JobRow>;
+  readonly running: ChurnMap<number, JobRow>;
 }
 
 function decode({ id, address, collecting, paused, serial, attended, idle_since, keys, ...counts }: Stored): InboxRow {
@@ -79,7 +79,7 @@ export class Inboxes {
       this.#lastId = stored.id;
       const row = decode(stored);
       if (stored.address === null) this.#retired.add(stored.id);
-      else this.#open.set(row.address, { id: stored.id, row, isEdited: false, running: new Map() });
+      else this.#open.set(row.address, { id: stored.id, row, isEdited: false, running: new ChurnMap() });
     }
   }
 
@@ -88,7 +88,7 @@ export class Inboxes {
   }
 
   open(address: Inbox): OpenInbox {
-    return this.#open.get(address) ?? { id: 0, row: undefined, isEdited: false, running: new Map() };
+    return this.#open.get(address) ?? { id: 0, row: undefined, isEdited: false, running: new ChurnMap() };
   }
 
   /** Gives the inbox's id. */

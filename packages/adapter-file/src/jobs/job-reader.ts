@@ -1,3 +1,4 @@
+import { compareKeys } from "@iii-ts/core";
 import {
   type JobRow,
   type KeyName,
@@ -29,6 +30,7 @@ export class JobReader {
   smallTexts: Map<number, Texts> = new Map();
   readonly #find: Record<KeyName, Statement>;
   readonly #range: Partial<Record<Order, Statement>>;
+  readonly #idFrom: Statement;
   readonly #front: Statement;
   readonly #rankedFront: Statement<[priority: number, seq: number]>;
   readonly #firstFunction: Statement<string>;
@@ -55,6 +57,7 @@ export class JobReader {
       death: rows("death > ? AND death <= ? ORDER BY death LIMIT +?"),
       latestDeath: rows("death < -? AND death >= -? ORDER BY death DESC LIMIT +?"),
     };
+    this.#idFrom = select("1", "id >= ? LIMIT 1").pluck();
     this.#front = rows(FRONT);
     this.#rankedFront = select<[number, number]>("priority, seq", FRONT).raw();
     this.#firstFunction = select<string>(
@@ -74,6 +77,7 @@ export class JobReader {
 
   find(inboxId: number, key: KeyName, values: readonly (string | number)[]): JobRow[] {
     this.#taken = [];
+    if (key === "id" && !this.#mayHoldAny(inboxId, values as string[])) return [];
     const statement = this.#find[key];
     if (key === "id" || key === "heldKey") for (const value of values) statement.get(inboxId, value);
     else forSpans(values as number[], (first, last) => statement.all(inboxId, first, last));
@@ -108,6 +112,12 @@ export class JobReader {
     if (small) return small;
     const [body, headers, error, progress, result] = (this.#texts.get(seq) as Values).map((text) => text ?? undefined);
     return { body, headers, error, progress, result } as Texts;
+  }
+
+  /** New ids mostly sort after all the stored ones, which one search shows. */
+  #mayHoldAny(inboxId: number, ids: readonly string[]): boolean {
+    const lowest = ids.reduce((low, id) => (compareKeys(id, low) < 0 ? id : low));
+    return this.#idFrom.get(inboxId, lowest) !== undefined;
   }
 
   #take(values: Values): void {

@@ -169,7 +169,7 @@ class SqliteTable implements InboxTable {
   #trackRunning({ deleted, updated }: Changes): void {
     if (deleted.length + updated.length === 0) return;
     const { running } = this.#open;
-    const track = (seq: number, row?: JobRow): unknown => (row?.lease ? running.set(seq, row) : running.delete(seq));
+    const track = (seq: number, row?: JobRow): unknown => (row?.lease ? running.set(seq, row) : running.take(seq));
     for (const { seq } of deleted) track(seq);
     for (const { after } of updated) track(after.seq, after);
     this.#shared.database.onRollback(() => {

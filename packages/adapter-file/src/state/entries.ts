@@ -83,7 +83,7 @@ export class Entries {
   }
 
   read(keys: readonly Key[], maxBytes: number): (Entry | undefined)[] {
-    this.#seen.makeRoom(keys.length);
+    this.#seen.makeRoom();
     const entries: (Entry | undefined)[] = [];
     let bytes = 0;
     for (const key of keys) {
@@ -119,7 +119,7 @@ export class Entries {
   /** Applies each commit's writes if its checks hold, and tells which did. */
   apply(batch: readonly Commit[]): boolean[] {
     const held = batch.map(({ checks, writes }) => {
-      this.#seen.makeRoom(0);
+      this.#seen.makeRoom();
       if (!checks.every((check) => (this.#find(check)?.version ?? null) === check.version)) return false;
       for (const write of writes) this.#write(write, write.entry);
       return true;

@@ -1,6 +1,8 @@
 import type { Entry, Key, Version } from "@iii-ts/core";
+import { MIB } from "@iii-ts/core/protocol";
 
-const MOST_KEYS = 4096;
+const MOST_BYTES = 4 * MIB;
+const BYTES_PER_KEY = 100;
 const LONGEST_KEPT_VALUE = 1024;
 
 /** Where a key is stored, and what its row holds. */
@@ -17,10 +19,14 @@ export function seenOf(row: number, entry: Entry): Seen {
   return { row, version, expiresAt, entry: value.length <= LONGEST_KEPT_VALUE ? entry : undefined };
 }
 
+function bytesOf(key: string, seen: Seen | null | undefined): number {
+  return seen === undefined ? 0 : BYTES_PER_KEY + key.length + (seen?.entry?.value.length ?? 0);
+}
+
 /** The keys lately read or written, with `null` for a missing one. Nobody else writes the file, so they need no lookup. */
 export class SeenKeys {
   #byScope = new Map<string, Map<string, Seen | null>>();
-  #size = 0;
+  #bytes = 0;
 
   get({ scope, key }: Key): Seen | null | undefined {
     return this.#byScope.get(scope)?.get(key);
@@ -31,17 +37,18 @@ export class SeenKeys {
     if (!keys) {
       keys = new Map();
       this.#byScope.set(scope, keys);
+      this.#bytes += 2 * BYTES_PER_KEY + scope.length;
     }
-    this.#size -= keys.size;
-    this.#size += keys.set(key, seen).size;
+    this.#bytes += bytesOf(key, seen) - bytesOf(key, keys.get(key));
+    keys.set(key, seen);
   }
 
-  makeRoom(count: number): void {
-    if (this.#size + count > MOST_KEYS) this.clear();
+  makeRoom(): void {
+    if (this.#bytes > MOST_BYTES) this.clear();
   }
 
   clear(): void {
     this.#byScope = new Map();
-    this.#size = 0;
+    this.#bytes = 0;
   }
 }
