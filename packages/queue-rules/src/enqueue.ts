@@ -6,6 +6,13 @@ import { type JobRow, NO_FUNCTION } from "./rows.ts";
 import { run, type Steps, wait } from "./steps.ts";
 import { hasExpired } from "./views.ts";
 
+interface Call {
+  tables: Tables;
+  client: Client;
+  jobs: readonly NewJob[];
+  receipts: Receipt[];
+}
+
 /** The jobs of one call that are meant for one inbox, by their positions in the call. */
 interface InboxJobs {
   address: Inbox;
@@ -19,21 +26,23 @@ function isForTopic({ to }: NewJob): boolean {
 /** Adds each job to its inbox, or a copy to each collecting subscription of its topic. */
 export function* enqueue(tables: Tables, client: Client, jobs: readonly NewJob[]): Steps<Receipt[]> {
   const receipts: Receipt[] = [];
-  function* addTo({ address, positions }: InboxJobs): Steps<void> {
-    const round = yield* openRound(tables, address, client);
-    const taken = round.inbox.collecting ? positions : positions.filter((at) => !isForTopic(jobs[at] as NewJob));
-    const admitted = taken.map((at) => jobs[at] as NewJob);
-    const given = yield* admit(round, admitted);
-    // A topic's job keeps its id if any subscription has it under that id.
-    for (const [index, at] of taken.entries()) {
-      if (receipts[at]?.id !== jobs[at]?.id) receipts[at] = given[index] as Receipt;
-    }
-    yield* round.save();
-  }
-  const inboxes = yield* splitByInbox(tables, jobs);
-  if (tables.isPipelined) yield Promise.all(inboxes.map((inbox) => run(addTo(inbox))));
-  else for (const inbox of inboxes) yield* addTo(inbox);
+  const adding = (yield* splitByInbox(tables, jobs)).map((inbox) => addTo(inbox, { tables, client, jobs, receipts }));
+  if (tables.isPipelined) yield Promise.all(adding.map((steps) => run(steps)));
+  else for (const steps of adding) yield* steps;
   return jobs.map(({ id }, at) => receipts[at] ?? { id, isDuplicate: false });
+}
+
+/** Not declared inside `enqueue`: V8 keeps such a generator, with all the jobs that it sees, until a full collection. */
+function* addTo({ address, positions }: InboxJobs, { tables, client, jobs, receipts }: Call): Steps<void> {
+  const round = yield* openRound(tables, address, client);
+  const taken = round.inbox.collecting ? positions : positions.filter((at) => !isForTopic(jobs[at] as NewJob));
+  const admitted = taken.map((at) => jobs[at] as NewJob);
+  const given = yield* admit(round, admitted);
+  // A topic's job keeps its id if any subscription has it under that id.
+  for (const [index, at] of taken.entries()) {
+    if (receipts[at]?.id !== jobs[at]?.id) receipts[at] = given[index] as Receipt;
+  }
+  yield* round.save();
 }
 
 /** Sorted by inbox, which is the order that `Tables.open` promises. */

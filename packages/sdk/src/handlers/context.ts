@@ -1,6 +1,7 @@
 import type { JobMetadata, TraceContext } from "@iii-ts/protocol";
 import type { Connection } from "../connection/connection.ts";
 import type { Unchecked } from "../unchecked.ts";
+import { Abortable } from "./abortable.ts";
 
 /** What the caller or the trigger attached, beside `JobMetadata` when the call runs a job or an event. */
 export type CallMetadata = (Partial<JobMetadata> & Record<string, Unchecked>) | undefined;
@@ -26,8 +27,8 @@ function countUncaught(): number {
   return uncaught;
 }
 
-/** One run of a handler. An AbortController is costly, so only a handler that reads `signal` gets one. */
-export class Run implements HandlerContext {
+/** One run of a handler. */
+export class Run extends Abortable implements HandlerContext {
   readonly trace: TraceContext | undefined;
   /** Where its result goes. */
   connection: Connection | undefined;
@@ -36,18 +37,11 @@ export class Run implements HandlerContext {
   jobId = "";
   startedAt = 0;
   readonly #uncaughtBefore = countUncaught();
-  #controller: AbortController | undefined;
-  #abortReason: Error | undefined;
 
   constructor(trace: TraceContext | undefined, connection: Connection) {
+    super();
     this.trace = trace;
     this.moveTo(connection);
-  }
-
-  get signal(): AbortSignal {
-    this.#controller ??= new AbortController();
-    if (this.#abortReason) this.#controller.abort(this.#abortReason);
-    return this.#controller.signal;
   }
 
   /** Whether an exception has gone uncaught since it began. */
@@ -61,9 +55,8 @@ export class Run implements HandlerContext {
     this.connection = connection;
   }
 
-  abort(reason: Error): void {
+  override abort(reason: Error): void {
     this.moveTo(undefined);
-    this.#abortReason ??= reason;
-    this.#controller?.abort(reason);
+    super.abort(reason);
   }
 }

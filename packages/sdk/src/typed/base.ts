@@ -52,8 +52,8 @@ export async function awaitOnEngine<Result>(
     const left = Math.max(Math.ceil(Math.min(deadline - askedAt, timeoutMs - waitedMs)), 0);
     const timeout_ms = Math.min(left, waitMs);
     try {
-      const request = { function_id, payload: { ...payload, timeout_ms } };
-      return await client.trigger({ ...request, timeoutMs: timeout_ms + REPLY_MARGIN_MS });
+      const replyMs = timeout_ms + REPLY_MARGIN_MS;
+      return await client.trigger({ function_id, payload: { timeout_ms, ...payload }, timeoutMs: replyMs });
     } catch (error) {
       if (codeOf(error) === "AWAIT_TIMEOUT" && left > waitMs) {
         waitedMs += timeout_ms;

@@ -113,13 +113,13 @@ export function jobRequest(
   options: EnqueueOptions = {},
 ): EnqueueOptions & { queue: string; function_id: string; data: unknown } {
   checkOptions.enqueue(options);
-  return {
-    ...options,
+  // Many times quicker than a spread that is followed by more fields.
+  return Object.assign({}, options, {
     queue: options.queue ?? definition.queue ?? "default",
     max_retries: options.max_retries ?? definition.max_retries,
     backoff_ms: options.backoff_ms ?? definition.backoff_ms,
     timeout_ms: options.timeout_ms ?? definition.timeout_ms,
     function_id: definition.id,
     data,
-  };
+  });
 }

@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ActivationJob, activationIdOf, type Claim, codeOf } from "@iii-ts/protocol";
 import { invalidArgument } from "../failures.ts";
-import type { CallMetadata } from "../handlers/context.ts";
+import type { Abortable } from "../handlers/abortable.ts";
+import type { CallMetadata, Run } from "../handlers/context.ts";
 import type { FunctionRef } from "../registrations/types.ts";
 import { orNoRetry } from "../typed/base.ts";
 import type { AnyWorkflow } from "../typed/workflow-definition.ts";
@@ -30,11 +31,11 @@ class Served {
   }
 
   /** Ends only once the run needs this job no more, or the job is no longer this worker's. */
-  async activate(job: ActivationJob, signal: AbortSignal): Promise<void> {
+  async activate(job: ActivationJob, handling: Abortable): Promise<void> {
     for (;;) {
-      const line = new Line(this.site.base, this.code.workflow.id, job, signal);
+      const line = new Line(this.site.base, this.code.workflow.id, job, handling);
       try {
-        return await this.#hold(line, job, signal);
+        return await this.#hold(line, job, handling);
       } catch (error) {
         // A worker that was given up for dead may have claimed the run late. Its own job ends, and this one goes on.
         if (codeOf(error) !== "FENCED") throw error;
@@ -44,7 +45,7 @@ class Served {
     }
   }
 
-  async #hold(line: Line, job: ActivationJob, signal: AbortSignal): Promise<void> {
+  async #hold(line: Line, job: ActivationJob, handling: Abortable): Promise<void> {
     // The reply that lets the run's last activation go may have come in the same message as this job.
     if (this.#holding.has(job.uid)) await nextTurn();
     const claimed = await this.#claim(line, job, this.#resting.take(job.uid));
@@ -54,7 +55,7 @@ class Served {
     let isResting = false;
     this.#holding.add(job.uid);
     try {
-      const release = await activation.run(signal);
+      const release = await activation.run(handling);
       isResting = release === "suspend" || release === "yield";
     } finally {
       this.#holding.delete(job.uid);
@@ -96,8 +97,8 @@ export function serveWorkflow(site: WorkflowSite, workflow: AnyWorkflow, run: Wo
     ),
     client.registerFunction(
       { id: function_id, metadata: { internal: true } },
-      (job, _, { signal }): Promise<unknown> =>
-        job.check ? check(site.base, served.code, job.id) : served.activate(job, signal),
+      (job, _, context): Promise<unknown> =>
+        job.check ? check(site.base, served.code, job.id) : served.activate(job, context as Run),
     ),
     client.registerTrigger({
       type: "workflow",

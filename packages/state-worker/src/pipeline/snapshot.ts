@@ -42,7 +42,7 @@ export async function readSnapshot(
   const claimsChange = claimsChangeKey && cells.get(keyId(claimsChangeKey))?.stored;
   if (!observer) return { now, cells, epochCheck: undefined, claimsChange };
   await observer.refresh(entries[0]);
-  return { now, cells, epochCheck: { ...observer.epochKey, version: entries[0]?.version ?? null }, claimsChange };
+  return { now, cells, epochCheck: { version: entries[0]?.version ?? null, ...observer.epochKey }, claimsChange };
 }
 
 export function tooMuchToRead(): EngineError {

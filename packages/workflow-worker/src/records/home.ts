@@ -113,7 +113,7 @@ export class Home implements RunPlace {
 
   watch(address: RunAddress, watch: Pick<Watch, "isOver" | "timeoutMs" | "caller">): ReturnType<Watchers["until"]> {
     const isShared = this.store.outbox.guarantees?.shared ?? false;
-    return this.#watchers.until({ ...watch, key: keys.head(address), read: () => this.head(address), isShared });
+    return this.#watchers.until({ key: keys.head(address), read: () => this.head(address), isShared, ...watch });
   }
 
   /** The texts of the entries from `from`, and below `to`, as far as one page goes. */

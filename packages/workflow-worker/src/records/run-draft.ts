@@ -104,11 +104,11 @@ export class RunDraft {
     const payload: ActivationJob = { id: address.id, uid: head.uid, job: head.job };
     const note: JobNote = { run: address, job: head.job };
     const headers = encodeHeaders({
-      ...head.trace,
       metadata: { workflow: address.workflow, run_id: address.id },
       listener: { name: WORKER_NAME, note },
+      ...head.trace,
     });
-    this.draft.enqueue({ ...place.store.ownJob(place.inboxOf(address.workflow), payload), id: head.job, headers });
+    this.draft.enqueue({ headers, ...place.store.ownJob(place.inboxOf(address.workflow), payload), id: head.job });
   }
 
   /** Fences its worker off, if it has one. */
@@ -130,7 +130,7 @@ export class RunDraft {
   }
 
   openWait(event: StepWait): void {
-    const wait = this.addressOf({ ...event, seq: this.head.length });
+    const wait = this.addressOf({ seq: this.head.length, ...event });
     this.draft.put(this.place.store.keyOf(keys.wait(wait.uid, wait.step)), this.append(event));
     this.head.waits++;
     if (event.until === undefined) return;
@@ -144,7 +144,7 @@ export class RunDraft {
   }
 
   addressOf(wait: StepWait & { seq: number }): WaitAddress {
-    return { ...this.address, uid: this.head.uid, step: stepKeyOf(wait), seq: wait.seq };
+    return { uid: this.head.uid, step: stepKeyOf(wait), seq: wait.seq, ...this.address };
   }
 
   /** Appends the entry that pauses or ends the run. */

@@ -1,5 +1,5 @@
 import type { CallContext, Engine } from "@iii-ts/core";
-import { deferred, ignore, turnedAway } from "@iii-ts/core/protocol";
+import { ChurnMap, deferred, ignore, turnedAway } from "@iii-ts/core/protocol";
 import type { Head } from "./head.ts";
 
 const FIRST_POLL_MS = 25;
@@ -21,7 +21,7 @@ export interface Watch {
 /** The calls that wait for a run to change. */
 export class Watchers {
   readonly #engine: Engine;
-  readonly #listeners = new Map<string, Set<Listener>>();
+  readonly #listeners = new ChurnMap<string, Set<Listener>>();
 
   constructor(engine: Engine) {
     this.#engine = engine;
@@ -61,7 +61,7 @@ export class Watchers {
     } finally {
       clearTimeout(poll);
       for (const stop of stops) stop();
-      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(key);
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.take(key);
     }
   }
 }

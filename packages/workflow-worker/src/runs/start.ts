@@ -37,7 +37,7 @@ function startIn(home: Home, draft: Draft, { address, input, key, trace, parent 
   const existing = home.runIn(draft, address);
   if (existing) return existing;
   const now = Math.floor(draft.now);
-  const head: Head = { ...blankJournal(), status: "waiting", revision: 0, createdAt: now, updatedAt: now, key, parent };
+  const head: Head = { status: "waiting", revision: 0, createdAt: now, updatedAt: now, key, parent, ...blankJournal() };
   if (trace?.traceparent ?? trace?.baggage) head.trace = trace;
   const run = new RunDraft(home, draft, address, home.headKeyOf(address), head);
   takeTurn(run);

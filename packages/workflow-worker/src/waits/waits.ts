@@ -23,7 +23,7 @@ function childGroup(wait: WaitAddress): { group: string } {
 /** Opens a wait, and commits whatever it waits for with it. */
 export function open(run: RunDraft, { wait_ms, job: request, input, ...event }: WaitRecord): void {
   if (run.waitOf(stepKeyOf(event))) throw new EngineError("deserialization_error", "The step already waits.");
-  const wait = run.addressOf({ ...event, seq: run.head.length });
+  const wait = run.addressOf({ seq: run.head.length, ...event });
   if (wait_ms !== undefined) event.until = run.now + wait_ms;
   if (event.kind === "call") {
     const job = run.place.store.queueJob(request, run.head.trace);

@@ -59,7 +59,7 @@ export class Execution {
   onChange: () => void = ignore;
   readonly #order: DueOrder;
   readonly #occurrences = new Map<string, number>();
-  #begin: (() => Promise<unknown>) | undefined;
+  #begin: ((execution: Execution) => Promise<unknown>) | undefined;
   #isInTurn = false;
   #controller: AbortController | undefined;
   #isHalted = false;
@@ -68,7 +68,7 @@ export class Execution {
     this.journal = journal;
     this.now = journal.start.at;
     this.#order = new DueOrder(journal);
-    this.#begin = () => begin(this);
+    this.#begin = begin;
   }
 
   get signal(): AbortSignal {
@@ -145,7 +145,7 @@ export class Execution {
     this.#begin = undefined;
     if (begin) {
       this.#isInTurn = true;
-      begin().then(
+      begin(this).then(
         (value) => this.end({ type: "returned", value }),
         (error: unknown) => this.end({ type: failsTheRun(error) ? "failed" : "bug", error }),
       );

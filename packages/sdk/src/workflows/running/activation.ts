@@ -1,4 +1,5 @@
 import { type Claim, type Clock, type Deferred, deferred, ignore, type Release } from "@iii-ts/protocol";
+import type { Abortable } from "../../handlers/abortable.ts";
 import type { Base } from "../../typed/base.ts";
 import type { Execution } from "../replay/execution.ts";
 import type { Line } from "./line.ts";
@@ -53,13 +54,13 @@ export class Activation {
   }
 
   /** Tells how it let go. Rejects if the run was taken from it. */
-  async run(signal: AbortSignal): Promise<Release["type"]> {
+  async run(handling: Abortable): Promise<Release["type"]> {
     const execution = this.#execution;
     execution.onChange = this.#wake;
-    signal.addEventListener("abort", this.#wake);
+    handling.onAbort = this.#wake;
     try {
       for (;;) {
-        signal.throwIfAborted();
+        handling.throwIfAborted();
         await execution.advance();
         this.#hasChanged = false;
         const release = this.#planner.next();
@@ -69,9 +70,10 @@ export class Activation {
       }
     } finally {
       execution.onChange = ignore;
-      signal.removeEventListener("abort", this.#wake);
+      handling.onAbort = undefined;
       for (const timer of this.#timers ?? []) clearTimeout(timer);
-      if (this.#performer.busy.size > 0) this.#performer.abandonAll(signal.reason ?? notWanted("its run has moved on"));
+      if (this.#performer.busy.size > 0)
+        this.#performer.abandonAll(handling.abortReason ?? notWanted("its run has moved on"));
     }
   }
 

@@ -8,6 +8,7 @@ import {
   type JournalEntry,
   type JournalPage,
 } from "@iii-ts/protocol";
+import type { Abortable } from "../../handlers/abortable.ts";
 import { type Base, isOutage, pause } from "../../typed/base.ts";
 
 /** An owner's token is short, because every step sends it and stores it. */
@@ -27,19 +28,19 @@ function isPassing(error: unknown): boolean {
   return isOutage(error) || ["NOT_APPLIED", "OUTCOME_UNKNOWN", "OVERLOADED", "BUFFER_FULL"].includes(code);
 }
 
-/** One owner's calls about one run. Each may be repeated, and is, through any outage, until `signal` fires. */
+/** One owner's calls about one run. Each may be repeated, and is, through any outage, until its job is aborted. */
 export class Line {
   readonly #base: Base;
-  readonly #signal: AbortSignal;
+  readonly #handling: Abortable;
   readonly #run: { workflow: string; id: string; uid: string };
   readonly #job: string;
   readonly #owner = OWNER_PREFIX + (ownersMade++).toString(36);
   #commits = 0;
   #isClosed = false;
 
-  constructor(base: Base, workflow: string, { id, uid, job }: ActivationJob, signal: AbortSignal) {
+  constructor(base: Base, workflow: string, { id, uid, job }: ActivationJob, handling: Abortable) {
     this.#base = base;
-    this.#signal = signal;
+    this.#handling = handling;
     this.#run = { workflow, id, uid };
     this.#job = job;
   }
@@ -74,7 +75,7 @@ export class Line {
 
   async call<Result>(functionId: string, payload: unknown): Promise<Result> {
     for (let failures = 1; ; failures++) {
-      this.#signal.throwIfAborted();
+      this.#handling.throwIfAborted();
       try {
         return await this.#base.call(functionId, payload);
       } catch (error) {
@@ -86,7 +87,7 @@ export class Line {
 
   /** Whether an error means that the run is no longer this owner's. */
   isOver(error: unknown): boolean {
-    return this.#signal.aborted || codeOf(error) === "FENCED";
+    return this.#handling.abortReason !== undefined || codeOf(error) === "FENCED";
   }
 
   close(): void {
