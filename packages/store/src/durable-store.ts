@@ -13,7 +13,7 @@ import {
   type TraceContext,
   z,
 } from "@iii-ts/core";
-import { checkName, encodeValue, LIMITS } from "@iii-ts/core/protocol";
+import { checkName, encodeValue, LIMITS, MIB } from "@iii-ts/core/protocol";
 import { NO_TRACE, newJobId, optional, parseRequest } from "@iii-ts/core/worker";
 import {
   addJobSource,
@@ -29,6 +29,7 @@ import { type Declaration, declareRecords, scopeOf, splitTag } from "./declarati
 import type { Applied, AppliedWith, Mutation, MutationWith } from "./mutation.ts";
 import { type KeptStore, type RecordPage, STORE_SERVICE, type StoreService } from "./service.ts";
 
+const PAGE_RECORDS = 1000;
 const policySchema = z.object(policySettings);
 const jobOptions = z.object({ runAt: optional(z.int().min(0)), group: optional(z.string()) });
 
@@ -107,6 +108,16 @@ export class DurableStore {
   /** One page of the records, in key order. */
   scan(request: ScanRequest): Promise<RecordPage> {
     return this.#store.scan(this.#scope, request);
+  }
+
+  /** Up to `limit` records at a time, in key order. */
+  async *pages(prefix: string, limit = PAGE_RECORDS): AsyncGenerator<RecordPage["entries"]> {
+    let after: string | undefined;
+    do {
+      const page = await this.scan({ prefix, after, limit, maxBytes: MIB });
+      yield page.entries;
+      after = page.after;
+    } while (after !== undefined);
   }
 
   /** In key order. */

@@ -1,7 +1,6 @@
 import { EngineError } from "@iii-ts/core";
 import {
   type JournalEvent,
-  MIB,
   parseJson,
   type RecordedError,
   type RunAddress,
@@ -81,12 +80,11 @@ export async function purge(home: Home, address: RunAddress, uid: string, outcom
       return false;
     },
   });
-  for (let isLeft = !isInUse; isLeft; ) {
-    const { entries, after } = await store.scan({ prefix: keys.entry(uid), limit: PURGE_PAGE, maxBytes: MIB });
+  if (isInUse) return;
+  for await (const entries of store.pages(keys.entry(uid), PURGE_PAGE)) {
     await store.submit({
       keys: home.keysOf(address, []),
       apply: (draft) => entries.forEach(({ key }) => void draft.overwrite(store.keyOf(key), undefined)),
     });
-    isLeft = after !== undefined;
   }
 }

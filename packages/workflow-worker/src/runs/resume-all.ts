@@ -1,5 +1,4 @@
 import { z } from "@iii-ts/core";
-import { MIB } from "@iii-ts/core/protocol";
 import { parseRequest } from "@iii-ts/core/worker";
 import type { Homes } from "../records/homes.ts";
 import { keys } from "../records/keys.ts";
@@ -16,14 +15,9 @@ export async function resumeAll(homes: Homes, payload: unknown): Promise<{ resum
   if (!home) return { resumed: 0 };
   const prefix = keys.status("paused", { workflow, id: "" });
   let resumed = 0;
-  let after: string | undefined;
-  do {
-    const page = await home.store.scan({ prefix, after, limit: AT_ONCE, maxBytes: MIB });
-    const changes = page.entries.map(({ key }) =>
-      home.changeIfKept({ workflow, id: key.slice(prefix.length) }, [], resumeRun),
-    );
+  for await (const page of home.store.pages(prefix, AT_ONCE)) {
+    const changes = page.map(({ key }) => home.changeIfKept({ workflow, id: key.slice(prefix.length) }, [], resumeRun));
     resumed += (await Promise.all(changes)).filter((change) => change?.value).length;
-    after = page.after;
-  } while (after !== undefined);
+  }
   return { resumed };
 }

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type CallContext, type Engine, z } from "@iii-ts/core";
-import { ignore, MIB, parseJson } from "@iii-ts/core/protocol";
+import { ignore, parseJson } from "@iii-ts/core/protocol";
 import { logFailure, parseRequest, repeat } from "@iii-ts/core/worker";
 import { jobsOf, unfinishedIn } from "@iii-ts/jobs";
 import type { WaitAddress } from "../records/head.ts";
@@ -104,12 +104,8 @@ export class Followers {
       };
       return void (await Promise.all(marked.map(passMarked)));
     }
-    const prefix = keys.followers(scope, key);
-    for (let after: string | undefined, isLeft = true; isLeft; isLeft = after !== undefined) {
-      const page = await this.#homes.store.scan({ prefix, after, limit: PAGE, maxBytes: MIB });
-      await Promise.all(page.entries.map((entry) => pass(entry.key, JSON.parse(entry.value))));
-      after = page.after;
-    }
+    for await (const page of this.#homes.store.pages(keys.followers(scope, key), PAGE))
+      await Promise.all(page.map((entry) => pass(entry.key, JSON.parse(entry.value))));
   }
 
   /** A key's events are handled one at a time, so the followers of one turn share a marker. */

@@ -1,12 +1,11 @@
 import type { Engine } from "@iii-ts/core";
-import { MIB, snoozeMessage } from "@iii-ts/core/protocol";
+import { snoozeMessage } from "@iii-ts/core/protocol";
 import type { Chore } from "../records/chore.ts";
 import type { Homes } from "../records/homes.ts";
 import { keys } from "../records/keys.ts";
 import type { JobNote, OpenWait } from "../records/run-draft.ts";
 import { settle, whileOpen } from "./waits.ts";
 
-const PAGE = 1000;
 const CHECK_EVERY_MS = 1000;
 
 /** Leaves a chore for each call whose job is in a queue that is about to be purged, so that a crash strands no run. */
@@ -21,11 +20,9 @@ export async function watchCalls(
       await whileOpen(homes, note.wait, (run) => run.leave({ do: "check-job", queue, id, wait: note.wait }));
   };
   for (const { store } of await homes.all()) {
-    for (let after: string | undefined, isLeft = true; isLeft; isLeft = after !== undefined) {
-      const page = await store.scan({ prefix: keys.allWaits, after, limit: PAGE, maxBytes: MIB });
-      const waits = page.entries.map(({ value }): OpenWait => JSON.parse(value));
+    for await (const page of store.pages(keys.allWaits)) {
+      const waits = page.map(({ value }): OpenWait => JSON.parse(value));
       await Promise.all(waits.filter((wait) => wait.queue === queue).map(watch));
-      after = page.after;
     }
   }
 }
