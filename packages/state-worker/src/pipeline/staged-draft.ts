@@ -95,7 +95,10 @@ export class StagedDraft implements Draft {
 
   #cell(key: Key): Cell {
     const { mutation, links } = this.#pending;
-    const cell = this.#cells.get(key === mutation.keys[0] ? (links[0] as string) : keyId(key));
+    const [first] = mutation.keys;
+    // Most mutations touch one key, whose id is at hand.
+    const isFirst = key.key === first?.key && key.scope === first.scope;
+    const cell = this.#cells.get(isFirst ? (links[0] as string) : keyId(key));
     if (!cell) throw new Error("A mutation touched a key that it did not declare.");
     return cell;
   }

@@ -47,11 +47,10 @@ export async function commit(engine: Engine, homes: Homes, payload: unknown, con
       : await StartingTransaction.of(homes, request.transaction, context.trace);
   const entries = release?.type === "continue" ? release.unread : [];
   const others = [...records.flatMap((record) => keysOf(uid, record)), ...entries.map((seq) => keys.entry(uid, seq))];
-  const declared = home.keysOf(address, others).concat(starting?.keys ?? []);
   const mutation = {
-    keys: declared,
+    keys: home.keysOf(address, others).concat(starting?.keys ?? []),
     apply(draft: Draft, transact?: Transact): Applied {
-      const run = home.runIn(draft, address, declared[0]);
+      const run = home.runIn(draft, address);
       if (run?.head.owner !== owner) throw fenced(address);
       const { head } = run;
       if (number <= (head.commit ?? 0))

@@ -55,8 +55,8 @@ export class Home implements RunPlace {
     return [this.headKeyOf(address), ...others.map((key) => this.store.keyOf(key))];
   }
 
-  /** A draft finds the first key of its mutation without a lookup, so pass that very object as `headKey`. */
-  runIn(draft: Draft, address: RunAddress, headKey: Key = this.headKeyOf(address)): RunDraft | undefined {
+  runIn(draft: Draft, address: RunAddress): RunDraft | undefined {
+    const headKey = this.headKeyOf(address);
     const stored = draft.get(headKey)?.value;
     return stored === undefined ? undefined : new RunDraft(this, draft, address, headKey, decodeHead(stored), stored);
   }
@@ -73,11 +73,10 @@ export class Home implements RunPlace {
     others: readonly string[],
     apply: (run: RunDraft) => T,
   ): Promise<{ value: T } | undefined> {
-    const declared = this.keysOf(address, others);
     const { value: changed } = await this.store.submit({
-      keys: declared,
+      keys: this.keysOf(address, others),
       apply: (draft) => {
-        const run = this.runIn(draft, address, declared[0]);
+        const run = this.runIn(draft, address);
         if (!run) return undefined;
         const value = apply(run);
         run.save();
