@@ -35,6 +35,7 @@ export class RemotePeer implements Peer {
   status: Peer["status"] = "live";
   isInDoubt = false;
   isBlocked = false;
+  isStuck = false;
   keepsJobs = false;
   latestTurn: Peer["latestTurn"];
   profile: WorkerProfile | undefined;

@@ -77,10 +77,18 @@ export class Session {
   blocked(isBlocked: boolean): void {
     const { peer } = this;
     peer.isBlocked = isBlocked;
+    peer.isStuck = false;
     this.#engine.functions.changed();
     if (!isBlocked) return;
     const fields = { worker: peer.profile?.name, worker_id: peer.id, running_calls: peer.load };
     warningsOf(this.#engine.log)(fields, "A worker's event loop is blocked, and it gets no jobs meanwhile");
+  }
+
+  /** The block has lasted longer than the worker itself allows. */
+  stuck(): void {
+    if (this.peer.isStuck) return;
+    this.peer.isStuck = true;
+    this.#engine.functions.changed();
   }
 
   /** The transport has no unsent bytes left. */

@@ -35,6 +35,8 @@ export class WorkerSocket implements Transport {
   #lifeline: WebSocket | undefined;
   #lifelinePings = 0;
   #turnCount: string | undefined;
+  /** Since when the blocked worker has shown no progress. */
+  #stillSince = 0;
 
   constructor(engine: Engine, socket: WebSocket, request: IncomingMessage, maxSilenceMs: number) {
     const { socket: stream, headers } = request;
@@ -84,8 +86,9 @@ export class WorkerSocket implements Transport {
   acceptLifeline(lifeline: WebSocket): void {
     this.#lifeline?.terminate();
     this.#lifeline = lifeline;
+    this.#stillSince = this.#clock.now();
     this.session.blocked(true);
-    lifeline.on("error", ignore).on("ping", (payload) => this.#hearLifeline(payload.toString("hex")));
+    lifeline.on("error", ignore).on("ping", (payload) => this.#hearLifeline(payload));
     lifeline.on("close", () => this.#lifeline === lifeline && this.session.blocked(false));
   }
 
@@ -110,12 +113,19 @@ export class WorkerSocket implements Transport {
     return goAway(this.#socket, this.closed);
   }
 
-  /** Each ping carries a count, which changes when the worker's handlers take turns. */
-  #hearLifeline(turnCount: string): void {
+  /** Each ping carries a count, which changes when the worker's handlers take turns, and the seconds that one may take. */
+  #hearLifeline(payload: Buffer): void {
     const { peer } = this.session;
+    const now = this.#clock.now();
+    const turnCount = payload.toString("hex", 0, 4);
+    const allowedMs = payload.length === 8 ? payload.readUInt32BE(4) * 1000 : 0;
     this.#lifelinePings++;
-    if (turnCount !== this.#turnCount) peer.latestTurn = { at: this.#clock.now(), load: peer.load };
+    if (turnCount !== this.#turnCount) {
+      peer.latestTurn = { at: now, load: peer.load };
+      this.#stillSince = now;
+    }
     this.#turnCount = turnCount;
+    if (allowedMs > 0 && now - this.#stillSince > allowedMs) this.session.stuck();
   }
 
   #receive(data: Buffer, isBinary: boolean): void {

@@ -61,6 +61,8 @@ export interface Peer {
   readonly isInDoubt: boolean;
   /** Whether its process is alive but its event loop is not turning. It gets no jobs, and calls only as a last resort. */
   readonly isBlocked: boolean;
+  /** Whether it has been blocked for longer than any work that it times by itself may take. */
+  readonly isStuck?: boolean;
   /** When it last went on to other work while it was blocked, and its `load` then. */
   readonly latestTurn?: { at: number; load: number };
   /** Whether its handlers go on with their jobs while it has no engine. */

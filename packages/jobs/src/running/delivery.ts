@@ -31,6 +31,7 @@ import { limitTime } from "./time-limit.ts";
 
 /** Thrown to hand a job back without using an attempt. */
 const HANDED_BACK = new Error("The job was handed back.");
+const WORKER_STUCK = new EngineError("JOB_TIMEOUT", "The worker's event loop was blocked for too long.");
 /** Dropping such a body would free little more than the copy of its job costs. */
 const SMALL_BODY = 1024;
 
@@ -95,6 +96,12 @@ export class Delivery {
     this.abort(
       this.#hasTicket ? new EngineError(JOB_LEFT, "The engine has stopped, and another may take the job up.") : reason,
     );
+  }
+
+  interruptIfStuck(): void {
+    if (!this.executor?.isStuck) return;
+    this.#warn("A job was taken from a worker that is stuck. Restart that worker", { worker_id: this.executor.id });
+    this.#cancelCall(WORKER_STUCK);
   }
 
   /** The adapter has taken the job back. */
@@ -182,7 +189,7 @@ export class Delivery {
       const { executor } = this;
       const { policy } = this.#plan;
       if (error === HANDED_BACK || this.#isAborted) return RELEASED;
-      if (error === LEFT_BY_WORKER) return afterInterruption(policy, this.job);
+      if (error === LEFT_BY_WORKER || error === WORKER_STUCK) return afterInterruption(policy, this.job);
       if (executor?.status === "left" && !isLeftTooOften(this.#site, this.job)) return RELEASED;
       if (executor?.status === "left" || executor?.status === "lost") {
         this.#warn("A job's worker was lost while running it", { worker_id: executor.id });

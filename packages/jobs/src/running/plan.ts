@@ -12,6 +12,8 @@ export interface JobTarget {
   onlyOn?(): Peer | undefined;
   /** Whether its inbox is in each of several shards, whose deliveries then share `concurrency`. */
   spansShards?: boolean;
+  /** Whether the worker times the work by itself. It cannot once it is stuck, and its jobs then count as interrupted. */
+  isTimedByWorker?: boolean;
 }
 
 /** What a choice may do with the job in hand. Each of these throws once the job has to be handed back. */

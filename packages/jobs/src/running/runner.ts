@@ -62,6 +62,7 @@ export class JobRunner {
     void this.close();
     const { engine, backend, inbox } = this.#site;
     const stops = [engine.functions, this.#pace].map(({ changes }) => changes.add(() => this.#stateDemand()));
+    if (plan.target?.isTimedByWorker) stops.push(engine.functions.changes.add(() => this.#interruptStuck()));
     const feed: Feed = { plan, isSerial, inflow: new Inflow(engine), stops };
     this.#feed = feed;
     const deliver = (job: Job, lease: Lease): Promise<Outcome> => this.#deliver(feed, job, lease);
@@ -128,6 +129,10 @@ export class JobRunner {
       if (this.#carriedOver.delete(delivery)) this.#stateDemand();
       return outcome;
     });
+  }
+
+  #interruptStuck(): void {
+    for (const delivery of this.#deliveries.keys()) delivery.interruptIfStuck();
   }
 
   /** Offers go to the consumer ahead of its first demand, so that no new job takes their slots. */

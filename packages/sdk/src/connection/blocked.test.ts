@@ -3,10 +3,13 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { systemClock } from "@iii-ts/protocol";
+import "@iii-ts/workflow-worker";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { engineWith, enqueue } from "../../../../test-support/embedded-engine.ts";
 import { startNode } from "../../../../test-support/node-process.mjs";
 import { connect } from "../../test-support/clients.ts";
+import { defineWorkflow } from "../index.ts";
 
 const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { build } = createRequire(createRequire(import.meta.url).resolve("tsup"))("esbuild");
@@ -101,4 +104,34 @@ test("a worker that blocks for ever meets timeout_ms, is passed over, and is dro
   run.child.kill("SIGSTOP");
   vi.advanceTimersByTime(30_000);
   expect([peer.status, engine.functions.find("block")]).toEqual(["lost", undefined]);
+});
+
+test.each([
+  [{ timeout_ms: "1s" }, 15],
+  [{ timeout_ms: "1h" }, 60],
+])("a worker that is stuck in a step with %j loses the run after %i minutes", async (options, minutes) => {
+  let skippedMs = 0;
+  const clock = { ...systemClock, now: () => Date.now() + skippedMs };
+  const workers = { "iii-worker-manager": { port: 0 }, "iii-state": { adapter: "memory" }, "iii-workflow": {} };
+  const engine = await engineWith(workers, { clock });
+  const [url] = engine.addresses;
+  const run = startNode([fromHere("../../test-support/programs/blocking-step.mjs")], { env: { III_URL: url } });
+  onTestFinished(() => void run.end());
+  const flow = defineWorkflow("flow");
+  const { iii } = connect(url);
+  const handle = await iii.start(flow, options);
+  await run.prints("blocking");
+  await nextPing();
+  const [peer] = engine.functions.find("flow").replicas;
+  iii.handle(flow, (_, run) => run.step("work", () => "other"));
+
+  skippedMs = (minutes - 1) * 60_000;
+  await nextPing();
+  expect([peer.load, (await handle.get()).status]).toEqual([1, "running"]);
+  skippedMs = minutes * 60_000;
+  expect(await handle.result()).toBe("other");
+
+  run.child.stdin.write("x");
+  await until(() => !peer.isBlocked);
+  expect([await handle.result(), peer.status, run.output.stderr]).toEqual(["other", "live", ""]);
 });

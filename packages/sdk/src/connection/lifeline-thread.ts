@@ -3,16 +3,16 @@
  * no bundler can lose or rewrite it.
  *
  * It asks the main thread for a sign of life on each beat. Any message is one, and a list replaces the lifelines.
- * After three beats without, it opens a WebSocket for each lifeline and pings `turns` on it, until the next message.
+ * After three beats without, it opens a WebSocket for each lifeline and pings `progress` on it, until the next message.
  * A load balancer may pick an engine that does not know the link, so it tries again until one confirms it.
  */
 export const LIFELINE_THREAD = `
-const { parentPort, workerData: { confirmation, turns } } = require("node:worker_threads");
+const { parentPort, workerData: { confirmation, progress } } = require("node:worker_threads");
 const BEAT_MS = 500;
 const BEATS_UNTIL_BLOCKED = 3;
 const MOST_UNANSWERED_BEATS = 16;
-// A ping frame, with a mask of zeros, for a payload of four bytes.
-const PING_HEAD = Buffer.from([0x89, 0x84, 0, 0, 0, 0]);
+// A ping frame, with a mask of zeros, for a payload of eight bytes.
+const PING_HEAD = Buffer.from([0x89, 0x88, 0, 0, 0, 0]);
 let lifelines = [];
 let silentBeats = 0;
 let held = [];
@@ -60,7 +60,7 @@ setInterval(() => {
   if (silentBeats === BEATS_UNTIL_BLOCKED + 1) held = lifelines.map(hold);
   for (const line of held) {
     if (++line.unansweredBeats > MOST_UNANSWERED_BEATS) cut(line);
-    else line.socket?.write(Buffer.concat([PING_HEAD, new Uint8Array(turns.buffer)]));
+    else line.socket?.write(Buffer.concat([PING_HEAD, new Uint8Array(progress.buffer)]));
   }
 }, BEAT_MS);
 `;

@@ -13,18 +13,24 @@ const lifelines = new Map<Lifeline, (error: unknown) => void>();
 /** One for all clients, while any has a lifeline. */
 let thread: Worker | undefined;
 
-/** Shared with the thread, which can read it while this one is blocked. */
-const turns = new Int32Array(new SharedArrayBuffer(4));
+/** The payload of the thread's pings, which it can read while this one is blocked: the turns, then the allowance. */
+const progress = new DataView(new SharedArrayBuffer(8));
 
 /** Counts a point at which one handler may end and the next begin. It shows progress while the event loop is blocked. */
 export function countTurn(): void {
-  Atomics.add(turns, 0, 1);
+  progress.setUint32(0, progress.getUint32(0) + 1);
+}
+
+/** The engine takes the worker for stuck once a turn has lasted longer than any time that was given here. */
+export function allowTurnsOf(ms: number): void {
+  const seconds = Math.min(Math.ceil(ms / 1000), 2 ** 32 - 1);
+  progress.setUint32(4, Math.max(progress.getUint32(4), seconds));
 }
 
 function startThread(): Worker {
   // The program's preloads, loaders and debugger are not for this thread.
   const env = { ...process.env, NODE_OPTIONS: "" };
-  const workerData = { confirmation: LIFELINE_HEADER, turns };
+  const workerData = { confirmation: LIFELINE_HEADER, progress };
   const started = new Worker(LIFELINE_THREAD, { eval: true, execArgv: [], env, workerData });
   // The thread asks and this answers, because a timer here might be faked by a test runner.
   started.on("message", () => started.postMessage(null));

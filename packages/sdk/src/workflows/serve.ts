@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ActivationJob, activationIdOf, type Claim, codeOf } from "@iii-ts/protocol";
+import { allowTurnsOf } from "../connection/lifeline.ts";
 import { invalidArgument } from "../failures.ts";
 import type { Abortable } from "../handlers/abortable.ts";
 import type { CallMetadata, Run } from "../handlers/context.ts";
@@ -11,6 +12,7 @@ import { readInput, startRequest } from "../typed/workflow-schemas.ts";
 import type { Execution } from "./replay/execution.ts";
 import { Journal } from "./replay/journal.ts";
 import { check, execute, type WorkflowCode } from "./replay/replay.ts";
+import { DEFAULT_TIMEOUT_MS } from "./replay/run-object.ts";
 import { Activation, type ActivationSite } from "./running/activation.ts";
 import { Line } from "./running/line.ts";
 import { Resting } from "./running/resting.ts";
@@ -91,6 +93,7 @@ export function serveWorkflow(site: WorkflowSite, workflow: AnyWorkflow, run: Wo
   const { client, guard } = site.base;
   const served = new Served(site, { workflow, run, guard });
   const function_id = activationIdOf(id);
+  allowTurnsOf(DEFAULT_TIMEOUT_MS);
   const parts = [
     client.registerFunction({ id, description, metadata: { workflow: true } }, (input, metadata) =>
       served.start(input, metadata),

@@ -45,7 +45,8 @@ export class WorkflowTriggers {
     }
     holder.home = home;
     const policy = { ...DEFAULT_POLICY, ...TIRELESS, concurrency };
-    await home.store.bindings.hold(trigger, { inbox: home.inboxOf(workflow), policy, target: { functionId } });
+    const target = { functionId, isTimedByWorker: true };
+    await home.store.bindings.hold(trigger, { inbox: home.inboxOf(workflow), policy, target });
     this.#resumeFixed(holder);
   }
 

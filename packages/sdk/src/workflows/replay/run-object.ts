@@ -14,7 +14,7 @@ import type { Execution } from "./execution.ts";
 import type { CallOptions, StepOptions, WaitOptions, WorkflowRun } from "./run.ts";
 import type { Request, Step, WaitDetails, Work } from "./step.ts";
 
-const DEFAULT_TIMEOUT_MS = 15 * 60_000;
+export const DEFAULT_TIMEOUT_MS = 15 * 60_000;
 const STEP: unique symbol = Symbol("step");
 type StepPromise = Promise<Unchecked> & { [STEP]?: Step };
 

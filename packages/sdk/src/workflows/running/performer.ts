@@ -1,5 +1,5 @@
 import { type Clock, deferred, RUN_LIMITS, type RunningStep, type StepRecord, type Tries } from "@iii-ts/protocol";
-import { countTurn } from "../../connection/lifeline.ts";
+import { allowTurnsOf, countTurn } from "../../connection/lifeline.ts";
 import { InvocationError } from "../../errors.ts";
 import type { Base } from "../../typed/base.ts";
 import { recordError } from "../../typed/recorded-errors.ts";
@@ -167,6 +167,7 @@ export class Performer {
     if (attempt.phase === "over") return;
     this.#setPhase(attempt, "running");
     attempt.cancelTimeout = this.#parts.clock.after(work.timeout_ms, () => this.#timeOut(attempt, work));
+    allowTurnsOf(work.timeout_ms);
     countTurn();
     let value: unknown;
     try {
