@@ -7,10 +7,12 @@ const CLIENTS = 6;
 
 // A short log is checkpointed and wraps many times in a run.
 const Sqlite = createRequire(import.meta.resolve("@iii-ts/adapter-file"))("better-sqlite3");
-const { exec } = Sqlite.prototype;
+const { exec, pragma } = Sqlite.prototype;
+Sqlite.prototype.pragma = function (sql, options) {
+  return pragma.call(this, sql.replace(/wal_autocheckpoint = \d+/, "wal_autocheckpoint = 100"), options);
+};
 Sqlite.prototype.exec = function (sql) {
-  const short = sql.replace(/wal_autocheckpoint = \d+/, "wal_autocheckpoint = 100");
-  return exec.call(this, synchronous ? short.replace(/synchronous = \w+/, `synchronous = ${synchronous}`) : short);
+  return exec.call(this, synchronous ? sql.replace(/synchronous = \w+/, `synchronous = ${synchronous}`) : sql);
 };
 
 // The adapter syncs the log itself, and on another thread if that is slow. Every other run sees a slow disk.

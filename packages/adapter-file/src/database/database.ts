@@ -16,6 +16,8 @@ export interface Tuning {
   reserveShare: number;
   /** How many more turns of the event loop a commit waits, so that what the sockets have by then shares its sync. */
   gatherTurns: number;
+  /** The log grows as long as the file, but at least to this. */
+  leastLogBytes: number;
 }
 
 interface Operation {
@@ -59,7 +61,7 @@ export class Database {
   constructor(
     { sqlite, unlock }: Locked,
     { log, clock }: Pick<AdapterHost, "log" | "clock">,
-    { reserveShare, gatherTurns }: Tuning,
+    { reserveShare, gatherTurns, leastLogBytes }: Tuning,
   ) {
     this.#gatherTurns = gatherTurns;
     this.guarantees = { survives: "power-loss", shared: false, location: sqlite.name };
@@ -69,7 +71,7 @@ export class Database {
     this.#unlock = unlock;
     this.#space = new DiskSpace(sqlite, reserveShare);
     this.snapshots = new Snapshots(sqlite, this.#space);
-    this.#reclaimer = new SpaceReclaimer(sqlite, this.snapshots, this.#space);
+    this.#reclaimer = new SpaceReclaimer(sqlite, this.snapshots, this.#space, leastLogBytes);
     this.#begin = this.prepare("BEGIN");
     this.#commit = this.prepare("COMMIT");
     this.#changes = this.prepare<number>("SELECT total_changes()").pluck();

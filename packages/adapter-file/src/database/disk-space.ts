@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { MIB } from "@iii-ts/core/protocol";
 import type Sqlite from "better-sqlite3";
 
-/** The size at which the write-ahead log is copied into the file. Scattered pages sync faster when many go at once. */
+/** The most that the write-ahead log holds before it is copied into the file. */
 export const LOG_BYTES = 64 * MIB;
 const LARGEST_RESERVE_BYTES = 128 * MIB;
 /** What two full logs take, with the room to copy them into their files. */
@@ -32,6 +32,10 @@ export class DiskSpace {
     this.#pageBytes = sqlite.pragma("page_size", { simple: true }) as number;
     this.#pageCount = sqlite.prepare<[], number>("PRAGMA page_count").pluck();
     this.committed();
+  }
+
+  get fileBytes(): number {
+    return this.#committedPages * this.#pageBytes;
   }
 
   /** Whether the disk has no room for full logs. Free pages should then go back at once. */

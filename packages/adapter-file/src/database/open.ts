@@ -63,7 +63,7 @@ export async function openDatabase<T>(
     refuseHalfRestored(path);
     verify(sqlite, format);
     requireShard(sqlite, shard ?? UNSHARDED);
-    sqlite.exec(`${SETTINGS} PRAGMA wal_autocheckpoint = ${LOG_BYTES / format.pageBytes}`);
+    sqlite.exec(SETTINGS);
     if (sqlite.pragma("journal_mode = WAL", { simple: true }) !== "wal") {
       throw refusal(`The file system of ${path} cannot hold a write-ahead log. Set file_path to a local disk.`);
     }

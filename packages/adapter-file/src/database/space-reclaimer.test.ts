@@ -16,6 +16,17 @@ it("levels off under overwrites", async () => {
   expect(await overwrite(90)).toBeLessThan(level + 2 * MIB);
 });
 
+it("keeps the log of a small queue short", async () => {
+  const rig = new Rig();
+  const queue = await rig.queue();
+  const { delivered } = await consume(queue);
+  for (let round = 1; round <= 100; round++) {
+    await queue.enqueue([job({ body: JSON.stringify("x".repeat(300_000)) })]);
+    await expect.poll(() => delivered.length, { interval: 1 }).toBe(round);
+  }
+  expect(rig.bytesOnDisk()).toBeLessThan(12 * MIB);
+});
+
 it("gives the space of a drained backlog back", async () => {
   const rig = new Rig();
   const queue = await rig.queue();

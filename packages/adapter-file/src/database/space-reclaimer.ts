@@ -1,5 +1,5 @@
 import type Sqlite from "better-sqlite3";
-import type { DiskSpace } from "./disk-space.ts";
+import { type DiskSpace, LOG_BYTES } from "./disk-space.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 const LOOK_AFTER_MS = 500;
@@ -14,10 +14,13 @@ export class SpaceReclaimer {
   readonly #sqlite: Sqlite.Database;
   readonly #snapshots: Snapshots;
   readonly #space: DiskSpace;
+  readonly #leastLogBytes: number;
+  #logBytes = 0;
   #timer: NodeJS.Timeout | undefined;
   #lastFreePages = 0;
 
-  constructor(sqlite: Sqlite.Database, snapshots: Snapshots, space: DiskSpace) {
+  constructor(sqlite: Sqlite.Database, snapshots: Snapshots, space: DiskSpace, leastLogBytes: number) {
+    this.#leastLogBytes = leastLogBytes;
     this.#space = space;
     this.#snapshots = snapshots;
     this.#sqlite = sqlite;
@@ -40,7 +43,18 @@ export class SpaceReclaimer {
 
   #shortenLog(): void {
     this.#space.committed();
-    if (this.#space.isLogTooLong && !this.#snapshots.isCopying) this.#sqlite.pragma("wal_checkpoint(TRUNCATE)");
+    if (this.#snapshots.isCopying) return;
+    this.#fitLogToFile();
+    if (this.#space.isLogTooLong) this.#sqlite.pragma("wal_checkpoint(TRUNCATE)");
+  }
+
+  /** A short log is soon written over, which syncs faster. A large file's scattered pages are better copied many at once. */
+  #fitLogToFile(): void {
+    const bytes = Math.min(Math.max(this.#space.fileBytes, this.#leastLogBytes), LOG_BYTES);
+    if (bytes === this.#logBytes) return;
+    const pageBytes = this.#sqlite.pragma("page_size", { simple: true }) as number;
+    this.#sqlite.pragma(`wal_autocheckpoint = ${bytes / pageBytes}`);
+    this.#logBytes = bytes;
   }
 
   #lookAfter(ms: number): void {

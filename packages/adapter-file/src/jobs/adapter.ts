@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { type FullQueueAdapter, JobPump, type NewJob } from "@iii-ts/core";
 import { bodiesToShare, deriveJobStore, type EnqueueCalls, type Eventually, type Tables } from "@iii-ts/core/adapter";
-import { ignore } from "@iii-ts/core/protocol";
+import { ignore, MIB } from "@iii-ts/core/protocol";
 import type { Database } from "../database/database.ts";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { Inboxes } from "./inboxes.ts";
@@ -18,6 +18,7 @@ export const QUEUE_FORMAT: Format = {
   reserveShare: 1,
   // Senders and workers then share commits, where they would take turns.
   gatherTurns: 2,
+  leastLogBytes: 8 * MIB,
 };
 
 /** How long a handler goes on while its engine restarts. */

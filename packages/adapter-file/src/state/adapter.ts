@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { addsData, deriveStateAdapter } from "@iii-ts/core";
 import type { ShardPlace } from "@iii-ts/core/adapter";
+import { LOG_BYTES } from "../database/disk-space.ts";
 import { type Format, type Host, openDatabase } from "../database/open.ts";
 import { createQueue } from "../jobs/adapter.ts";
 import { JOBS_SCHEMA } from "../jobs/schema.ts";
@@ -16,6 +17,8 @@ export const STATE_FORMAT: Format = {
   reserveShare: 0.5,
   // The write pipeline has gathered its calls already.
   gatherTurns: 0,
+  // Even a small file's pages are written again and again.
+  leastLogBytes: LOG_BYTES,
 };
 
 const SCOPES_PER_TURN = 1000;
