@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { deferred } from "@iii-ts/core/protocol";
 import { defineFunction, defineWorkflow } from "@iii-ts/sdk";
 import { describe, expect, test, vi } from "vitest";
@@ -70,6 +72,19 @@ describe("replay", () => {
     await clock.advance("1s");
     expect([await handle.result(), passes]).toEqual([42, 1]);
     expect(commits).toEqual(Array(51).fill(2));
+  });
+
+  test("a run that goes on does not hold on to what its finished steps could see", async () => {
+    const { run } = await workflowEngine();
+    const seen = [];
+    const upload = (run, file) => seen.push(new WeakRef(file)) && run.step("upload", () => file.name);
+    await run(async (_, run) => {
+      for (const name of "abc") await upload(run, { name });
+      await run.step("last", hang);
+    });
+    setFlagsFromString("--expose-gc");
+    runInNewContext("gc")();
+    expect([seen.length, seen[0].deref(), seen[1].deref()]).toEqual([3, undefined, undefined]);
   });
 
   test("a long journal is read in pages that are bounded by bytes", async () => {

@@ -50,7 +50,7 @@ export async function commit(engine: Engine, homes: Homes, payload: unknown, con
   const mutation = {
     keys: home.keysOf(address, others).concat(starting?.keys ?? []),
     apply(draft: Draft, transact?: Transact): Applied {
-      const run = home.runIn(draft, address);
+      const run = home.runIn(draft, address, mutation.keys[0]);
       if (run?.head.owner !== owner) throw fenced(address);
       const { head } = run;
       if (number <= (head.commit ?? 0))

@@ -55,8 +55,7 @@ export class Home implements RunPlace {
     return [this.headKeyOf(address), ...others.map((key) => this.store.keyOf(key))];
   }
 
-  runIn(draft: Draft, address: RunAddress): RunDraft | undefined {
-    const headKey = this.headKeyOf(address);
+  runIn(draft: Draft, address: RunAddress, headKey: Key = this.headKeyOf(address)): RunDraft | undefined {
     const stored = draft.get(headKey)?.value;
     return stored === undefined ? undefined : new RunDraft(this, draft, address, headKey, decodeHead(stored), stored);
   }

@@ -42,6 +42,7 @@ function mismatch(message: string): InvocationError {
  */
 export class Execution {
   readonly journal: Journal;
+  /** A settled step stays only if it has to do with an undo, since it holds on to all that its code could see. */
   readonly steps = new Map<string, Step>();
   /** The open steps that may have to be started, in the order asked for. */
   readonly wanted = new Set<Step>();
@@ -52,6 +53,7 @@ export class Execution {
   outcome: Outcome | undefined;
   /** The time of the latest outcome that the function was given. */
   now: number;
+  askedSteps = 0;
   openSteps = 0;
   /** Set by the activation, as is `onChange`. */
   runningSteps = 0;
@@ -172,6 +174,7 @@ export class Execution {
     if (!this.#fits(step)) return;
     const { result, notices = [] } = this.journal.steps.get(step.key) ?? {};
     this.steps.set(step.key, step);
+    this.askedSteps++;
     this.openSteps++;
     if (result) {
       this.#order.add(step, result);
@@ -232,6 +235,7 @@ export class Execution {
     const own = step.work && !step.undo ? value : structuredClone(value);
     const given = step.read && !error && !timed_out ? await step.read(own) : own;
     this.#close(step, "settled");
+    if (!step.undo && !this.journal.steps.get(step.key)?.result?.undoable) this.steps.delete(step.key);
     this.now = Math.max(this.now, at);
     if (!error) return step.resolve(given);
     const revived = reviveError(error);

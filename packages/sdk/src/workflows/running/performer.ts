@@ -18,8 +18,8 @@ const CRASHES_BEFORE_ALONE = 2;
 const MOST_CRASHES = 7;
 const MOST_SHOWN = 20;
 
-function isFull({ steps, journal }: Execution): boolean {
-  return steps.size > RUN_LIMITS.steps || journal.bytes > RUN_LIMITS.journalBytes;
+function isFull({ askedSteps, journal }: Execution): boolean {
+  return askedSteps > RUN_LIMITS.steps || journal.bytes > RUN_LIMITS.journalBytes;
 }
 
 export interface PerformerParts {
