@@ -1,3 +1,4 @@
+import { calmest, describeStolen } from "./calm.mjs";
 import { idleLatency, loadedLatency, median, rateAndCpu } from "./measure.mjs";
 import { Rig } from "./rig.mjs";
 import { SYSTEMS } from "./systems.mjs";
@@ -42,25 +43,29 @@ const COMPARISONS = [
   ...onEach("Writes with a trigger/s", "* trigger", "* job", [0.5, 0.5]),
 ];
 
+function measure(name, start, seconds) {
+  return Rig.run(async (rig) => {
+    const pair = await start(rig);
+    const flooded = await rateAndCpu(rig, pair, seconds);
+    const idle = HAS_IDLE_LATENCY.test(name) && (await idleLatency(pair));
+    const loaded = HAS_LOADED_LATENCY.test(name) && (await loadedLatency(pair, flooded.rate / 2));
+    return { ...flooded, ...idle, ...loaded };
+  });
+}
+
 /** Each round starts every system afresh, so that a slow spell of the machine does not fall on one alone. */
-async function measureAll({ only, runs, seconds }) {
+async function measureAll({ only, runs, seconds, tries }) {
   const chosen = Object.entries(SYSTEMS).filter(([name]) => only.test(name));
   if (chosen.length === 0) throw new Error(`--only matches none of these:\n${Object.keys(SYSTEMS).join("\n")}`);
   const results = new Map(chosen.map(([name]) => [name, {}]));
   for (let round = 1; round <= runs; round++) {
     for (const [name, start] of chosen) {
       if (round > 1 && RUNS_ONCE.test(name) && only.test("")) continue;
-      const figures = await Rig.run(async (rig) => {
-        const pair = await start(rig);
-        const flooded = await rateAndCpu(rig, pair, seconds);
-        const idle = HAS_IDLE_LATENCY.test(name) && (await idleLatency(pair));
-        const loaded = HAS_LOADED_LATENCY.test(name) && (await loadedLatency(pair, flooded.rate / 2));
-        return { ...flooded, ...idle, ...loaded };
-      });
+      const figures = await calmest(tries, () => measure(name, start, seconds));
       const samples = results.get(name);
       for (const [figureName, value] of Object.entries(figures))
         samples[figureName] = [...(samples[figureName] ?? []), value];
-      console.error(`Round ${round}: ${name}: ${figure(figures.rate)}/s`);
+      console.error(`Round ${round}: ${name}: ${figure(figures.rate)}/s, ${describeStolen(figures)}`);
     }
   }
   return results;

@@ -1,4 +1,5 @@
 // npm run bench -- [compare | growth | http | migration | shards | workflows] [--only REGEX] [--runs 3] [--seconds 2]
+// npm run bench -- [compare | workflows] [--tries 1]
 // npm run bench -- sleeping [--only REGEX] [--size 1000000] [--runs 3] [--seconds 2]
 // npm run bench -- sustained [--only REGEX] [--minutes 10] [--hold-transaction]
 import { arch, availableParallelism, platform } from "node:os";
@@ -19,6 +20,7 @@ const { values, positionals } = parseArgs({
     only: text(),
     runs: text("3"),
     seconds: text("2"),
+    tries: text("1"),
     minutes: text("10"),
     size: text("1000000"),
     "hold-transaction": { type: "boolean" },
@@ -42,4 +44,5 @@ await suite({
   size: Number(values.size),
   runs: Number(values.runs),
   seconds: Number(values.seconds),
+  tries: Number(values.tries),
 });

@@ -1,3 +1,4 @@
+import { calmest, describeStolen } from "./calm.mjs";
 import { median, rateAndCpu } from "./measure.mjs";
 import { STEPS } from "./processes/runs.mjs";
 import { Rig } from "./rig.mjs";
@@ -75,13 +76,14 @@ function printResults(results) {
 }
 
 /** Workflows of ten empty steps, beside DBOS. Each round starts every system afresh. */
-export async function workflows({ only, runs, seconds }) {
+export async function workflows({ only, runs, seconds, tries }) {
   const names = ["DBOS", ...Object.keys(GOALS)].filter((name) => only.test(`${name} workflows`));
   const results = new Map(names.map((name) => [name, []]));
   for (let round = 1; round <= runs; round++) {
     for (const [name, samples] of results) {
-      samples.push(await measure(name, { seconds, hasLongRun: round === 1 }));
-      console.error(`Round ${round}: ${name} workflows: ${figure(samples.at(-1).rate)} steps/s`);
+      const figures = await calmest(tries, () => measure(name, { seconds, hasLongRun: round === 1 }));
+      samples.push(figures);
+      console.error(`Round ${round}: ${name} workflows: ${figure(figures.rate)} steps/s, ${describeStolen(figures)}`);
     }
   }
   printResults(results);
