@@ -31,9 +31,23 @@ test("the engine reads any call, whole or damaged, as the full parser does", () 
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
-test("a payload that is kept does not keep the message that its frame came in", () => {
+function heapBytes() {
   setFlagsFromString("--expose-gc");
-  const heapBytes = () => runInNewContext("gc")() ?? process.memoryUsage().heapUsed;
+  runInNewContext("gc")();
+  return process.memoryUsage().heapUsed;
+}
+
+test("the ids of a running call do not keep its payload", () => {
+  const before = heapBytes();
+  const kept = Array.from({ length: 10_000 }, (_, n) => {
+    const call = { invocation_id: `the-id-of-call-${n}`, function_id: "orders::ship-now", data: "x".repeat(3900) };
+    return { ...decodeWorkerFrame(encodeInvocation(call)).fields, data: undefined };
+  });
+  expect(heapBytes() - before).toBeLessThan(20_000_000);
+  expect(kept[9].invocation_id).toBe("the-id-of-call-9");
+});
+
+test("a payload that is kept does not keep the message that its frame came in", () => {
   const before = heapBytes();
   const kept = Array.from({ length: 100 }, (_, n) => {
     const [frame] = `${callWith(`"the payload of call ${n}"`)}\n${"x".repeat(1_000_000)}`.split("\n");

@@ -56,15 +56,22 @@ const USUAL_CALL = new RegExp(
   String.raw`^\{"type":"invokefunction","invocation_id":${NAME},"function_id":${NAME}(?:,"action":\{"type":"enqueue","queue":${NAME}\})?,"data":`,
 );
 
+/** Whoever keeps a part of a text keeps the whole, unless the part is copied. */
+function copyOf(part = ""): string {
+  return ` ${part}`.slice(1);
+}
+
 function recogniseCall(text: string): JsonObject | undefined {
-  if (text.length > LONGEST_PLAIN || !text.startsWith('{"type":"invokef') || !text.endsWith("}")) return undefined;
-  // A copy, or whoever keeps the payload would keep the whole message that the frame was cut from.
-  const frame = ` ${text}`.slice(1);
-  const head = USUAL_CALL.exec(frame);
-  const payload = head && frame.slice(head[0].length, -1);
-  if (!payload || !isPlainJson(payload)) return undefined;
-  const action = head[3] && { type: "enqueue", queue: head[3] };
-  return { type: "invokefunction", invocation_id: head[1], function_id: head[2], action, data: rawJson(payload) };
+  const head = text.length <= LONGEST_PLAIN && text.endsWith("}") && USUAL_CALL.exec(text);
+  const payload = head && copyOf(text.slice(head[0].length, -1));
+  if (!head || !payload || !isPlainJson(payload)) return undefined;
+  return {
+    type: "invokefunction",
+    invocation_id: copyOf(head[1]),
+    function_id: copyOf(head[2]),
+    action: head[3] && { type: "enqueue", queue: copyOf(head[3]) },
+    data: rawJson(payload),
+  };
 }
 
 /** As `decodeFrame`, for the engine, which no one message may run out of memory. A call's `data` may be `RawJson`. */
