@@ -11,6 +11,8 @@ import { fail, range } from "../support/steps.ts";
 import { configOn, DEPLOYMENTS, startBackends } from "./fixtures.ts";
 
 const SIZE = 2 ** 20;
+/** Each of the two logs is up to 1 MiB longer than its content. */
+const LOG_PADDING = 2 * 2 ** 20;
 const LARGE = "é".padEnd(SIZE, "x");
 const IDS = range(6).map((n) => `copy::${n}`);
 const isWhole = (payload) => (payload.new_value ?? payload) === LARGE;
@@ -105,7 +107,7 @@ describe.each(Object.entries(WAYS))("a large body for many %s", (_name, way) => 
   test.runIf(hasReleased)("is stored once in a file, which the released engine refuses until it has run", async () => {
     const engine = await engineForTest({ config: configOn("file") });
     const client = await sendToAll(engine, way);
-    expect(bytesOfFiles(engine)).toBeLessThan((way.stored + 2) * SIZE);
+    expect(bytesOfFiles(engine)).toBeLessThan((way.stored + 2) * SIZE + LOG_PADDING);
     engine.bin = await releasedBin();
     await expect(engine.restart()).rejects.toThrow(/has format 2/);
     engine.bin = BIN;
